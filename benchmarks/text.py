@@ -13,8 +13,8 @@ import suchas
 from benchmarks import protocol
 from benchmarks.protocol import SPLITS, Setting, table
 from suchas import Example
-from suchas.text.dialects import is_exportable
-from suchas.text.rule import RegexRule
+from suchas.regex.export import is_exportable
+from suchas.regex.rule import RegexRule
 
 SIZES = (4, 10, 25, 100)
 KEPT_ASIDE = ("bills_date", "de_statute", "log_hdfs_block", "log_mac_ip", "receipt_date", "web_href")

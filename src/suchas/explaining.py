@@ -63,7 +63,7 @@ def _explained(field: SavedField[Any], format: Format) -> ExplainedField:
 
 def _branches(rule: Any, format: Format) -> list[ExplainedBranch]:
     if format == "text":
-        from suchas.text.explaining import explain_rule as explain_regex
+        from suchas.regex.explanation import explain_rule as explain_regex
 
         return explain_regex(rule)
     from suchas.tree.explaining import explain_rule

@@ -22,7 +22,7 @@ def export(field: str, rule: Any, format: Format, target: str) -> Export:
     _check_target(target, format)
     try:
         if format == "text":
-            from suchas.text.dialects import export_regex
+            from suchas.regex.export import export_regex
 
             return export_regex(rule, target)
         from suchas.tree.exporting import export_rule

@@ -14,10 +14,10 @@ Learner = Callable[[LabelsByField[Any], Run], dict[str, Learned[Any]]]
 
 # Each is `learn(labels, run, **parameters)`, imported on demand because learners are slow to load.
 _LEARNERS = {
-    "auto": {"text": "text.auto.learner:learn", "markup": "tree.auto.learner:learn"},
-    "separate-and-conquer": {"text": "text.published.learner:learn"},
-    "k-testable": {"markup": "tree.published.learner:learn_k_testable"},
-    "g-testable": {"markup": "tree.published.learner:learn_g_testable"},
+    "auto": {"text": "text.learn.learner:learn", "markup": "tree.learn.learner:learn"},
+    "separate-and-conquer": {"text": "papers.separate_and_conquer.learner:learn"},
+    "k-testable": {"markup": "papers.tree_automata.learner:learn_k_testable"},
+    "g-testable": {"markup": "papers.tree_automata.learner:learn_g_testable"},
 }
 METHODS = tuple(_LEARNERS)
 

@@ -10,8 +10,8 @@ from suchas.drift import Profile
 from suchas.errors import SuchasError
 from suchas.files import replacing
 from suchas.records import Layout
+from suchas.regex.rule import RegexRule
 from suchas.report import Score
-from suchas.text.rule import RegexRule
 
 VERSION = 1
 

@@ -6,8 +6,8 @@ from suchas import storage
 from suchas.drift import profile_of
 from suchas.extractor import Extractor
 from suchas.records import Layout
+from suchas.regex.rule import RegexRule
 from suchas.report import Score
-from suchas.text.rule import RegexRule
 
 
 def extractor_of(patterns, examples=("port 22 for root", "port 8080 for ann", "port 443 for bob")):

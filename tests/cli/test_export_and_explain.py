@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 import suchas
 from suchas.cli import main
+from suchas.regex.rule import RegexRule
 from suchas.storage import Coverage
-from suchas.text.rule import RegexRule
 
 PAGES = [f"<html><h1>{title}</h1><p>About</p></html>" for title in ("Knots", "Tides")]
 

@@ -9,8 +9,8 @@ from suchas import Example
 from suchas.matches import Match, Trace
 from suchas.records import group
 from suchas.records.learning import learn_layout
+from suchas.regex.rule import RegexRule
 from suchas.text.engine import TextEngine
-from suchas.text.rule import RegexRule
 
 FIELDS = "abcdhst"
 TEXT_ENGINE = TextEngine({field: RegexRule((rf"{field}\d+",)) for field in FIELDS})

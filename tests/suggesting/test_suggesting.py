@@ -7,8 +7,8 @@ from click.testing import CliRunner
 import suchas
 from suchas import Example, Extractor
 from suchas.cli import main
+from suchas.regex.rule import RegexRule
 from suchas.suggesting import choosing
-from suchas.text.rule import RegexRule
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PORTS = [Example(f"open on port {port}", {"port": port}) for port in ("8080", "9000", "3128")]

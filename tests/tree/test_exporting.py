@@ -10,8 +10,8 @@ from lxml import etree
 import suchas
 from suchas import Example, SuchasError
 from suchas.tree import conditions as c
-from suchas.tree.auto.forest import Forest, members
 from suchas.tree.exporting import export_rule
+from suchas.tree.learn.forest import Forest, members
 from suchas.tree.nodes import TEXT
 from suchas.tree.page import parse_page
 from suchas.tree.query import Query, Step

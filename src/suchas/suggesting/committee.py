@@ -13,7 +13,7 @@ from suchas.extractor import Extractor, engine_for
 from suchas.matches import Match
 from suchas.suggesting.cues import LONGEST_TEXT, Tokens, learn_cues, mask_of
 from suchas.suggesting.doubts import Cause, Doubt, Kind
-from suchas.tree.auto.costs import echoes
+from suchas.tree.learn.costs import echoes
 
 _MOST_VALUES = 500
 _SHAPE_LENGTH = 8

@@ -1,1 +1,1 @@
-"""Regular expressions for plain text. Nothing here knows of trees."""
+"""Rules for plain text, and how they are learned. Nothing here knows of trees."""

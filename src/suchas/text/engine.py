@@ -10,7 +10,7 @@ import msgspec
 from suchas.documents import Document, read_text
 from suchas.labels import Value
 from suchas.matches import Match, Trace
-from suchas.text.rule import RegexRule
+from suchas.regex.rule import RegexRule
 
 _LINE_BREAK = re.compile(r"\n")
 # A blank line, or a ruled one.

@@ -1,7 +1,7 @@
 """A tree rule, step by step in plain words."""
 
+from suchas.regex import explanation as regex_explanation
 from suchas.renderings import ExplainedBranch, Piece
-from suchas.text import explaining as text_explaining
 from suchas.tree.engine import TreeRule
 from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
@@ -46,6 +46,6 @@ def _part_pieces(rule: QueryRule) -> list[Piece]:
         return []
     decoded = ", with JSON's escapes decoded" if rule.is_json else ""
     pieces = [Piece("~", f"within that text, each match of what follows{decoded}")]
-    for number, branch in enumerate(text_explaining.explain_rule(rule.part)):
+    for number, branch in enumerate(regex_explanation.explain_rule(rule.part)):
         pieces += [Piece("|", "or"), *branch.pieces] if number else branch.pieces
     return pieces

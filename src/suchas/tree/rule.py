@@ -6,7 +6,7 @@ from functools import cached_property
 
 import msgspec
 
-from suchas.text.rule import RegexRule
+from suchas.regex.rule import RegexRule
 from suchas.tree.nodes import collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query

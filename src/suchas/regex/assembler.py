@@ -1,0 +1,143 @@
+"""A pattern tree as a program for the matcher."""
+
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from suchas.regex import ast, matcher
+from suchas.regex.ast import Capture, Chars, Choice, Concat, Edge, Greed, Look, Node, Repeat, width_range
+from suchas.regex.matcher import Program
+from suchas.regex.printer import compiled
+
+_RUN_OPCODES = {Greed.GREEDY: matcher.GREEDY, Greed.LAZY: matcher.LAZY, Greed.POSSESSIVE: matcher.POSSESSIVE}
+_EDGE_KINDS = {
+    ast.WORD_EDGE: matcher.WORD_EDGE,
+    ast.LINE_START: matcher.LINE_START,
+    ast.LINE_END: matcher.LINE_END,
+    ast.TEXT_START: matcher.TEXT_START,
+    ast.TEXT_END: matcher.TEXT_END,
+}
+_LINE_BREAK = Chars(("\n",))
+
+
+def _row(opcode: int, a: int = 0, b: int = 0, c: int = 0) -> bytes:
+    return array("i", (opcode, a, b, c)).tobytes()
+
+
+_MARK_START, _MARK_END, _ACCEPT = map(_row, (matcher.MARK_START, matcher.MARK_END, matcher.ACCEPT))
+
+
+def _rows(code: bytes) -> int:
+    return len(code) // len(_ACCEPT)
+
+
+def _program(code: bytes) -> Program:
+    return np.ndarray((_rows(code) + 1, 4), np.int32, bytearray(code + _ACCEPT))
+
+
+class Assembler:
+    """Programs for one alphabet. Jumps are relative, so each node's code is made once and then reused.
+
+    A repeat that backtracks must not have an item that can be empty.
+    """
+
+    def __init__(self, alphabet: str) -> None:
+        self.alphabet = alphabet
+        self.sets = np.zeros((64, len(alphabet) + 1), np.uint8)
+        self._set_numbers: dict[Chars, int] = {}
+        self._members: dict[str, NDArray[np.bool_]] = {}
+        self._code: dict[Node, bytes] = {}
+
+    def program(self, node: Node) -> Program:
+        """Read `sets` after this, because it may have grown."""
+        return _program(self.code(node))
+
+    def program_of_parts(
+        self, before: Iterable[Node], value: Iterable[Node], after: Iterable[Node], captured: bool
+    ) -> tuple[Program, int]:
+        """The program of a pattern that is given in parts, and the row at which its value starts."""
+        code = self.code
+        opening, rest = b"".join(map(code, before)), b"".join(map(code, value))
+        if captured:
+            rest = _MARK_START + rest + _MARK_END
+        return _program(opening + rest + b"".join(map(code, after))), _rows(opening)
+
+    def set_number(self, chars: Chars) -> int:
+        if chars not in self._set_numbers:
+            number = self._set_numbers[chars] = len(self._set_numbers)
+            if number == len(self.sets):
+                self.sets = np.concatenate([self.sets, np.zeros_like(self.sets)])
+            members = np.any([self._symbols_of(member) for member in chars.members], axis=0)
+            self.sets[number, 1:] = members != chars.negated
+        return self._set_numbers[chars]
+
+    def _symbols_of(self, member: str) -> NDArray[np.bool_]:
+        if member not in self._members:
+            flags = self._members[member] = np.zeros(len(self.alphabet), np.bool_)
+            finder = compiled(Chars((member,)))
+            flags[[found.start() for found in finder.finditer(self.alphabet)]] = True
+        return self._members[member]
+
+    def code(self, node: Node) -> bytes:
+        if (code := self._code.get(node)) is None:
+            code = self._code[node] = self._assemble(node)
+        return code
+
+    def _assemble(self, node: Node) -> bytes:
+        match node:
+            case Concat(items):
+                return b"".join(map(self.code, items))
+            case Chars():
+                return _row(matcher.ONE, self.set_number(node))
+            case Repeat(Chars() as chars, low, high, greed):
+                most = matcher.UNBOUNDED if high is None else high
+                return _row(_RUN_OPCODES[greed], self.set_number(chars), low, most)
+            case Repeat(item, low, high, greed):
+                repeat = _possessive_repeat if greed is Greed.POSSESSIVE else _backtracking_repeat
+                return repeat(self.code(item), low, high, greed)
+            case Choice(options):
+                return _choice(list(map(self.code, options)))
+            case Look(item, behind, negated):
+                body = _row(matcher.BACK, width_range(item)[0]) * behind + self.code(item)
+                on_failure, closing = (_rows(body) + 2, matcher.REFUTE) if negated else (0, matcher.REWIND)
+                return _row(matcher.OPEN, on_failure) + body + _row(closing)
+            case Edge():
+                members = ast.WORD if node == ast.WORD_EDGE else _LINE_BREAK
+                return _row(matcher.EDGE, _EDGE_KINDS[node], self.set_number(members))
+            case Capture(item):
+                return _MARK_START + self.code(item) + _MARK_END
+        raise TypeError(node)
+
+
+def _choice(options: list[bytes]) -> bytes:
+    code = options[-1]
+    for option in reversed(options[:-1]):
+        code = _row(matcher.FORK, _rows(option) + 2) + option + _row(matcher.JUMP, _rows(code) + 1) + code
+    return code
+
+
+def _backtracking_repeat(body: bytes, low: int, high: int | None, greed: Greed) -> bytes:
+    def optional(code: bytes) -> bytes:
+        if greed is Greed.LAZY:
+            return _row(matcher.FORK, 2) + _row(matcher.JUMP, _rows(code) + 1) + code
+        return _row(matcher.FORK, _rows(code) + 1) + code
+
+    if high is None:
+        return body * low + optional(body + _row(matcher.JUMP, -_rows(optional(body))))
+    rest = b""
+    for _ in range(high - low):
+        rest = optional(body + rest)
+    return body * low + rest
+
+
+def _possessive_repeat(body: bytes, low: int, high: int | None, greed: Greed) -> bytes:
+    """As in `re`, each round is atomic by itself."""
+    required = (_row(matcher.OPEN) + body + _row(matcher.COMMIT)) * low
+    if high is None:
+        return required + _row(matcher.OPEN, _rows(body) + 2) + body + _row(matcher.REPEAT, -_rows(body) - 1)
+    rest = b""
+    for _ in range(high - low):
+        rest = _row(matcher.OPEN, _rows(body + rest) + 2) + body + _row(matcher.COMMIT) + rest
+    return required + rest

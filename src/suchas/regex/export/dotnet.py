@@ -1,0 +1,124 @@
+r""".NET's dialect. It reads UTF-16 units: an astral character is two, and in no class such as `\d`."""
+
+from collections.abc import Sequence
+
+from suchas.regex import ast
+from suchas.regex.ast import Chars, Greed, Look, Node, Repeat, concat, items_of, width_range
+from suchas.regex.export.code_points import ALL, ASTRAL, code_points, outermost, ranges
+from suchas.regex.export.printers import Foreign
+from suchas.regex.export.rewriting import Parts, parts_of
+from suchas.regex.printer import SHORTHANDS
+
+_FIRST_ASTRAL, _FIRST_HIGH, _FIRST_LOW, _HALVES = 0x10000, 0xD800, 0xDC00, 0x400
+
+
+class _Units(Chars, frozen=True):
+    """A set with all astral characters, in a place where it does no harm to take one as two units."""
+
+
+class Dotnet(Foreign):
+    digit = r"\d"
+    space = r"\s\x1c-\x1f"
+
+    def branches(self, branches: Sequence[Node]) -> str:
+        return super().branches([_with_units(branch) for branch in branches])
+
+    def named(self, branches: Sequence[Node]) -> str:
+        self.notes.append("The value is group 1, which the branches share under the name value.")
+        return "|".join(self.grouped(branch, "(?<value>") for branch in branches)
+
+    def repeat(self, node: Repeat) -> str:
+        if node.greed is Greed.POSSESSIVE:
+            return f"(?>{super().repeat(Repeat(node.item, node.low, node.high))})"
+        inner = node.item
+        if isinstance(inner, Repeat) and 1 < inner.low != inner.high and width_range(inner)[0]:
+            # .NET would take (?:a{2,4})+ for a{2,}, which ends elsewhere. A sure test parts them.
+            after_something = Look(_Units(ast.ANYTHING.members), behind=True)
+            node = Repeat(concat([inner, after_something]), node.low, node.high, node.greed)
+        return super().repeat(node)
+
+    def chars(self, node: Chars) -> str:
+        plain = Chars(node.members, node.negated)
+        points = code_points(plain)
+        if not points & ASTRAL or (isinstance(node, _Units) and (points == ALL or self.set_of(plain)[1])):
+            return super().chars(plain)
+        self.notes.append(
+            r"The \ud800... lists are characters beyond U+FFFF, which .NET's classes leave out."
+        )
+        options = [self._single_units(plain)] if points & ~ASTRAL else []
+        return f"(?:{'|'.join(options + self._pairs(points >> _FIRST_ASTRAL))})"
+
+    def _single_units(self, node: Chars) -> str:
+        if code_points(node) | ASTRAL == ALL:
+            return r"\P{Cs}"
+        members, negated = self.set_of(node)
+        return rf"[^\p{{Cs}}{members}]" if negated else super().chars(node)
+
+    def _pairs(self, astral: int) -> list[str]:
+        highs_by_lows: dict[int, int] = {}
+        size = _HALVES // 8
+        bits = astral.to_bytes(_HALVES * size, "little")
+        for high in range(_HALVES):
+            if lows := int.from_bytes(bits[high * size : (high + 1) * size], "little"):
+                highs_by_lows[lows] = highs_by_lows.get(lows, 0) | 1 << high
+        return [
+            self._halves(highs, _FIRST_HIGH) + self._halves(lows, _FIRST_LOW)
+            for lows, highs in highs_by_lows.items()
+        ]
+
+    def _halves(self, points: int, first: int) -> str:
+        runs = [
+            "-".join(self.code_point(first + end) for end in dict.fromkeys(run)) for run in ranges(points)
+        ]
+        return f"[{''.join(runs)}]" if points.bit_count() > 1 else runs[0]
+
+    def member(self, member: str) -> str:
+        """Without its astral characters, which are spelt as pairs."""
+        spell = super().member
+        if member in SHORTHANDS:
+            return spell(member)
+        runs = ranges(code_points(Chars((member,))) & ~ASTRAL)
+        return "".join(spell("-".join(map(chr, dict.fromkeys(run)))) for run in runs)
+
+    def code_point(self, code: int) -> str:
+        return f"\\u{code:04x}"
+
+
+def _with_units(branch: Node) -> Node:
+    """Spares the commonest runs, such as `"[^"]+"`, their pairs: where neither end can fall inside one."""
+    before, value, after = map(items_of, parts_of(branch))
+    items = [*before, *value, *after]
+    for index, item in enumerate(items):
+        match item:
+            case Repeat(Chars() as chars, 0 | 1, None, greed) if _has_all_astral(chars):
+                if _starts_whole(items[:index]) and _ends_whole(items[index + 1 :], greed):
+                    items[index] = Repeat(_Units(chars.members, chars.negated), item.low, None, greed)
+            case Look(Chars() as chars, behind, True) if _has_all_astral(chars):
+                items[index] = Look(_Units(chars.members, chars.negated), behind, True)
+    end = len(before) + len(value)
+    return Parts(concat(items[: len(before)]), concat(items[len(before) : end]), concat(items[end:])).branch()
+
+
+def _has_all_astral(chars: Chars) -> bool:
+    return code_points(chars) & ASTRAL == ASTRAL
+
+
+def _starts_whole(before: list[Node]) -> bool:
+    # A run that opens the branch and fits from a pair's second unit has already fitted from its first.
+    return not before or any(
+        item in (ast.LINE_START, ast.TEXT_START) or width_range(_seen(item, behind=True))[0]
+        for item in before
+    )
+
+
+def _ends_whole(after: list[Node], greed: Greed) -> bool:
+    if not after:
+        return greed is not Greed.LAZY
+    if greed is Greed.POSSESSIVE or after[0] in (ast.LINE_END, ast.TEXT_END):
+        return True
+    return not outermost(_seen(after[0], behind=False), last=False) & ASTRAL
+
+
+def _seen(node: Node, behind: bool) -> Node:
+    """What a lookaround on that side demands; any other node as it is."""
+    return node.item if isinstance(node, Look) and node.behind == behind and not node.negated else node

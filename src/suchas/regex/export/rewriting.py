@@ -1,0 +1,203 @@
+"""Rewrites that need no proof. They take out of a pattern what engines read in different ways."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from suchas.errors import SuchasError
+from suchas.regex import ast
+from suchas.regex.ast import (
+    EMPTY,
+    Capture,
+    Choice,
+    Concat,
+    Edge,
+    Greed,
+    Look,
+    Node,
+    Repeat,
+    concat,
+    fixed_width,
+    items_of,
+    map_children,
+    walk,
+    width_range,
+)
+from suchas.regex.export.code_points import code_points, outermost
+from suchas.regex.printer import PYTHON
+
+_AFTER_WORD, _NOT_AFTER_WORD = Look(ast.WORD, True), Look(ast.WORD, True, negated=True)
+_BEFORE_WORD, _NOT_BEFORE_WORD = Look(ast.WORD, False), Look(ast.WORD, False, negated=True)
+EDGE_LOOKS: dict[Node, Node] = {
+    ast.WORD_EDGE: Choice((Concat((_NOT_AFTER_WORD, _BEFORE_WORD)), Concat((_AFTER_WORD, _NOT_BEFORE_WORD)))),
+    ast.LINE_START: Look(ast.DOT, behind=True, negated=True),
+    ast.LINE_END: Look(ast.DOT, behind=False, negated=True),
+    ast.TEXT_START: Look(ast.ANYTHING, behind=True, negated=True),
+    ast.TEXT_END: Look(ast.ANYTHING, behind=False, negated=True),
+}
+
+
+class Parts(NamedTuple):
+    """A branch as its value and what stands on either side."""
+
+    before: Node
+    value: Node
+    after: Node
+
+    def captured(self) -> Node:
+        return concat([self.before, Capture(self.value), self.after])
+
+    def branch(self) -> Node:
+        """With a capture only if context is consumed."""
+        return concat(self) if is_zero_width(self.before) and is_zero_width(self.after) else self.captured()
+
+
+def parts_of(branch: Node) -> Parts:
+    items = items_of(branch)
+    for index, item in enumerate(items):
+        if isinstance(item, Capture):
+            start, value, end = parts_of(item.item)
+            return Parts(concat([*items[:index], start]), value, concat([end, *items[index + 1 :]]))
+    consuming = [index for index, item in enumerate(items) if not is_zero_width(item)] or [len(items)]
+    first, last = consuming[0], consuming[-1] + 1
+    return Parts(concat(items[:first]), concat(items[first:last]), concat(items[last:]))
+
+
+def is_zero_width(node: Node) -> bool:
+    return width_range(node)[1] == 0
+
+
+def has_capture(branches: Iterable[Node]) -> bool:
+    return any(isinstance(item, Capture) for branch in branches for item in items_of(branch))
+
+
+def options_of(node: Node) -> tuple[Node, ...]:
+    return node.options if isinstance(node, Choice) else (node,)
+
+
+def choice(options: Iterable[Node]) -> Node:
+    distinct = tuple(dict.fromkeys(part for option in options for part in options_of(option)))
+    return distinct[0] if len(distinct) == 1 else Choice(distinct)
+
+
+def edges_as_looks(node: Node) -> Node:
+    return EDGE_LOOKS[node] if isinstance(node, Edge) else map_children(node, edges_as_looks)
+
+
+def as_greedy(node: Node) -> Node:
+    """The node with its possessive repeats made greedy. Unlike the others here, this can change a match."""
+    if isinstance(node, Repeat) and node.greed is Greed.POSSESSIVE:
+        node = Repeat(node.item, node.low, node.high)
+    return map_children(node, as_greedy)
+
+
+def plain_branches(patterns: Sequence[Node]) -> list[Node]:
+    """The patterns as branches that never match the empty string: engines resume differently after one."""
+    ways = (way for tree in patterns for option in options_of(tree) for way in _ways(_plain_repeats(option)))
+    return [parts_of(way.node).branch() for way in ways if way.consumes]
+
+
+def without_empty_value(branch: Node) -> Node:
+    """The branch, failing where its value would be empty. Unlike the others here, this can change a match."""
+    before, value, after = parts_of(branch)
+    ways = [way.node for way in _ways(value) if way.consumes]
+    return Parts(before, choice(ways), after).branch() if ways else branch
+
+
+def one_sided_word_edges(node: Node) -> Node:
+    r"""Each `\b` as a single lookaround, where the pattern settles its other side: `\b\d` is `(?<!\w)\d`."""
+    if not isinstance(node, Concat):
+        return map_children(node, one_sided_word_edges)
+    items = node.items
+    return concat(
+        _word_edge(concat(items[:index]), concat(items[index + 1 :]))
+        if item == ast.WORD_EDGE
+        else one_sided_word_edges(item)
+        for index, item in enumerate(items)
+    )
+
+
+def _word_edge(before: Node, after: Node) -> Node:
+    word = code_points(ast.WORD)
+    for side, last in ((after, False), (before, True)):
+        points = outermost(side, last=last)
+        if points & word in (0, points):
+            return Look(ast.WORD, behind=not last, negated=bool(points & word))
+    return ast.WORD_EDGE
+
+
+def _plain_repeats(node: Node) -> Node:
+    node = map_children(node, _plain_repeats)
+    if not isinstance(node, Repeat):
+        return node
+    if fixed_width(node) is not None and node.low == node.high:
+        return Repeat(node.item, node.low, node.high)
+    may_be_empty = width_range(node.item)[0] == 0
+    if node.greed is not Greed.POSSESSIVE:
+        return _without_empty_rounds(node) if may_be_empty and node.low != node.high else node
+    if (node.low > 1 or may_be_empty) and _backtracks(node.item):
+        # Python never goes back into an earlier round of a possessive repeat; others do.
+        return Repeat(Repeat(node.item, 1, 1, Greed.POSSESSIVE), node.low, node.high, node.greed)
+    return node
+
+
+def _backtracks(node: Node) -> bool:
+    return any(
+        isinstance(part, Choice)
+        or (isinstance(part, Repeat) and part.greed is not Greed.POSSESSIVE and part.low != part.high)
+        for part in walk(node)
+    )
+
+
+def _without_empty_rounds(node: Repeat) -> Node:
+    """`(?:a?b?)+` is `(?:ab?|b)*`."""
+    *ways, last = _ways(node.item)
+    if node.greed is Greed.LAZY or last.node != EMPTY or not all(way.consumes for way in ways):
+        raise SuchasError(f"{PYTHON.node(node)} repeats what may be empty, and engines differ on that.")
+    return Repeat(choice(way.node for way in ways), 0, node.high) if ways else EMPTY
+
+
+class _Way(NamedTuple):
+    node: Node
+    consumes: bool
+
+
+def _ways(node: Node) -> Iterator[_Way]:
+    """The node as options, in the order that they are tried, each either always empty or never."""
+    if width_range(node)[0]:
+        yield _Way(node, True)
+    elif isinstance(node, Choice):
+        yield from (way for option in node.options for way in _ways(option))
+    elif isinstance(node, Capture):
+        yield from (_Way(Capture(way.node), way.consumes) for way in _ways(node.item))
+    elif isinstance(node, Concat) and node.items:
+        rest = concat(node.items[1:])
+        for head in _ways(node.items[0]):
+            for tail in [_Way(rest, True)] if head.consumes else _ways(rest):
+                yield _Way(concat([head.node, tail.node]), tail.consumes)
+    elif isinstance(node, Repeat) and node.greed is Greed.POSSESSIVE and node.high != 0:
+        yield from _possessive_ways(node)
+    elif isinstance(node, Repeat) and node.low == node.high:
+        yield from _ways(concat([node.item] * node.low))
+    elif isinstance(node, Repeat):
+        ways = [_Way(Repeat(node.item, 1, node.high, node.greed), True), _Way(EMPTY, False)]
+        yield from ways[:: -1 if node.greed is Greed.LAZY else 1]
+    else:
+        yield _Way(node, False)
+
+
+def _possessive_ways(node: Repeat) -> Iterator[_Way]:
+    """The repeat is empty where its item's first match is, or where it may do without the item."""
+    empty: list[Node] = []
+    failed: list[Node] = []
+    for way in _ways(node.item):
+        if way.consumes:
+            failed.append(_not(way.node))
+        else:
+            empty.append(concat([*failed, way.node]))
+    if failed:
+        yield _Way(concat([*map(_not, empty), Repeat(node.item, node.low or 1, node.high, node.greed)]), True)
+    yield _Way(choice(empty if node.low else [*empty, _not(node.item)]), False)
+
+
+def _not(node: Node) -> Node:
+    return Look(node, behind=False, negated=True)

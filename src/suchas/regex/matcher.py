@@ -1,0 +1,141 @@
+"""The compiled matcher: a backtracking machine that extracts what `re` would, without compiling a regex.
+
+A program is rows of `(opcode, a, b, c)`. A character set is a row of `sets`, indexed by symbol; symbol 0
+stands between documents and is in no set, so nothing matches across them and no loop checks its bounds.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from suchas.regex.jit import kernel
+
+Symbols = NDArray[np.uint32]
+Sets = NDArray[np.uint8]
+Program = NDArray[np.int32]
+Ints = NDArray[np.int32]
+
+(
+    ONE,  # one character of set a
+    GREEDY,  # b to c characters of set a, giving back one at a time
+    LAZY,  # the same, taking one more at a time
+    POSSESSIVE,  # the same, giving none back
+    FORK,  # go on, and on failure resume a rows ahead
+    JUMP,  # go a rows ahead
+    OPEN,  # start an atomic part; if it fails, resume a rows ahead, or fail too if a is 0
+    COMMIT,  # end an atomic part
+    REPEAT,  # end an atomic part, and go a rows ahead (back) if it consumed anything
+    REWIND,  # end a lookaround: return to where it opened
+    REFUTE,  # end a negative lookaround: it matched, so fail
+    BACK,  # step a characters back, within the document
+    EDGE,  # a is the kind; b is the set of word characters, or of line breaks
+    MARK_START,  # the value starts here
+    MARK_END,  # the value ends here
+    ACCEPT,
+) = range(16)
+WORD_EDGE, LINE_START, LINE_END, TEXT_START, TEXT_END = range(5)
+UNBOUNDED = 2**30
+
+# A row of the stack is (the program row that pushed it, a position, a limit). Its last row holds the marks.
+STACK_ROWS = 4096
+NO_MATCH = -1
+
+
+def new_stack() -> Ints:
+    return np.zeros((STACK_ROWS, 3), np.int32)
+
+
+@kernel(inline=True)
+def _is_at_edge(kind: int, members: Sets, text: Symbols, at: int) -> bool:
+    before, after = text[at - 1], text[at]
+    if kind == WORD_EDGE:
+        return bool(members[before] != members[after])
+    beyond = before if kind in (LINE_START, TEXT_START) else after
+    return bool(beyond == 0 or (kind in (LINE_START, LINE_END) and members[beyond]))
+
+
+@kernel(inline=True)
+def _run_end(sets: Sets, members: int, text: Symbols, at: int, most: int) -> int:
+    limit = at + most
+    while at < limit and sets[members, text[at]]:
+        at += 1
+    return at
+
+
+@kernel()
+def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, stack: Ints) -> int:  # noqa: C901
+    """Where the program that begins at row `first` ends when tried at `start`, or NO_MATCH.
+
+    The value's start and end are left in the stack's last row. A match that would outgrow the stack fails.
+    """
+    marks = len(stack) - 1
+    stack[marks, 0], stack[marks, 1] = start, NO_MATCH
+    row, at, depth = first, start, 0
+    while depth < marks - 1:
+        opcode, a = program[row, 0], program[row, 1]
+        going, step = True, 1
+        if opcode == ONE:
+            going = sets[a, text[at]] != 0
+            at += 1
+        elif opcode <= POSSESSIVE:
+            least, most = at + program[row, 2], at + program[row, 3]
+            at = _run_end(sets, a, text, at, (least if opcode == LAZY else most) - at)
+            going = at >= least
+            limit = most if opcode == LAZY else least
+            if going and opcode != POSSESSIVE and at != limit:
+                stack[depth, 0], stack[depth, 1], stack[depth, 2] = row, at, limit
+                depth += 1
+        elif opcode == ACCEPT:
+            if stack[marks, 1] == NO_MATCH:
+                stack[marks, 1] = at
+            return at
+        elif opcode in (FORK, OPEN):
+            stack[depth, 0], stack[depth, 1] = row, at
+            depth += 1
+        elif opcode == JUMP:
+            step = a
+        elif opcode <= REFUTE:
+            depth -= 1
+            while program[stack[depth, 0], 0] != OPEN:
+                depth -= 1
+            step = a if opcode == REPEAT and at > stack[depth, 1] else 1
+            at = stack[depth, 1] if opcode == REWIND else at
+            going = opcode != REFUTE
+        elif opcode == BACK:
+            goal = at - a
+            while at > goal and text[at - 1] != 0:
+                at -= 1
+            going = at == goal
+        elif opcode == EDGE:
+            going = _is_at_edge(a, sets[program[row, 2]], text, at)
+        else:
+            stack[marks, opcode - MARK_START] = at
+        row += step
+        while not going:
+            if depth == 0:
+                return NO_MATCH
+            depth -= 1
+            row, at = stack[depth, 0], stack[depth, 1]
+            opcode, a = program[row, 0], program[row, 1]
+            if opcode in (FORK, OPEN):
+                going = a != 0
+                row += a
+            elif opcode == GREEDY or sets[a, text[at]]:
+                at += 1 if opcode == LAZY else -1
+                stack[depth, 1] = at
+                depth += at != stack[depth, 2]
+                going = True
+                row += 1
+    return NO_MATCH
+
+
+@kernel()
+def find_all(program: Program, sets: Sets, text: Symbols, stack: Ints, found: Ints) -> int:
+    """Fill `found` with the start and end of each value, as `finditer` finds them; return their number."""
+    count, at = 0, 1
+    while at < len(text) and count < len(found):
+        end = match(program, 0, sets, text, at, stack)
+        if end != NO_MATCH and stack[-1, 0] < stack[-1, 1]:
+            found[count, 0], found[count, 1] = stack[-1, 0], stack[-1, 1]
+            count += 1
+        at = max(end, at + 1)
+    return count

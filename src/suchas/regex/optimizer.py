@@ -1,0 +1,216 @@
+r"""Patterns rewritten so that `re` finds the same values sooner.
+
+`re` skips ahead quickly only where a regex opens with a literal or a plain set; anything else, it tries at
+every position. Each rewrite here gives it such an opening where that provably changes no value:
+
+    (?<=port )\d+     ->  port ((?<=port )\d+)
+    (?<!\w)\d+\.\d+   ->  \d(?<!\w[\s\S])\d*\.\d+
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
+from os.path import commonprefix
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from suchas.regex.ast import (
+    ANYTHING,
+    Capture,
+    Chars,
+    Choice,
+    Edge,
+    Greed,
+    Look,
+    Node,
+    Repeat,
+    character_of,
+    children_of,
+    concat,
+    items_of,
+    literal,
+    map_children,
+    walk,
+    width_range,
+)
+from suchas.regex.printer import compiled
+
+_ASCII = "".join(map(chr, range(128)))
+# In a set of characters, this stands for some or all of those outside ASCII.
+_OTHER = "other"
+_ASCII_MEMBERS = {r"\d": ("0-9",), r"\w": ("0-9", "A-Z", "_", "a-z"), r"\s": ("\t-\r", "\x1c- ")}
+_ASCII_MEMBERS |= {
+    r"\D": ("\0-/", ":-\x7f"),
+    r"\W": ("\0-/", ":-@", "[-^", "`", "{-\x7f"),
+    r"\S": ("\0-\x08", "\x0e-\x1b", "!-\x7f"),
+}
+_MOST_OPENINGS = 24
+_MOST_UNROLLED_NODES = 64
+
+
+class _Opening(NamedTuple):
+    """One way for a pattern to start: tests of the position, one character, and the rest."""
+
+    tests: tuple[Node, ...]
+    first: Chars
+    rest: tuple[Node, ...]
+
+
+def in_ascii(node: Node) -> Node:
+    r"""The same on ASCII text, without shorthands: they are slower, and `re.ASCII` changes `\s`."""
+    if isinstance(node, Chars):
+        members = (part for member in node.members for part in _ASCII_MEMBERS.get(member, (member,)))
+        return Chars(tuple(dict.fromkeys(members)), node.negated)
+    return map_children(node, in_ascii)
+
+
+def unrolled(node: Node) -> Node:
+    r"""`(?:\.\d+){2}` as `\.\d+\.\d+`: a repeated group costs `re` far more than its items do."""
+    node = map_children(node, unrolled)
+    if not isinstance(node, Repeat) or isinstance(node.item, Chars) or node.greed is Greed.POSSESSIVE:
+        return node
+    if not width_range(node.item)[0] or node.low * len(list(walk(node.item))) > _MOST_UNROLLED_NODES:
+        return node
+    further = replace(node, low=0, high=node.high and node.high - node.low)
+    return concat([*[node.item] * node.low, *[further] * (further.high != 0)])
+
+
+def hastened(patterns: Sequence[Node], is_ascii: bool) -> Sequence[Node]:
+    """Patterns that give the same values. Either all of the given ones have a capture, or none has."""
+    openings = _openings_of(((), items_of(pattern)) for pattern in patterns)
+    if not openings:
+        return patterns
+    opens_with_literal = all((character_of(opening.first) or " ") != " " for opening in openings)
+    context = None if opens_with_literal else _context_to_consume(patterns, openings, is_ascii)
+    if context is not None:
+        has_capture = any(isinstance(node, Capture) for node in walk(patterns[0]))
+        return [concat([context, _either(patterns) if has_capture else Capture(_either(patterns))])]
+    return _first_character_first(openings) or patterns
+
+
+def _openings_of(ways: Iterable[tuple[tuple[Node, ...], tuple[Node, ...]]]) -> list[_Opening] | None:
+    """Each (tests, items) spelt out up to its first character, in the order that `re` tries them."""
+    openings: list[_Opening] = []
+    waiting = list(ways)[::-1]
+    while waiting:
+        tests, items = waiting.pop()
+        if not items or len(openings) + len(waiting) > _MOST_OPENINGS:
+            return None
+        head, rest = items[0], items[1:]
+        if isinstance(head, Chars):
+            openings.append(_Opening(tests, head, rest))
+        elif isinstance(head, Look | Edge):
+            waiting.append(((*tests, head), rest))
+        elif (options := _options_of(head)) is not None:
+            waiting += [(tests, items_of(option) + rest) for option in reversed(options)]
+        else:
+            return None
+    return openings
+
+
+def _options_of(node: Node) -> Sequence[Node] | None:
+    """A choice's options, or a repeat with its first round written out."""
+    if isinstance(node, Choice):
+        return node.options
+    if not isinstance(node, Repeat) or node.high == 0 or width_range(node.item)[0] == 0:
+        return None
+    if node.greed is Greed.POSSESSIVE and not isinstance(node.item, Chars):
+        return None
+    further = replace(node, low=max(node.low - 1, 0), high=node.high and node.high - 1)
+    some, none = concat([node.item, further] if further.high != 0 else [node.item]), concat([])
+    if node.low:
+        return [some]
+    if node.greed is Greed.POSSESSIVE:
+        return [some, Look(node.item, behind=False, negated=True)]
+    return [none, some] if node.greed is Greed.LAZY else [some, none]
+
+
+def _first_character_first(openings: Sequence[_Opening]) -> list[Node] | None:
+    """One set for the first character, after which each opening's tests look back over it."""
+    firsts = list(dict.fromkeys(opening.first for opening in openings))
+    if len(firsts) > 1 and any(first.negated for first in firsts):
+        return None
+    members = tuple(dict.fromkeys(member for first in firsts for member in first.members))
+    lead = Chars(members, firsts[0].negated)
+    if _characters(lead) >= set(ascii_lowercase):
+        # It would skip too little to pay for looking back.
+        return None
+    shared = [test for test in openings[0].tests if all(test in opening.tests for opening in openings)]
+    branches = []
+    for tests, first, rest in openings:
+        own = [_one_back(test) for test in tests if test not in shared]
+        branches.append(concat([*[Look(first, behind=True)] * (len(firsts) > 1), *own, *rest]))
+    return [concat([lead, *map(_one_back, shared), _either(branches)])]
+
+
+def _one_back(test: Node) -> Node:
+    if isinstance(test, Look) and test.behind:
+        return replace(test, item=concat([test.item, ANYTHING]))
+    return Look(concat([test, ANYTHING]), behind=True)
+
+
+def _context_to_consume(
+    patterns: Sequence[Node], openings: Sequence[_Opening], is_ascii: bool
+) -> Node | None:
+    """As much as is safe of the literal that comes before every match.
+
+    Consuming it would lose a match only if the one before could end inside it or at its end.
+    """
+    contexts = [max(map(_literal_behind, opening.tests), key=len, default="") for opening in openings]
+    if not all(contexts):
+        return None
+    shared = commonprefix([context[::-1] for context in contexts])[::-1]  # noqa: RUF071
+    lead = items_of(literal(shared) if shared else Chars(tuple(sorted({text[-1] for text in contexts}))))
+    first = frozenset().union(*(_characters(opening.first, is_ascii) for opening in openings))
+    sets = [*(_characters(item, is_ascii) for item in lead), first]
+    endings = [
+        (_last_characters(pattern, is_ascii), _next_characters(pattern, is_ascii)) for pattern in patterns
+    ]
+    unsafe = [
+        place
+        for place, (before, after) in enumerate(pairwise(sets), 1)
+        if any(last & before and following & after for last, following in endings)
+    ]
+    safe = lead[max(unsafe, default=0) :]
+    return concat(safe) if safe else None
+
+
+def _literal_behind(test: Node) -> str:
+    if not isinstance(test, Look) or not test.behind or test.negated:
+        return ""
+    return "".join(takewhile(bool, (character_of(item) or "" for item in items_of(test.item)[::-1])))[::-1]
+
+
+def _characters(node: Node, is_ascii: bool = True) -> frozenset[str]:
+    """At least those that a set holds."""
+    assert isinstance(node, Chars)
+    is_wider = node.negated or any(len(member) == 2 or not member.isascii() for member in node.members)
+    return frozenset([*compiled(node).findall(_ASCII), *[_OTHER] * (is_wider and not is_ascii)])
+
+
+def _last_characters(node: Node, is_ascii: bool) -> frozenset[str]:
+    """At least those that a match can end with."""
+    if isinstance(node, Chars):
+        return _characters(node, is_ascii)
+    found: frozenset[str] = frozenset()
+    for child in () if isinstance(node, Look) else reversed(children_of(node)):
+        found |= _last_characters(child, is_ascii)
+        if width_range(child)[0] and not isinstance(node, Choice):
+            break
+    return found
+
+
+def _next_characters(pattern: Node, is_ascii: bool) -> frozenset[str]:
+    """At least those that can follow a match."""
+    anything = _characters(ANYTHING, is_ascii)
+    match items_of(pattern)[-1]:
+        case Repeat(Chars() as item, _, None, Greed.GREEDY | Greed.POSSESSIVE):
+            return anything - _characters(item)
+        case Look(item, False, False) if items_of(item) and isinstance(items_of(item)[0], Chars):
+            return _characters(items_of(item)[0], is_ascii)
+    return anything
+
+
+def _either(options: Sequence[Node]) -> Node:
+    return options[0] if len(options) == 1 else Choice(tuple(options))

@@ -1,0 +1,55 @@
+"""The default method for text, a field at a time."""
+
+from collections.abc import Sequence
+
+from suchas.labels import Labelled, LabelsByField, Learned
+from suchas.regex.export.twin import portable_twin
+from suchas.regex.rule import RegexRule
+from suchas.run import Run
+from suchas.text.corpus import Corpus
+from suchas.text.learn.covering import Covering
+from suchas.text.learn.doubts import doubts_about
+from suchas.text.learn.fitness import Judge
+from suchas.text.learn.lists import with_rest_of_list
+
+_TEXT_FOR_A_TWIN = 200_000
+
+
+def learn(labels: LabelsByField[str], run: Run) -> dict[str, Learned[RegexRule]]:
+    learned = run.map("Learning", _learn_portable, list(labels.items()), holds_the_gil=True)
+    return dict(zip(labels, learned, strict=True))
+
+
+def learn_field(field: str, examples: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:
+    learned = _learn_as_labelled(field, examples, run)
+    if any(example.unwanted for example in examples) or not any(example.partial for example in examples):
+        return learned
+    taken = [list(learned.rule.spans(example.document)) for example in examples]
+    longer = list(map(with_rest_of_list, examples, taken))
+    took_no_more = all(
+        len(spans) <= len(example.wanted) for spans, example in zip(taken, examples, strict=True)
+    )
+    return _learn_as_labelled(field, longer, run) if took_no_more and longer != list(examples) else learned
+
+
+def _learn_as_labelled(field: str, examples: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:
+    corpus = Corpus(field, examples)
+    if not corpus.demands:
+        return Learned(RegexRule(()), doubts=("No example has a value for it, so it extracts nothing.",))
+    judge = Judge(corpus)
+    covering = Covering(judge, run, f"Learning {field}")
+    best, *others = covering.ranked_rules() or [()]
+    rule, *rivals = (
+        RegexRule.of(map(judge.bench.pattern, branches))
+        for branches in (best, *covering.variants(best), *others)
+    )
+    return Learned(rule, tuple(dict.fromkeys(rivals)), doubts_about(rule, corpus))
+
+
+def _learn_portable(job: tuple[str, Sequence[Labelled[str]]], run: Run) -> Learned[RegexRule]:
+    field, examples = job
+    learned = learn_field(field, examples, run)
+    texts = [example.document for example in examples]
+    if run.should_stop() or sum(map(len, texts)) > _TEXT_FOR_A_TWIN:
+        return learned
+    return Learned(portable_twin(learned.rule, texts), learned.rivals, learned.doubts)

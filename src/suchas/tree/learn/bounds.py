@@ -1,0 +1,113 @@
+"""Parts that are known by what bounds them, not by their shape: a phrase, the rest of a text, a JSON member.
+
+A page gives the text learner only a few texts, from which a phrase seems to have a shape. So these are tried
+first, and serve where one fits every label.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from suchas.labels import Labelled
+from suchas.regex import ast
+from suchas.regex.rule import RegexRule
+
+_LEADS = (
+    re.compile(r"(?:[^\W\d]+ )?[^\W\d]+ ?: ?$"),
+    re.compile(r"[^\w\s] ?$"),
+    re.compile(r"\b(?:[^\W\d]+ ){1,2}$"),
+)
+_TAILS = (re.compile(r" ?[^\w\s]"), re.compile(r"[^\w\s] [^\W\d]+\b"), re.compile(r" [^\W\d]+\b"))
+
+_MEMBER = re.compile(r'"([\w@-]+)" ?: ?("?)$')
+_OBJECT_NAME = re.compile(r'"([\w@-]+)" ?:[ \[]*\{|"@type" ?: ?"(\w+)"')
+_INSIDE = r'(?:[^"\\]|\\.)*'
+_STRING = f'"({_INSIDE})"'
+_END_OF_LIST = re.compile(rf'"(?: ?, ?"{_INSIDE}")* ?\] ?(?:, ?"([\w@-]+)"|\}})')
+# Sites write a number with quotes on one page and without on the next.
+_SCALAR = rf'"?((?<="){_INSIDE}|(?!null)[\w.+-]+)'
+_NUMBER = re.compile(r"-?[\d.]+")
+_SAME_OBJECT = r"(?:[^{}]|\{[^{}]*\})*?"
+_FEW = 3
+_REACH = 4000
+_MOST_OBJECTS = 6
+
+
+def have_no_shape(texts: Sequence[Labelled[str]]) -> bool:
+    """Whether the values are phrases, or are too few to show a shape and all end their texts."""
+    values = [(value.text, text.document) for text in texts for value in text.wanted]
+    are_rests = len(values) <= _FEW and all(text.endswith(value) for value, text in values)
+    return are_rests or any(_is_phrase(value) for value, _ in values)
+
+
+def bounded_parts(texts: Sequence[Labelled[str]], is_json: bool) -> Iterator[RegexRule]:
+    """The rules that fit every label, simplest first."""
+    sides = [
+        (text.document[max(start - _REACH, 0) : start], text.document[start + len(value.text) :][:_REACH])
+        for text in texts
+        for value in text.wanted[:1]
+        for start in _starts(value.text, text.document)
+    ]
+    are_numbers = all(_NUMBER.fullmatch(value.text) for text in texts for value in text.wanted)
+    candidates = (
+        chain.from_iterable(_members(*side, are_numbers) for side in sides) if is_json else _phrases(sides)
+    )
+    return (rule for rule in dict.fromkeys(candidates) if all(_fits(rule, text) for text in texts))
+
+
+def _is_phrase(value: str) -> bool:
+    return " " in value and sum(map(str.isalpha, value)) > 3 + sum(map(str.isdigit, value))
+
+
+def _starts(value: str, text: str) -> list[int]:
+    return [found.start() for found in re.finditer(re.escape(value), text)][:3]
+
+
+def _fits(rule: RegexRule, text: Labelled[str]) -> bool:
+    found = Counter(rule.values(text.document))
+    wanted = Counter(value.text for value in text.wanted)
+    return (found >= wanted if text.partial else found == wanted) and not any(
+        v.text in found for v in text.unwanted
+    )
+
+
+def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
+    leads = dict.fromkeys(
+        found[0] for form in _LEADS for lead, _ in sides if (found := form.search(lead[-60:]))
+    )
+    tails = dict.fromkeys(found[0] for form in _TAILS for _, tail in sides if (found := form.match(tail)))
+    for start in (
+        ast.TEXT_START,
+        *(ast.Look(ast.literal(lead), behind=True) for lead in list(leads)[:8]),
+    ):
+        for body in (ast.Repeat(ast.DOT, 1, None), *map(_up_to, list(tails)[:8])):
+            yield RegexRule.of([ast.concat([start, body])])
+
+
+def _up_to(tail: str) -> ast.Node:
+    if len(tail) == 1:
+        return ast.Repeat(ast.Chars((tail,), negated=True), 1, None)
+    return ast.concat(
+        [
+            ast.Repeat(ast.DOT, 1, None, ast.Greed.LAZY),
+            ast.Look(ast.Choice((ast.literal(tail), ast.TEXT_END)), behind=False),
+        ]
+    )
+
+
+def _members(lead: str, tail: str, is_number: bool) -> Iterator[RegexRule]:
+    """The member by its key alone; then as one of the object that a key or an `@type` before it names.
+
+    A regex cannot look back over a list, so its items are known by what follows the list.
+    """
+    if (key := _MEMBER.search(lead[-80:])) is None:
+        if end := _END_OF_LIST.match(tail):
+            after = f', ?"{end[1]}"' if end[1] else r"\}"
+            yield RegexRule((rf'[\[,] ?{_STRING}(?=(?: ?, ?"{_INSIDE}")* ?\] ?{after})',))
+        return
+    member = f'"{key[1]}" ?: ?{_STRING if key[2] and not is_number else _SCALAR}'
+    yield RegexRule((member,))
+    for name, kind in _OBJECT_NAME.findall(lead)[: -_MOST_OBJECTS - 1 : -1]:
+        opening = rf'"{name}" ?:[ \[]*\{{' if name else f'"@type" ?: ?"{kind}"'
+        yield RegexRule((opening + _SAME_OBJECT + member,))

@@ -1,0 +1,138 @@
+"""From one seed to the best query that selects it."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import log2
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from suchas.tree.conditions import After, Attribute, Class
+from suchas.tree.learn import costs
+from suchas.tree.learn.clues import Clue, Clues
+from suchas.tree.learn.forest import Forest, members
+from suchas.tree.learn.goal import Goal, Task
+from suchas.tree.learn.lookalikes import look_alikes
+from suchas.tree.learn.search import Choice, Search
+from suchas.tree.learn.seeding import cost_of_seed
+from suchas.tree.nodes import TEXT
+from suchas.tree.query import Query, Step
+
+_MEANINGFUL_TAGS = ("h1", "meta", "script", "a", "img", "td", "tr", "table")
+_COST_OF_SEVERAL_LISTS = 1.5
+_FAIR_COST = 1.9
+_MOST_GIVEN = 100
+_MOST_STRAYS = 3
+
+
+class Branch(NamedTuple):
+    """A query, with the search that found it."""
+
+    query: Query
+    loss: float
+    choice: Choice
+    clues: Clues
+    search: Search
+
+
+def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
+    """Once its loss cannot get below `bound`, any branch."""
+    forest = task.forest
+    cost = cost_of_seed(task, clues.seed)
+    if task.partial:
+        goal.presume(look_alikes(clues, goal) & task.partial)
+        cost += _cost_of_list(forest, goal) + _COST_OF_SEVERAL_LISTS * _spans_named_boxes(clues, goal)
+    element = clues.tags[1] if clues.tags[0] == TEXT else clues.tags[0]
+    start = Choice((), clues.candidates, cost, costs.of_tag(element, forest.is_html, task.field).leak)
+    search = Search(forest, goal, start, task.is_single)
+    choice = search.best(clues.all + _exceptions(clues, goal), bound)
+    return branch_of(choice._replace(clues=(*choice.clues, *_safeguards(choice, clues))), clues, search)
+
+
+def _safeguards(choice: Choice, clues: Clues) -> Iterator[Clue]:
+    """Tests against strays that are common, though the examples have none. They cost the choice nothing."""
+    harmless = [clue for clue in clues.all if clue.cost < _FAIR_COST and not choice.nodes & ~clue.nodes]
+    harmless.sort(key=lambda clue: clue.cost)
+    if not clues.forest.is_html and any(clue.level == 1 for clue in choice.clues):
+        # XML uses one name at many depths: a dependency has a <groupId>, and so have its exclusions.
+        yield from (clue for clue in harmless if clue.links == {0} and clue.tests == ((1, None),))
+    index, seed = clues.forest.index_of(clues.seed.number)
+    for label in choice.clues:
+        level = label.level
+        is_value = index.span(clues.forest.index_of(clues.path[level])[1]) == index.span(seed)
+        is_like_row = clues.tags[level + 1 : level + 2] == [clues.tags[level]]
+        if isinstance(label.condition, After) and is_value and is_like_row:
+            # A row whose value is blank reads as the label, and the next row would pass for the value.
+            marks = [c for c in (*choice.clues, *harmless) if c.evidence == "mark" and c.level == level]
+            yield from marks[:1]
+
+
+def _cost_of_list(forest: Forest, goal: Goal) -> float:
+    """People give the first values of the first list, so a long one in which they stand late is wrong."""
+    skipped = 0
+    for page in forest.pages:
+        given = goal.likely & goal.wanted & page
+        hits = goal.hits(given)
+        for number in islice(members(given), _MOST_GIVEN):
+            so_far = page & (2 << number) - 1
+            if goal.hits(given & so_far) == hits:
+                skipped += ((goal.likely | goal.wanted) & so_far).bit_count() - hits
+                break
+    return 0.7 * log2(1 + max(skipped, 0) / len(forest.pages)) + 0.3 * log2(
+        1 + goal.likely.bit_count() / goal.total
+    )
+
+
+def _spans_named_boxes(clues: Clues, goal: Goal) -> bool:
+    """Whether the presumed list runs out of an element with an id, as it does when it is really several."""
+    forest = clues.forest
+    on_page = goal.likely & forest.pages[forest.page_number(clues.seed.number)]
+    return any(
+        isinstance(clue.condition, Attribute)
+        and clue.condition.name == "id"
+        and clue.cost < 1.2
+        and not clue.links
+        and on_page & ~clue.nodes
+        for clue in clues.all
+    )
+
+
+def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:
+    """Clues against the wrong nodes that no sound tag, mark or label of the seed rules out."""
+    nodes = clues.candidates
+    hits = goal.hits(nodes)
+    for clue in clues.all:
+        is_sound = clue.evidence in ("tag", "mark", "label") and clue.cost < costs.POSITION.cost
+        if is_sound and goal.hits(nodes & clue.nodes) == hits:
+            nodes &= clue.nodes
+    strays = islice(members(nodes & goal.wrong), _MOST_STRAYS)
+    return list(
+        {(clue.tests, clue.links): clue for stray in strays for clue in clues.exceptions(stray)}.values()
+    )
+
+
+def branch_of(choice: Choice, clues: Clues, search: Search) -> Branch:
+    """The choice as a query, without the tags that it is better off without."""
+
+    def loss_of(query: Query) -> float:
+        nodes = clues.forest.select(query)
+        return float("inf") if nodes & ~clues.candidates else search.loss(choice._replace(nodes=nodes))
+
+    query = clues.query(choice.clues, choice.only)
+    least = loss_of(query)
+    for number, step in enumerate(query.steps if clues.forest.is_html else ()):
+        is_link = not step.conditions and 0 < number < len(query.steps) - 1
+        if is_link or _is_named(step):
+            steps = (*query.steps[:number], replace(step, tag=None), *query.steps[number + 1 :])
+            loss = loss_of(replace(query, steps=steps))
+            if loss < least or (loss == least and not is_link and step.tag not in _MEANINGFUL_TAGS):
+                query, least = replace(query, steps=steps), loss
+    return Branch(query, least, choice, clues, search)
+
+
+def _is_named(step: Step) -> bool:
+    """Whether the step has only marks, and one that says more than a tag does."""
+    marks = [mark for mark in step.conditions if isinstance(mark, Class | Attribute)]
+    return len(marks) == len(step.conditions) and any(
+        costs.of_mark(mark, "", True).cost <= 1.4 for mark in marks
+    )

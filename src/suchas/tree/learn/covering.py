@@ -1,0 +1,128 @@
+"""Learning the queries that select one field's nodes: one for each layout, by separate-and-conquer."""
+
+from math import inf, sqrt
+from typing import NamedTuple
+
+from suchas.cover import cover
+from suchas.run import Run
+from suchas.tree.learn.branching import Branch, best_branch
+from suchas.tree.learn.clues import Clues, Seed
+from suchas.tree.learn.forest import bits, members
+from suchas.tree.learn.goal import Goal, Task, Weights
+from suchas.tree.learn.seeding import cost_of_seed, seeds_by_value
+from suchas.tree.query import Query
+
+_MOST_QUERIES = 8
+_COST_OF_BRANCH = 5.0
+_GOOD_ENOUGH = 7.0
+"""With a branch of less loss, no further value's places are tried."""
+
+
+class Fit(NamedTuple):
+    """`loss` is the branches' cost with that of their mistakes, of which `excess` is for wrong nodes.
+
+    `others` are the runners-up for the first branch.
+    """
+
+    branches: list[Branch]
+    others: list[Branch]
+    excess: float
+    missed: int
+    loss: float
+
+    @property
+    def queries(self) -> tuple[Query, ...]:
+        return tuple(branch.query for branch in self.branches)
+
+
+def fit(task: Task, run: Run, wrong: float = inf) -> Fit:
+    """One query that makes a few mistakes, or several that make none: whichever costs less.
+
+    `wrong` caps the cost of selecting a node that holds no value.
+    """
+    total = sum(value.count for value in task.sought)
+    # Among many labels a few are likely slips, which are not worth a query of their own.
+    worth = max(4.0, 24 / sqrt(total))
+    wrong = min(wrong, worth)
+    known: dict[Seed, Clues] = {}
+    tolerant = _Covering(task, Weights(wrong, 0.0, worth * total), worth, wrong, known, run).fit()
+    if not (tolerant.excess or tolerant.missed) or run.should_stop():
+        return tolerant
+    strict = _Covering(task, Weights(3 * wrong, 7.0, 12.0), worth, wrong, known, run).fit()
+    return min(tolerant, strict, key=lambda found: found.loss)
+
+
+class _Covering:
+    """`weights` steer each search; `worth`, of a value, and `wrong` judge the outcome."""
+
+    def __init__(
+        self, task: Task, weights: Weights, worth: float, wrong: float, known: dict[Seed, Clues], run: Run
+    ) -> None:
+        self._task = task
+        self._weights = weights
+        self._worth = worth
+        self._wrong = wrong
+        self._known = known
+        self._run = run
+        self._taken: dict[str | None, int] = {}
+        self._others: list[Branch] = []
+        self._excess = 0.0
+        self._rounds = 0
+        for value in task.sought:
+            value.missing = value.count
+
+    def fit(self) -> Fit:
+        sought = self._task.sought
+        branches = cover((1 << sum(value.count for value in sought)) - 1, self._conquer)
+        missed = sum(value.missing for value in sought)
+        price = sum(branch.choice.price for branch in branches) + _COST_OF_BRANCH * len(branches[1:])
+        return Fit(branches, self._others, self._excess, missed, price + self._excess + self._worth * missed)
+
+    def _conquer(self, _: int) -> tuple[Branch, int] | None:
+        self._rounds += 1
+        is_first = self._rounds == 1
+        if not is_first and (self._rounds > _MOST_QUERIES or self._run.should_stop()):
+            return None
+        if not (branches := self._ranked_branches()):
+            return None
+        best = branches[0]
+        nodes = self._task.forest.select(best.query)
+        excess = self._wrong * best.search.goal.faults(nodes)
+        if is_first:
+            self._others = branches[1:]
+        elif excess + best.choice.price >= self._worth * best.search.goal.hits(nodes):
+            return None
+        self._excess += excess
+        return best, self._take(nodes, best.query.attribute)
+
+    def _ranked_branches(self) -> list[Branch]:
+        branches: list[Branch] = []
+        for seeds in seeds_by_value(self._task, self._taken):
+            for seed in seeds:
+                bound = branches[0].loss if branches else inf
+                if cost_of_seed(self._task, seed) < bound:
+                    branches.append(self._branch_from(seed, bound))
+                    branches.sort(key=lambda branch: branch.loss)
+            if branches and (branches[0].loss < _GOOD_ENOUGH or self._run.should_stop()):
+                break
+        return branches
+
+    def _take(self, nodes: int, attribute: str | None) -> int:
+        """Sets the nodes aside, and returns the labelled values that are now explained."""
+        fresh = set(members(nodes & ~self._taken.get(attribute, 0)))
+        self._taken[attribute] = self._taken.get(attribute, 0) | nodes
+        explained: list[int] = []
+        first = 0
+        for value in self._task.sought:
+            found = sum(place.attribute == attribute and place.number in fresh for place in value.places)
+            value.missing = max(value.missing - found, 0)
+            explained += range(first, first + value.count - value.missing)
+            first += value.count
+        return bits(explained)
+
+    def _branch_from(self, seed: Seed, bound: float) -> Branch:
+        task = self._task
+        goal = Goal(task, seed, self._taken.get(seed.attribute, 0), self._weights)
+        if seed not in self._known:
+            self._known[seed] = Clues(task.forest, seed, task.field, goal.wanted, task.data)
+        return best_branch(task, self._known[seed], goal, bound)

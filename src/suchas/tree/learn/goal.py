@@ -1,0 +1,157 @@
+"""What a field's labels ask of a query, as sets of nodes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from suchas.tree.learn.clues import Seed
+from suchas.tree.learn.forest import Forest, bits
+
+_MOST_AMBIGUOUS = 150
+
+
+@dataclass
+class Sought:
+    """A value that is `listed` so many times for one page, and stands at some of its `places`."""
+
+    text: str
+    listed: int
+    count: int
+    """How many nodes are wanted for it. One node may hold it several times."""
+    places: list[Seed]
+    missing: int = 0
+
+
+class Weights(NamedTuple):
+    """What mistakes cost, in the units of `costs`.
+
+    Missing values costs `branch` for the query that will have to find them, plus `missed` times their share.
+    """
+
+    wrong: float
+    branch: float
+    missed: float
+
+
+_FORGIVEN = 0.9
+_REPEAT = 2.5
+_UNWANTED = 12.0
+
+
+@dataclass(frozen=True)
+class Task:
+    """One field's labels. `data` is the text of all fields' values, which is no label for any of them."""
+
+    forest: Forest
+    field: str
+    sought: Sequence[Sought]
+    unwanted: Sequence[Seed]
+    complete: int
+    """The nodes of the pages where `sought` is all that is wanted."""
+    partial: int
+    data: frozenset[str]
+    is_single: bool
+    unplaced: Counter[int]
+    """By page, how many values have no place."""
+
+
+class Goal:
+    """Judges sets of nodes of the seed's kind.
+
+    On a complete page, a node that is no place of a sought value is wrong, unless it is `taken` already.
+    """
+
+    def __init__(self, task: Task, seed: Seed, taken: int, weights: Weights) -> None:
+        sought, attribute, complete = task.sought, seed.attribute, task.complete
+        candidates = task.forest.candidates(seed.number, attribute)
+        unwanted = bits(place.number for place in task.unwanted if place.attribute == attribute)
+        self.weights = weights
+        self.total = sum(value.missing for value in sought)
+        self._pages = task.forest.pages
+        free = bin(candidates & ~taken)[:1:-1]
+        sure: set[int] = set()
+        mentions = []
+        self._ambiguous: list[tuple[int, int]] = []
+        for value in sought:
+            numbers = [
+                p.number
+                for p in value.places
+                if p.attribute == attribute and free[p.number : p.number + 1] == "1"
+            ]
+            mentions += numbers
+            if not (value.missing and numbers):
+                continue
+            is_sure = len(numbers) <= value.missing and sure.isdisjoint(numbers)
+            if is_sure or len(self._ambiguous) >= _MOST_AMBIGUOUS:
+                sure.update(numbers)
+            else:
+                self._ambiguous.append((bits(numbers), value.missing))
+        self._sure = bits(sure)
+        self._any_ambiguous = 0
+        for nodes, _ in self._ambiguous:
+            self._any_ambiguous |= nodes
+        self.wanted = self._sure | self._any_ambiguous
+        self._mentions = bits(mentions) & complete
+        self._complete = complete
+        self.unwanted = candidates & unwanted
+        self.wrong = candidates & complete & ~self._mentions & ~taken | self.unwanted
+        self.likely = 0
+        """On pages that are labelled in part, the nodes that are presumably wanted too."""
+        self.unlikely = 0
+        self._task = task
+        self._free = candidates & ~taken
+        self._hits: dict[int, int] = {}
+
+    def presume(self, likely: int) -> None:
+        """On the pages where these nodes make a list with a labelled value, all others become unlikely."""
+        self.likely = likely
+        pages = sum(page for page in self._pages if page & likely & self.wanted)
+        self.unlikely = self._free & pages & ~likely & ~self.wanted
+
+    def hits(self, nodes: int) -> int:
+        nodes &= self.wanted
+        if nodes not in self._hits:
+            count = (nodes & self._sure).bit_count()
+            if nodes & self._any_ambiguous:
+                count += sum(min((nodes & places).bit_count(), most) for places, most in self._ambiguous)
+            self._hits[nodes] = count
+        return self._hits[nodes]
+
+    def shortfall(self, nodes: int) -> float:
+        """The cost of what the nodes lack. No further test can lower it."""
+        missed = self.total - self.hits(nodes)
+        cost = self.weights.branch + self.weights.missed * missed / self.total if missed > 0 else 0.0
+        if lost := self.likely & ~nodes:
+            cost += 1 + 10 * lost.bit_count() / self.likely.bit_count()
+        return cost
+
+    def excess(self, nodes: int) -> float:
+        """The cost of the nodes that are too many."""
+        repeats = (nodes & self._mentions).bit_count() - self.hits(nodes & self._complete)
+        cost: float = (
+            self.weights.wrong * self.faults(nodes)
+            + min(_REPEAT, self.weights.wrong) * max(repeats, 0) ** 0.8
+        )
+        if self.unwanted:
+            cost += _UNWANTED * (nodes & self.unwanted).bit_count()
+        if strays := (nodes & self.unlikely).bit_count():
+            cost += 1 + 12 * strays / (strays + self.likely.bit_count())
+        return cost
+
+    def faults(self, nodes: int) -> float:
+        """How many mistakes the wrong nodes amount to. Those of one page often have one cause."""
+        wrong = nodes & self.wrong
+        count = wrong.bit_count()
+        if not count or count > 5 * self.total:
+            return count
+        by_page = [(nodes & page & self.wanted, wrong & page) for page in self._pages]
+        has_whole_list = any(right and not extra for right, extra in by_page)
+        faults = 0.0
+        for page, (right, extra) in enumerate(by_page):
+            # Where one page has all of its list labelled, another's labels may well have stopped early.
+            has_stopped = has_whole_list and 0 < self.hits(right) == self.hits(right & (extra & -extra) - 1)
+            # A value that is nowhere as it was typed may be one of the nodes that seem wrong.
+            unexplained = max(extra.bit_count() - _FORGIVEN * self._task.unplaced[page], 0)
+            faults += min(unexplained, 1) if has_stopped else unexplained**0.6
+        return faults

@@ -1,0 +1,106 @@
+"""The default method for HTML and XML: from a field's labels to its rule, its rivals and its doubts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from suchas.labels import Labelled, LabelsByField, Learned
+from suchas.locating import plain
+from suchas.run import Run
+from suchas.tree.learn.covering import Fit, fit
+from suchas.tree.learn.forest import Forest
+from suchas.tree.learn.goal import Task
+from suchas.tree.learn.lookalikes import left_out_by_position
+from suchas.tree.learn.parts import learn_part
+from suchas.tree.learn.rivals import rivals_of
+from suchas.tree.learn.tasks import Tasks
+from suchas.tree.learn.trials import lxml_differences, with_label_tag
+from suchas.tree.page import Page
+from suchas.tree.rule import QueryRule
+
+_COST_OF_PART = 5.0
+# A regex can pass over a node that holds no value, so selecting one is a small fault.
+_COST_OF_EMPTY_NODE = 3.0
+_MANY_PARTS = 0.3
+_FEW_VALUES = 10
+_SHORT_PATTERN = 30
+_RIVAL_PATTERNS = 3
+
+
+def learn(labels: LabelsByField[Page], run: Run) -> dict[str, Learned[QueryRule]]:
+    everything = [labelled for by_page in labels.values() for labelled in by_page]
+    forest = Forest.of(list(dict.fromkeys(labelled.document for labelled in everything)))
+    data = frozenset(value.text for labelled in everything for value in labelled.wanted)
+    by_field = [Tasks(forest, field, by_page, data) for field, by_page in labels.items()]
+    learned = {}
+    for done, tasks in enumerate(by_field):
+        run.on_progress(f"Learning {tasks.field}", done, len(labels))
+        learned[tasks.field] = _learn_field(tasks, run)
+    return learned
+
+
+def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
+    if not tasks.whole.sought:
+        return Learned(QueryRule(()), doubts=("No example has a value for this field.",))
+    whole = fit(tasks.whole, run)
+    best, learned = _with_part(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)))
+    pages = [index.page for index in tasks.indexes]
+    queries = tuple(with_label_tag(query, pages) for query in best.queries)
+    return Learned(
+        replace(learned.rule, queries=queries, lxml_differs=lxml_differences(queries, tasks.indexes)),
+        (
+            *learned.rivals[:_RIVAL_PATTERNS],
+            *(replace(learned.rule, queries=other) for other in rivals_of(best)),
+        ),
+        (*learned.doubts, *_doubts(tasks.whole, best)),
+    )
+
+
+def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRule]] | None:
+    """The rule with a regex, where whole nodes miss many values, or a short regex mends all that is wrong.
+
+    One that is fitted to a few slips among the labels would lose good values.
+    """
+    total = sum(value.count for value in tasks.whole.sought)
+    missed = whole.missed
+    if tasks.whole.partial:
+        # Partial labels cannot refute a regex, so it takes values that are nowhere whole to call for one.
+        missed = sum(value.count for value in tasks.whole.sought if not value.places)
+        missed *= 2 * missed >= total
+    is_needed = missed >= _MANY_PARTS * total
+    may_be_accident = tasks.whole.is_single and not tasks.whole.partial and whole.loss > _COST_OF_PART + 2
+    if not (missed > (total >= _FEW_VALUES) or may_be_accident):
+        return None
+    found = fit(tasks.in_parts, run, _COST_OF_EMPTY_NODE)
+    if not found.branches or (whole.branches and found.loss + _COST_OF_PART * (not is_needed) >= whole.loss):
+        return None
+    if not is_needed and (found.missed or len(found.branches) > 1):
+        return None
+    unwanted = [value for labelled in tasks.labels for value in labelled.unwanted]
+    learned = learn_part(tasks.in_parts, found.queries, unwanted, run)
+    mistakes = _mistakes(learned.rule, tasks.labels)
+    if is_needed:
+        is_better = not whole.branches or mistakes < _mistakes(QueryRule(whole.queries), tasks.labels)
+    else:
+        is_better = not mistakes and len(str(learned.rule.part)) <= _SHORT_PATTERN
+    return (found, learned) if is_better else None
+
+
+def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
+    mistakes = 0
+    for labelled in labels:
+        wanted = Counter(plain(value.text) for value in labelled.wanted)
+        found = Counter(plain(hit.value) for hit in rule.hits(labelled.document))
+        mistakes += (wanted - found).total() + (0 if labelled.partial else (found - wanted).total())
+    return mistakes
+
+
+def _doubts(task: Task, found: Fit) -> Iterator[str]:
+    if task.partial or not found.branches:
+        return
+    count = left_out_by_position(found.queries, found.branches[0].clues, found.branches[0].search.goal)
+    if count == 1:
+        yield "This rule leaves out 1 look-alike only by its position; use --partial to get it."
+    elif count:
+        yield f"This rule leaves out {count} look-alikes only by their position; use --partial to get them."

@@ -1,0 +1,80 @@
+"""Values that are part of a node: the queries find the nodes, and the text learner the part."""
+
+from collections.abc import Iterator, Sequence
+
+from suchas.labels import Labelled, Learned, Value
+from suchas.locating import occurrences
+from suchas.regex.rule import RegexRule
+from suchas.run import Run
+from suchas.tree.learn.bounds import bounded_parts, have_no_shape
+from suchas.tree.learn.forest import Forest, bits, members
+from suchas.tree.learn.goal import Task
+from suchas.tree.query import Query
+from suchas.tree.rule import QueryRule
+
+_MOST_TEXTS = 60
+
+
+def learn_part(
+    task: Task, queries: tuple[Query, ...], unwanted: Sequence[Value], run: Run
+) -> Learned[QueryRule]:
+    """The rule that runs a regex on the nodes that the queries select."""
+    texts = list(_labelled_texts(task, queries, unwanted))
+    with_values = _spread([text for text in texts if text.wanted])
+    without = _spread([text for text in texts if not text.wanted and (text.unwanted or not text.partial)])
+    # The further items of a list that is labelled in part presumably hold a value each.
+    items = [
+        text.document
+        for text in _spread([one for one in texts if one.partial and not one.wanted + one.unwanted])
+    ]
+    is_json = all(_is_script(task.forest, query) for query in queries)
+    bounded = bounded_parts(with_values + without, is_json)
+    is_known_by_bounds = is_json or have_no_shape(with_values)
+    if is_known_by_bounds and (
+        part := next((one for one in bounded if _served(one, items) == len(items)), None)
+    ):
+        return Learned(QueryRule(queries, part, is_json))
+    from suchas.text.learn.learner import learn_field
+
+    learned = learn_field(task.field, with_values + without, run)
+    parts = [learned.rule, *learned.rivals, *(bounded_parts(with_values + without, is_json) if items else ())]
+    parts.sort(key=lambda part: -_served(part, items))
+    rule, *rivals = (QueryRule(queries, part, is_json) for part in parts)
+    return Learned(rule, tuple(rivals), learned.doubts)
+
+
+def _served(part: RegexRule, texts: Sequence[str]) -> int:
+    return sum(len(part.values(text)) == 1 for text in texts)
+
+
+def _is_script(forest: Forest, query: Query) -> bool:
+    return query.attribute is None and not forest.select(query) & ~forest.holders("script")
+
+
+def _labelled_texts(
+    task: Task, queries: tuple[Query, ...], unwanted: Sequence[Value]
+) -> Iterator[Labelled[str]]:
+    """A node that only repeats a value is neither an example nor a counter-example."""
+    forest = task.forest
+    values: dict[tuple[int, str | None], list[Value]] = {
+        (number, query.attribute): [] for query in queries for number in members(forest.select(query))
+    }
+    mentions = set()
+    for value in task.sought:
+        keys = [key for place in value.places if (key := place[:2]) in values]
+        mentions.update(keys)
+        for turn in range(value.listed if keys else 0):
+            index, place = forest.place(*keys[turn % len(keys)])
+            for start, end in index.spans(place, value.text)[turn // len(keys) :][:1]:
+                values[keys[turn % len(keys)]].append(Value(index.text(place)[start:end]))
+    complete = set(members(task.complete & bits(number for number, _ in values)))
+    for key, wanted in values.items():
+        index, place = forest.place(*key)
+        text = index.text(place)
+        refused = tuple(Value(value.text) for value in unwanted if occurrences(value.text, text))
+        if wanted or refused or key not in mentions:
+            yield Labelled(text, tuple(wanted), refused, partial=key[0] not in complete)
+
+
+def _spread(texts: list[Labelled[str]]) -> list[Labelled[str]]:
+    return texts[:: 1 + len(texts) // _MOST_TEXTS]

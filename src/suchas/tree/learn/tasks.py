@@ -1,0 +1,111 @@
+"""A field's labels as places in the forest: whole nodes, nodes that hold the values, or scripts that do."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from suchas.labels import Labelled, Value
+from suchas.tree.learn.clues import Seed
+from suchas.tree.learn.forest import Forest
+from suchas.tree.learn.goal import Sought, Task
+from suchas.tree.page import Page
+from suchas.tree.places import PageIndex, Place
+
+_LONG_LIST = 300
+_WRAPPERS = 2
+_REACH = 2000
+
+
+class Tasks:
+    """`data` is the text of all fields' values. A value that is not in its page raises here."""
+
+    def __init__(
+        self, forest: Forest, field: str, labels: Sequence[Labelled[Page]], data: frozenset[str]
+    ) -> None:
+        self.field = field
+        self.labels = labels
+        self._forest = forest
+        self._data = data
+        numbers = {index.page: number for number, index in enumerate(forest.indexes)}
+        self._numbers = [numbers[labelled.document] for labelled in labels]
+        self.indexes = [forest.indexes[number] for number in self._numbers]
+        for index, labelled in zip(self.indexes, labels, strict=True):
+            index.check(labelled, field)
+
+    @cached_property
+    def whole(self) -> Task:
+        return self._task(lambda index, value, _: [Seed(p.number, p.attribute) for p in index.whole(value)])
+
+    @cached_property
+    def in_parts(self) -> Task:
+        """Scripts serve only where the values are nowhere else, and are never mixed with what is shown."""
+        is_long = any(len(labelled.wanted) > _LONG_LIST for labelled in self.labels)
+        shown = self._task(
+            lambda index, value, listed: _holders(index, value, index.parts(value, listed, is_long))
+        )
+        unshown = sum(not value.places for value in shown.sought)
+        if 2 * unshown > len(shown.sought) or (unshown and shown.is_single):
+            return self._task(lambda index, value, _: _holders(index, value, index.in_sources(value)))
+        return shown
+
+    def _task(self, find: Callable[[PageIndex, Value, int], list[Seed]]) -> Task:
+        forest = self._forest
+        sought: list[Sought] = []
+        unwanted: list[Seed] = []
+        unplaced: Counter[int] = Counter()
+        complete = partial = 0
+        for page, labelled in zip(self._numbers, self.labels, strict=True):
+            index, offset = forest.indexes[page], forest.offsets[page]
+            wanted: set[tuple[int, str | None]] = set()
+            for value, listed in Counter(labelled.wanted).items():
+                seeds = find(index, value, listed)
+                wanted.update(seed[:2] for seed in seeds)
+                unplaced[page] += 0 if seeds else listed
+                count = min(listed, _occurrences(index, seeds)) or listed
+                sought.append(Sought(value.text, listed, count, _moved(seeds, offset)))
+            for value in labelled.unwanted:
+                # Only a pin on a whole node outweighs a wanted value that may stand there.
+                seeds = [
+                    s for s in find(index, value, 1) if s[:2] not in wanted or (value.xpath and not s.is_part)
+                ]
+                unwanted += _moved(seeds, offset)
+            if labelled.partial:
+                partial |= forest.pages[page]
+            else:
+                complete |= forest.pages[page]
+        is_single = all(len(labelled.wanted) <= 1 for labelled in self.labels)
+        return Task(forest, self.field, sought, unwanted, complete, partial, self._data, is_single, unplaced)
+
+
+def _moved(seeds: Sequence[Seed], offset: int) -> list[Seed]:
+    return [Seed(seed.number + offset, *seed[1:]) for seed in seeds]
+
+
+def _occurrences(index: PageIndex, seeds: Sequence[Seed]) -> int:
+    """An element and the nodes inside it that hold the value are one occurrence."""
+    texts = {seed.number for seed in seeds if seed.attribute is None}
+    return len(seeds) - len(texts & {index.parents[number] for number in texts})
+
+
+def _holders(index: PageIndex, value: Value, places: Sequence[Place]) -> list[Seed]:
+    """The places that hold the value and the elements just around them, each with the text around it."""
+    seeds: dict[tuple[int, str | None], Seed] = {}
+    for innermost in places:
+        for place in (innermost, *_wrappers(index, innermost)):
+            key = place.number, place.attribute
+            if key not in seeds and (spans := index.spans(place, value.text)):
+                text, (start, end) = index.text(place), spans[0]
+                seeds[key] = Seed(*key, text[max(start - _REACH, 0) : start], text[end : end + _REACH])
+    return list(seeds.values())
+
+
+def _wrappers(index: PageIndex, place: Place) -> list[Place]:
+    if place.attribute is not None or place.number in index.sources:
+        return []
+    wrappers: list[Place] = []
+    longest = _REACH + len(index.text(place))
+    above = index.parents[place.number]
+    while len(wrappers) < _WRAPPERS and above > 0 and index.ends[above] - index.starts[above] <= longest:
+        wrappers.append(index.place(above))
+        above = index.parents[above]
+    return wrappers

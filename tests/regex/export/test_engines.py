@@ -1,0 +1,84 @@
+"""Every export, run in its real engine, against what the rule itself extracts."""
+
+import random
+
+import pytest
+
+from suchas.regex.export import export_regex, is_exportable
+from suchas.regex.rule import RegexRule
+from tests.regex.export.engines import ENGINES
+from tests.regex.random_patterns import random_node, random_pattern, random_text
+
+EVERYWHERE = [
+    [r"(?<=port )\d+"],
+    [r"\b\d{5}"],
+    [r"\d{5}\b"],
+    [r"\b\w+\b"],
+    [r"timeout *= *(\d+)"],
+    [r"(?<![\w.])\d+(?:\.\d+){3}"],
+    [r'href="([^"]*)"'],
+    [r"^.+?(?= \()"],
+    [r"(?<= )\d{5}(?=\r?$)"],
+    [r"[@#]\w+", r"https?://\S+"],
+    [r"port (\d+)", r"[@#]\w+"],
+    [r"(?<!book)title=(\d+)$"],
+    [r"(?:\d{1,3}+\.?+)++"],
+    [r"\d*+[a-z]*+"],
+    [r"[^\W\d_]+"],
+    [r"[^\S\n]+"],
+    [r"[\W_]{2}"],
+    [r"\A.{3}", r".{3}\Z"],
+    [r"\n^"],
+    [r"(?:a?b?)+\d"],
+    [r"\((.{1,1200}?)\)"],
+    [r" for (\w+) "],
+    [r"[&~/:.-]+"],
+    [r"[:a:]"],
+    [r"(?:\d{2,4})+"],
+    [r"[😀-🙏]+"],
+    [],
+]
+WITH_LOOKAROUND = [
+    [r"\b\d{5}\b"],
+    [r'(?<=href=")[^"]+'],
+    [r"(?<=a.)\w"],
+    [r".\b."],
+    [r"\w++\d", r"\d{1,2}+\d"],
+    [r"(?:a|ab){2}+"],
+    [r"(?:[ab]*?){1,2}+.", r"port (\d{1,2}+)\d"],
+]
+TEXTS = [
+    "from 10.0.0.1 port 22, v1.2.3.4.5 timeout = 30 timeout=4 for bob for al at Ohio 44101",
+    "Knots (Hall A) 12345\r\nTides (B) 67890\r\n\r\nlast\rline (C)\n",
+    '12345 67890,11111 123456 1.1.1.1 2.2.2.2 port 1port 2 #a#b@c href=""href="href="x" aba abab1',
+    "é12345 12345é e\u030112345 12345² ‿12345 ٣٤٥٦٧ port ٨٠ #naïve #nai\u0308ve #中文 booktitle=1 title=2",
+    "http://a\xa0b http://c\x85d http://e\x1cf http://g\ufeffh http://i\u2028j (k) http://l\u180em\x0bn",
+    "😀😀😀 𠀀12345 12345𠀀 😀12345😀 port 𝟏𝟐 #𝐀𝐁😀 a😀b 𝟏.2.3.4 a&&b~~c: x😀 (😀)",
+]
+# Where engines' classes and line ends differ.
+AWKWARD = "𝟏𠀀²‿\x85\xa0\x1c\ufeff\u2028"
+
+
+def random_rule(rng):
+    makers = rng.choices([random_pattern, random_node], weights=[4, 1], k=rng.choice([1, 1, 2]))
+    return RegexRule.of(make(rng) for make in makers)
+
+
+def awkward_text(rng):
+    return "".join(rng.choice(AWKWARD) if rng.random() < 0.1 else each for each in random_text(rng))
+
+
+@pytest.mark.parametrize("target", ENGINES)
+def test_an_export_extracts_what_the_rule_does(target):
+    rng = random.Random(target)
+    texts = [*TEXTS, *(awkward_text(rng) for _ in range(25))]
+    realistic = EVERYWHERE if target in ("re2", "rust") else EVERYWHERE + WITH_LOOKAROUND
+    arbitrary = [rule for rule in (random_rule(rng) for _ in range(40)) if is_exportable(rule, target)]
+    assert len(arbitrary) >= 15
+    rules = [*(RegexRule(tuple(patterns)) for patterns in realistic), *arbitrary]
+    regexes = [export_regex(rule, target).pattern for rule in rules]
+
+    answers = ENGINES[target]([(regex, texts) for regex in regexes])
+
+    for rule, regex, answer in zip(rules, regexes, answers, strict=True):
+        assert answer == [rule.values(text) for text in texts], f"{rule} as {regex}"

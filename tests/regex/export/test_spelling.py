@@ -1,0 +1,50 @@
+"""What exports look like, and what a refusal says."""
+
+import pytest
+
+from suchas import SuchasError
+from suchas.regex.export import export_regex, is_exportable
+from suchas.regex.rule import RegexRule
+
+
+@pytest.mark.parametrize(
+    ("patterns", "target", "regex"),
+    [
+        ([r"\b\d{5}\b"], "python", r"\b\d{5}\b"),
+        ([r"a=(\d+)", r"b: (\d+)"], "python", r"(?:a=|b: )(\d+)"),
+        ([r"a=(\d+)", r"#\w+"], "python", r"a=(?P<value1>\d+)|(?P<value2>#\w+)"),
+        ([r" for (\w+) "], "python", r"[ ]for (\w+)[ ]"),
+        ([r"\d*"], "python", r"\d+"),
+        ([r"a *= *([a-z]+);"], "pcre", r"(*UTF)a *= *\K[a-z]+(?=;)"),
+        ([r"^[a-z]+"], "java", r"(?dm)^[a-z]+"),
+        ([r"[a-z]++/"], "javascript", r"[a-z]+\/"),
+        ([r'(?<=href=")[^"]+'], "dotnet", r'(?<=href=")[^"]+'),
+        ([r"(?<=port )\d+"], "re2", r"port (\p{Nd}+)"),
+        ([r"\b\w+\b"], "rust", r"[\p{L}\p{N}_]+"),
+        ([r"\b\d{5}"], "rust", r"(?:\A|[^\p{L}\p{N}_])(\d{5})"),
+    ],
+)
+def test_an_export_is_short(patterns, target, regex):
+    assert export_regex(RegexRule(tuple(patterns)), target).pattern == regex
+
+
+@pytest.mark.parametrize(
+    ("pattern", "target", "reason"),
+    [
+        (r"\b\d{5}\b", "re2", "In '11111 11111' the rule finds '11111' at 0 and '11111' at 6, but"),
+        (r"\w++\d", "rust", "no possessive repeat"),
+        (r"a(?!bc)\w+", "rust", r"nothing like \(\?!bc\)"),
+        (r"(?:a{50}b){50}", "re2", "counts only to 1000"),
+        (r"\w{1,300}", "rust", "room for about 200"),
+        (r"(?:a??)*b", "java", "repeats what may be empty"),
+    ],
+)
+def test_a_refusal_gives_its_reason(pattern, target, reason):
+    rule = RegexRule((pattern,))
+    assert not is_exportable(rule, target)
+    with pytest.raises(SuchasError, match=reason):
+        export_regex(rule, target)
+
+
+def test_a_group_that_has_to_stay_optional_is_noted():
+    assert "Skip a match whose group is empty" in export_regex(RegexRule(('"([^"]*)"',)), "python").notes[-1]
