@@ -1,10 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchas import read_examples
+from suchas import SuchasError, read_examples
+from suchas.examples.checking import checked
 from suchas.examples.reading import read_all
 from tests.examples.samples import SEEDED, labels, pins, read, written
 
@@ -26,10 +28,6 @@ def exports(text, start, end):
         "prodigy": [
             {"text": text, "spans": [{"start": start, "end": end, "label": "value"}], "answer": "accept"}
         ],
-        "doccano": [{"id": 1, "text": text, "label": [[first, last, "value"]], "Comments": []}],
-        "doccano with relations": [
-            {"text": text, "entities": [{"start_offset": first, "end_offset": last, "label": "value"}]}
-        ],
         "label-studio": json.dumps([{"data": {"id": "x", "body": text}, "annotations": [done]}], indent=1),
         "label-studio short": json.dumps([{"text": text, "label": [done["result"][0]["value"]]}]),
         "regexgenerator": json.dumps(
@@ -48,6 +46,91 @@ def test_every_tools_offsets_land_on_the_value(tmp_path_factory, before, value, 
     for tool, content in exports(text, len(before), len(before + value)).items():
         [example] = read(tmp_path_factory.getbasetemp() / "export.json", content)
         assert (example.document, pins(example)) == (text, {"value": [(value, len(before))]}), tool
+
+
+# What each piece counts for: in code points, in UTF-16, in grapheme clusters, and in UTF-16 with CRLF as one.
+PIECES = {
+    "pay ": (4, 4, 4, 4),
+    "😀 ": (2, 3, 2, 3),
+    "\r\n": (2, 2, 1, 1),
+    "e\u0301 ": (3, 3, 2, 3),
+    "👋🏽 ": (3, 5, 2, 5),
+    "(": (1, 1, 1, 1),
+}
+
+
+@SEEDED
+@given(
+    st.lists(st.lists(st.sampled_from(list(PIECES)), max_size=5), min_size=1, max_size=3), st.integers(0, 3)
+)
+def test_doccanos_offsets_are_read_however_they_were_counted(tmp_path_factory, leads, counting):
+    lines = []
+    for lead in [*leads, []]:
+        start = sum(PIECES[piece][counting] for piece in lead)
+        lines.append({"text": "".join(lead) + "INV-2041) today", "label": [[start, start + 8, "n"]]})
+    assert labels(read(tmp_path_factory.getbasetemp() / "a.jsonl", lines)) == [{"n": ["INV-2041"]}] * len(
+        lines
+    )
+
+
+def test_offsets_that_fit_in_two_ways_follow_the_version_and_the_doubt_is_told(tmp_path, caplog):
+    line = {"text": "😀東京大阪", "entities": [{"start_offset": 2, "end_offset": 4, "label": "city"}]}
+    assert labels(read(tmp_path / "a.jsonl", [line])) == [{"city": ["東京"]}]
+    assert "gives '東京'; code points would give '京大'" in caplog.text
+    assert labels(read(tmp_path / "a.jsonl", [line | {"annotation_approver": None}])) == [{"city": ["京大"]}]
+
+
+def test_label_studio_offsets_in_utf_16_are_settled_by_the_regions_text(tmp_path, caplog):
+    task = {"data": {"text": "😀 bay 12 is"}, "annotations": [annotation(7, 9, "12")]}
+    assert pins(read(tmp_path / "a.json", [task])[0]) == {"value": [("12", 6)]}
+    assert not caplog.text
+
+
+EXPORTS = Path(__file__).parent / "exports"
+INVOICES = ["INV-2041", "INV-2057", "INV-10112"]
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "values"),
+    [
+        ("doccano_10.jsonl", "3", INVOICES),
+        ("doccano_14.jsonl", "invoice", INVOICES),
+        ("doccano_old_emoji.jsonl", "invoice", INVOICES),
+        ("doccano_grapheme_crlf.jsonl", "invoice", INVOICES[:2]),
+        ("label_studio.csv", "invoice", INVOICES),
+        ("label_studio_tax.json", "invoice", INVOICES),
+        ("label_studio_two_texts.json", "invoice", [value for value in INVOICES for _ in range(2)]),
+        ("label_studio_min_negative.json", "invoice", ["INV-1", None]),
+        ("label_studio_min_two.json", "invoice", ["2041", *INVOICES[1:]]),
+    ],
+)
+def test_exports(name, field, values):
+    examples = checked(read_examples(EXPORTS / name))
+    assert labels(examples) == [{field: [value] if value else []} for value in values]
+    assert len({example.document for example in examples}) == len(values)
+
+
+def test_a_task_that_holds_an_address_is_refused():
+    with pytest.raises(SuchasError, match="item 1: The task holds an address"):
+        read_examples(EXPORTS / "label_studio_url.json")
+
+
+def test_a_span_that_was_rejected_in_prodigy_is_unwanted():
+    [example] = checked(read_examples(EXPORTS / "prodigy_span_answer.jsonl"))
+    assert (pins(example), example.partial) == ({"invoice": [("INV-2041", 8)]}, {"invoice"})
+    assert [value.text for value in example.unwanted["invoice"]] == ["Invoice"]
+
+
+@pytest.mark.parametrize("input_format", [None, "label-studio"])
+def test_label_studios_csv_keeps_line_ends_and_finds_the_text_of_an_empty_annotation(input_format, tmp_path):
+    region = json.dumps([{"start": 4, "end": 6, "text": "12", "labels": ["bay"]}]).replace('"', '""')
+    content = (
+        "annotation_id,annotator,body,id,label,source\n"
+        f'1,1,"A:\r\n12",1,"{region}",the longest cell\n2,1,Closed,2,,the longest cell\n,,Unseen,3,,x\n'
+    )
+    examples = read(tmp_path / "a.csv", content, input_format=input_format)
+    assert [example.document for example in examples] == ["A:\r\n12", "Closed"]
+    assert labels(examples) == [{"bay": ["12"]}, {"bay": []}]
 
 
 def test_prodigy_leaves_out_what_was_not_accepted_and_says_so(tmp_path, caplog):

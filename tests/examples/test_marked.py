@@ -35,6 +35,23 @@ def test_a_page_can_be_marked(tmp_path):
     assert (example.format, labels([example])) == ("html", [{"title": ["Fish & chips"]}])
 
 
+@pytest.mark.parametrize(
+    ("name", "page", "value"),
+    [
+        ("a.html", "<p>{{v:12<font>.50</font>}}", "12.50"),
+        ("a.html", "<p>{{v:12<br>50<!-- > --><script>x</script>}}", "12 50"),
+        ("a.html", "<p>{{v:<abbr title='a > b'>12</abbr>.50}}", "12.50"),
+        ("a.html", "<title>{{v:a <b> c}}</title>", "a <b> c"),
+        ("a.html", "<a href='{{v:/?a=1&amp;b=2}}'>x</a>", "/?a=1&b=2"),
+        ("a.html", "<table><tr>{{v:<td>12</td>}}</table>", "12"),
+        ("a.xml", "<r xmlns:m='m'><v>{{v:<m:a>12</m:a><m:b>.50</m:b>}}</v></r>", "12.50"),
+        ("a.xml", "<r><![CDATA[{{v:a <b> c}}]]></r>", "a <b> c"),
+    ],
+)
+def test_a_marked_value_is_the_text_that_the_parser_gives(name, page, value, tmp_path):
+    assert labels(read(tmp_path / name, page)) == [{"v": [value]}]
+
+
 def escaped(text):
     return re.sub(r"(?<=\{)(?=\\*\{)|(?<=\})(?=\\*\})", r"\\", text)
 

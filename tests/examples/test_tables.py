@@ -78,6 +78,23 @@ def test_a_quote_in_a_typed_tsv_is_a_quote(tmp_path):
     assert read(tmp_path / "a.tsv", 'text\tcode\n"GET /" 200\t200\n')[0].document == '"GET /" 200'
 
 
+def test_a_row_of_data_that_holds_the_word_text_is_no_header(tmp_path):
+    rows = [["id", "type", "body"], [1, "text", "INV-1"], [2, "pay INV-2", "INV-2"]]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    written(tmp_path / "a.csv", "\n".join(",".join(map(str, row)) for row in rows))
+    for name in ("a.xlsx", "a.csv"):
+        with pytest.raises(SuchasError, match="no header row"):
+            read_examples(tmp_path / name)
+
+
+def test_a_rewritten_number_is_found_in_one_element_of_xml(tmp_path):
+    written(tmp_path / "a.xml", "<r><qty>3</qty><fee>12<sup>.50</sup></fee></r>")
+    assert labels(read(tmp_path / "a.csv", "file,fee\na.xml,12.5")) == [{"fee": ["12.50"]}]
+
+
 def test_a_cell_may_be_a_long_document(tmp_path):
     assert len(read(tmp_path / "a.csv", f"text,n\n{'x' * 500_000} 4,4")[0].document) == 500_002
 

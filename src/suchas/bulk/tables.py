@@ -1,22 +1,23 @@
 """One column of a CSV, JSON Lines or Parquet file as documents, a row each."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
+import json
+import re
+from collections.abc import Iterator, Sequence
 from io import BufferedIOBase, StringIO
-from itertools import chain, count, islice
+from itertools import chain, islice
+from typing import Any
 
 import msgspec
 
 from suchas.bulk.batches import Content, Named
 from suchas.bulk.streams import read_lines, text_blocks
-from suchas.documents import MAX_DOCUMENT_SIZE
 from suchas.errors import SuchasError
+from suchas.tables import parse_table
 
 # A row's number, and its cells in the wanted columns or what is wrong with it.
 Row = tuple[int, Sequence[object] | SuchasError]
 
-_DELIMITERS = ",;\t|"
-_LINES_ABOVE_HEADER = 20
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _ROWS_FOR_A_HEADER = 10_000
 _PARQUET_ROWS = 64
 
@@ -30,8 +31,16 @@ def read_column(
         if isinstance(cells, SuchasError):
             yield Named(f"{source}:{number}", cells)
         else:
-            has_id = id_column and cells[1] not in (None, "")
-            yield Named(str(cells[1]) if has_id else f"{source}:{number}", _document_in(cells[0]))
+            has_id = id_column and cells[1] not in (None, "", b"")
+            yield Named(_name_in(cells[1]) if has_id else f"{source}:{number}", _document_in(cells[0]))
+
+
+def _name_in(cell: object) -> str:
+    """A binary id is text where it can be, and otherwise hexadecimal, as hashes are written."""
+    if not isinstance(cell, bytes):
+        return str(cell)
+    text = cell.decode(errors="surrogateescape")
+    return text if text.isprintable() else cell.hex()
 
 
 def _document_in(cell: object) -> Content:
@@ -60,37 +69,21 @@ def _folded(name: str) -> str:
 
 def _csv_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
     """Numbered as a spreadsheet shows them."""
-    csv.field_size_limit(MAX_DOCUMENT_SIZE)
     lines = chain.from_iterable(StringIO(block, newline="") for block in text_blocks(stream))
-    opening = list(islice(lines, _LINES_ABOVE_HEADER))
-    if not opening:
+    header, line, separator, rows = parse_table(
+        lines, lambda cells: _folded(columns[0]) in map(_folded, cells)
+    )
+    if not header and not any(row for _, row in rows):
         return
-    above, delimiter = _find_header(opening, columns[0])
-    rows = csv.reader(chain(opening[above:], lines), delimiter=delimiter, strict=True)
-    header = next(rows)
     places = [_position(column, header) for column in columns]
-    for number in count(above + 2):
-        try:
-            row = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield number, SuchasError(f"The row's quotes are not balanced: {error}.")
-            continue
-        if any(row[len(header) :]):
-            advice = f"Quote a cell that holds {delimiter!r}."
+    for number, (_, row) in enumerate(rows, line + 1):
+        if isinstance(row, SuchasError):
+            yield number, row
+        elif any(map(str.strip, row[len(header) :])):
+            advice = f"Quote a cell that holds {separator!r}."
             yield number, SuchasError(f"The row has more cells than the header. {advice}")
         elif any(map(str.strip, row)) or len(row) == len(header) == 1:
             yield number, [row[place] if place < len(row) else "" for place in places]
-
-
-def _find_header(opening: Iterable[str], column: str) -> tuple[int, str]:
-    """The first line that names the column, and the delimiter under which it does."""
-    for number, line in enumerate(opening):
-        for delimiter in _DELIMITERS:
-            if _folded(column) in map(_folded, next(csv.reader([line], delimiter=delimiter))):
-                return number, delimiter
-    return 0, max(_DELIMITERS, key=next(iter(opening)).count)
 
 
 def _json_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
@@ -113,14 +106,27 @@ def _json_lines(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]
         if not line or line.isspace():
             continue
         try:
-            row = decoder.decode(line)
+            try:
+                row = decoder.decode(line)
+            except msgspec.MsgspecError:
+                row = _as_python_writes(line)
             keys = list(row)
             yield number, [row[key if key in row else keys[_position(key, keys)]] for key in columns]
-        except (msgspec.MsgspecError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             yield number, SuchasError(f"The line is not a JSON object: {error}.")
         except SuchasError as error:
             # A traceback would keep the row in memory.
             yield number, error.with_traceback(None)
+
+
+def _as_python_writes(line: str) -> dict[str, object]:
+    """With what Python and JavaScript let through: NaN for no value, and half of a cut emoji."""
+    row = json.loads(line, parse_constant=lambda name: None)
+    if not isinstance(row, dict):
+        raise ValueError(f"it is {line:.40}")
+    return {
+        key: _HALF_A_PAIR.sub("\ufffd", cell) if isinstance(cell, str) else cell for key, cell in row.items()
+    }
 
 
 def _parquet_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
@@ -133,5 +139,23 @@ def _parquet_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Ro
     header = file.schema_arrow.names
     names = [header[_position(column, header)] for column in columns]
     batches = file.iter_batches(_PARQUET_ROWS, columns=names, use_threads=False)
-    rows = (zip(*(batch[name].to_pylist() for name in names), strict=True) for batch in batches)
+    rows = (zip(*(_parquet_cells(batch[name]) for name in names), strict=True) for batch in batches)
     yield from enumerate(chain.from_iterable(rows), 1)
+
+
+def _parquet_cells(column: Any) -> list[Any]:
+    """Python's times end at microseconds, so those in nanoseconds are spelt out here."""
+    import pyarrow
+
+    if getattr(column.type, "unit", None) != "ns":
+        return list(column.to_pylist())
+    if not pyarrow.types.is_timestamp(column.type):
+        return list(column.cast(pyarrow.string()).to_pylist())
+    ticks = column.cast(pyarrow.int64()).to_pylist()
+    whole = pyarrow.array([tick and tick // 1000 for tick in ticks], pyarrow.timestamp("us", column.type.tz))
+    cells = list(whole.to_pylist())
+    for place, tick in enumerate(ticks):
+        if tick and tick % 1000:
+            spelt = cells[place].isoformat(" ", "microseconds")
+            cells[place] = re.sub(r"(?<=\.\d{6})", f"{tick % 1000:03}", spelt)
+    return cells

@@ -2,15 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, TypeVar
 
 import msgspec
 
 from suchas.errors import SuchasError
-from suchas.examples.source import Source
+from suchas.examples.checking import completed
+from suchas.examples.model import Example
+from suchas.examples.source import Source, say_left_out
 
 Item = dict[str, Any]
+# An item and its origin.
+Entry = tuple[Item, str]
+ItemsReader = Callable[[Sequence[Entry], Source], list[Example]]
 Shape = TypeVar("Shape")
 
 _GAP = re.compile(r"[\s,]*")
@@ -18,8 +24,7 @@ _GAP = re.compile(r"[\s,]*")
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda name: None, strict=False)
 
 
-def read_items(source: Source) -> Iterator[tuple[Item, str]]:
-    """Each object, with its origin."""
+def read_items(source: Source) -> Iterator[Entry]:
     text = source.text.rstrip()
     in_array = text.lstrip().startswith("[") and text.endswith("]")
     position, end = (text.index("[") + 1, len(text) - 1) if in_array else (0, len(text))
@@ -40,6 +45,22 @@ def read_items(source: Source) -> Iterator[tuple[Item, str]]:
                 f'{origin}: An example is an object, as in {{"text": "...", "fields": {{...}}}}.'
             )
         yield item, origin
+
+
+def examples_of(
+    entries: Iterable[Entry], source: Source, reader_for: Callable[[Item], ItemsReader]
+) -> list[Example]:
+    """A reader gets its items together, since only all of them show how an export is to be read."""
+    runs = groupby(entries, lambda entry: reader_for(entry[0]))
+    examples = [example for read, run in runs for example in read(list(run), source)]
+    # Spans speak for the fields of their own file. A file that names none says that nothing at all is wanted.
+    if not any(example.labelled_fields for example in examples):
+        return examples
+    return [example.changed(exhaustive=False) for example in completed(examples)]
+
+
+def say_unlabelled(origins: Sequence[str]) -> None:
+    say_left_out("examples that were rejected, skipped or never labelled", origins)
 
 
 def shaped(item: object, shape: type[Shape]) -> Shape:

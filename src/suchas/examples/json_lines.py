@@ -1,5 +1,6 @@
 """Our own JSON Lines, of which Prodigy's export is a case."""
 
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -7,9 +8,9 @@ import msgspec
 
 from suchas.documents import Document, Format, read_text
 from suchas.errors import SuchasError
-from suchas.examples.json_items import Item, shaped
+from suchas.examples.json_items import Entry, Item, shaped
 from suchas.examples.model import Example, GivenFields, parsed_fields
-from suchas.examples.source import Source
+from suchas.examples.source import Source, at
 from suchas.examples.spans import LabelledSpan, pinned_fields
 from suchas.labels import Value
 
@@ -21,6 +22,7 @@ class _Span(msgspec.Struct):
     end: int
     label: str
     text: str | None = None
+    answer: str | None = None
 
 
 class _Line(msgspec.Struct):
@@ -34,7 +36,15 @@ class _Line(msgspec.Struct):
     unwanted: dict[str, Any] | None = msgspec.field(default=None, name="not")
 
 
-def read_line(item: Item, origin: str, source: Source) -> list[Example]:
+def read_lines(entries: Sequence[Entry], source: Source) -> list[Example]:
+    examples = []
+    for item, origin in entries:
+        with at(origin):
+            examples.append(_example(item, origin, source))
+    return examples
+
+
+def _example(item: Item, origin: str, source: Source) -> Example:
     line = shaped(item, _Line)
     document = _document(line, source)
     has_values = bool(line.fields or line.unwanted) or line.records is not None
@@ -42,27 +52,30 @@ def read_line(item: Item, origin: str, source: Source) -> list[Example]:
     by_position = line.spans is not None or (item.get("answer") == "accept" and not has_values)
     if not (by_position or has_values):
         raise _labels_nothing(item)
-    example = Example(
+    spans = line.spans or []
+    # A yes or no to single spans says nothing of the rest of the text.
+    is_yes_or_no = any(span.answer or item.get("_view_id") in ("ner", "spans") for span in spans)
+    accepted = [span for span in spans if span.answer not in ("reject", "ignore")]
+    rejected = [span for span in spans if span.answer == "reject"]
+    return Example(
         document,
-        _fields(line, document),
+        _with_spans(line.fields, accepted, document),
         records=line.records or (),
-        # Prodigy's yes-or-no view confirms one span, and says nothing of the rest of the text.
-        partial=line.partial or (item.get("_view_id") == "ner" and bool(line.spans)),
-        unwanted=line.unwanted,
+        partial=line.partial or is_yes_or_no,
+        unwanted=_with_spans(line.unwanted, rejected, document),
         format=line.format or source.format or ("text" if by_position else None),
         exhaustive=by_position or line.records == [],
         origin=origin,
     )
-    return [example]
 
 
-def _fields(line: _Line, document: Document) -> GivenFields | None:
-    """Where `fields` repeats a span's text, the two are one value."""
-    if not line.spans:
-        return line.fields
-    spans = (LabelledSpan(span.start, span.end, span.label, span.text) for span in line.spans)
-    fields = pinned_fields(read_text(document), spans)
-    for name, values in parsed_fields(line.fields).items():
+def _with_spans(given: GivenFields | None, spans: Sequence[_Span], document: Document) -> GivenFields | None:
+    """Where a given value repeats a span's text, the two are one value."""
+    if not spans:
+        return given
+    labelled = (LabelledSpan(span.start, span.end, span.label, span.text) for span in spans)
+    fields = pinned_fields(read_text(document), labelled)
+    for name, values in parsed_fields(given).items():
         pinned = fields.setdefault(name, [])
         repeats = {*pinned, *(Value(value.text) for value in pinned)}
         pinned += [value for value in values if value not in repeats]

@@ -4,17 +4,21 @@ A backslash between two braces keeps them apart and is dropped, so `{\\{` stands
 anywhere else, as in a Windows path, mean nothing special.
 """
 
+import html
 import io
 import re
 
-from suchas.documents import format_of, read_text, shown_text
+from suchas.documents import Format, format_of, read_text
 from suchas.errors import SuchasError
-from suchas.examples.model import Example, GivenFields
-from suchas.examples.source import Source
+from suchas.examples.model import Example, GivenFields, field_name
+from suchas.examples.shown import shown_text
+from suchas.examples.source import Source, at
 from suchas.examples.spans import LabelledSpan, pinned_fields, trimmed
 
 _OPENING = r"\{\{ ?(?P<field>\w[\w .-]{0,60}): ?"
 _TOKEN = re.compile(rf"{_OPENING}|(?P<closing>\}}\}})|(?<=\{{)\\(?=\\*\{{)|(?<=\}})\\(?=\\*\}})")
+# Noncharacters, which Unicode keeps for a program's own use, carry the marks through the parser.
+_CARRIED = re.compile("\ufdd0([0-9]+)\ufdd1([^\ufdd0]*?)\ufdd2")
 
 
 def is_marked(text: str) -> bool:
@@ -26,11 +30,29 @@ def read_marked(source: Source) -> list[Example]:
     format = source.format or format_of(source.path)
     marked = source.text if format == "text" else read_text(source.path, format)
     text, spans = _unmarked(re.sub(r"\r\n?", "\n", marked), source)
-    pinned = trimmed(pinned_fields(text, spans))
-    fields: GivenFields = pinned
-    if format != "text":
-        fields = {name: [shown_text(value.text, format) for value in pinned[name]] for name in pinned}
+    with at(str(source.path)):
+        fields: GivenFields = (
+            trimmed(pinned_fields(text, spans)) if format == "text" else _shown(text, spans, format)
+        )
     return [Example(text, fields, format=format, exhaustive=True, origin=str(source.path))]
+
+
+def _shown(page: str, spans: list[LabelledSpan], format: Format) -> dict[str, list[str]]:
+    """Each value as the parser reads it in its place in the page."""
+    pieces: list[str] = []
+    done = 0
+    for number, (start, end, _, _) in enumerate(spans):
+        pieces += page[done:start], f"\ufdd0{number}\ufdd1{page[start:end]}\ufdd2"
+        done = end
+    carried = dict(_CARRIED.findall(shown_text("".join(pieces) + page[done:], format)))
+    fields: dict[str, list[str]] = {}
+    for number, (start, end, field, _) in enumerate(spans):
+        # A value that is not shown is in an attribute or a script, where `<` opens no tag.
+        value = carried.get(str(number), html.unescape(page[start:end]))
+        # The parser moves a mark that stands between a table's cells out of the table.
+        value = value.strip() or shown_text(page[start:end], "html")
+        fields.setdefault(field_name(field), []).append(" ".join(value.split()))
+    return fields
 
 
 def _unmarked(marked: str, source: Source) -> tuple[str, list[LabelledSpan]]:

@@ -7,19 +7,18 @@ from pathlib import Path
 
 from suchas.documents import FORMAT_OF_SUFFIX, FORMATS, Format
 from suchas.errors import SuchasError, unknown_name
-from suchas.examples import label_tools
+from suchas.examples import label_studio, label_tools
 from suchas.examples.brat import read_brat
 from suchas.examples.checking import completed
 from suchas.examples.delimited import is_delimited, read_delimited
-from suchas.examples.json_items import Item, read_items
-from suchas.examples.json_lines import LABEL_KEYS, read_line
+from suchas.examples.json_items import Item, ItemsReader, examples_of, read_items, say_unlabelled
+from suchas.examples.json_lines import LABEL_KEYS, read_lines
 from suchas.examples.marked import is_marked, read_marked
 from suchas.examples.model import Example
-from suchas.examples.source import Source, at, say_left_out
+from suchas.examples.source import Source
 from suchas.examples.workbook import read_workbook
 
 Reader = Callable[[Source], list[Example]]
-ItemReader = Callable[[Item, str, Source], list[Example]]
 
 _JSON_OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
 
@@ -102,33 +101,30 @@ def _reader_for(source: Source) -> Reader:
     )
 
 
-def _read_json(source: Source, read_item: ItemReader | None = None) -> list[Example]:
-    examples, left_out = [], []
+def _read_json(source: Source, read: ItemsReader | None = None) -> list[Example]:
+    kept, refused = [], []
     for item, origin in read_items(source):
-        with at(origin):
-            is_refused = item.get("answer") in ("reject", "ignore")
-            found = [] if is_refused else (read_item or _item_reader_for(item))(item, origin, source)
-        examples += found
-        if not found:
-            left_out.append(origin)
-    say_left_out("examples that were rejected, skipped or never labelled", left_out)
-    # Spans speak for the fields of their own file. A file that names none says that nothing at all is wanted.
-    names_fields = any(example.labelled_fields for example in examples)
-    return (
-        [example.changed(exhaustive=False) for example in completed(examples)] if names_fields else examples
-    )
+        if item.get("answer") in ("reject", "ignore"):
+            refused.append(origin)
+        else:
+            kept.append((item, origin))
+    say_unlabelled(refused)
+    return examples_of(kept, source, lambda item: read or _items_reader_for(item))
 
 
-def _item_reader_for(item: Item) -> ItemReader:
+def _items_reader_for(item: Item) -> ItemsReader:
     if any(key in item for key in LABEL_KEYS):
-        return read_line
+        return read_lines
     if "examples" in item:
         return label_tools.read_regexgenerator
-    if label_tools.is_label_studio(item):
-        return label_tools.read_label_studio
-    if any(isinstance(item.get(key), list) for key in label_tools.DOCCANO_KEYS):
-        return label_tools.read_doccano
-    return read_line
+    if label_studio.is_task(item):
+        return label_studio.read_tasks
+    return label_tools.read_doccano if label_tools.is_doccano(item) else read_lines
+
+
+def _read_label_studio(source: Source) -> list[Example]:
+    is_json = _JSON_OPENING.match(source.text.lstrip())
+    return _read_json(source, label_studio.read_tasks) if is_json else read_delimited(source)
 
 
 _READERS: dict[str, Reader] = {
@@ -137,10 +133,10 @@ _READERS: dict[str, Reader] = {
     "xlsx": read_workbook,
     "jsonl": _read_json,
     "marked": read_marked,
-    "prodigy": bound(_read_json, read_item=read_line),
-    "doccano": bound(_read_json, read_item=label_tools.read_doccano),
-    "label-studio": bound(_read_json, read_item=label_tools.read_label_studio),
+    "prodigy": bound(_read_json, read=read_lines),
+    "doccano": bound(_read_json, read=label_tools.read_doccano),
+    "label-studio": _read_label_studio,
     "brat": read_brat,
-    "regexgenerator": bound(_read_json, read_item=label_tools.read_regexgenerator),
+    "regexgenerator": bound(_read_json, read=label_tools.read_regexgenerator),
 }
 INPUT_FORMATS = (*_READERS, *FORMATS)

@@ -1,6 +1,5 @@
-"""Values given by position, in code points or in UTF-16 units."""
+"""Values given by position, in code points."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,8 +7,6 @@ from suchas.errors import SuchasError
 from suchas.examples.model import field_name
 from suchas.labels import Value
 from suchas.locating import is_same_value
-
-_LAST_SINGLE_UNIT = "\uffff"
 
 
 class LabelledSpan(NamedTuple):
@@ -37,17 +34,6 @@ def trimmed(fields: dict[str, list[Value]]) -> dict[str, list[Value]]:
         ]
         for name, values in fields.items()
     }
-
-
-def from_utf16(text: str, spans: Iterable[LabelledSpan]) -> list[LabelledSpan]:
-    """The spans in code points, from JavaScript's and Java's units, in which an emoji counts as two."""
-    wide = [place for place, character in enumerate(text) if character > _LAST_SINGLE_UNIT]
-    wide_in_units = [place + earlier for earlier, place in enumerate(wide)]
-
-    def code_points(units: int) -> int:
-        return units - bisect_left(wide_in_units, units)
-
-    return [span._replace(start=code_points(span.start), end=code_points(span.end)) for span in spans]
 
 
 def _covered(text: str, span: LabelledSpan) -> str:

@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from suchas.documents import FORMATS, Format, format_of, read_text, shown_text
+from suchas.documents import FORMATS, Format, format_of, read_text
 from suchas.errors import SuchasError
 from suchas.examples.cells import Cell, spelling_of, with_zeros_in_doubt
 from suchas.examples.lookup import Lookup
 from suchas.examples.model import Example, field_name
+from suchas.examples.shown import shown_text
 from suchas.examples.source import Source, at, say_left_out
 from suchas.locating import is_whole_token, occurrences
 

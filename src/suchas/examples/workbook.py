@@ -11,6 +11,7 @@ from suchas.examples.cells import Cell, TypedCell
 from suchas.examples.model import Example
 from suchas.examples.source import Source, say_left_out
 from suchas.examples.tables import Row, Table, is_header, no_header, read_table
+from suchas.tables import header_above
 
 
 class _Sheet(NamedTuple):
@@ -25,7 +26,7 @@ def read_workbook(source: Source) -> list[Example]:
     tables, others = [], []
     for title, rows, uncalculated in _sheets(source):
         sheet = f"{source.path}, sheet {title!r}"
-        top = next((index for index, row in enumerate(rows) if is_header(row.cells)), None)
+        top = _header_index(rows)
         if top is not None:
             for cell in (cell for cell in uncalculated if cell.row >= rows[top].number):
                 raise SuchasError(
@@ -33,12 +34,20 @@ def read_workbook(source: Source) -> list[Example]:
                     "Open the workbook in a spreadsheet and save it, or type the value."
                 )
             tables.append(Table(rows[top], rows[top + 1 :], f"{sheet}, row"))
-        elif rows:
+        elif any(row.cells for row in rows):
             others.append(sheet)
     if not tables:
         raise no_header(source.path)
     say_left_out("sheets with no `text` or `file` column", others)
     return [example for table in tables for example in read_table(table, source)]
+
+
+def _header_index(rows: list[Row]) -> int | None:
+    top = next((index for index, row in enumerate(rows) if is_header(row.cells)), None)
+    if top is None:
+        return None
+    *above, header = ([str(cell) for cell in row.cells] for row in rows[: top + 1])
+    return top if header_above(above, header) is None else None
 
 
 def _sheets(source: Source) -> list[_Sheet]:
@@ -70,8 +79,7 @@ def _sheet(results: Any, formulas: Any) -> _Sheet:
     formulas.reset_dimensions()
     sheet = _Sheet(results.title, [], [])
     for number, (cells, written) in enumerate(zip(results, formulas, strict=True), 1):
-        if cells:
-            sheet.rows.append(Row(number, list(map(_cell, cells))))
+        sheet.rows.append(Row(number, list(map(_cell, cells))))
         # A formula whose saved result is the empty string has the type "str".
         sheet.uncalculated.extend(
             cell
