@@ -37,3 +37,11 @@ def test_released_examples_still_read():
     assert text.fields == {"bay": (Value("4", 11),), "gate": ()}
     assert (text.partial, text.unwanted) == ({"bay"}, {"bay": (Value("9"),)})
     assert (page.format, page.records) == ("html", ({"name": Value("Knots"), "room": None},))
+
+
+def test_a_format_1_rule_shows_its_values_until_it_is_saved_again(tmp_path):
+    extractor = suchas.load(RELEASED / "1/invoices.json")
+    assert "INV-2041" in str(extractor.explain())
+    extractor.save(tmp_path / "rule.json")
+    assert "2041" not in (tmp_path / "rule.json").read_text()
+    assert suchas.load(tmp_path / "rule.json").rules == extractor.rules

@@ -39,7 +39,8 @@ def test_a_learned_rule_loads_as_it_was_saved(kind, path):
     extractor, document = learned(kind), KINDS[kind][0].document
     extractor.save(path)
     loaded = suchas.load(path)
-    assert loaded.saved == extractor.saved
+    assert storage.encode(loaded.saved) == path.read_bytes()
+    assert loaded.rules == extractor.rules
     assert loaded.extract(document) == extractor.extract(document) != []
     assert loaded.records(document) == extractor.records(document)
 
@@ -89,3 +90,25 @@ def test_a_newer_file_says_so_whatever_else_it_holds(path):
     path.write_text(json.dumps({"suchas": storage.VERSION + 1, "fields": "something new"}))
     with pytest.raises(SuchasError, match="newer suchas"):
         suchas.load(path)
+
+
+CARDS = ["4929 1156 0734 8821", "5500 2317 9046 1123", "6011 8852 3370 4459"]
+
+
+@pytest.mark.parametrize("layout", ["Paid by card {} today", "<html><p>Paid by</p><b class=card>{}</b>"])
+def test_the_file_holds_shapes_and_no_part_of_a_value(layout, path):
+    extractor = suchas.learn([Example(layout.format(card), {"card": card}) for card in CARDS])
+    assert CARDS[0] in str(extractor.explain())
+    extractor.save(path)
+    assert [group for card in CARDS for group in card.split() if group in path.read_text()] == []
+    assert "shaped like '9999 9999 9999 9999'" in str(suchas.load(path).explain())
+
+
+@pytest.mark.parametrize(
+    "address", ["https://example.com/shop?page=2", " www.example.com/a\n", "example.com"]
+)
+def test_an_address_is_not_taken_for_its_page(address):
+    for read in (learned("query").records, learned("query").values, learned("query").extract):
+        with pytest.raises(SuchasError, match="is an address"):
+            read(address)
+    assert extractor_of({"host": r"example\.com"}).values(address) == {"host": ["example.com"]}

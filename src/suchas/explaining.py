@@ -19,11 +19,15 @@ _LONGEST_SAMPLE = 60
 
 @dataclass(frozen=True)
 class Alternative:
-    """One way in which a rule finds values. It found `count` in the examples, such as `samples`."""
+    """One way in which a rule finds values. It found `count` in the examples, of these `shapes`.
+
+    `samples` are some of those values, which a rule file does not keep.
+    """
 
     code: str
     pieces: tuple[Piece, ...]
     count: int
+    shapes: tuple[str, ...]
     samples: tuple[str, ...]
 
 
@@ -55,7 +59,7 @@ def _explained(field: SavedField[Any], format: Format) -> ExplainedField:
     # Coverage ends at the last branch that found anything.
     coverages = chain(field.coverage, repeat(Coverage(0, ())))
     alternatives = (
-        Alternative(branch.code, branch.pieces, coverage.count, coverage.samples)
+        Alternative(branch.code, branch.pieces, coverage.count, coverage.shapes, coverage.samples)
         for branch, coverage in zip(_branches(field.rule, format), coverages, strict=False)
     )
     return ExplainedField(field.fit, tuple(alternatives))
@@ -101,6 +105,8 @@ def _with_visible_ends(code: str) -> str:
 def _coverage_line(alternative: Alternative) -> str:
     if not alternative.count:
         return "Covers no value in the examples."
+    if not alternative.samples:
+        return f"Covers {_values(alternative.count)}, shaped like {', '.join(map(repr, alternative.shapes))}"
     samples = ", ".join(
         repr(sample if len(sample) <= _LONGEST_SAMPLE else sample[:_LONGEST_SAMPLE] + "…")
         for sample in alternative.samples

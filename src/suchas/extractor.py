@@ -1,6 +1,7 @@
 """The learned thing: a rule for each field, and what can be done with it."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from suchas.renderings import Export
 
 _LONGEST_FILE_NAME = 255
+# For a text rule an address is a document like any other: people extract parts of addresses.
+_ADDRESS = re.compile(
+    r"\s*(?:[a-z][a-z\d+]*://|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?![^/?:\s]))[^\s<>]*\s*", re.IGNORECASE
+)
 
 
 class Extractor:
@@ -43,15 +48,17 @@ class Extractor:
 
     def extract(self, document: Document) -> list[Match]:
         """All fields' values, in document order, repeats kept."""
-        return self.engine.matches(_checked(document))
+        return self.engine.matches(_checked(document, self.format))
 
     def values(self, document: Document) -> dict[str, list[str]]:
         """Each field's values, without their places."""
-        return self.engine.values(_checked(document))
+        return self.engine.values(_checked(document, self.format))
 
     def records(self, document: Document) -> list[records.Record]:
         """The values grouped in rows, with None where a row lacks a field."""
-        return records.group(self.engine.traces(_checked(document)), self.fields, self.saved.layout)
+        return records.group(
+            self.engine.traces(_checked(document, self.format)), self.fields, self.saved.layout
+        )
 
     def extract_many(
         self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None
@@ -64,7 +71,12 @@ class Extractor:
 
         if isinstance(documents, str | bytes | Path):
             raise SuchasError("extract_many takes a list or iterator of documents. For one, call extract.")
-        return extract_many(self.engine, map(_checked, documents), workers=workers, executor=executor)
+        return extract_many(
+            self.engine,
+            (_checked(document, self.format) for document in documents),
+            workers=workers,
+            executor=executor,
+        )
 
     def export(self, target: str) -> "dict[str, Export]":
         """Each field's rule for another engine. It extracts the same there, or is refused with the reason."""
@@ -110,7 +122,12 @@ def engine_for(format: Format, rules: Mapping[str, Any]) -> Engine:
     return TreeEngine(format, rules)
 
 
-def _checked(document: Document) -> Document:
+def _checked(document: Document, format: Format) -> Document:
+    if format != "text" and isinstance(document, str) and _ADDRESS.fullmatch(document):
+        raise SuchasError(
+            f"{document.strip()!r:.200} is an address, but a str is read as the page itself, and suchas "
+            "fetches nothing. Download the page, and pass its text or bytes."
+        )
     if isinstance(document, str) and len(document) <= _LONGEST_FILE_NAME and _names_a_file(document):
         raise SuchasError(
             f"{document!r} is the name of a file, but a str is read as the document itself. "

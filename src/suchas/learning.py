@@ -9,7 +9,7 @@ from typing import Any
 
 from suchas import storage
 from suchas.documents import Format, read_text
-from suchas.drift import profile_of
+from suchas.drift.profile import profile_of, shapes_of
 from suchas.errors import SuchasError
 from suchas.examples.checking import checked
 from suchas.examples.model import Example
@@ -105,6 +105,8 @@ def _coverage(traces: Sequence[Trace]) -> tuple[storage.Coverage, ...]:
     branches: list[list[str]] = [[] for _ in range(max((trace.branch + 1 for trace in traces), default=0))]
     for trace in traces:
         branches[trace.branch].append(trace.match.value)
+    firsts = (tuple(dict.fromkeys(values))[:_SAMPLES_A_BRANCH] for values in branches)
     return tuple(
-        storage.Coverage(len(values), tuple(dict.fromkeys(values))[:_SAMPLES_A_BRANCH]) for values in branches
+        storage.Coverage(len(values), shapes_of(samples), samples)
+        for values, samples in zip(branches, firsts, strict=True)
     )

@@ -4,25 +4,29 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from suchas.documents import Format, read_text
 from suchas.drift import Profile
 from suchas.errors import SuchasError
 from suchas.files import replacing
+from suchas.migrations import from_format_1
 from suchas.records import Layout
 from suchas.regex.rule import RegexRule
 from suchas.report import Score
 
-VERSION = 1
+VERSION = 2
 
 RuleT = TypeVar("RuleT", covariant=True)
 
 
-class Coverage(msgspec.Struct, frozen=True):
-    """How many of the examples' values one branch of a rule finds, and the first few."""
+class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How many of the examples' values one branch of a rule finds, and the shapes of the first few."""
 
     count: int
-    samples: tuple[str, ...]
+    shapes: tuple[str, ...]
+    samples: tuple[str, ...] = ()
+    """Those values themselves. They are shown after learning and never written, since people share rules."""
 
 
 class SavedField(msgspec.Struct, Generic[RuleT], frozen=True):
@@ -46,7 +50,11 @@ class SavedRule(Header, Generic[RuleT], frozen=True):
 
 
 def encode(saved: SavedRule[Any]) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(saved)) + b"\n"
+    fields = {
+        name: replace(field, coverage=tuple(replace(branch, samples=()) for branch in field.coverage))
+        for name, field in saved.fields.items()
+    }
+    return msgspec.json.format(msgspec.json.encode(replace(saved, fields=fields))) + b"\n"
 
 
 def write(saved: SavedRule[Any], path: Path) -> None:
@@ -63,8 +71,9 @@ def read(path: Path) -> SavedRule[Any]:
                 f"{path} was saved by a newer suchas (format {version}; this one reads up to {VERSION}). "
                 "Upgrade suchas."
             )
-        format = msgspec.json.decode(text, type=SavedRule[msgspec.Raw]).format
-        return msgspec.json.decode(text, type=SavedRule[_rule_type(format)])  # type: ignore[misc, no-any-return]
+        content = from_format_1(text) if version == 1 else text
+        format = msgspec.json.decode(content, type=SavedRule[msgspec.Raw]).format
+        return msgspec.json.decode(content, type=SavedRule[_rule_type(format)])  # type: ignore[misc, no-any-return]
     except (msgspec.MsgspecError, RecursionError) as error:
         raise SuchasError(
             f"{path} is damaged or is not a rule file: {error}. `suchas learn` writes a new one."

@@ -24,7 +24,7 @@ def text_rule(tmp_path_factory):
     port = saved.fields["port"]
     fields = {
         "port": msgspec.structs.replace(
-            port, rule=RegexRule((r"(?<=port )\d+", r"(?<=:)\d+")), coverage=(Coverage(1, ("22\x1b[2J",)),)
+            port, rule=RegexRule((r"(?<=port )\d+", r"(?<=:)\d+")), coverage=(Coverage(1, ("99\x1b[9A",)),)
         ),
         "zip": msgspec.structs.replace(port, rule=RegexRule((r"\b\d{5}\b",))),
     }
@@ -82,7 +82,7 @@ def test_explain_gives_each_alternative_its_examples(text_rule):
         r"  Alternative 1: (?<=port )\d+",
         '    (?<=port )  only after the text "port "',
         r"    \d+         one or more digits",
-        r"    Covers 1 value: '22\x1b[2J'",
+        r"    Covers 1 value, shaped like '99\x1b[9A'",
     ]
     assert lines[8] == "    Covers no value in the examples."
 
@@ -91,5 +91,5 @@ def test_explain_gives_each_alternative_its_examples(text_rule):
 def test_explain_covers_queries_and_automata(tmp_path, method):
     explanation = json.loads(run("explain", page_rule(tmp_path, method), "--format", "json").stdout)
     (alternative,) = explanation["fields"]["title"]["alternatives"]
-    assert alternative["samples"] == ["Knots", "Tides"]
+    assert (alternative["shapes"], alternative["samples"]) == (["Aaaaa"], [])
     assert alternative["pieces"]

@@ -5,6 +5,7 @@ import msgspec
 import pytest
 
 from suchas.drift import Profile, Tally, profile_of, review
+from suchas.drift.profile import shape_of
 
 PRICES = [["$12.50"], ["$7.99"], ["$149.00"]]
 NAMES = [["Ridge tent"], ["Bothy tarp"], ["Fell dome"]]
@@ -95,7 +96,7 @@ def test_values_of_another_shape(examples, column):
     (warning,) = warnings(examples, column)
     first = int(warning.sources[0].split()[1])
     assert column[first][0][:30] in warning.problem
-    assert examples[0][0] in warning.problem
+    assert shape_of(examples[0][0]) in warning.problem
 
 
 def test_one_value_everywhere_is_no_drift_if_it_is_like_the_examples():

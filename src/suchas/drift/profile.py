@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -11,7 +11,8 @@ from suchas.drift.tally import LONGEST_VALUE
 DIGITS = "digits"
 LETTERS = "letters"
 
-_SAMPLES = 5
+_SHAPES = 5
+_LONGEST_SHAPE = 40
 _MOST_VALUES = 1000
 # A trait counts as usual although a few examples, which may be mislabelled, lack it.
 _USUAL_SHARE = 0.9
@@ -24,8 +25,8 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
     present: int
     values_a_document: tuple[int, int] = (0, 0)
     different_values: int = 0
-    samples: tuple[str, ...] = ()
-    """The commonest values."""
+    shapes: tuple[str, ...] = ()
+    """Of the commonest values. People share rule files, so these never hold the values themselves."""
     lengths: tuple[int, int] = (0, 0)
     usual_traits: tuple[str, ...] = ()
     other_traits: tuple[str, ...] = ()
@@ -33,10 +34,10 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
     """Whether each example was a single line of text."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.present <= self.documents or (self.present and not self.samples):
+        if not 0 <= self.present <= self.documents or (self.present and not self.shapes):
             raise ValueError("the profile contradicts itself")
-        if self.different_values < len(self.samples):
-            raise ValueError("the profile has more samples than values")
+        if self.different_values < len(self.shapes):
+            raise ValueError("the profile has more shapes than values")
 
 
 def profile_of(values_by_document: Sequence[Sequence[str]], of_lines: bool = False) -> Profile:
@@ -54,12 +55,30 @@ def profile_of(values_by_document: Sequence[Sequence[str]], of_lines: bool = Fal
         present=len(counts),
         values_a_document=(min(counts), max(counts)),
         different_values=len(different),
-        samples=tuple(different[:_SAMPLES]),
+        shapes=shapes_of(different[:_SHAPES]),
         lengths=(min(map(len, different)), max(map(len, different))),
         usual_traits=tuple(sorted(usual)),
         other_traits=tuple(sorted(traits.keys() - usual)),
         of_lines=of_lines,
     )
+
+
+def shapes_of(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(shape_of, values)))
+
+
+def shape_of(value: str) -> str:
+    """`INV-2041` is `AAA-9999`. Only ASCII punctuation, spaces and currency signs stand for themselves."""
+    return "".join(map(_placeholder, value[:_LONGEST_SHAPE])) + "…" * (len(value) > _LONGEST_SHAPE)
+
+
+def _placeholder(character: str) -> str:
+    kind = _kind(character)
+    if kind == LETTERS:
+        return "A" if character.isupper() else "a"
+    if kind == DIGITS:
+        return "9"
+    return character if character.isascii() or unicodedata.category(character) in ("Sc", "Zs") else "*"
 
 
 def traits_of(value: str) -> set[str]:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from suchas.drift.profile import DIGITS, LETTERS, Profile, traits_of
+from suchas.drift.profile import DIGITS, LETTERS, Profile, shape_of, traits_of
 from suchas.drift.tally import FieldTally, Sighting
 
 
@@ -143,23 +143,23 @@ def _stuck(profile: Profile, sample: Sequence[Sighting]) -> Sign | None:
     """A label or a placeholder is the same everywhere. So may a value be, if it is like the examples'."""
     counts = Counter(value for seen in sample for value in seen.values)
     for value, count in counts.most_common(1):
-        if value in profile.samples or count < _STUCK_VALUES * counts.total():
+        if shape_of(value) in profile.shapes or count < _STUCK_VALUES * counts.total():
             return None
         sources = [seen.source for seen in sample if value in seen.values]
         is_everywhere = len(sources) >= _STUCK_DOCUMENTS * len(sample)
         is_odd = any(_departures(profile, {value: traits_of(value)}))
         reasons = is_everywhere + is_odd + (profile.different_values > 1)
         if reasons >= 2 and len(sources) + reasons >= _REPEATS_AND_REASONS:
-            new, old = _quoted(value), _quoted(profile.samples[0])
-            return Sign(f"{new} comes again and again, unlike the examples, such as {old}", sources)
+            new, old = _quoted(value), _quoted(profile.shapes[0])
+            return Sign(f"{new} comes again and again, unlike the examples, which look like {old}", sources)
     return None
 
 
 def _unlike(profile: Profile, sample: Sequence[Sighting], odd: set[str]) -> Sign:
     found = [(value, seen.source) for seen in sample for value in seen.values if value in odd]
-    new, old = _quoted(found[0][0]), _quoted(profile.samples[0])
+    new, old = _quoted(found[0][0]), _quoted(profile.shapes[0])
     sources = list(dict.fromkeys(source for _, source in found))
-    return Sign(f"values such as {new} are unlike the examples, such as {old}", sources)
+    return Sign(f"values such as {new} are unlike the examples, which look like {old}", sources)
 
 
 def _quoted(value: str) -> str:

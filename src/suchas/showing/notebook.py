@@ -21,7 +21,11 @@ def extractor_html(saved: "SavedRule[Any]", report: Evaluation) -> str:
         (
             highlighted(name),
             f"<code>{highlighted(str(field.rule))}</code>",
-            " ".join(_marked("", value, "", name) for branch in field.coverage for value in branch.samples),
+            " ".join(
+                _marked("", value, "", name)
+                for branch in field.coverage
+                for value in branch.samples or branch.shapes
+            ),
         )
         for name, field in saved.fields.items()
     ]

@@ -1,0 +1,44 @@
+"""Rule files of earlier formats, rewritten as JSON of the present one."""
+
+from typing import Any
+
+import msgspec
+
+from suchas.drift.profile import shapes_of
+
+
+class _Coverage1(msgspec.Struct):
+    count: int
+    samples: list[str]
+
+
+class _Field1(msgspec.Struct):
+    rule: dict[str, Any]
+    fit: Any
+    coverage: list[_Coverage1]
+    profile: dict[str, Any]
+
+
+class _File1(msgspec.Struct):
+    format: str
+    method: str
+    fields: dict[str, _Field1]
+    layout: Any
+
+
+def from_format_1(text: str) -> bytes:
+    """Format 1 quoted some of the examples' values, where later ones have their shapes."""
+    old = msgspec.json.decode(text, type=_File1)
+    fields = {name: {"rule": field.rule, **_statistics(field)} for name, field in old.fields.items()}
+    return msgspec.json.encode({"suchas": 2, **msgspec.structs.asdict(old), "fields": fields})
+
+
+def _statistics(field: _Field1) -> dict[str, Any]:
+    samples = msgspec.convert(field.profile.pop("samples", []), list[str])
+    return {
+        "fit": field.fit,
+        "coverage": [
+            {**msgspec.structs.asdict(each), "shapes": shapes_of(each.samples)} for each in field.coverage
+        ],
+        "profile": field.profile | {"shapes": shapes_of(samples)},
+    }
