@@ -18,6 +18,8 @@ HeaderTest = Callable[[Sequence[str]], bool]
 _Quoting = Literal["quoted", "plain", "unknown"]
 
 _SEPARATORS = "\t,;|"
+# A table copied from a chat or a README stands between two of these.
+_CODE_FENCE = "```"
 _OPENING_LINES = 50
 _LONGEST_HEADER = 100_000
 _NUMBER = re.compile(r"\s*[-+$£€]?\d")
@@ -45,12 +47,15 @@ def parse_table(lines: Iterable[str], is_header: HeaderTest, sample: int = _OPEN
     lines = iter(lines)
     opening = list(islice(lines, sample)) or [""]
     index, separator = _find_header([line[:_LONGEST_HEADER] for line in opening[:_OPENING_LINES]], is_header)
+    is_fenced = any(line.startswith(_CODE_FENCE) for line in opening[:index])
     header, opening = _cells(opening[index], separator), opening[index:]
     body = chain(opening[1:], lines)
     if separator == "\t":
         rows = _tab_rows(body, index + 2, len(header), _quoting(opening))
     else:
         rows = _quoted_rows(body, index + 2, separator, opening)
+    if is_fenced:
+        rows = (row for row in rows if row[1] != [_CODE_FENCE])
     return Table([name.strip() for name in header], index + 1, separator, rows)
 
 
@@ -64,7 +69,7 @@ def header_above(rows: Sequence[Sequence[str]], candidate: Sequence[str]) -> int
             continue
         if _has_number(candidate):
             is_header = _width(row) > 1
-        elif _width(row) == 1 and " " in row[0].strip():
+        elif _width(row) == 1 and not row[0].strip().isidentifier():
             is_header = False
         else:
             is_set_apart = not all(map(_width, rows[index:]))

@@ -70,6 +70,11 @@ def test_a_title_is_no_header(title, tmp_path):
     assert texts(tmp_path / "a.csv", f"{title}id,text\n1,text\n2,  two\n") == ["text", "  two"]
 
 
+@pytest.mark.parametrize("content", ["id,text\n1,one\n", "id\ttext\n1\tone\n", "text\none\n"])
+def test_a_code_fence_is_no_row(content, tmp_path):
+    assert texts(tmp_path / "a.csv", f"```csv\n{content}```\n") == ["one"]
+
+
 def test_a_comma_in_the_only_column_is_a_character(tmp_path):
     assert texts(tmp_path / "a.csv", 'text\none, two\n"three,\nfour"\n') == ["one, two", "three,\nfour"]
 

@@ -11,9 +11,6 @@ from suchas.examples.model import Example
 from suchas.examples.source import Source
 from suchas.examples.tables import Row, Table, is_header, no_header, read_table
 
-# A table copied from a chat or a README ends with this.
-_CODE_FENCE = "```"
-
 
 def read_delimited(source: Source) -> list[Example]:
     table = _parsed(source.text)
@@ -50,5 +47,5 @@ def _rows(table: tables.Table, source: Source) -> Iterator[tuple[int, list[str]]
     for number, cells in table.rows:
         if isinstance(cells, SuchasError):
             raise SuchasError(f"{source.line(number)}: {cells}")
-        if any(map(str.strip, cells)) and cells != [_CODE_FENCE]:
+        if any(map(str.strip, cells)):
             yield number, cells

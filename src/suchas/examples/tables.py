@@ -48,7 +48,8 @@ def is_header(cells: Iterable[Cell]) -> bool:
 def no_header(path: Path) -> SuchasError:
     return SuchasError(
         f"{path} has no header row with a `text` or `file` column. Name one column `text` (the document) "
-        "or `file` (its path), and each other column for its field, as in: text,date,amount"
+        "or `file` (its path), and each other column for its field, as in: text,date,amount. "
+        "If a title stands above the header, leave an empty row under it."
     )
 
 
