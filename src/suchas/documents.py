@@ -1,13 +1,12 @@
 """What a document is, which format it has, and how its bytes become text."""
 
-import codecs
 import html
 import re
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-import webencodings
-
+from suchas.charsets import codec_of, decoded, say_encoding
 from suchas.errors import SuchasError
 
 Document = str | bytes | Path
@@ -20,14 +19,17 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".txt": "text",
     ".log": "text",
     ".eml": "text",
+    ".mbox": "text",
     ".html": "html",
     ".htm": "html",
     ".xhtml": "html",
     ".xml": "xml",
 }
+MAIL_SUFFIXES = (".eml", ".mbox")
 _MARKUP_OPENING = re.compile(r"\s*(?:(?P<html><!doctype\s+html|<html)|<\?xml)", re.IGNORECASE)
 _OPENING_SIZE = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_NULS = re.compile(r"\0+")
 _UNSEEN = re.compile(
     r"<(head|script|style)[\s>].*?(?:</\1|<body|\Z)[^<>]*>?|<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>|<[a-z/!?][^<>]*>",
     re.IGNORECASE | re.DOTALL,
@@ -35,19 +37,29 @@ _UNSEEN = re.compile(
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|small|span|sub|sup)[\s>]", re.IGNORECASE)
 
 
-def _as_windows_1252(error: Any) -> tuple[str, int]:
-    """Only the bytes that are not UTF-8 are read this way, so one stray byte garbles nothing else."""
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+class _EncodedPath(type(Path())):  # type: ignore[misc]
+    encoding: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return in_encoding, (Path(self), self.encoding)
 
 
-codecs.register_error("suchas", _as_windows_1252)
+def in_encoding(path: Path, encoding: str | None) -> Path:
+    """The same path, which is read in that encoding wherever it goes."""
+    if encoding is None:
+        return path
+    encoded = _EncodedPath(path)
+    encoded.encoding = codec_of(encoding)
+    return encoded
 
 
 def format_of(document: Document) -> Format:
     """The format that a file's suffix, or else the document's opening, declares."""
     if isinstance(document, Path) and document.suffix.lower() in FORMAT_OF_SUFFIX:
         return FORMAT_OF_SUFFIX[document.suffix.lower()]
-    opening = _MARKUP_OPENING.match(read_text(document)[:_OPENING_SIZE])
+    content = read_content(document)
+    text = content if isinstance(content, str) else decoded(content[: 4 * _OPENING_SIZE])[0]
+    opening = _MARKUP_OPENING.match(text[:_OPENING_SIZE])
     if opening is None:
         return "text"
     return "html" if opening["html"] else "xml"
@@ -66,34 +78,70 @@ def size_of(document: Document) -> int:
 
 
 def read_content(document: Document) -> str | bytes:
-    """The document as it was given, or its file's bytes."""
+    """The document as it was given, or what `content_of` makes of its file."""
     _check_size(size_of(document), document)
     if not isinstance(document, Path):
         return document
     try:
-        return document.read_bytes()
+        content = document.read_bytes()
     except OSError as error:
         raise _unreadable(document, error) from error
+    return content_of(content, str(document), document.suffix.lower(), getattr(document, "encoding", None))
+
+
+def content_of(content: bytes, name: str, suffix: str, encoding: str | None) -> str | bytes:
+    """A file's bytes, or its text where the bytes alone would not say how to read them."""
+    _check_size(len(content), content)
+    if suffix in MAIL_SUFFIXES:
+        from suchas.mail import mail_text, messages_in
+
+        messages = messages_in(BytesIO(content)) if suffix == ".mbox" else [content]
+        return checked_text("\n".join(mail_text(message, encoding) for message in messages), name)
+    if suffix == ".xhtml":
+        from suchas.xhtml import as_html
+
+        return as_html(_text_of(content, name, encoding, is_page=True))
+    return _text_of(content, name, encoding) if encoding else content
 
 
 def read_text(document: Document, format: Format = "text") -> str:
     """The decoded document, with its line ends as they are. XML parsers take `read_content` instead."""
-    content = read_content(document)
-    if isinstance(content, str):
-        return content
-    text: str
-    if format == "text":
-        text, _ = webencodings.decode(content, "utf-8", errors="suchas")
-    else:
-        from w3lib.encoding import html_to_unicode
+    text = read_content(document)
+    if not isinstance(text, str):
+        text = _text_of(text, _name(document), is_page=format != "text")
+    if format == "html":
+        from suchas.xhtml import with_raw_text_closed
 
-        # The address only makes Windows-1252 the first guess for a page that declares nothing.
-        _, text = html_to_unicode(None, content, url="https://example.uk/")
+        return with_raw_text_closed(text)
+    return text
+
+
+def _text_of(content: bytes, name: str, encoding: str | None = None, is_page: bool = False) -> str:
+    text, found = decoded(content, encoding, is_page)
+    text = checked_text(text, name)
+    if found != encoding:
+        say_encoding(name, found)
+    return text
+
+
+def checked_text(text: str, name: str = "The document") -> str:
+    """The text `without_holes`, unless it is binary."""
+    kept = without_holes(text)
     # Logs hold the odd NUL after a crash; images, archives and office files open with many.
     has_nul = text.find("\0", 0, _OPENING_SIZE) >= 0
-    if (has_nul and len(_CONTROL.findall(text, 0, _OPENING_SIZE)) > 2) or text.startswith("%PDF-"):
-        raise SuchasError(f"{_name(document)} is binary, not text. Save it as UTF-8 text, HTML or XML first.")
-    return text
+    if (has_nul and (not kept or len(_CONTROL.findall(kept, 0, _OPENING_SIZE)) > 2)) or kept[:5] == "%PDF-":
+        raise SuchasError(
+            f"{name} is binary, not text. Save it as UTF-8 text, HTML or XML first, "
+            "or if it is UTF-16, give --encoding utf-16-le."
+        )
+    return kept
+
+
+def without_holes(text: str) -> str:
+    """Rotation and crashes leave runs of NULs in logs. Within a line one stays, to keep its sides apart."""
+    if "\0" not in text:
+        return text
+    return _NULS.sub(lambda run: "" if text[run.start() - 1 : run.start()] in "\r\n" else "\0", text)
 
 
 def shown_text(document: Document, format: Format) -> str:

@@ -1,15 +1,17 @@
 """The command line's INPUT... as named documents: lazily, in order, and with failures in their places."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
-from io import BufferedIOBase
+from contextlib import nullcontext
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from suchas.bulk.batches import Batch, Lines, Named, batched
+from suchas.bulk.batches import Batch, Content, Lines, Named, batched
 from suchas.bulk.paths import STANDARD_INPUT, find_files
-from suchas.bulk.streams import COMPRESSIONS, opened, plain_suffix, read_lines
-from suchas.documents import MAX_DOCUMENT_SIZE, read_content
+from suchas.bulk.streams import COMPRESSIONS, Input, decompressed, plain_suffix, read_lines
+from suchas.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding
 from suchas.errors import SuchasError
 
 _KIND_OF_SUFFIX = {
@@ -20,7 +22,9 @@ _KIND_OF_SUFFIX = {
     ".parquet": "parquet",
     ".warc": "warc",
     ".wet": "warc",
+    ".mbox": "mbox",
 }
+_BUNDLE_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst")
 
 
 class Reading(NamedTuple):
@@ -30,6 +34,7 @@ class Reading(NamedTuple):
     column: str | None = None
     id_column: str | None = None
     input_format: str | None = None
+    encoding: str | None = None
 
     def kind_of(self, path: Path) -> str:
         if self.lines:
@@ -48,17 +53,45 @@ def read_batches(
 def _parts(file: Named, reading: Reading) -> Iterator[Named | Lines]:
     source, path = file
     if not isinstance(path, Path) or _is_one_plain_document(source, path, reading):
-        yield file
-        return
+        yield Named(source, in_encoding(path, reading.encoding)) if isinstance(path, Path) else file
+    else:
+        yield from _reported(source, _file_parts(source, path, reading))
+
+
+def _reported(source: str, parts: Iterator[Named | Lines]) -> Iterator[Named | Lines]:
     try:
-        with opened(None if source == STANDARD_INPUT else path) as stream:
-            yield from _divided(source, stream, reading.kind_of(path), reading)
+        yield from parts
     except SuchasError as error:
         yield Named(source, error)
+    except MemoryError:
+        yield Named(source, SuchasError("There is not enough memory to read it."))
     except Exception as error:
         # Each decompressor and reader has its own errors for a damaged file, and none may end the run.
         cause = getattr(error, "strerror", None) or f"It is damaged or cut short: {error}"
         yield Named(source, SuchasError(f"{cause.rstrip('.')}."))
+
+
+def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | Lines]:
+    with nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb") as file:
+        if plain_suffix(path) not in _BUNDLE_SUFFIXES:
+            yield from _stream_parts(source, file, reading)
+            return
+        from suchas.bulk.bundles import members
+
+        with decompressed(file, source, None) as bundle:
+            for name, member in members(bundle, is_zip=plain_suffix(path) == ".zip"):
+                inner = f"{source}/{name}"
+                if isinstance(member, SuchasError):
+                    yield Named(inner, member)
+                else:
+                    yield from _reported(inner, _stream_parts(inner, member, reading))
+
+
+def _stream_parts(source: str, file: Any, reading: Reading) -> Iterator[Named | Lines]:
+    if plain_suffix(Path(source)) in _BUNDLE_SUFFIXES:
+        raise SuchasError("An archive within an archive is not read. Unpack the outer one.")
+    with decompressed(file, source, reading.encoding) as stream:
+        yield from _divided(source, stream, reading.kind_of(Path(source)), reading)
 
 
 def _is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
@@ -67,23 +100,45 @@ def _is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
         reading.kind_of(path) == "document"
         and not (reading.column or reading.id_column)
         and source != STANDARD_INPUT
-        and path.suffix.lower() not in COMPRESSIONS
+        and path.suffix.lower() not in (*COMPRESSIONS, *_BUNDLE_SUFFIXES)
         and os.path.isfile(path)  # noqa: PTH113
     )
 
 
-def _divided(source: str, stream: BufferedIOBase, kind: str, reading: Reading) -> Iterator[Named | Lines]:
-    if kind == "lines":
+def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterator[Named | Lines]:
+    suffix = ".eml" if kind == "eml" else plain_suffix(Path(source))
+    if kind == "mbox" or (kind == "lines" and suffix in MAIL_SUFFIXES):
+        for name, text in _mail(source, stream, is_mbox=kind == "mbox" or suffix == ".mbox"):
+            if kind == "lines" and isinstance(text, str):
+                yield from read_lines(name, Input(BytesIO(text.encode(errors="replace")), name, "utf-8"))
+            else:
+                yield Named(name, text)
+    elif kind == "lines":
         yield from read_lines(source, stream)
     elif kind == "warc":
         from suchas.bulk.archives import read_warc
 
         yield from read_warc(source, stream)
-    elif kind != "document":
+    elif kind not in ("document", "eml"):
         from suchas.bulk.tables import read_column
 
         yield from read_column(source, stream, kind, reading.column or "text", reading.id_column)
     elif reading.column or reading.id_column:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     else:
-        yield Named(source, read_content(stream.read(MAX_DOCUMENT_SIZE + 1)))
+        content = stream.read(MAX_DOCUMENT_SIZE + 1)
+        yield Named(source, content_of(content, source, suffix, reading.encoding))
+
+
+def _mail(source: str, stream: Input, is_mbox: bool) -> Iterator[Named]:
+    from suchas.mail import messages_in
+
+    messages = messages_in(stream) if is_mbox else [stream.read(MAX_DOCUMENT_SIZE + 1)]
+    for number, message in enumerate(messages, 1):
+        name = f"{source}:{number}" if is_mbox else source
+        text: Content
+        try:
+            text = content_of(message, name, ".eml", stream.encoding)
+        except SuchasError as error:
+            text = error
+        yield Named(name, text)

@@ -1,6 +1,7 @@
 """Files, folders and globs as a stream of files, in the same order on every machine."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
@@ -9,6 +10,16 @@ from suchas.bulk.batches import Named
 from suchas.errors import SuchasError
 
 STANDARD_INPUT = "-"
+# What Spark, Hadoop, macOS and Windows leave beside the data.
+_BOOKKEEPING = re.compile(
+    r"_(?:SUCCESS|FAILURE|temporary|delta_log|(?:common_|spark_)?metadata|(?:started|committed)_\w+|_MACOSX)"
+    r"|.*_\$folder\$|Thumbs\.db|desktop\.ini"
+)
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder of this name holds no documents, unless it is asked for by name."""
+    return name.startswith(".") or _BOOKKEEPING.fullmatch(name) is not None
 
 
 def find_files(inputs: Sequence[str], own_files: Sequence[os.stat_result] = ()) -> Iterator[Named]:
@@ -33,7 +44,12 @@ def _is_folder(name: str) -> bool:
 def _globbed(pattern: str) -> list[str]:
     from glob import glob
 
-    names = set(glob(pattern, recursive=True))  # noqa: PTH207
+    spelt = Path(pattern).parts
+    names = {
+        name
+        for name in glob(pattern, recursive=True)  # noqa: PTH207
+        if not any(_BOOKKEEPING.fullmatch(part) and part not in spelt for part in Path(name).parts)
+    }
     # `**` has been through the folders already.
     return sorted(name for name in names if "**" not in pattern or not _is_folder(name))
 
@@ -54,7 +70,7 @@ def _files_under(
     if children is None:
         yield _named(name, path if S_ISREG(status.st_mode) else SuchasError("It is not an ordinary file."))
     for child in children or ():
-        if not child.startswith("."):
+        if not is_hidden(child):
             yield from _files_under(os.path.join(name, child), own_files, (*ancestors, status))  # noqa: PTH118
 
 

@@ -1,20 +1,34 @@
 """A file of any size as a stream of bytes, or of blocks of whole lines."""
 
+import re
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
-
-import webencodings
+from typing import Any
 
 from suchas.bulk.batches import Lines
-from suchas.documents import MAX_DOCUMENT_SIZE, read_text
+from suchas.charsets import (
+    SAMPLE_SIZE,
+    UTF_8,
+    WESTERN,
+    decoder_for,
+    guessed_encoding,
+    marked_encoding,
+    sample_of,
+    say_encoding,
+)
+from suchas.documents import MAX_DOCUMENT_SIZE, checked_text, without_holes
 from suchas.errors import SuchasError
 
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_GZIP_MAGIC = b"\x1f\x8b"
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
+MAGIC = {"gzip": b"\x1f\x8b", ZSTD: b"\x28\xb5\x2f\xfd", "lzma": b"\xfd7zXZ"}
+_LOOK_AHEAD = 2**23
+_NULS = re.compile(r"\0\0+")
 _BLOCK_SIZE = 2**20
 _MOST_LINES = 2**14
 
@@ -25,37 +39,125 @@ def plain_suffix(path: Path) -> str:
     return Path(path.stem).suffix.lower() if suffix in COMPRESSIONS else suffix
 
 
+class Input(BufferedIOBase):
+    """Decompressed bytes, with their name for messages and the encoding that the user gave."""
+
+    def __init__(self, stream: Any, name: str, encoding: str | None, is_live: bool = False) -> None:
+        self.name = name
+        self.encoding = encoding
+        self._is_live = is_live
+        self._stream = stream
+
+    def read(self, size: int | None = -1) -> bytes:
+        return bytes(self._stream.read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return bytes(self._stream.read1(size))
+
+    def readline(self, size: int | None = -1) -> bytes:
+        return bytes(self._stream.readline(size))
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return int(self._stream.seek(offset, whence))
+
+    def tell(self) -> int:
+        return int(self._stream.tell())
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return not self._is_live
+
+
 @contextmanager
-def opened(path: Path | None) -> Iterator[BufferedIOBase]:
-    """The file, or else standard input, decompressed."""
-    with ExitStack() as stack:
-        stream = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
-        module = COMPRESSIONS.get(path.suffix.lower()) if path else None
-        if hasattr(stream, "peek") and stream.peek(2).startswith(_GZIP_MAGIC):
-            module = "gzip"
-        yield stack.enter_context(import_module(module).open(stream)) if module else stream  # type: ignore[misc]
+def decompressed(stream: Any, name: str, encoding: str | None) -> Iterator[Input]:
+    """As its first bytes or else its suffix say."""
+    opening = stream.peek(8) if hasattr(stream, "peek") else b""
+    by_suffix = COMPRESSIONS.get(Path(name).suffix.lower())
+    module = next((module for module, magic in MAGIC.items() if opening.startswith(magic)), by_suffix)
+    with import_module(module).open(stream) if module else nullcontext(stream) as plain:
+        yield Input(plain, name, encoding, is_live=not stream.seekable())
 
 
 def text_blocks(stream: BufferedIOBase) -> Iterator[str]:
     """The text, cut only at line ends."""
-    decoder = webencodings.IncrementalDecoder("utf-8", errors="suchas")
     unfinished: list[str] = []
     size = 0
-    for number, chunk in enumerate(_chunks(stream)):
-        if number == 0:
-            read_text(chunk)  # Refuses a binary file.
-        text = decoder.decode(chunk)
+    for text in _texts(stream):
         # A CR at the very end may be half of a CRLF.
         end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
         if end:
-            yield "".join([*unfinished, text[:end]])
+            yield without_holes("".join([*unfinished, text[:end]]))
             unfinished, size = [], 0
         unfinished.append(text[end:])
         size += len(text) - end
         if size > MAX_DOCUMENT_SIZE:
             raise SuchasError(f"A line is over the limit of {MAX_DOCUMENT_SIZE // 2**20} MB.")
-    if rest := "".join([*unfinished, decoder.decode(b"", final=True)]):
+    if rest := without_holes("".join(unfinished)):
         yield rest
+
+
+def _texts(stream: BufferedIOBase) -> Iterator[str]:
+    """Each run of NULs as one, since it may be gigabytes long. A binary file is refused."""
+    encoding, decoder = UTF_8, decoder_for(UTF_8)
+    opening = ""
+    for chunk, found in _with_encodings(stream):
+        is_news = found != encoding
+        if is_news:
+            encoding, decoder = found, decoder_for(found)
+        text = decoder.decode(chunk)
+        text = _NULS.sub("\0", text) if "\0" in text else text
+        if not opening.strip("\0") and (opening := text or opening).strip("\0"):
+            checked_text(opening)
+        if is_news and found != getattr(stream, "encoding", None):
+            say_encoding(str(getattr(stream, "name", "The input")), found)
+        yield text
+    checked_text(opening)
+    yield decoder.decode(b"", final=True)
+
+
+def _with_encodings(stream: BufferedIOBase) -> Iterator[tuple[bytes, str]]:
+    """ASCII is the same in any encoding, so the one choice waits for the first chunk that is not ASCII."""
+    chunks = _chunks(stream)
+    first = next(chunks)
+    encoding = marked_encoding(first) or getattr(stream, "encoding", None)
+    rest = chain([first], chunks)
+    for chunk in rest:
+        if encoding or chunk.isascii():
+            yield chunk, encoding or UTF_8
+            continue
+        held = [chunk]
+        try:
+            is_enough = _look_ahead(held, rest, is_live=not stream.seekable())
+        except Exception:
+            yield b"".join(held), guessed_encoding(sample_of(b"".join(held)))
+            raise
+        sample = sample_of(b"".join(held))
+        # The last line may be cut within a character.
+        encoding = guessed_encoding(sample[: sample.rfind(b"\n") + 1] or sample)
+        if encoding == WESTERN and not is_enough:
+            # These may be strays before UTF-8 that is yet to come, and as strays they read the same.
+            say_encoding(str(getattr(stream, "name", "The input")), WESTERN)
+            encoding = UTF_8
+        while held:
+            yield held.pop(0), encoding
+
+
+def _look_ahead(held: list[bytes], chunks: Iterator[bytes], is_live: bool) -> bool:
+    """Adds to `held`, and says whether that now speaks for the whole. A pipe waits only for a line's end."""
+    telling = size = 0
+    while True:
+        sample = sample_of(held[-1])
+        telling += len(sample)
+        size += len(held[-1])
+        if telling >= SAMPLE_SIZE:
+            return True
+        if size >= _LOOK_AHEAD or (is_live and b"\n" in (sample or held[-1])):
+            return False
+        if (chunk := next(chunks, None)) is None:
+            return True
+        held.append(chunk)
 
 
 def _chunks(stream: BufferedIOBase) -> Iterator[bytes]:

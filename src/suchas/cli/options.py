@@ -5,12 +5,19 @@ from typing import Any, TypeVar
 
 import click
 
+from suchas.charsets import codec_of
 from suchas.errors import SuchasError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."
+)
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=lambda context, option, label: label and codec_of(label),
+    help="Such as shift_jis or windows-1250. By default it is detected.",
 )
 workers_option = click.option(
     "--workers",
@@ -27,9 +34,10 @@ def reading_options(command: Command) -> Command:
         click.option("--id-column", metavar="NAME", help="A table's column that names each document."),
         click.option(
             "--input-format",
-            type=click.Choice(["document", "csv", "jsonl", "parquet", "warc"]),
+            type=click.Choice(["document", "csv", "jsonl", "parquet", "warc", "eml", "mbox"]),
             help="What each input is, where its suffix does not say.",
         ),
+        encoding_option,
     ]
     return _with(options, command)
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from suchas.documents import Format, read_text
+from suchas.charsets import UTF_8, guessed_encoding
+from suchas.documents import Format, in_encoding, read_content, read_text
 from suchas.errors import SuchasError, first_few
 from suchas.showing.safe import for_terminal
 
@@ -18,10 +19,14 @@ class Source:
 
     path: Path
     format: Format | None = None
+    encoding: str | None = None
 
     @cached_property
     def text(self) -> str:
-        return read_text(self.path)
+        """`encoding` may be meant for the documents that the file names, so UTF-8 is still read as such."""
+        content = read_content(self.path) if self.encoding else None
+        is_utf_8 = isinstance(content, bytes) and b"\0" not in content and guessed_encoding(content) == UTF_8
+        return read_text(in_encoding(self.path, None if is_utf_8 else self.encoding))
 
     def line(self, number: int) -> str:
         return f"{self.path}, line {number}"
@@ -35,7 +40,7 @@ class Source:
             raise SuchasError(
                 f"There is no file {str(path)!r:.200}. Give its path from the folder of the examples file."
             ) from error
-        return path
+        return in_encoding(path, self.encoding)
 
 
 @contextmanager

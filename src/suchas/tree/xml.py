@@ -14,6 +14,7 @@ from suchas.tree.nodes import COMMENT, TEXT
 MAX_XML_DEPTH = 2048
 """libxml2's own limit."""
 
+_NO_MEMORY = "needs more memory than there is: its tree takes many times its size. Split it."
 _PREDEFINED = {"amp;", "lt;", "gt;", "quot;", "apos;"}
 
 
@@ -32,7 +33,10 @@ def parse_xml(content: str | bytes, name: str) -> Any:
                 raise
             return etree.fromstring(source, _parser(encoding, load_dtd=True))
     except etree.XMLSyntaxError as error:
-        raise SuchasError(f"{name} {_cause(error.msg)}") from error
+        is_memory = error.code == etree.ErrorTypes.ERR_NO_MEMORY  # type: ignore[attr-defined]
+        raise SuchasError(f"{name} {_NO_MEMORY if is_memory else _cause(error.msg)}") from error
+    except MemoryError as error:
+        raise SuchasError(f"{name} {_NO_MEMORY}") from error
 
 
 def _parser(encoding: str | None, load_dtd: bool) -> Any:
