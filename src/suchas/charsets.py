@@ -25,6 +25,8 @@ _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_
 # Other encodings form UTF-8 sequences by chance, but mostly beside bytes that form none.
 _SOUND_CHARACTER = re.compile(r"[^\x00-\x7f\ufffd](?<!\ufffd.)(?!\ufffd)")
 _STRAYS_A_CHARACTER = 2
+_ASCII = bytes(range(128))
+_FEW_LETTERS = 3
 _MOST_NAMED = 5
 _named: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -72,9 +74,10 @@ def guessed_encoding(sample: bytes) -> str:
         return UTF_8
     from w3lib.encoding import html_encoding
 
-    # Without "<" no tag that the text quotes is taken for a declaration. The address favours
-    # Windows-1252 among the Latin encodings, or a lone £ would be a Polish Ł.
-    return codec_of(html_encoding(None, sample.replace(b"<", b" ") + b"\n", url="https://example.uk/"))
+    # On so little evidence a £ would be a Polish Ł. A British address favours Windows-1252.
+    address = "https://example.uk/" if len(set(sample.translate(None, _ASCII))) <= _FEW_LETTERS else None
+    # Without "<", no tag that the text quotes is taken for a declaration.
+    return codec_of(html_encoding(None, sample.replace(b"<", b" ") + b"\n", url=address))
 
 
 def decoder_for(encoding: str) -> codecs.IncrementalDecoder:

@@ -96,7 +96,7 @@ def learning_options(command: Command) -> Command:
             "--time-limit",
             type=click.FloatRange(min=0),
             metavar="SECONDS",
-            help="Stop then, with the best rule so far. Ctrl-C does the same.",
+            help="Stop then, with the best rule so far.",
         ),
         scheduler_option,
     ]

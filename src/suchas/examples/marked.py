@@ -8,7 +8,7 @@ import html
 import io
 import re
 
-from suchas.documents import Format, format_of, read_text
+from suchas.documents import Format, format_of, in_encoding, read_text
 from suchas.errors import SuchasError
 from suchas.examples.model import Example, GivenFields, field_name
 from suchas.examples.shown import shown_text
@@ -28,7 +28,7 @@ def is_marked(text: str) -> bool:
 def read_marked(source: Source) -> list[Example]:
     """The file as one document, in which every value is marked."""
     format = source.format or format_of(source.path)
-    marked = source.text if format == "text" else read_text(source.path, format)
+    marked = source.text if format == "text" else read_text(in_encoding(source.path, source.encoding), format)
     text, spans = _unmarked(re.sub(r"\r\n?", "\n", marked), source)
     with at(str(source.path)):
         fields: GivenFields = (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial as bound
 from pathlib import Path
 
-from suchas.documents import FORMAT_OF_SUFFIX, FORMATS, Format
+from suchas.documents import FORMAT_OF_SUFFIX, FORMATS, Format, in_encoding
 from suchas.errors import SuchasError, unknown_name
 from suchas.examples import label_studio, label_tools
 from suchas.examples.brat import read_brat
@@ -24,16 +24,17 @@ _JSON_OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
 
 
 def read_examples(
-    path: str | Path, input_format: str | None = None, *, partial: bool = False
+    path: str | Path, input_format: str | None = None, *, partial: bool = False, encoding: str | None = None
 ) -> list[Example]:
     """The examples in a file: CSV, TSV, xlsx, JSON Lines, marked-up text or a label tool's export.
 
     `input_format` is needed only where the file does not show what it is. It names the file's form, or
     its documents' format. `partial` says that all the values are only some of those wanted.
+    `encoding` is that of the file and of those that it names, where it is not detected rightly.
     """
     if input_format not in (None, *INPUT_FORMATS):
         raise unknown_name("input format", str(input_format), INPUT_FORMATS)
-    source = Source(Path(path), _document_format(input_format))
+    source = Source(Path(path), _document_format(input_format), encoding)
     examples = (_READERS.get(input_format or "") or _reader_for(source))(source)
     if not examples:
         raise SuchasError(f"{path} has no examples. Add a document and the values that you want from it.")
@@ -42,14 +43,23 @@ def read_examples(
 
 
 def read_all(
-    paths: Sequence[Path], input_format: str | None, *, partial: bool, values: Sequence[tuple[str, str]] = ()
+    paths: Sequence[Path],
+    input_format: str | None,
+    *,
+    partial: bool,
+    values: Sequence[tuple[str, str]] = (),
+    encoding: str | None = None,
 ) -> list[Example]:
     """The examples that a command line names: those in its files, or one document with its `--field`s."""
     if not values:
         # `brat/*` names each document twice, by its text and by its labels.
         named = set(paths)
         paths = [path for path in paths if path.suffix != ".txt" or path.with_suffix(".ann") not in named]
-        return [example for path in paths for example in read_examples(path, input_format, partial=partial)]
+        return [
+            example
+            for path in paths
+            for example in read_examples(path, input_format, partial=partial, encoding=encoding)
+        ]
     if len(paths) > 1:
         raise SuchasError(
             f"--field labels one document, and {len(paths)} are given. "
@@ -61,7 +71,9 @@ def read_all(
     for name, value in values:
         fields.setdefault(name, []).append(value)
     format = _document_format(input_format)
-    return [Example(paths[0], fields, partial=partial, format=format, origin=str(paths[0]))]
+    return [
+        Example(in_encoding(paths[0], encoding), fields, partial=partial, format=format, origin=str(paths[0]))
+    ]
 
 
 def _document_format(input_format: str | None) -> Format | None:

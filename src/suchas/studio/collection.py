@@ -20,7 +20,10 @@ _SNIFFED = 20
 class Collection:
     """Documents of one format. Copies share their labels, so only the first of them has a number."""
 
-    def __init__(self, given: Sequence[Named], format: Format | None = None) -> None:
+    def __init__(
+        self, given: Sequence[Named], format: Format | None = None, encoding: str | None = None
+    ) -> None:
+        self.encoding = encoding
         self.given = given
         self.format = format or _usual_format([document for _, document in given])
         self.numbered: list[Named] = []
@@ -49,7 +52,7 @@ class Collection:
                 f"The studio holds up to {MOST_DOCUMENTS:,} documents. Give it a sample, "
                 "then apply the rule to them all with `suchas extract`."
             )
-        return cls(given, format)
+        return cls(given, format, reading.encoding)
 
     def __len__(self) -> int:
         return len(self.numbered)

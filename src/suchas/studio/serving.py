@@ -36,7 +36,7 @@ class Studio:
         self.labels = labels or labels_file_for(inputs)
         _check_can_save(self.labels)
         collection = Collection.read(inputs, reading, self.labels, format)
-        _check_same_format(self.labels, collection.format)
+        _check_same_format(self.labels, collection.format, reading.encoding)
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -80,8 +80,8 @@ def _check_can_save(labels: Path) -> None:
         raise SuchasError(f"Cannot write in {labels.resolve().parent}. Name another file with --labels.")
 
 
-def _check_same_format(labels: Path, format: Format) -> None:
-    for saved in {example.format for example in read_labels(labels)} - {format}:
+def _check_same_format(labels: Path, format: Format, encoding: str | None) -> None:
+    for saved in {example.format for example in read_labels(labels, encoding)} - {format}:
         raise SuchasError(
             f"{labels} labels {saved}, but these documents are read as {format}. "
             f"Add --format {saved}, or name another file with --labels."

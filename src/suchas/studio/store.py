@@ -63,7 +63,7 @@ class LabelStore:
             status = self.path.stat() if self.path.exists() else None
             stamp = status and (status.st_ino, status.st_mtime_ns, status.st_size)
             if stamp != self._stamp:
-                self._examples, self._stamp = read_labels(self.path), stamp
+                self._examples, self._stamp = read_labels(self.path, self._collection.encoding), stamp
             return self._examples
 
     def labels(self) -> list[Label]:
@@ -115,12 +115,12 @@ class LabelStore:
         return Example(document, wanted, partial=wanted.keys() - complete, unwanted=unwanted, format=format)
 
 
-def read_labels(path: Path) -> list[Example]:
+def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
     """The examples in a labels file, if writing them back would lose nothing."""
     lines = [line for line in read_text(path).split("\n") if line.strip()] if path.exists() else []
     if not lines:
         return []
-    examples = suchas.read_examples(path)
+    examples = suchas.read_examples(path, encoding=encoding)
     try:
         is_plain = all(set(json.loads(line)) <= _KEYS_THAT_ARE_KEPT for line in lines)
     except (ValueError, TypeError):

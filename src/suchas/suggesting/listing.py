@@ -19,7 +19,7 @@ def list_suggestions(
     path: Path, inputs: Sequence[str], reading: Reading, count: int, format: str | None
 ) -> bool:
     """Returns whether some documents could not be read."""
-    examples = checked(read_examples(path))
+    examples = checked(read_examples(path, encoding=reading.encoding))
     survey = Survey(learn(examples), examples, count)
     batches = read_batches(inputs, reading, own_files=[path.stat()])
     read = failed = 0
