@@ -29,7 +29,8 @@ MAIL_SUFFIXES = (".eml", ".mbox")
 _MARKUP_OPENING = re.compile(r"\s*(?:(?P<html><!doctype\s+html|<html)|<\?xml)", re.IGNORECASE)
 _OPENING_SIZE = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_NULS = re.compile(r"\0+")
+HOLE = re.compile(r"\0\0\0\0+")
+_NULS = re.compile(r"\0\0*")
 _UNSEEN = re.compile(
     r"<(head|script|style)[\s>].*?(?:</\1|<body|\Z)[^<>]*>?|<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>|<[a-z/!?][^<>]*>",
     re.IGNORECASE | re.DOTALL,
@@ -126,15 +127,15 @@ def _text_of(content: bytes, name: str, encoding: str | None = None, is_page: bo
 
 def checked_text(text: str, name: str = "The document") -> str:
     """The text `without_holes`, unless it is binary."""
-    kept = without_holes(text)
-    # Logs hold the odd NUL after a crash; images, archives and office files open with many.
+    # Logs hold the odd NUL and long runs; images, archives and office files open with many short ones.
     has_nul = text.find("\0", 0, _OPENING_SIZE) >= 0
-    if (has_nul and (not kept or len(_CONTROL.findall(kept, 0, _OPENING_SIZE)) > 2)) or kept[:5] == "%PDF-":
+    rest = HOLE.sub("", text) if has_nul else text
+    if (has_nul and (not rest or len(_CONTROL.findall(rest, 0, _OPENING_SIZE)) > 2)) or text[:5] == "%PDF-":
         raise SuchasError(
             f"{name} is binary, not text. Save it as UTF-8 text, HTML or XML first, "
             "or if it is UTF-16, give --encoding utf-16-le."
         )
-    return kept
+    return without_holes(text)
 
 
 def without_holes(text: str) -> str:

@@ -1,6 +1,5 @@
 """A file of any size as a stream of bytes, or of blocks of whole lines."""
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -21,14 +20,13 @@ from suchas.charsets import (
     sample_of,
     say_encoding,
 )
-from suchas.documents import MAX_DOCUMENT_SIZE, checked_text, without_holes
+from suchas.documents import HOLE, MAX_DOCUMENT_SIZE, checked_text, without_holes
 from suchas.errors import SuchasError
 
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
 MAGIC = {"gzip": b"\x1f\x8b", ZSTD: b"\x28\xb5\x2f\xfd", "lzma": b"\xfd7zXZ"}
 _LOOK_AHEAD = 2**23
-_NULS = re.compile(r"\0\0+")
 _BLOCK_SIZE = 2**20
 _MOST_LINES = 2**14
 
@@ -99,7 +97,7 @@ def text_blocks(stream: BufferedIOBase) -> Iterator[str]:
 
 
 def _texts(stream: BufferedIOBase) -> Iterator[str]:
-    """Each run of NULs as one, since it may be gigabytes long. A binary file is refused."""
+    """Runs of NULs are shortened, since one may be gigabytes long. A binary file is refused."""
     encoding, decoder = UTF_8, decoder_for(UTF_8)
     opening = ""
     for chunk, found in _with_encodings(stream):
@@ -107,7 +105,7 @@ def _texts(stream: BufferedIOBase) -> Iterator[str]:
         if is_news:
             encoding, decoder = found, decoder_for(found)
         text = decoder.decode(chunk)
-        text = _NULS.sub("\0", text) if "\0" in text else text
+        text = HOLE.sub("\0" * 4, text) if "\0" in text else text
         if not opening.strip("\0") and (opening := text or opening).strip("\0"):
             checked_text(opening)
         if is_news and found != getattr(stream, "encoding", None):
