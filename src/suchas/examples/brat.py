@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
-from suchas.documents import read_text
+from suchas.documents import in_encoding, read_text
 from suchas.errors import SuchasError
 from suchas.examples.model import Example
 from suchas.examples.source import Source, at, say_left_out
@@ -21,7 +21,8 @@ _OTHER_LINE = re.compile(r"[REAMN*#]\S*\t")
 def read_brat(source: Source) -> list[Example]:
     """The document that either of its files names, or all those in a folder."""
     if not source.path.is_dir():
-        return [_example(source.path.with_suffix(".ann") if source.path.suffix == ".txt" else source.path)]
+        named = source.path.with_suffix(".ann") if source.path.suffix == ".txt" else source.path
+        return [_example(named, source.encoding)]
     labels = sorted(source.path.rglob("*.ann"))
     if not labels:
         raise SuchasError(
@@ -31,12 +32,12 @@ def read_brat(source: Source) -> list[Example]:
         path for path in sorted(source.path.rglob("*.txt")) if not path.with_suffix(".ann").exists()
     ]
     say_left_out("texts with no .ann file", list(map(str, unlabelled)))
-    return list(map(_example, labels))
+    return [_example(path, source.encoding) for path in labels]
 
 
-def _example(labels: Path) -> Example:
-    document = labels.with_suffix(".txt")
-    lines = io.StringIO(read_text(labels), newline=None)
+def _example(labels: Path, encoding: str | None) -> Example:
+    document = in_encoding(labels.with_suffix(".txt"), encoding)
+    lines = io.StringIO(Source(labels, encoding=encoding).text, newline=None)
     with at(str(labels)):
         text = read_text(document)
     # brat counts a byte-order mark as a character, and decoding has dropped it.
