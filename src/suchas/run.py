@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from suchas.parallel import map_in_order
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -44,11 +46,11 @@ class Run:
         """
         with ThreadPoolExecutor(self.workers) as threads:
             use_threads = min(self.workers, len(jobs)) > 1 and not holds_the_gil
-            in_parallel = self.executor or (threads if use_threads else None)
+            pool = self.executor or (threads if use_threads else None)
             do = partial(_call, work, self)
             results: list[Result] = []
             self.on_progress(task, 0, len(jobs))
-            for result in in_parallel.map(do, jobs) if in_parallel else map(do, jobs):
+            for result in map_in_order(pool, do, jobs, len(jobs)) if pool else map(do, jobs):
                 results.append(result)
                 self.on_progress(task, len(results), len(jobs))
         if self.executor:

@@ -10,6 +10,8 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from suchas import Example, learn
+from suchas.bulk.columns import Column, Rows
+from suchas.bulk.parquet import record_batch
 from suchas.bulk.spreadsheets import csv_bytes
 from tests.bulk.rules import extractor_of, log_of, ports_in
 
@@ -58,6 +60,21 @@ def test_parquet(suchas, mail, options, ports):
     assert table.column_names == ["source", "port", "user", "error"]
     assert table["port"].to_pylist() == ports
     assert table["error"].null_count == 2
+
+
+@pytest.mark.parametrize("count", [0, 1, 9])
+def test_parquet_holds_any_text_and_any_gap(count):
+    texts = ["Zoë", None, "", "港😀", "a\0b", None, "x", None, "last"][:count]
+    lists = [["é", "b"], [], None, ["港"], [""], [], None, ["c"], []][:count]
+    cells = {Column("one"): texts, Column("many", is_list=True): lists}
+    batch = record_batch(Rows(["ü"] * count, cells, {}, are_records=True))
+    batch.validate(full=True)
+    assert batch.to_pydict() == {
+        "source": ["ü"] * count,
+        "one": texts,
+        "many": lists,
+        "error": [None] * count,
+    }
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "\r=1", "＝1", "-5-A1"])

@@ -53,14 +53,36 @@ def test_gzip_on_standard_input_and_no_heavy_imports():
     assert not imported & {"numpy", "numba", "rich", "pyarrow", "lxml", "multiprocessing"}
 
 
-def test_a_full_disk_leaves_no_file():
+@pytest.mark.parametrize("lines", [1, 5000])
+@pytest.mark.parametrize("output", ["out.jsonl", "out.csv.gz", "out.parquet", "out.xlsx"])
+def test_a_full_disk_leaves_no_file(output, lines):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))
 
-    command = [*EXTRACT, "-o", "out.jsonl"]
-    run = subprocess.run(command, input=log_of(5000), text=True, capture_output=True, preexec_fn=limit_files)
-    assert (run.returncode, run.stderr) == (2, "Error: Cannot write out.jsonl: File too large.\n")
+    command = [*EXTRACT, "-o", output]
+    run = subprocess.run(command, input=log_of(lines), text=True, capture_output=True, preexec_fn=limit_files)
+    assert (run.returncode, run.stderr.count("\n")) == (2, 1), run.stderr
+    assert run.stderr.startswith("Error: Cannot write")
     assert [path.name for path in Path().iterdir()] == ["rule.json"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("format", ["parquet", "xlsx"])
+def test_a_full_disk_is_named_when_temporary_files_have_room(format):
+    command = [*EXTRACT, "-o", "/dev/full", "--format", format]
+    run = subprocess.run(command, input=log_of(3000), text=True, capture_output=True)
+    assert (run.returncode, run.stderr) == (2, "Error: Cannot write /dev/full: No space left on device.\n")
+
+
+@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+def test_a_script_needs_no_main_guard(method):
+    Path("script.py").write_text(
+        "import multiprocessing, suchas\n"
+        f"multiprocessing.set_start_method({method!r})\n"
+        "print(sum(map(len, suchas.load('rule.json').extract_many(['port 1'] * 50, workers=2))))\n"
+    )
+    run = subprocess.run([sys.executable, "script.py"], text=True, capture_output=True)
+    assert (run.stdout, run.stderr) == ("50\n", "")
 
 
 @pytest.mark.parametrize("mishap", ["Ctrl-C", "terminated", "worker killed", "parent killed"])

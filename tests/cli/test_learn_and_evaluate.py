@@ -1,10 +1,12 @@
 import json
+import signal
 
 import pytest
 from click.testing import CliRunner
 
 import suchas
 from suchas.cli import main
+from suchas.run import Run
 from tests.bulk.rules import extractor_of
 
 QUICK_PAPER = "--method separate-and-conquer --set jobs=1 --set generations=3"
@@ -69,6 +71,28 @@ def test_a_mistake_gives_a_message_and_leaves_the_output_alone(line, message, fo
     before = (folder / "numbers.json").read_bytes()
     assert message in run(f"{line} -o numbers.json", status=2).stderr
     assert (folder / "numbers.json").read_bytes() == before
+
+
+def test_ctrl_c_saves_the_best_rule_so_far_only_as_a_new_file(folder, monkeypatch):
+    def interrupted(*arguments, map=Run.map, **keywords):
+        signal.raise_signal(signal.SIGINT)
+        return map(*arguments, **keywords)
+
+    monkeypatch.setattr(Run, "map", interrupted)
+    before = (folder / "numbers.json").read_bytes()
+    assert "left as it was" in run("learn bays.csv -o numbers.json", status=130).stderr
+    assert (folder / "numbers.json").read_bytes() == before
+    run("learn bays.csv -o new.json", status=130)
+    assert suchas.load("new.json").fields == ["bay"]
+    run("evaluate --cross-validate bays.csv", status=130)
+
+
+def test_examples_are_read_in_the_encoding_given(folder):
+    (folder / "old.csv").write_text("text,town\nin Łódź,Łódź\nin Kraków,Kraków\n", encoding="cp852")
+    extractor_of({"town": "Kraków"}).save("one.json")
+    assert "[Łódź]" in run("evaluate one.json old.csv --encoding cp852").stdout
+    run("learn old.csv --encoding cp852 -o rule.json")
+    assert suchas.load("rule.json").values("in Łódź") == {"town": ["Łódź"]}
 
 
 def test_learn_does_not_write_over_its_examples():

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
 from suchas.bulk.batches import Batch, Content, Documents, Lines
+from suchas.bulk.columns import Rows, columns_of
 from suchas.bulk.running import attempt
 from suchas.documents import Document
 from suchas.drift import Tally
@@ -35,11 +36,28 @@ class Findings(NamedTuple):
         columns = {field: list(compress(column, readable)) for field, column in self.columns.items()}
         return Findings(list(compress(self.sources, readable)), columns).tally()
 
+    def rows(self, layout: Layout | None) -> Rows:
+        columns = columns_of(self.columns, layout)
+        if self.records is None:
+            return Rows(self.sources, {each: self.columns[each.name] for each in columns}, self.errors, False)
+        sources: list[str] = []
+        records: list[Record] = []
+        errors = {}
+        for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
+            if number in self.errors:
+                errors[len(records)] = self.errors[number]
+                found = [dict.fromkeys(self.columns)]
+            sources += [source] * len(found)
+            records += found
+        cells = {column: [record[column.name] for record in records] for column in columns}
+        return Rows(sources, cells, errors, True)
+
 
 class Outcome(NamedTuple):
     """All that the parent process needs of a batch."""
 
-    output: bytes
+    output: Any
+    """The rows, as `Job.encode` left them."""
     documents: int
     failures: list[str]
     tally: Tally
@@ -50,12 +68,12 @@ class Job(msgspec.Struct, frozen=True):
 
     engine: Engine
     layout: Layout | None
-    encode: Callable[[Findings], bytes] | None
+    encode: Callable[[Rows], object] | None
 
     def __call__(self, batch: Batch) -> Outcome:
         findings = self._find(batch)
         failures = [f"{findings.sources[n]}: {cause}" for n, cause in findings.errors.items()]
-        output = self.encode(findings) if self.encode else b""
+        output = self.encode(findings.rows(self.layout)) if self.encode else None
         return Outcome(output, len(findings.sources), failures, findings.tally())
 
     def _find(self, batch: Batch) -> Findings:

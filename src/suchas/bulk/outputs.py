@@ -1,22 +1,21 @@
 """Where rows go, and in which format. A file appears only once it is whole."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from importlib import import_module
+from io import BufferedIOBase
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
-from suchas.bulk.encoding import column_names, csv_rows, json_lines
-from suchas.bulk.findings import Findings
+from suchas.bulk.columns import Column, Rows, column_names
+from suchas.bulk.jsonl import holds_json_rows, json_lines
 from suchas.bulk.streams import COMPRESSIONS, plain_suffix
 from suchas.errors import SuchasError
 from suchas.files import replacing
-from suchas.records import Layout
 
-Write = Callable[[bytes], object]
+Write = Callable[[Any], object]
+"""Takes what `Output.encode` made of some rows."""
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx"}
 _UNWRITTEN_SUFFIXES = (".xls", ".ods", ".tsv", ".zip", ".zst")
@@ -41,21 +40,30 @@ class Output(NamedTuple):
         return cls(path, format or _FORMAT_OF_SUFFIX.get(plain_suffix(path), "jsonl"), records)
 
     @property
-    def encode(self) -> Callable[[Findings], bytes]:
-        """What workers make of their findings. Other formats are converted from JSON Lines."""
-        return csv_rows if self.format == "csv" else json_lines
+    def encode(self) -> Callable[[Rows], object]:
+        """The part of writing that workers can do, each for its own rows."""
+        if self.format == "parquet":
+            from suchas.bulk.parquet import record_batch
+
+            return record_batch
+        if self.format == "csv":
+            from suchas.bulk.spreadsheets import csv_rows
+
+            return csv_rows
+        return json_lines if self.format == "jsonl" else _unchanged
 
     @contextmanager
-    def writing(self, fields: Sequence[str], layout: Layout | None) -> Iterator[Write]:
+    def writing(self, columns: Sequence[Column]) -> Iterator[Write]:
+        fields = [column.name for column in columns]
         with ExitStack() as stack:
             stream = stack.enter_context(replacing(self.path)) if self.path else sys.stdout.buffer
-            if self.path and (module := COMPRESSIONS.get(self.path.suffix.lower())):
-                stream = stack.enter_context(import_module(module).open(stream, "wb"))
-            write: Write = stream.write if self.path else partial(_pass_on, stream)
+            if self._compression:
+                stream = stack.enter_context(import_module(self._compression).open(stream, "wb"))
+            write: Write = stream.write
             if self.format == "parquet":
                 from suchas.bulk.parquet import parquet_writer
 
-                write = stack.enter_context(parquet_writer(stream, fields, layout))
+                write = stack.enter_context(parquet_writer(stream, columns))
             elif self.format == "xlsx":
                 from suchas.bulk.workbook import workbook_writer
 
@@ -65,19 +73,47 @@ class Output(NamedTuple):
 
                 write = stack.enter_context(table_writer(write, fields, on_screen=self.path is None))
             elif self.format == "csv":
-                from suchas.bulk.spreadsheets import csv_bytes
-
-                write(csv_bytes([column_names(fields)]))
+                write(_csv_header(fields))
             yield write
 
+    def wrote(self, fields: Sequence[str], file: Path) -> bool:
+        """Whether the file can be shown to hold rows that were written in this way."""
+        try:
+            opener = import_module(self._compression).open if self._compression else open
+            with opener(file, "rb") as stream:
+                return self._recognises(stream, fields)
+        except Exception:
+            # Each reader has its own errors for a file that is not in its format.
+            return False
 
-def _pass_on(standard_output: BinaryIO, data: bytes) -> None:
-    try:
-        standard_output.write(data)
-        standard_output.flush()
-    except OSError as error:
-        # What is still buffered would fail again, noisily, as Python exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), standard_output.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
-        raise SuchasError(f"Cannot write the output, so it is incomplete: {error.strerror}.") from error
+    def _recognises(self, stream: BufferedIOBase, fields: Sequence[str]) -> bool:
+        if self.format == "parquet":
+            from suchas.bulk.parquet import parquet_header
+
+            return parquet_header(stream) == column_names(fields)
+        if self.format == "xlsx":
+            from suchas.bulk.workbook import workbook_header
+
+            return workbook_header(stream) == column_names(fields)
+        if self.format == "table":
+            from suchas.bulk.terminal import holds_table
+
+            return holds_table(stream, fields)
+        if self.format == "csv":
+            header = _csv_header(fields)
+            return stream.read(len(header)) == header
+        return holds_json_rows(stream)
+
+    @property
+    def _compression(self) -> str | None:
+        return COMPRESSIONS.get(self.path.suffix.lower()) if self.path else None
+
+
+def _unchanged(rows: Rows) -> Rows:
+    return rows
+
+
+def _csv_header(fields: Sequence[str]) -> bytes:
+    from suchas.bulk.spreadsheets import csv_bytes
+
+    return csv_bytes([column_names(fields)])

@@ -6,14 +6,17 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from suchas.bulk.cluster import cluster_executor
+from suchas.bulk.columns import columns_of
 from suchas.bulk.findings import Job, Outcome
 from suchas.bulk.inputs import Reading, read_batches
 from suchas.bulk.outputs import Output, Write
+from suchas.bulk.overwrites import protect_inputs, status_of
 from suchas.bulk.paths import STANDARD_INPUT
 from suchas.bulk.progress import Progress
 from suchas.bulk.running import run_batches
@@ -46,7 +49,9 @@ def apply_rule(
     """Write the rows to `output`, if there is one, and the failures and the summary to standard error."""
     extractor = load(rule)
     inputs = _or_standard_input(inputs)
-    batches = read_batches(inputs, reading, _own_files(rule, inputs, output))
+    if output:
+        protect_inputs([rule], inputs, output.path, partial(output.wrote, extractor.fields))
+    batches = read_batches(inputs, reading, _own_files(rule, output))
     layout = extractor.saved.layout if output and output.records else None
     job = Job(extractor.engine, layout, output.encode if output else None)
     if STANDARD_INPUT in inputs:
@@ -55,7 +60,7 @@ def apply_rule(
     with ExitStack() as stack:
         stack.enter_context(_as_batch_process())
         executor = stack.enter_context(cluster_executor(scheduler))
-        write = stack.enter_context(output.writing(extractor.fields, layout)) if output else None
+        write = stack.enter_context(output.writing(columns_of(extractor.fields, layout))) if output else None
         outcomes = stack.enter_context(closing(run_batches(job, batches, workers, executor)))
         totals = _collect(
             outcomes, write, shares_screen=bool(output and not output.path and sys.stdout.isatty())
@@ -74,20 +79,10 @@ def _or_standard_input(inputs: Sequence[str]) -> Sequence[str]:
     return inputs or [STANDARD_INPUT]
 
 
-def _own_files(rule: Path, inputs: Sequence[str], output: Output | None) -> list[os.stat_result]:
+def _own_files(rule: Path, output: Output | None) -> list[os.stat_result]:
     """The rule and the output, which a folder or a glob must not offer as documents."""
-    own = [rule.stat()]
-    if output and output.path and output.path.is_file():
-        for read in (rule, *map(Path, inputs)):
-            if os.path.exists(read) and read.samefile(output.path):  # noqa: PTH110
-                raise SuchasError(
-                    f"The output would overwrite {read}, which is an input. Choose another name."
-                )
-        own.append(output.path.stat())
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            own.append(os.fstat(stream.fileno()))
-    return own
+    files = rule, output.path if output else None, sys.stdout, sys.stderr
+    return [status for file in files if file and (status := status_of(file))]
 
 
 @contextmanager
@@ -104,12 +99,7 @@ def _as_batch_process() -> Iterator[None]:
         if threading.current_thread() is threading.main_thread():
             previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
             stack.callback(signal.signal, signal.SIGTERM, previous)
-        try:
-            yield
-        except KeyboardInterrupt:
-            # Status 1 would claim that the run had finished.
-            Progress().say("Interrupted before the last document.")
-            sys.exit(128 + signal.SIGINT)
+        yield
 
 
 def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bool) -> Totals:

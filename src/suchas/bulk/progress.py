@@ -2,7 +2,6 @@
 
 import sys
 import time
-from contextlib import suppress
 
 from suchas.showing.safe import for_terminal
 
@@ -42,6 +41,4 @@ class Progress:
 
     def say(self, message: str) -> None:
         self.clear()
-        # A run goes on when nobody reads its messages.
-        with suppress(BrokenPipeError):
-            print(for_terminal(message), file=sys.stderr)
+        print(for_terminal(message), file=sys.stderr)

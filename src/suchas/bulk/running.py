@@ -3,9 +3,10 @@
 import os
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import partial
+from contextlib import closing
+from functools import lru_cache, partial
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from suchas.bulk.batches import Batch, Content, Named, batched
 from suchas.documents import Document
@@ -20,6 +21,8 @@ Result = TypeVar("Result")
 _SECONDS_ALONE = 0.1
 # One process reads and writes for all workers, and cannot feed many more than this.
 _MOST_DEFAULT_WORKERS = 8
+# An executor does not say how many workers it has.
+_ASSUMED_WORKERS = 16
 
 
 class Unreadable(list[Match]):
@@ -73,9 +76,7 @@ def run_batches(
     if workers is not None and workers < 1:
         raise SuchasError(f"The number of workers must be 1 or more, not {workers}.")
     if executor is not None:
-        from suchas.bulk.executors import on_executor
-
-        yield from on_executor(job, batches, executor, workers or 1)
+        yield from _on_executor(job, batches, executor, workers or 1)
         return
     if workers is None:
         due = time.monotonic() + _SECONDS_ALONE
@@ -89,9 +90,39 @@ def run_batches(
     if workers == 1:
         yield from map(job, batches)
     else:
-        from suchas.bulk.workers import on_processes
+        yield from _on_processes(job, batches, workers)
 
-        yield from on_processes(job, batches, workers)
+
+def _on_processes(job: Callable[[Batch], Result], batches: Iterable[Batch], workers: int) -> Iterator[Result]:
+    from suchas.parallel import map_in_order
+    from suchas.parallel.workers import UNDER_WAY_A_WORKER, Processes
+
+    with closing(Processes(job, workers)) as pool:
+        yield from map_in_order(pool, job, batches, UNDER_WAY_A_WORKER * workers)
+
+
+def _on_executor(
+    job: Callable[[Batch], Result], batches: Iterable[Batch], executor: "Executor", workers: int
+) -> Iterator[Result]:
+    import pickle
+
+    from suchas.parallel import map_in_order
+
+    portable = (batch.portable() for batch in batches)
+    most_under_way = 2 * max(workers, _ASSUMED_WORKERS) + 2
+    return map_in_order(executor, partial(_do_pickled, pickle.dumps(job)), portable, most_under_way)
+
+
+def _do_pickled(job: bytes, batch: Batch) -> Any:
+    return _unpickled(job)(batch)
+
+
+@lru_cache(maxsize=4)
+def _unpickled(job: bytes) -> Any:
+    """A worker compiles the rules once, not for each batch."""
+    import pickle
+
+    return pickle.loads(job)
 
 
 def _cores() -> int:

@@ -5,8 +5,14 @@ import re
 from collections.abc import Iterable
 from io import StringIO
 
+from suchas.bulk.columns import Rows
+
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+
+
+def csv_rows(rows: Rows) -> bytes:
+    return csv_bytes(zip(*rows.texts(), strict=True))
 
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:

@@ -1,16 +1,21 @@
-"""Rows of JSON Lines as an Excel workbook. Every cell is text, so none is a formula or loses its zeros."""
+"""Rows as an Excel workbook. Every cell is text, so none is a formula or loses its zeros."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from io import BufferedIOBase
 from itertools import count
+from tempfile import gettempdir
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
-import msgspec
-from openpyxl import Workbook
+from lxml.etree import SerialisationError
+from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.utils.escape import unescape
+from openpyxl.writer.excel import ExcelWriter
 
-from suchas.bulk.encoding import cell_of, column_names
+from suchas.bulk.columns import Rows, column_names
 from suchas.errors import SuchasError
 
 _MOST_ROWS = 2**20
@@ -20,26 +25,39 @@ _TO_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 @contextmanager
-def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callable[[bytes], None]]:
+def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callable[[Rows], None]]:
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
-    sheet.append([_text_cell(sheet, name) for name in column_names(fields)])
     numbers = count(2)
 
-    def write(rows: bytes) -> None:
-        for row in msgspec.json.Decoder().decode_lines(rows):
+    def write(rows: Rows) -> None:
+        for texts in zip(*rows.texts(), strict=True):
             if next(numbers) > _MOST_ROWS:
                 raise SuchasError(f"A sheet holds {_MOST_ROWS:,} rows at most. Write .csv or .parquet.")
-            values = (row.get("fields") or row["record"]).values()
-            texts = row["source"], *map(cell_of, values), row.get("error")
             sheet.append([_text_cell(sheet, text) if text else None for text in texts])
 
     try:
+        sheet.append([_text_cell(sheet, name) for name in column_names(fields)])
         yield write
-    finally:
         sheet.close()
-    book.save(stream)
+    except SerialisationError as error:
+        raise SuchasError(
+            f"Cannot write the sheet's temporary file in {gettempdir()} ({error}). Is that disk full?"
+        ) from error
+    finally:
+        # Left open after an error, the sheet would report it again, with a traceback, as Python exits.
+        with suppress(Exception):
+            sheet.close()
+    # `book.save` would leave its archive open in the same way.
+    with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+        ExcelWriter(book, archive).write_data()
+
+
+def workbook_header(stream: BufferedIOBase) -> list[str]:
+    """Nothing, if somebody has added a sheet."""
+    with closing(load_workbook(stream, read_only=True)) as book:
+        return list(map(unescape, next(book.active.values))) if len(book.sheetnames) == 1 else []
 
 
 def _text_cell(sheet: Any, text: str) -> Any:

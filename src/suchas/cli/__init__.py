@@ -1,17 +1,17 @@
 """The `suchas` command. Each subcommand is the `command` of the module with its name."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
+from suchas.cli.stdio import standard_streams
 from suchas.errors import SuchasError, unknown_name
 
 _COMMANDS = ("learn", "extract", "evaluate", "explain", "export", "check", "suggest", "studio")
-
-
-class _Mistake(click.ClickException):
-    exit_code = 2
+_MISTAKE = 2
+_INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -23,13 +23,23 @@ class _Commands(click.Group):
             raise unknown_name("command", cmd_name, _COMMANDS)
         return import_module(f"suchas.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        with standard_streams():
+            try:
+                return super().main(*args, **kwargs)
+            except SuchasError as error:
+                from suchas.showing.safe import for_terminal
+
+                click.ClickException(for_terminal(str(error), keep="\n")).show()
+                sys.exit(_MISTAKE)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except SuchasError as error:
-            from suchas.showing.safe import for_terminal
-
-            raise _Mistake(for_terminal(str(error), keep="\n")) from error
+        except KeyboardInterrupt:
+            # Click's own status, 1, would claim that a run had finished.
+            click.echo("Interrupted before the end.", err=True)
+            sys.exit(_INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

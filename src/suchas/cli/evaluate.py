@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from suchas.cli.options import examples_options, learning_keywords, learning_options
+from suchas.cli.options import encoding_option, examples_options, learning_keywords, learning_options
 
 if TYPE_CHECKING:
     from suchas.examples.model import Example
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     "--mistakes", type=click.IntRange(min=0), default=20, show_default=True, help="How many to show."
 )
 @examples_options
+@encoding_option
 @click.option(
     "--cross-validate",
     is_flag=True,
@@ -37,6 +38,7 @@ def command(
     values: tuple[tuple[str, str], ...],
     partial: bool,
     input_format: str | None,
+    encoding: str | None,
     cross_validate: bool,
     **options: Any,
 ) -> None:
@@ -48,16 +50,18 @@ def command(
     """
     import json
 
+    from suchas.cli.example_files import is_rule, protect_examples
     from suchas.examples.reading import read_all
     from suchas.extractor import load
     from suchas.scoring import evaluate
     from suchas.showing.terminal import print_evaluation
 
-    has_rule = not cross_validate or _is_rule(paths[0])
+    has_rule = not cross_validate or is_rule(paths[0])
     if has_rule and len(paths) < 2:
         raise click.UsageError("Give a rule and then examples, or examples with --cross-validate.")
     extractor = load(paths[0]) if has_rule else None
-    examples = read_all(paths[has_rule:], input_format, partial=partial, values=values)
+    examples = read_all(paths[has_rule:], input_format, partial=partial, values=values, encoding=encoding)
+    protect_examples(paths, examples)
     if extractor and not cross_validate:
         evaluation = evaluate(extractor, examples)
     else:
@@ -67,18 +71,6 @@ def command(
         click.echo(json.dumps(evaluation.as_dict(), indent=2))
     else:
         print_evaluation(evaluation, mistakes)
-
-
-def _is_rule(path: Path) -> bool:
-    import msgspec
-
-    from suchas.documents import read_content
-    from suchas.storage import Header
-
-    try:
-        return path.is_file() and bool(msgspec.json.decode(read_content(path), type=Header))
-    except (msgspec.MsgspecError, UnicodeError, RecursionError):
-        return False
 
 
 def _cross_validated(examples: "Sequence[Example]", scheduler: str | None, **options: Any) -> "Evaluation":

@@ -15,7 +15,9 @@ def command(rule: Path, form: str) -> None:
     """
     import msgspec
 
+    from suchas.bulk.overwrites import protect_inputs
     from suchas.extractor import load
 
+    protect_inputs([rule])
     explanation = load(rule).explain()
     click.echo(msgspec.json.format(msgspec.json.encode(explanation)) if form == "json" else explanation)

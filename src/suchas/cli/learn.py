@@ -1,12 +1,11 @@
 """`suchas learn`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from suchas.cli.options import examples_options, learning_keywords, learning_options
+from suchas.cli.options import encoding_option, examples_options, learning_keywords, learning_options
 from suchas.errors import SuchasError
 
 
@@ -14,6 +13,7 @@ from suchas.errors import SuchasError
 @click.argument("paths", metavar="EXAMPLES...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Save the rule here.")
 @examples_options
+@encoding_option
 @learning_options
 def command(
     paths: tuple[Path, ...],
@@ -21,6 +21,7 @@ def command(
     values: tuple[tuple[str, str], ...],
     partial: bool,
     input_format: str | None,
+    encoding: str | None,
     scheduler: str | None,
     **options: Any,
 ) -> None:
@@ -29,32 +30,35 @@ def command(
     \b
     suchas learn examples.csv -o rule.json
     suchas learn page.html --field title="Ridge trail" -o rule.json
+
+    Ctrl-C shows the best rule so far, and saves it only if that replaces no file.
     """
     from suchas.bulk.cluster import cluster_executor
+    from suchas.cli.example_files import protect_examples
     from suchas.examples.reading import read_all
     from suchas.learning import learn
     from suchas.showing.safe import for_terminal
     from suchas.showing.terminal import print_evaluation, print_rules
 
-    examples = read_all(paths, input_format, partial=partial, values=values)
+    examples = read_all(paths, input_format, partial=partial, values=values, encoding=encoding)
+    protect_examples(paths, examples)
     if output:
-        _check_output(
-            output, [*paths, *(each.document for each in examples if isinstance(each.document, Path))]
-        )
+        # Before learning, which may be long.
+        protect_examples(paths, examples, output)
+        if not output.parent.is_dir():
+            raise SuchasError(f"Cannot write {output}: there is no folder {output.parent}. Make it first.")
     with cluster_executor(scheduler) as executor:
         extractor = learn(examples, executor=executor, **learning_keywords(**options))
-    if output:
+    interrupted = extractor.report.stopped == "Ctrl-C"
+    if output is None:
+        outcome = "Add -o rule.json to save the rule."
+    elif interrupted and output.exists():
+        outcome = f"This rule is unfinished, so {output} is left as it was."
+    else:
         extractor.save(output)
+        outcome = f"Saved {output}."
     print_rules(extractor.rules)
     print_evaluation(extractor.report)
-    click.echo(for_terminal(f"Saved {output}." if output else "Add -o rule.json to save the rule."), err=True)
-
-
-def _check_output(output: Path, inputs: Sequence[Path]) -> None:
-    """Before learning, which may be long."""
-    if not output.parent.is_dir():
-        raise SuchasError(f"Cannot write {output}: there is no folder {output.parent}. Make it first.")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise SuchasError(
-            f"{output} is one of the examples, and would be lost. Save the rule under another name."
-        )
+    click.echo(for_terminal(outcome), err=True)
+    if interrupted:
+        raise KeyboardInterrupt

@@ -1,6 +1,5 @@
 """Rules and evaluations for a terminal. All text goes through `_text`, so it stays text."""
 
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
@@ -32,8 +31,6 @@ def plain_text(evaluation: Evaluation) -> str:
 def _print(lines: Iterable[Text], *, stderr: bool = False) -> None:
     # Long lines are left for the terminal to fold, so that a rule can be copied whole.
     console = Console(stderr=stderr, soft_wrap=True)
-    if isinstance(console.file, io.TextIOWrapper):
-        console.file.reconfigure(errors="backslashreplace")
     for line in lines:
         console.print(line)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from suchas import Extractor, Match, SuchasError, storage
 from suchas.bulk.batches import Documents
-from suchas.bulk.encoding import column_names
+from suchas.bulk.columns import column_names
 from suchas.bulk.findings import Job
 from suchas.bulk.outputs import Output
 from suchas.bulk.spreadsheets import csv_bytes
@@ -116,7 +116,8 @@ class Workshop:
         is_table = format == "csv"
         job = Job(extractor.engine, extractor.saved.layout if is_table else None, Output(None, format).encode)
         header = csv_bytes([column_names(extractor.fields)]) if is_table else b""
-        return header + job(Documents(*zip(*self._collection.given, strict=True))).output
+        rows: bytes = job(Documents(*zip(*self._collection.given, strict=True))).output
+        return header + rows
 
     def _findings(self) -> Findings:
         return self._relearner.follow(self._store.examples())

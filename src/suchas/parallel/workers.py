@@ -1,7 +1,7 @@
-"""Running a job on each batch in several processes, in order, with a bounded number of batches under way.
+"""A pool of local processes for one job, of which this process is one.
 
-This process is one of the workers: it takes a batch whenever its helpers have enough. That rules out a
-process pool, whose threads would wait for the GIL, and the helpers for them.
+`ProcessPoolExecutor` is about a tenth slower on two cores, since it sends batches through pipes and threads.
+It also waits for ever if a worker is killed while it sends a result.
 """
 
 import multiprocessing
@@ -11,56 +11,61 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from types import ModuleType
+from typing import Any, NamedTuple
 
-from suchas.bulk.batches import Batch
-from suchas.errors import SuchasError
+from suchas.parallel import Pending
 
-Result = TypeVar("Result")
-
-KILLED = (
-    "A worker process was killed, perhaps for lack of memory, so the run is incomplete. "
-    "Run it again, with fewer workers if need be."
-)
+UNDER_WAY_A_WORKER = 4
 _LONGEST_BACKLOG = 3
-_UNDER_WAY_A_WORKER = 4
 _TRAY_SIZE = 2 * 2**20
 
 
-def on_processes(job: Callable[[Batch], Result], batches: Iterable[Batch], workers: int) -> Iterator[Result]:
-    most = _UNDER_WAY_A_WORKER * workers
-    under_way: deque[_Helper | Result] = deque()
+class Processes:
+    """The helpers get the job once, as they start. Results must be asked for in the order of their items."""
 
-    def oldest() -> Result:
-        first = under_way.popleft()
-        return first.result() if isinstance(first, _Helper) else first
+    def __init__(self, job: Callable[[Any], object], workers: int) -> None:
+        self._turns = count()
+        self._round = UNDER_WAY_A_WORKER * workers
+        with ExitStack() as stack:
+            with _signals_held(), _main_script_hidden():
+                self._helpers = [stack.enter_context(closing(_Helper(job))) for _ in range(workers - 1)]
+            self.close = stack.pop_all().close
 
-    with ExitStack() as stack:
-        with _signals_held():
-            helpers = [stack.enter_context(closing(_Helper(job))) for _ in range(workers - 1)]
-        for turn, batch in enumerate(batches):
-            helper = min(helpers, key=_Helper.backlog)
-            # Backlogs start short, so that a few long batches spread out.
-            has_room = helper.backlog() < min(1 + turn // most, _LONGEST_BACKLOG)
-            under_way.append(helper if has_room and helper.accepts(batch) else job(batch))
-            while under_way and (len(under_way) == most or _is_done(under_way[0])):
-                yield oldest()
-        while under_way:
-            yield oldest()
+    def submit(self, job: Callable[[Any], object], item: object, /) -> Pending:
+        """The job is done here and now if the helpers have enough."""
+        helper = min(self._helpers, key=_Helper.backlog)
+        # Backlogs start short, so that a few long items spread out.
+        has_room = helper.backlog() < min(1 + next(self._turns) // self._round, _LONGEST_BACKLOG)
+        if has_room and helper.accepts(item):
+            return _NextResult(helper)
+        finished: Future[object] = Future()
+        finished.set_result(job(item))
+        return finished
 
 
-def _is_done(turn: object) -> bool:
-    return not isinstance(turn, _Helper) or bool(turn.finished)
+class _NextResult(NamedTuple):
+    helper: "_Helper"
+
+    def done(self) -> bool:
+        return bool(self.helper.finished)
+
+    def result(self) -> Any:
+        return self.helper.result()
+
+    def cancel(self) -> bool:
+        return False
 
 
 class _Helper:
-    """Another process, which does the job on the batches that it accepts, in their order."""
+    """Another process, which does the job on the items that it accepts, in their order."""
 
-    def __init__(self, job: Callable[[Batch], object]) -> None:
+    def __init__(self, job: Callable[[Any], object]) -> None:
         self.finished: deque[object] = deque()
         self._sent = self._received = 0
         self._trays = _Trays()
@@ -74,9 +79,9 @@ class _Helper:
             self._receive()
         return self._sent - self._received
 
-    def accepts(self, batch: Batch) -> bool:
+    def accepts(self, item: object) -> bool:
         """One too large for a tray needs an idle helper, or both ends of the pipe might wait to write."""
-        receipt = self._trays.put(self._sent, batch)
+        receipt = self._trays.put(self._sent, item)
         if isinstance(receipt, bytes) and self.backlog():
             return False
         with _noticing_death():
@@ -104,7 +109,7 @@ class _Helper:
 
 
 class _Trays:
-    """Shared memory that carries a batch out and its result back, in rotation. A pipe is far slower."""
+    """Shared memory that carries an item out and its result back, in rotation. A pipe is far slower."""
 
     def __init__(self) -> None:
         self._memory = multiprocessing.RawArray("B", _LONGEST_BACKLOG * _TRAY_SIZE)
@@ -130,7 +135,19 @@ def _noticing_death() -> Iterator[None]:
     try:
         yield
     except (EOFError, OSError) as error:
-        raise SuchasError(KILLED) from error
+        raise BrokenExecutor from error
+
+
+@contextmanager
+def _main_script_hidden() -> Iterator[None]:
+    """A process that is not forked would run the user's script again, and with no main guard, all of it."""
+    script = sys.modules["__main__"]
+    if multiprocessing.get_start_method() != "fork":
+        sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 @contextmanager
@@ -146,7 +163,7 @@ def _signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
-def _serve(job: Callable[[Batch], object], trays: _Trays, pipe: Connection) -> None:
+def _serve(job: Callable[[Any], object], trays: _Trays, pipe: Connection) -> None:
     """A helper's life. Ctrl-C is the parent's to handle, and no helper outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
