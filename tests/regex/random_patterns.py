@@ -1,7 +1,8 @@
 """Seeded random patterns and texts, with every kind of node and several scripts."""
 
 from suchas.regex import ast
-from suchas.regex.ast import Capture, Chars, Choice, Greed, Look, Repeat, concat, width_range
+from suchas.regex.ast import Capture, Chars, Choice, Greed, Look, Repeat, concat
+from suchas.regex.properties import properties_of
 
 CHARACTERS = "ab1 -.\n\r_é٣中\u0301😀]^\\"
 MEMBERS = [*CHARACTERS, "a-z", "0-9", r"\d", r"\w", r"\s", r"\S", r"\W"]
@@ -41,7 +42,7 @@ def random_node(rng, depth=3):
 
 
 def random_consuming_node(rng, depth=3):
-    while width_range(node := random_node(rng, depth))[0] == 0:
+    while properties_of(node := random_node(rng, depth)).shortest == 0:
         pass
     return node
 

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from suchas.regex import ast, matcher
-from suchas.regex.ast import Capture, Chars, Choice, Concat, Edge, Greed, Look, Node, Repeat, width_range
+from suchas.regex.ast import Capture, Chars, Choice, Concat, Edge, Greed, Look, Node, Repeat
+from suchas.regex.charset import CharSet, charset_of
 from suchas.regex.matcher import Program
-from suchas.regex.printer import compiled
+from suchas.regex.properties import properties_of
 
 _RUN_OPCODES = {Greed.GREEDY: matcher.GREEDY, Greed.LAZY: matcher.LAZY, Greed.POSSESSIVE: matcher.POSSESSIVE}
 _EDGE_KINDS = {
@@ -47,7 +48,6 @@ class Assembler:
         self.alphabet = alphabet
         self.sets = np.zeros((64, len(alphabet) + 1), np.uint8)
         self._set_numbers: dict[Chars, int] = {}
-        self._members: dict[str, NDArray[np.bool_]] = {}
         self._code: dict[Node, bytes] = {}
 
     def program(self, node: Node) -> Program:
@@ -69,16 +69,12 @@ class Assembler:
             number = self._set_numbers[chars] = len(self._set_numbers)
             if number == len(self.sets):
                 self.sets = np.concatenate([self.sets, np.zeros_like(self.sets)])
-            members = np.any([self._symbols_of(member) for member in chars.members], axis=0)
-            self.sets[number, 1:] = members != chars.negated
+            self.sets[number] = self.flags(charset_of(chars))
         return self._set_numbers[chars]
 
-    def _symbols_of(self, member: str) -> NDArray[np.bool_]:
-        if member not in self._members:
-            flags = self._members[member] = np.zeros(len(self.alphabet), np.bool_)
-            finder = compiled(Chars((member,)))
-            flags[[found.start() for found in finder.finditer(self.alphabet)]] = True
-        return self._members[member]
+    def flags(self, charset: CharSet) -> NDArray[np.uint8]:
+        """For each symbol, whether the set holds it."""
+        return np.array([False, *map(charset.__contains__, self.alphabet)], np.uint8)
 
     def code(self, node: Node) -> bytes:
         if (code := self._code.get(node)) is None:
@@ -100,7 +96,7 @@ class Assembler:
             case Choice(options):
                 return _choice(list(map(self.code, options)))
             case Look(item, behind, negated):
-                body = _row(matcher.BACK, width_range(item)[0]) * behind + self.code(item)
+                body = _row(matcher.BACK, properties_of(item).shortest) * behind + self.code(item)
                 on_failure, closing = (_rows(body) + 2, matcher.REFUTE) if negated else (0, matcher.REWIND)
                 return _row(matcher.OPEN, on_failure) + body + _row(closing)
             case Edge():

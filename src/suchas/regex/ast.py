@@ -69,6 +69,8 @@ class Capture(Node, frozen=True):
     item: Node
 
 
+SHORTHANDS = (r"\d", r"\w", r"\s", r"\D", r"\W", r"\S")
+
 WORD_EDGE = Edge(r"\b")
 LINE_START = Edge("^")
 LINE_END = Edge("$")
@@ -130,24 +132,3 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
         case Repeat(item) | Look(item) | Capture(item):
             return msgspec.structs.replace(node, item=change(item))
     return node
-
-
-def width_range(node: Node) -> tuple[int, int | None]:
-    """The fewest and the most characters that the node consumes; None is no limit."""
-    if isinstance(node, Chars):
-        return 1, 1
-    if isinstance(node, Look | Edge):
-        return 0, 0
-    ranges = [width_range(child) for child in children_of(node)]
-    lows = [low for low, _ in ranges]
-    highs = [high for _, high in ranges if high is not None]
-    low, high = (min(lows), max(highs, default=0)) if isinstance(node, Choice) else (sum(lows), sum(highs))
-    bounded = len(highs) == len(ranges)
-    if isinstance(node, Repeat):
-        return low * node.low, high * node.high if bounded and node.high is not None else None
-    return low, high if bounded else None
-
-
-def fixed_width(node: Node) -> int | None:
-    low, high = width_range(node)
-    return low if low == high else None

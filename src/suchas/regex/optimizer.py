@@ -26,19 +26,15 @@ from suchas.regex.ast import (
     Node,
     Repeat,
     character_of,
-    children_of,
     concat,
     items_of,
     literal,
     map_children,
     walk,
-    width_range,
 )
-from suchas.regex.printer import compiled
+from suchas.regex.charset import ASCII, EVERYTHING, CharSet, charset_of, union
+from suchas.regex.properties import properties_of
 
-_ASCII = "".join(map(chr, range(128)))
-# In a set of characters, this stands for some or all of those outside ASCII.
-_OTHER = "other"
 _ASCII_MEMBERS = {r"\d": ("0-9",), r"\w": ("0-9", "A-Z", "_", "a-z"), r"\s": ("\t-\r", "\x1c- ")}
 _ASCII_MEMBERS |= {
     r"\D": ("\0-/", ":-\x7f"),
@@ -70,7 +66,7 @@ def unrolled(node: Node) -> Node:
     node = map_children(node, unrolled)
     if not isinstance(node, Repeat) or isinstance(node.item, Chars) or node.greed is Greed.POSSESSIVE:
         return node
-    if not width_range(node.item)[0] or node.low * len(list(walk(node.item))) > _MOST_UNROLLED_NODES:
+    if not properties_of(node.item).shortest or node.low * len(list(walk(node.item))) > _MOST_UNROLLED_NODES:
         return node
     further = replace(node, low=0, high=node.high and node.high - node.low)
     return concat([*[node.item] * node.low, *[further] * (further.high != 0)])
@@ -113,7 +109,7 @@ def _options_of(node: Node) -> Sequence[Node] | None:
     """A choice's options, or a repeat with its first round written out."""
     if isinstance(node, Choice):
         return node.options
-    if not isinstance(node, Repeat) or node.high == 0 or width_range(node.item)[0] == 0:
+    if not isinstance(node, Repeat) or node.high == 0 or properties_of(node.item).shortest == 0:
         return None
     if node.greed is Greed.POSSESSIVE and not isinstance(node.item, Chars):
         return None
@@ -133,7 +129,7 @@ def _first_character_first(openings: Sequence[_Opening]) -> list[Node] | None:
         return None
     members = tuple(dict.fromkeys(member for first in firsts for member in first.members))
     lead = Chars(members, firsts[0].negated)
-    if _characters(lead) >= set(ascii_lowercase):
+    if CharSet.of(ascii_lowercase) <= charset_of(lead):
         # It would skip too little to pay for looking back.
         return None
     shared = [test for test in openings[0].tests if all(test in opening.tests for opening in openings)]
@@ -162,11 +158,10 @@ def _context_to_consume(
         return None
     shared = commonprefix([context[::-1] for context in contexts])[::-1]  # noqa: RUF071
     lead = items_of(literal(shared) if shared else Chars(tuple(sorted({text[-1] for text in contexts}))))
-    first = frozenset().union(*(_characters(opening.first, is_ascii) for opening in openings))
-    sets = [*(_characters(item, is_ascii) for item in lead), first]
-    endings = [
-        (_last_characters(pattern, is_ascii), _next_characters(pattern, is_ascii)) for pattern in patterns
-    ]
+    first = union(charset_of(opening.first) for opening in openings)
+    sets = [*(properties_of(item).first for item in lead), first]
+    endings = [(properties_of(pattern).last, _next_characters(pattern)) for pattern in patterns]
+    sets = [held & ASCII for held in sets] if is_ascii else sets
     unsafe = [
         place
         for place, (before, after) in enumerate(pairwise(sets), 1)
@@ -182,34 +177,14 @@ def _literal_behind(test: Node) -> str:
     return "".join(takewhile(bool, (character_of(item) or "" for item in items_of(test.item)[::-1])))[::-1]
 
 
-def _characters(node: Node, is_ascii: bool = True) -> frozenset[str]:
-    """At least those that a set holds."""
-    assert isinstance(node, Chars)
-    is_wider = node.negated or any(len(member) == 2 or not member.isascii() for member in node.members)
-    return frozenset([*compiled(node).findall(_ASCII), *[_OTHER] * (is_wider and not is_ascii)])
-
-
-def _last_characters(node: Node, is_ascii: bool) -> frozenset[str]:
-    """At least those that a match can end with."""
-    if isinstance(node, Chars):
-        return _characters(node, is_ascii)
-    found: frozenset[str] = frozenset()
-    for child in () if isinstance(node, Look) else reversed(children_of(node)):
-        found |= _last_characters(child, is_ascii)
-        if width_range(child)[0] and not isinstance(node, Choice):
-            break
-    return found
-
-
-def _next_characters(pattern: Node, is_ascii: bool) -> frozenset[str]:
+def _next_characters(pattern: Node) -> CharSet:
     """At least those that can follow a match."""
-    anything = _characters(ANYTHING, is_ascii)
     match items_of(pattern)[-1]:
         case Repeat(Chars() as item, _, None, Greed.GREEDY | Greed.POSSESSIVE):
-            return anything - _characters(item)
+            return ~charset_of(item)
         case Look(item, False, False) if items_of(item) and isinstance(items_of(item)[0], Chars):
-            return _characters(items_of(item)[0], is_ascii)
-    return anything
+            return properties_of(item).first
+    return EVERYTHING
 
 
 def _either(options: Sequence[Node]) -> Node:

@@ -1,10 +1,11 @@
-"""Regex text as a pattern tree: the inverse of `printing`, for the part of Python's syntax that it writes."""
+"""Regex text as a pattern tree: the inverse of `printer`, for the part of Python's syntax that it writes."""
 
 import re
 
 from suchas.errors import SuchasError
 from suchas.regex.ast import (
     DOT,
+    SHORTHANDS,
     Capture,
     Chars,
     Choice,
@@ -17,7 +18,7 @@ from suchas.regex.ast import (
     items_of,
     walk,
 )
-from suchas.regex.printer import CONTROL_ESCAPES, SHORT_QUANTIFIERS, SHORTHANDS
+from suchas.regex.printer import CONTROL_ESCAPES, SHORT_QUANTIFIERS
 
 _CHARACTER = r"\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\x[0-9a-fA-F]{2}|\\[nrtdwsDWS\W_]|[^\\]"
 _TOKEN = re.compile(

@@ -8,6 +8,7 @@ from suchas.regex.ast import (
     DOT,
     LINE_END,
     LINE_START,
+    SHORTHANDS,
     Capture,
     Chars,
     Choice,
@@ -19,7 +20,6 @@ from suchas.regex.ast import (
     walk,
 )
 
-SHORTHANDS = (r"\d", r"\w", r"\s", r"\D", r"\W", r"\S")
 CONTROL_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 SHORT_QUANTIFIERS = {(0, None): "*", (1, None): "+", (0, 1): "?"}
 

@@ -17,10 +17,11 @@ from suchas.regex.ast import (
     items_of,
     map_children,
     walk,
-    width_range,
 )
+from suchas.regex.charset import charset_of
 from suchas.regex.optimizer import hastened, in_ascii, unrolled
-from suchas.regex.printer import PYTHON, compiled
+from suchas.regex.printer import PYTHON
+from suchas.regex.properties import properties_of
 
 _LINES_TRIED = 16
 
@@ -29,9 +30,9 @@ class Scanner:
     """`is_ascii` and `is_line` are promises about each text that it will be given."""
 
     def __init__(self, patterns: Sequence[Node], is_ascii: bool, is_line: bool = False) -> None:
-        patterns = list(map(unrolled, patterns))
         if is_ascii:
             patterns = list(map(in_ascii, patterns))
+        patterns = list(map(unrolled, patterns))
         if is_line:
             patterns = list(map(_in_one_line, patterns))
         self._patterns = patterns
@@ -88,7 +89,7 @@ def _in_one_line(node: Node) -> Node:
 
 def _is_never_empty(pattern: Node) -> bool:
     value = next((item for item in items_of(pattern) if isinstance(item, Capture)), pattern)
-    return width_range(value)[0] > 0
+    return properties_of(value).shortest > 0
 
 
 def _required_part(pattern: Node) -> Node:
@@ -120,7 +121,7 @@ def _spelt_out(pattern: Node) -> list[Node]:
 
 
 def _runs_over(node: Node, character: str) -> bool:
-    is_unbounded = any(width_range(part)[1] is None for part in walk(node))
+    is_unbounded = any(properties_of(part).longest is None for part in walk(node))
     return is_unbounded and any(
-        isinstance(part, Chars) and compiled(part).match(character) for part in walk(node)
+        isinstance(part, Chars) and character in charset_of(part) for part in walk(node)
     )

@@ -1,6 +1,7 @@
 """Every export, run in its real engine, against what the rule itself extracts."""
 
 import random
+from bisect import bisect
 
 import pytest
 
@@ -66,6 +67,17 @@ def random_rule(rng):
 
 def awkward_text(rng):
     return "".join(rng.choice(AWKWARD) if rng.random() < 0.1 else each for each in random_text(rng))
+
+
+@pytest.mark.parametrize("target", ["re2", "rust"])
+@pytest.mark.parametrize("item", [r"\d", r"\w", r"\W", r"[^\s,]", r"(?:\d+|é\s)"])
+def test_the_largest_regex_that_is_exported_is_accepted(target, item):
+    def rule(count):
+        return RegexRule((f"a{item}{{1,{count}}}b",))
+
+    largest = bisect(range(1, 20_000), False, key=lambda count: not is_exportable(rule(count), target))
+    assert largest > 150
+    assert ENGINES[target]([(export_regex(rule(largest), target).pattern, ["b"])]) == [[[]]]
 
 
 @pytest.mark.parametrize("target", ENGINES)

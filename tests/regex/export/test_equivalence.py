@@ -3,10 +3,9 @@ import random
 
 import pytest
 
-from suchas.regex.ast import WORD, Chars, concat, items_of, walk
-from suchas.regex.export.code_points import alphabet, code_points
-from suchas.regex.export.equivalence import SMALL_EFFORT, Verdict, compare, spans
-from suchas.regex.export.rewriting import as_greedy
+from suchas.regex.ast import Chars, concat, items_of, walk
+from suchas.regex.export.equivalence import SMALL_EFFORT, Verdict, alphabet, compare, spans
+from suchas.regex.export.rewrites import as_greedy
 from suchas.regex.parser import parse
 from tests.regex.random_patterns import random_pattern
 
@@ -61,7 +60,3 @@ def test_verdicts_on_random_neighbours_agree_with_re():
             text = "".join(itertools.chain(*itertools.product(characters, repeat=3)))
             assert spans([first], text) == spans([second], text)
     assert min(proofs, refutations) >= 5
-
-
-def test_the_planes_that_are_not_scanned_hold_no_word_character():
-    assert code_points(WORD).bit_count() == 1 + sum(chr(code).isalnum() for code in range(0x110000))

@@ -35,7 +35,8 @@ def test_an_export_is_short(patterns, target, regex):
         (r"\w++\d", "rust", "no possessive repeat"),
         (r"a(?!bc)\w+", "rust", r"nothing like \(\?!bc\)"),
         (r"(?:a{50}b){50}", "re2", "counts only to 1000"),
-        (r"\w{1,300}", "rust", "room for about 200"),
+        (r"\w{1,300}", "rust", "times the size that this engine takes"),
+        (r"a\d{1,3000}b", "rust", "to 3000 copies"),
         (r"(?:a??)*b", "java", "repeats what may be empty"),
     ],
 )

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from suchas.papers.separate_and_conquer import genes
-from suchas.papers.separate_and_conquer.breeding import Breeder, below, cross, mutate, random_tree
 from suchas.papers.separate_and_conquer.fitness import UNFIT, Fitness, Target, assess
 from suchas.papers.separate_and_conquer.genes import Genome
-from suchas.papers.separate_and_conquer.screening import Screen
-from suchas.papers.separate_and_conquer.translating import INVALID, Translation, Words, translate
+from suchas.papers.separate_and_conquer.operators import Breeder, below, cross, mutate, random_tree
+from suchas.papers.separate_and_conquer.screen import Screen
+from suchas.papers.separate_and_conquer.translation import INVALID, Translation, Words, translate
 from suchas.regex.jit import kernel, subroutine
 from suchas.regex.matcher import Ints
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from suchas.locating import Span
 from suchas.papers.separate_and_conquer.genes import Genome
-from suchas.papers.separate_and_conquer.screening import Screen, mark_starts, next_start
-from suchas.papers.separate_and_conquer.translating import Translation
+from suchas.papers.separate_and_conquer.screen import Screen, mark_starts, next_start
+from suchas.papers.separate_and_conquer.translation import Translation
 from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Ints, Symbols, match, new_stack
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from suchas.locating import Span
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus
-from suchas.papers.separate_and_conquer.breeding import new_breeder
 from suchas.papers.separate_and_conquer.evolution import Plan, evolve, new_population
 from suchas.papers.separate_and_conquer.fitness import new_target
 from suchas.papers.separate_and_conquer.genes import GenePool
-from suchas.papers.separate_and_conquer.screening import new_screen
-from suchas.papers.separate_and_conquer.translating import new_translation
+from suchas.papers.separate_and_conquer.operators import new_breeder
+from suchas.papers.separate_and_conquer.screen import new_screen
+from suchas.papers.separate_and_conquer.translation import new_translation
 from suchas.regex.assembler import Assembler
 from suchas.run import Run
 

@@ -1,6 +1,6 @@
 """A rule in other regex engines. It extracts there exactly what it does in Python's `re`, or is refused.
 
-`rewriting` takes out what engines read differently, `lookless` what RE2 and Rust lack, and `printers` spell
+`rewrites` takes out what engines read differently, `lookaround` what RE2 and Rust lack, and `dialects` spell
 the rest. A rewrite that is not right for every pattern is kept only where `equivalence` proves it.
 """
 
@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from suchas.errors import SuchasError
 from suchas.regex.ast import Look, Node
-from suchas.regex.export import printers
+from suchas.regex.export import dialects
 from suchas.regex.export.dotnet import Dotnet
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare
-from suchas.regex.export.lookless import without_lookaround
-from suchas.regex.export.rewriting import (
+from suchas.regex.export.lookaround import without_lookaround
+from suchas.regex.export.rewrites import (
     Parts,
     as_greedy,
     choice,
@@ -26,14 +26,14 @@ from suchas.regex.export.rewriting import (
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
 
-_PRINTERS: dict[str, type[printers.Python]] = {
-    "python": printers.Python,
-    "pcre": printers.Pcre,
-    "java": printers.Java,
-    "javascript": printers.JavaScript,
+_PRINTERS: dict[str, type[dialects.Python]] = {
+    "python": dialects.Python,
+    "pcre": dialects.Pcre,
+    "java": dialects.Java,
+    "javascript": dialects.JavaScript,
     "dotnet": Dotnet,
-    "re2": printers.Re2,
-    "rust": printers.Rust,
+    "re2": dialects.Re2,
+    "rust": dialects.Rust,
 }
 
 

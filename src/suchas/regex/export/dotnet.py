@@ -1,13 +1,21 @@
 r""".NET's dialect. It reads UTF-16 units: an astral character is two, and in no class such as `\d`."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from suchas.regex import ast
-from suchas.regex.ast import Chars, Greed, Look, Node, Repeat, concat, items_of, width_range
-from suchas.regex.export.code_points import ALL, ASTRAL, code_points, outermost, ranges
-from suchas.regex.export.printers import Foreign
-from suchas.regex.export.rewriting import Parts, parts_of
-from suchas.regex.printer import SHORTHANDS
+from suchas.regex.ast import SHORTHANDS, Chars, Greed, Look, Node, Repeat, concat, items_of
+from suchas.regex.charset import (
+    ASTRAL,
+    EVERYTHING,
+    SURROGATES,
+    CharSet,
+    Range,
+    charset_of,
+)
+from suchas.regex.export.dialects import Foreign
+from suchas.regex.export.rewrites import Parts, outermost, parts_of
+from suchas.regex.properties import properties_of
 
 _FIRST_ASTRAL, _FIRST_HIGH, _FIRST_LOW, _HALVES = 0x10000, 0xD800, 0xDC00, 0x400
 
@@ -31,7 +39,7 @@ class Dotnet(Foreign):
         if node.greed is Greed.POSSESSIVE:
             return f"(?>{super().repeat(Repeat(node.item, node.low, node.high))})"
         inner = node.item
-        if isinstance(inner, Repeat) and 1 < inner.low != inner.high and width_range(inner)[0]:
+        if isinstance(inner, Repeat) and 1 < inner.low != inner.high and properties_of(inner).shortest:
             # .NET would take (?:a{2,4})+ for a{2,}, which ends elsewhere. A sure test parts them.
             after_something = Look(_Units(ast.ANYTHING.members), behind=True)
             node = Repeat(concat([inner, after_something]), node.low, node.high, node.greed)
@@ -39,45 +47,46 @@ class Dotnet(Foreign):
 
     def chars(self, node: Chars) -> str:
         plain = Chars(node.members, node.negated)
-        points = code_points(plain)
-        if not points & ASTRAL or (isinstance(node, _Units) and (points == ALL or self.set_of(plain)[1])):
+        points = charset_of(plain)
+        if not points & ASTRAL or (
+            isinstance(node, _Units) and (points == EVERYTHING or self.set_of(plain)[1])
+        ):
             return super().chars(plain)
         self.notes.append(
             r"The \ud800... lists are characters beyond U+FFFF, which .NET's classes leave out."
         )
         options = [self._single_units(plain)] if points & ~ASTRAL else []
-        return f"(?:{'|'.join(options + self._pairs(points >> _FIRST_ASTRAL))})"
+        return f"(?:{'|'.join(options + self._pairs(points & ASTRAL))})"
 
     def _single_units(self, node: Chars) -> str:
-        if code_points(node) | ASTRAL == ALL:
+        if charset_of(node) | ASTRAL == EVERYTHING:
             return r"\P{Cs}"
         members, negated = self.set_of(node)
         return rf"[^\p{{Cs}}{members}]" if negated else super().chars(node)
 
-    def _pairs(self, astral: int) -> list[str]:
-        highs_by_lows: dict[int, int] = {}
-        size = _HALVES // 8
-        bits = astral.to_bytes(_HALVES * size, "little")
-        for high in range(_HALVES):
-            if lows := int.from_bytes(bits[high * size : (high + 1) * size], "little"):
-                highs_by_lows[lows] = highs_by_lows.get(lows, 0) | 1 << high
-        return [
-            self._halves(highs, _FIRST_HIGH) + self._halves(lows, _FIRST_LOW)
-            for lows, highs in highs_by_lows.items()
-        ]
+    def _pairs(self, astral: CharSet) -> list[str]:
+        """The characters as pairs of units. First units that share their second ones are listed together."""
+        lows_by_high: dict[int, list[Range]] = defaultdict(list)
+        for first, last in astral.ranges():
+            for block in range(first - first % _HALVES, last + 1, _HALVES):
+                low_range = _FIRST_LOW + max(first - block, 0), _FIRST_LOW + min(last - block, _HALVES - 1)
+                lows_by_high[_FIRST_HIGH + (block - _FIRST_ASTRAL) // _HALVES].append(low_range)
+        highs_by_lows: dict[tuple[Range, ...], list[Range]] = defaultdict(list)
+        for high, lows in lows_by_high.items():
+            highs_by_lows[tuple(lows)].append((high, high))
+        return [self._units(highs) + self._units(lows) for lows, highs in highs_by_lows.items()]
 
-    def _halves(self, points: int, first: int) -> str:
-        runs = [
-            "-".join(self.code_point(first + end) for end in dict.fromkeys(run)) for run in ranges(points)
-        ]
-        return f"[{''.join(runs)}]" if points.bit_count() > 1 else runs[0]
+    def _units(self, ranges: Sequence[Range]) -> str:
+        merged = CharSet.of_ranges(ranges).ranges()
+        runs = "".join("-".join(map(self.code_point, dict.fromkeys(run))) for run in merged)
+        return runs if len(ranges) == 1 and ranges[0][0] == ranges[0][1] else f"[{runs}]"
 
     def member(self, member: str) -> str:
         """Without its astral characters, which are spelt as pairs."""
         spell = super().member
         if member in SHORTHANDS:
             return spell(member)
-        runs = ranges(code_points(Chars((member,))) & ~ASTRAL)
+        runs = (charset_of(Chars((member,))) - ASTRAL - SURROGATES).ranges()
         return "".join(spell("-".join(map(chr, dict.fromkeys(run)))) for run in runs)
 
     def code_point(self, code: int) -> str:
@@ -100,13 +109,13 @@ def _with_units(branch: Node) -> Node:
 
 
 def _has_all_astral(chars: Chars) -> bool:
-    return code_points(chars) & ASTRAL == ASTRAL
+    return not ASTRAL - charset_of(chars)
 
 
 def _starts_whole(before: list[Node]) -> bool:
     # A run that opens the branch and fits from a pair's second unit has already fitted from its first.
     return not before or any(
-        item in (ast.LINE_START, ast.TEXT_START) or width_range(_seen(item, behind=True))[0]
+        item in (ast.LINE_START, ast.TEXT_START) or properties_of(_seen(item, behind=True)).shortest
         for item in before
     )
 

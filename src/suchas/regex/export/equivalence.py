@@ -1,19 +1,26 @@
 """Whether two regexes extract the same from every text, decided by running both on all texts at once."""
 
+import string
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from suchas.regex.ast import Node, Repeat, map_children, walk, width_range
-from suchas.regex.export.code_points import alphabet
+from suchas.regex.ast import Chars, Node, Repeat, map_children, walk
+from suchas.regex.charset import (
+    SURROGATES,
+    charset_of,
+    partition,
+)
 from suchas.regex.export.threads import END_OF_TEXT, Automaton, Past, Thread, searching, without_search
+from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 
 # Effort counts steps, not seconds, so that a rule exports alike on every machine.
 FULL_EFFORT = 300_000
 SMALL_EFFORT = 15_000
 _LARGE_COUNT = 20
+_READABLE = "xyz" + string.ascii_letters + "123 " + string.printable + "é٣²\xa0€"
 
 
 class Verdict(NamedTuple):
@@ -76,6 +83,13 @@ def _explore(first: Sequence[Node], second: Sequence[Node], effort: int) -> Verd
     return Verdict(proved=not queue)
 
 
+def alphabet(sets: Iterable[Chars]) -> list[str]:
+    """A character from each group that the sets can't tell apart: a readable one, where there is one."""
+    groups = filter(None, (group - SURROGATES for group in partition(map(charset_of, sets))))
+    samples = [next(filter(g.__contains__, _READABLE), None) or chr(next(g.ranges())[0]) for g in groups]
+    return sorted(samples, key=lambda each: ((_READABLE + each).index(each), each))
+
+
 def _successors(automaton: Automaton, state: _State, character: str) -> Iterator[_State]:
     reading = automaton.reading(state.past, character)
     for first, second in product(reading.moves(state.first), reading.moves(state.second)):
@@ -88,4 +102,4 @@ def _successors(automaton: Automaton, state: _State, character: str) -> Iterator
 def _can_stall(branch: Node) -> bool:
     """Threads don't model what `re` does after an empty match, or an empty round of a repeat."""
     looped = [node.item for node in walk(branch) if isinstance(node, Repeat) and node.low != node.high]
-    return any(width_range(node)[0] == 0 for node in [branch, *looped])
+    return any(properties_of(node).shortest == 0 for node in [branch, *looped])

@@ -23,8 +23,8 @@ from suchas.regex.ast import (
     items_of,
     walk,
 )
-from suchas.regex.export.rewriting import edges_as_looks
-from suchas.regex.printer import compiled
+from suchas.regex.charset import charset_of
+from suchas.regex.export.rewrites import edges_as_looks
 
 
 class Signal(Node, frozen=True):
@@ -33,7 +33,7 @@ class Signal(Node, frozen=True):
     name: str
 
 
-class Search(Node, frozen=True):
+class FindAll(Node, frozen=True):
     """Finding one match after another, up to the end of the text."""
 
     pattern: Node
@@ -73,7 +73,7 @@ def searching(branches: Sequence[Node]) -> Thread:
         branch if any(isinstance(item, Capture) for item in items_of(branch)) else Capture(branch)
         for branch in map(edges_as_looks, branches)
     )
-    return Thread((Search(Choice(tuple(options))),))
+    return Thread((FindAll(Choice(tuple(options))),))
 
 
 def without_search(thread: Thread) -> Thread:
@@ -85,7 +85,7 @@ class Automaton:
     """The transitions of some searches, worked out as they are asked for."""
 
     def __init__(self, searches: Iterable[Thread]) -> None:
-        patterns = [step.pattern for search in searches for step in search.todo if isinstance(step, Search)]
+        patterns = [step.pattern for search in searches for step in search.todo if isinstance(step, FindAll)]
         nodes = [node for pattern in patterns for node in walk(pattern)]
         self.sets = [node for node in nodes if isinstance(node, Chars)]
         self.behinds = list(dict.fromkeys(n.item for n in nodes if isinstance(n, Look) and n.behind))
@@ -125,7 +125,11 @@ class Reading:
     def _first_step(self, step: Node, rest: Steps) -> list[Move]:
         match step:
             case Chars():
-                return [Move((), Thread(rest))] if compiled(step).match(self._character) else []
+                return (
+                    [Move((), Thread(rest))]
+                    if self._character and self._character in charset_of(step)
+                    else []
+                )
             case Concat(items):
                 return self._run((*items, *rest))
             case Capture(item):
@@ -136,7 +140,7 @@ class Reading:
                 return self._repeat(step, rest)
             case Look():
                 return self._look(step, rest)
-            case Search() if self._character != END_OF_TEXT:
+            case FindAll() if self._character != END_OF_TEXT:
                 skip = (Look(step.pattern, behind=False, negated=True), ANYTHING, step)
                 return self._run((step.pattern, _COMMIT, step)) + self._run(skip)
         moves = self._run(rest)

@@ -1,7 +1,6 @@
 """An individual: left context, body and right context, and the pattern that it stands for."""
 
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import NamedTuple
 
 from suchas.regex.ast import (
@@ -14,13 +13,12 @@ from suchas.regex.ast import (
     Node,
     Repeat,
     concat,
-    fixed_width,
     items_of,
     map_children,
 )
+from suchas.regex.linearity import linear
+from suchas.regex.properties import properties_of
 from suchas.text.learn.items import Items, as_run, run_of, tidy
-from suchas.text.learn.reach import reach_of
-from suchas.text.learn.safety import linear
 
 # `$` alone would leave the CR of a CRLF in the value, or not match before it.
 END_OF_LINE = Look(Concat((Repeat(Chars(("\r",)), 0, 1), LINE_END)), behind=False)
@@ -74,7 +72,7 @@ def with_part(branch: Branch, part: int, items: Items) -> Branch:
 def _context(outwards: Items) -> Items:
     """A context without what cannot change a match: an outermost run needs its first character only."""
     items = list(tidy(outwards))
-    while items and not reach_of(items[-1]).can_fail:
+    while items and not properties_of(items[-1]).can_fail:
         items.pop()
     if items and (run := as_run(items[-1])):
         items[-1] = run_of(run[0], run[1], run[1])
@@ -98,7 +96,7 @@ def phenotype(branch: Branch, longest_run: int) -> Phenotype:
             tuple(safe[len(left) : len(left) + len(body)]),
             tuple(safe[len(left) + len(body) :]),
         )
-    before, consumes = _before(left, reduce(or_, [reach_of(item).anywhere for item in body]) if left else 0)
+    before, consumes = _before(left, body)
     return Phenotype(before, body, _after(right), consumes, bounds)
 
 
@@ -108,19 +106,21 @@ def _guard(items: list[Node], safe: list[Node]) -> Node | None:
         if item != safe_item:
             run = as_run(item)
             return Look(run[0], behind=True, negated=True) if run else None
-        if not reach_of(item).can_be_empty:
+        if not properties_of(item).can_be_empty:
             break
     return None
 
 
 @lru_cache(maxsize=2**14)
-def _before(left: Items, in_value: int) -> tuple[Items, bool]:
+def _before(left: Items, body: Items) -> tuple[Items, bool]:
     """A label that could stand inside a value is consumed too, as that form runs in more engines."""
     if all(map(is_assertion, left)):
         return left, False
     context = concat(left)
     label = [item for item in left if len(items_of(item)) > 1]
-    if fixed_width(context) is None or (label and reach_of(label[0]).first & in_value):
+    if properties_of(context).fixed_width is None or (
+        label and properties_of(label[0]).first.overlaps(properties_of(Concat(body)).consumed)
+    ):
         return left, True
     return (Look(context, behind=True),), False
 

@@ -14,8 +14,9 @@ from suchas.regex.ast import (
     Repeat,
     literal,
 )
+from suchas.regex.charset import CharSet
 from suchas.text.learn.branch import END_OF_LINE
-from suchas.text.learn.characters import bit_of, class_of, join, script_of, up_to
+from suchas.text.learn.classes import class_of, join, script_of, up_to
 from suchas.text.learn.items import Items, group, run_of, tidy
 from suchas.text.learn.shapes import TOKEN, Level, shape
 
@@ -49,13 +50,13 @@ class Side:
         """How many tokens lie between the span and the edge of its line; 0 if that is out of reach."""
         return next((count for count in range(len(self.tokens) + 1) if self._beyond(count) in "\r\n"), 0)
 
-    def starts_of(self, mask: int) -> list[int]:
+    def starts_of(self, held: CharSet) -> list[int]:
         """Where a left context that opens with one of these characters could start: at a token's end."""
         starts, at = [], self._edge
         for token in self.tokens:
-            starts += [at - 1] * bool(len(token) > 1 and bit_of(token[-1]) & mask)
+            starts += [at - 1] * bool(len(token) > 1 and token[-1] in held)
             at -= len(token)
-            starts += [at] * bool(bit_of(token[0]) & mask)
+            starts += [at] * (token[0] in held)
         return starts
 
     def in_order(self, items: Items) -> Items:

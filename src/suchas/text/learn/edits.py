@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from suchas.regex.ast import ANYTHING, DOT, SPACE, WORD_EDGE, Chars, Choice, Greed, Look, Node, Repeat
+from suchas.regex.charset import charset_of
+from suchas.regex.properties import properties_of
 from suchas.text.learn.branch import is_assertion
-from suchas.text.learn.characters import BLANK_BIT, IN_LINE, mask_of, set_of, widenings
+from suchas.text.learn.classes import IN_LINE, set_of, widenings
 from suchas.text.learn.items import (
     Items,
     as_run,
@@ -17,7 +19,6 @@ from suchas.text.learn.items import (
     parts_of,
     run_of,
 )
-from suchas.text.learn.reach import reach_of
 
 
 @lru_cache(maxsize=2**13)
@@ -90,7 +91,7 @@ def _edited(parts: Items) -> Iterator[Items]:
     for number, part in enumerate(parts):
         for replacement in replacements(part):
             edited = parts[:number] + replacement + parts[number + 1 :]
-            if not reach_of(group(edited)).can_be_empty:
+            if not properties_of(group(edited)).can_be_empty:
                 yield edited
 
 
@@ -109,11 +110,11 @@ def collapses(items: Items) -> tuple[Node, ...]:
     chars = chars_in(items)
     if chars is None or any(map(is_assertion, items)):
         return ()
-    low = int(not reach_of(group(items)).can_be_empty)
+    low = int(not properties_of(group(items)).can_be_empty)
     runs = []
     for wide in (chars, *widenings(chars)):
         if wide != ANYTHING:
             runs.append(safe_run(wide, low, None, Greed.GREEDY))
-        if mask_of(wide) & BLANK_BIT:
+        if " " in charset_of(wide):
             runs.append(safe_run(wide, low, None, Greed.LAZY))
     return tuple(dict.fromkeys(runs))

@@ -1,4 +1,4 @@
-"""The labels as the scanning loops read them, and which of them are still to be explained."""
+"""The labels as the kernels read them, and which of them are still to be explained."""
 
 from collections.abc import Collection
 from random import Random
@@ -7,8 +7,8 @@ import numpy as np
 
 from suchas.locating import Span, is_whole_token
 from suchas.text.corpus import Corpus, Demand
-from suchas.text.learn import scanning
-from suchas.text.learn.scanning import CLAIMED, FIRST_PLACE, FLAGS, NEEDED, NO_PLACE, UNLABELLED, WANTED
+from suchas.text.learn import kernels
+from suchas.text.learn.kernels import CLAIMED, FIRST_PLACE, FLAGS, NEEDED, NO_PLACE, UNLABELLED, WANTED
 
 _REFUSAL_LOSS = 4.0
 _PART_OF_A_TOKEN_LOSS = 0.4
@@ -76,7 +76,7 @@ class Evidence:
             self.gains[[place for demand in others for place in self.places_of[demand]]] = 0
             self.gains[self.gains > 0] *= self.scale
         self.in_view = sorted(place for demand in unmet for place in self._likeliest(demand))
-        self.view = np.ascontiguousarray(self.places[self.in_view, : scanning.END + 1])
+        self.view = np.ascontiguousarray(self.places[self.in_view, : kernels.END + 1])
         self.needed = int(self.demands[unmet, NEEDED].sum())
 
     def _likeliest(self, demand: int) -> list[int]:

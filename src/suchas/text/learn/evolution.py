@@ -7,8 +7,8 @@ from operator import attrgetter
 
 from suchas.run import Run
 from suchas.text.learn.branch import Branch
-from suchas.text.learn.breeding import Breeder
 from suchas.text.learn.fitness import Judge, Scored
+from suchas.text.learn.operators import Breeder
 
 POPULATION = 30
 OFFSPRING = 60
@@ -24,7 +24,7 @@ WORTH_WAITING_FOR = 0.2
 _BY_FITNESS = attrgetter("fitness")
 
 
-class Search:
+class Evolution:
     """A population, best first, in which only a few individuals may hit the same values."""
 
     def __init__(self, judge: Judge, breeder: Breeder, run: Run) -> None:

@@ -13,7 +13,7 @@ from suchas.regex.ast import Choice
 from suchas.regex.matcher import Ints, Program, Sets
 from suchas.regex.rule import with_even_captures
 from suchas.text.corpus import Corpus
-from suchas.text.learn import scanning
+from suchas.text.learn import kernels
 from suchas.text.learn.branch import Branch
 from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.prior import Prior
@@ -60,7 +60,7 @@ class Judge:
         if (candidate := bench.candidate(branch)) is None:
             return None
         price, program, body_row, filters = candidate
-        reached = scanning.reachable(
+        reached = kernels.reachable(
             program, body_row, bench.assembler.sets, bench.symbols, bench.stack, evidence.view
         )
         at_best = min(reached, evidence.needed) * evidence.scale
@@ -110,7 +110,7 @@ class Judge:
     ) -> tuple[int, float, float, int]:
         """The number of hits, the gain, the loss and the number of strays kept."""
         bench, evidence = self.bench, self.evidence
-        count = scanning.scan(
+        count = kernels.scan(
             program, bench.assembler.sets, bench.symbols, bench.stack, filters, regions,
             evidence.ground, evidence.places, evidence.gains, evidence.demands, near_miss, most_loss,
             self._hits, self._strays, self._totals,

@@ -13,13 +13,12 @@ from suchas.regex.ast import (
     character_of,
     items_of,
     walk,
-    width_range,
 )
-from suchas.text.learn.characters import (
+from suchas.regex.properties import properties_of
+from suchas.text.learn.classes import (
     class_of,
     join,
 )
-from suchas.text.learn.reach import reach_of
 
 # A literal word is one item, a `Concat`, so that no change cuts it in two.
 Items = tuple[Node, ...]
@@ -57,7 +56,7 @@ def either(options: Iterable[Node]) -> Node:
     if len(sets) == len(flat):
         return reduce(join, sets)
     return (
-        Choice(tuple(sorted(flat, key=lambda option: -width_range(option)[0])))
+        Choice(tuple(sorted(flat, key=lambda option: -properties_of(option).shortest)))
         if len(flat) > 1
         else next(iter(flat))
     )
@@ -74,7 +73,7 @@ def parts_of(node: Node) -> Items:
 
 
 def optional(items: Items) -> Items:
-    if not items or reach_of(group(items)).can_be_empty:
+    if not items or properties_of(group(items)).can_be_empty:
         return items
     if len(items) == 1 and isinstance(only := items[0], Repeat) and only.low == 1:
         return (Repeat(only.item, 0, only.high, only.greed),)

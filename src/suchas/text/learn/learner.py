@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 
 from suchas.labels import Labelled, LabelsByField, Learned
-from suchas.regex.export.twin import portable_twin
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.text.corpus import Corpus
-from suchas.text.learn.covering import Covering
 from suchas.text.learn.doubts import doubts_about
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.lists import with_rest_of_list
-
-_TEXT_FOR_A_TWIN = 200_000
+from suchas.text.learn.strategy import Covering
 
 
 def learn(labels: LabelsByField[str], run: Run) -> dict[str, Learned[RegexRule]]:
-    learned = run.map("Learning", _learn_portable, list(labels.items()), holds_the_gil=True)
+    learned = run.map("Learning", _learn_job, list(labels.items()), holds_the_gil=True)
     return dict(zip(labels, learned, strict=True))
 
 
@@ -46,10 +43,5 @@ def _learn_as_labelled(field: str, examples: Sequence[Labelled[str]], run: Run) 
     return Learned(rule, tuple(dict.fromkeys(rivals)), doubts_about(rule, corpus))
 
 
-def _learn_portable(job: tuple[str, Sequence[Labelled[str]]], run: Run) -> Learned[RegexRule]:
-    field, examples = job
-    learned = learn_field(field, examples, run)
-    texts = [example.document for example in examples]
-    if run.should_stop() or sum(map(len, texts)) > _TEXT_FOR_A_TWIN:
-        return learned
-    return Learned(portable_twin(learned.rule, texts), learned.rivals, learned.doubts)
+def _learn_job(job: tuple[str, Sequence[Labelled[str]]], run: Run) -> Learned[RegexRule]:
+    return learn_field(*job, run)

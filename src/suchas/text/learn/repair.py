@@ -1,7 +1,10 @@
-"""Generalising items so that they also match a text that they miss."""
+"""Generalising items so that they also match a text that they miss: line the two up, then bridge each gap."""
 
-from functools import cache, partial
+from bisect import bisect_right
+from functools import cache, lru_cache, partial
+from heapq import heappop, heappush
 from random import Random
+from typing import NamedTuple
 
 from suchas.regex.ast import (
     LINE_START,
@@ -14,9 +17,10 @@ from suchas.regex.ast import (
     items_of,
     literal,
 )
-from suchas.text.learn.alignment import Gap, gaps
+from suchas.regex.charset import NOTHING, CharSet, charset_of
+from suchas.regex.properties import properties_of
 from suchas.text.learn.branch import is_assertion
-from suchas.text.learn.characters import classes_of, join, set_of, up_to, widenings
+from suchas.text.learn.classes import LETTER, classes_of, join, set_of, up_to, widenings
 from suchas.text.learn.contexts import Side
 from suchas.text.learn.edits import safe_run
 from suchas.text.learn.items import (
@@ -31,9 +35,89 @@ from suchas.text.learn.items import (
     parts_of,
     run_of,
 )
-from suchas.text.learn.reach import reach_of
 from suchas.text.learn.shapes import TOKEN, Level, shape
 from suchas.text.learn.workbench import Workbench
+
+_MOST_EDITS = 6.0
+_MOST_STATES = 60
+
+# How many items are behind, and the position in the text.
+State = tuple[int, int]
+
+
+class Gap(NamedTuple):
+    """Items `first` to `last` (exclusive) stand against the text from `start` to `end`."""
+
+    first: int
+    last: int
+    start: int
+    end: int
+
+
+def gaps(items: Items, start: int, end: int, bench: Workbench, rng: Random) -> list[Gap] | None:
+    """Where the two differ, along about the cheapest way through both; None if they are too unlike."""
+    text = bench.text
+    cuts = [token.end() for token in TOKEN.finditer(text, start, end)]
+    kinds = [_kinds_of(item) for item in items]
+    came_from: dict[State, tuple[State, bool]] = {}
+    # States are negated in the queue, so that of two with one cost the further goes first.
+    queue: list[tuple[float, int, int, State, bool]] = [(0.0, 0, -start, (0, start), True)]
+    while queue and queue[0][0] <= _MOST_EDITS and len(came_from) < _MOST_STATES:
+        cost, number, at, previous, matched = heappop(queue)
+        state = number, at = -number, -at
+        if state in came_from:
+            continue
+        came_from[state] = previous, matched
+        if state == (len(items), end):
+            return _gaps_along(came_from, state, (0, start))
+        later = cuts[bisect_right(cuts, at) :]
+        # Going on with a gap is cheaper than opening one.
+        edit = cost + (1.0 if matched else 0.5) + rng.random() * 0.3
+        if later:
+            heappush(queue, (edit, -number, -later[0], state, False))
+        if number < len(items):
+            heappush(queue, (edit, -number - 1, -at, state, False))
+            for stop in _stops(items[number], at, later, bench):
+                heappush(queue, (cost, -number - 1, -stop, state, stop > at or matched))
+        if later and number < len(items):
+            swap = edit + (-0.3 if text[at] in kinds[number] else 0.4)
+            heappush(queue, (swap, -number - 1, -later[0], state, False))
+    return None
+
+
+def _gaps_along(came_from: dict[State, tuple[State, bool]], state: State, origin: State) -> list[Gap]:
+    found: list[Gap] = []
+    while state != origin:
+        previous, matched = came_from[state]
+        if not matched:
+            goes_on = found and (found[-1].first, found[-1].start) == state
+            _, last, _, end = found.pop() if goes_on else (0, state[0], 0, state[1])
+            found.append(Gap(previous[0], last, previous[1], end))
+        state = previous
+    return found[::-1]
+
+
+@lru_cache(maxsize=2**14)
+def _kinds_of(item: Node) -> CharSet:
+    """The characters that are like the item's own: any letter is like any other."""
+    chars = chars_in((item,))
+    held = NOTHING if chars is None else charset_of(chars)
+    return held | charset_of(LETTER) if held & charset_of(LETTER) else held
+
+
+def _stops(item: Node, at: int, cuts: list[int], bench: Workbench) -> list[int]:
+    """Where the item can end: with a token, or after the capital of one."""
+    facts, text = properties_of(item), bench.text
+    stops = [at] if facts.can_be_empty else []
+    if not cuts or text[at] not in facts.first:
+        return stops
+    if (run := as_run(item)) and run[2] is None:
+        stop = bench.end_of(run_of(run[0]), at)
+        return stops + [cut for cut in cuts if cut <= stop]
+    stop = bench.end_of(item, at)
+    is_capital = stop == at + 1 and text[at : at + 2].istitle()
+    return [*stops, stop] if stop in cuts or is_capital else stops
+
 
 _LONGEST_COUNT = 12
 
@@ -84,7 +168,7 @@ class Repairer:
         node, edge = Concat(context), side.span(0)[0]
         if not side.is_left:
             return self._bench.end_of(node, edge) >= edge
-        first = reach_of(node)
+        first = properties_of(node)
         starts = [edge] if first.can_be_empty else []
         return any(self._bench.end_of(node, start) == edge for start in starts + side.starts_of(first.first))
 
@@ -101,7 +185,7 @@ class Repairer:
             and delimiter not in text
             and rng.random() < 0.1 * len(tokens)
         ):
-            return (*done, run_of(up_to(delimiter), int(not reach_of(group(old)).can_be_empty)))
+            return (*done, run_of(up_to(delimiter), int(not properties_of(group(old)).can_be_empty)))
         new = shape(text, rng.choice(list(Level)))
         if not old:
             return (
@@ -116,7 +200,7 @@ class Repairer:
             return done + sum(
                 (self._joined((item,), token) for item, token in zip(old, tokens, strict=True)), ()
             )
-        if rng.random() < 0.2 and not reach_of(group(old)).can_be_empty:
+        if rng.random() < 0.2 and not properties_of(group(old)).can_be_empty:
             return (*done, either([group(old), group(new)]))
         return done + self._joined(old, text)
 
@@ -131,7 +215,7 @@ class Repairer:
         inside = (
             self.repaired(parts_of(repeat.item), gap.start, gap.end) if self._rng.random() < 0.7 else None
         )
-        return group(inside) if inside and not reach_of(group(inside)).can_be_empty else None
+        return group(inside) if inside and not properties_of(group(inside)).can_be_empty else None
 
     def _joined(self, old: Items, text: str) -> Items:
         """One piece for both the items and the text."""
@@ -156,7 +240,10 @@ class Repairer:
         lazy = any(map(is_lazy, old)) or (chars.negated and rng.random() < 0.7)
         return (
             safe_run(
-                chars, int(not reach_of(group(old)).can_be_empty), None, Greed.LAZY if lazy else Greed.GREEDY
+                chars,
+                int(not properties_of(group(old)).can_be_empty),
+                None,
+                Greed.LAZY if lazy else Greed.GREEDY,
             ),
         )
 

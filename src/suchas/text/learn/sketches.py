@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from suchas.regex.ast import ANYTHING, DOT, Greed
 from suchas.text.learn.branch import LEFT, RIGHT
-from suchas.text.learn.characters import up_to
+from suchas.text.learn.classes import up_to
 from suchas.text.learn.contexts import Side
 from suchas.text.learn.edits import collapses
 from suchas.text.learn.evidence import Evidence
-from suchas.text.learn.folding import cycle_of, foldings, with_brackets_folded
 from suchas.text.learn.items import Items, run_of
 from suchas.text.learn.prior import appeal_of
-from suchas.text.learn.shapes import Level, shape
+from suchas.text.learn.shapes import Level, cycle_of, foldings, shape, with_brackets_folded
 
 LONGEST_SHAPE = 24
 _VOTERS = 30

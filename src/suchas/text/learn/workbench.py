@@ -10,15 +10,14 @@ import numpy as np
 from suchas.regex import matcher
 from suchas.regex.assembler import Assembler
 from suchas.regex.ast import LINE_START, Capture, Concat, Look, Node, literal
+from suchas.regex.charset import EVERYTHING, NOTHING, CharSet
+from suchas.regex.linearity import ExplosiveError
 from suchas.regex.matcher import NO_MATCH, Program, Sets
+from suchas.regex.properties import properties_of
 from suchas.text.corpus import Corpus
 from suchas.text.learn.branch import Branch, Phenotype, phenotype
-from suchas.text.learn.characters import EVERY_BIT, bit_of
 from suchas.text.learn.items import Items
-from suchas.text.learn.prices import Price
-from suchas.text.learn.prior import Hints, price_of
-from suchas.text.learn.reach import reach_of
-from suchas.text.learn.safety import ExplosiveError
+from suchas.text.learn.prior import Hints, Price, price_of
 
 _ROUND_BOUNDS = (100, 200, 500, 1000)
 _HEADROOM = 4
@@ -49,9 +48,6 @@ class Workbench:
                 literal(case(word)) for word in words for case in (str.lower, str.title, str.upper)
             ),
         )
-        bits = [0, *map(bit_of, corpus.alphabet)]
-        self._families = sorted(set(bits))
-        self._family_of_symbol = np.array([self._families.index(bit) for bit in bits])
         self.candidate = cache(self._candidate)
         self.filters = cache(self._filters)
         self.program = cache(self.assembler.program)
@@ -71,7 +67,7 @@ class Workbench:
 
     def _candidate(self, branch: Branch) -> Candidate | None:
         """None for a branch whose value could be empty, or that could take too long."""
-        if (first := _first_mask(branch.body)) is None:
+        if (first := _first_characters(branch.body)) is None:
             return None
         try:
             grown = phenotype(branch, self._longest_run)
@@ -81,32 +77,36 @@ class Workbench:
             grown.before, grown.body, grown.after, grown.consumes
         )
         if grown.consumes:
-            first = _first_mask(grown.before) or EVERY_BIT
+            first = _first_characters(grown.before) or EVERYTHING
         return Candidate(
-            price_of(branch, grown, self._hints), program, body_row, self.filters(first, _behind_mask(grown))
+            price_of(branch, grown, self._hints),
+            program,
+            body_row,
+            self.filters(first, _characters_behind(grown)),
         )
 
-    def _filters(self, first: int = EVERY_BIT, behind: int = EVERY_BIT) -> Sets:
-        by_family = [[bool(mask & bit) or not bit for bit in self._families] for mask in (first, behind)]
-        return np.ascontiguousarray(np.array(by_family, np.uint8)[:, self._family_of_symbol])
+    def _filters(self, first: CharSet = EVERYTHING, behind: CharSet = EVERYTHING) -> Sets:
+        rows = np.stack([self.assembler.flags(first), self.assembler.flags(behind)])
+        rows[:, 0] = 1
+        return rows
 
 
-def _first_mask(items: Items) -> int | None:
+def _first_characters(items: Items) -> CharSet | None:
     """What the items can start with, or None if they can be empty."""
-    first = 0
+    first = NOTHING
     for item in items:
-        reach = reach_of(item)
-        first |= reach.first
-        if not reach.can_be_empty:
+        facts = properties_of(item)
+        first |= facts.first
+        if not facts.can_be_empty:
             return first
     return None
 
 
-def _behind_mask(grown: Phenotype) -> int:
+def _characters_behind(grown: Phenotype) -> CharSet:
     """What can stand just before a match."""
     opening = grown.before[0] if grown.before else None
-    if isinstance(opening, Look) and not opening.negated and not reach_of(opening.item).can_be_empty:
-        return reach_of(opening.item).last
+    if isinstance(opening, Look) and not opening.negated and not properties_of(opening.item).can_be_empty:
+        return properties_of(opening.item).last
     if opening == LINE_START or isinstance(opening, Look):
-        return next(iter(reach_of(opening).required), EVERY_BIT)
-    return EVERY_BIT
+        return next(iter(properties_of(opening).required), EVERYTHING)
+    return EVERYTHING

@@ -6,13 +6,11 @@ from random import Random
 
 from suchas.regex.ast import EMPTY, Choice, Repeat
 from suchas.text.learn.branch import BODY, LEFT, RIGHT, Branch, canonical, with_part
-from suchas.text.learn.describing import descriptions
 from suchas.text.learn.edits import collapses, pairings, replacements
 from suchas.text.learn.fitness import Judge, Scored
-from suchas.text.learn.folding import folded, foldings
 from suchas.text.learn.items import Items, either, group, is_lazy, parts_of
 from suchas.text.learn.repair import Repairer
-from suchas.text.learn.shapes import TOKEN, Level, shape
+from suchas.text.learn.shapes import TOKEN, Level, descriptions, folded, foldings, shape
 from suchas.text.learn.sketches import LONGEST_SHAPE, Sketches
 
 _TEXTS_SAMPLED = 16

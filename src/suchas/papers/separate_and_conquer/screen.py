@@ -10,7 +10,7 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 
 from suchas.papers.separate_and_conquer.genes import Genome
-from suchas.papers.separate_and_conquer.translating import EVERYTHING, Translation, Words, fill_class
+from suchas.papers.separate_and_conquer.translation import EVERYTHING, Translation, Words, fill_class
 from suchas.regex import matcher
 from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Program, Sets, Symbols

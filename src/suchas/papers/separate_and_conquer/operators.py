@@ -9,7 +9,7 @@ import numpy as np
 
 from suchas.papers.separate_and_conquer import genes
 from suchas.papers.separate_and_conquer.genes import Genome
-from suchas.papers.separate_and_conquer.translating import Words
+from suchas.papers.separate_and_conquer.translation import Words
 from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Ints
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from suchas.regex.ast import ANYTHING, DIGIT, DOT, NOT_SPACE, SPACE, WORD, Chars
-from suchas.regex.printer import SHORTHANDS, compiled
+from suchas.regex.ast import ANYTHING, DIGIT, DOT, NOT_SPACE, SHORTHANDS, SPACE, WORD, Chars
+from suchas.regex.charset import CharSet, charset_of
 
 LOWER, UPPER = Chars(("a-z",)), Chars(("A-Z",))
 LETTER = Chars(("A-Z", "a-z"))
@@ -28,7 +28,7 @@ _SCRIPTS = (
     "가-힣",
 )
 
-# A mask has a bit for each ASCII character and for each family of others, which a rare member stands for.
+# One rare character stands for each family beyond ASCII: digits, spaces, letters, signs, and each script.
 _OTHER_DIGIT, _OTHER_SPACE, _OTHER_LETTER, _OTHER_SIGN = "\U0001d7d8", "\u205f", "ȡ", "\u2bd1"
 _STAND_INS = (
     "".join(map(chr, range(128)))
@@ -38,9 +38,6 @@ _STAND_INS = (
     + _OTHER_SIGN
     + "".join(script[2] for script in _SCRIPTS)
 )
-_BIT_OF = {character: 1 << number for number, character in enumerate(_STAND_INS)}
-BLANK_BIT = _BIT_OF[" "]
-EVERY_BIT = (1 << len(_STAND_INS)) - 1
 
 
 def script_of(character: str) -> str | None:
@@ -50,45 +47,8 @@ def script_of(character: str) -> str | None:
     return next((script for script in _SCRIPTS if script[0] <= character <= script[2]), None)
 
 
-@lru_cache(maxsize=2**16)
-def bit_of(character: str) -> int:
-    if character.isascii():
-        return _BIT_OF[character]
-    if script := script_of(character):
-        return _BIT_OF[script[2]]
-    if character.isdecimal():
-        return _BIT_OF[_OTHER_DIGIT]
-    return _BIT_OF[
-        _OTHER_SPACE if character.isspace() else _OTHER_LETTER if character.isalnum() else _OTHER_SIGN
-    ]
-
-
-_SCRIPT_BITS = sum(_BIT_OF[script[2]] for script in _SCRIPTS)
-
-
-@lru_cache(maxsize=2**12)
-def _member_mask(member: str) -> int:
-    if len(member) == 1:
-        return bit_of(member)
-    if member in _SCRIPTS:
-        # Such a block holds digits and signs too.
-        return _BIT_OF[member[2]] | (_BIT_OF[_OTHER_DIGIT] | _BIT_OF[_OTHER_SIGN]) * (member < "ぁ")
-    mask = sum(_BIT_OF[found] for found in compiled(Chars((member,))).findall(_STAND_INS))
-    return mask | _SCRIPT_BITS if member in (r"\w", r"\W") else mask
-
-
-@lru_cache(maxsize=2**14)
-def mask_of(chars: Chars) -> int:
-    """The bits of all that the set can match, so sets whose masks share no bit share no character."""
-    mask = 0
-    for member in chars.members:
-        if not chars.negated:
-            mask |= _member_mask(member)
-        elif member in SHORTHANDS:
-            mask |= EVERY_BIT & ~_member_mask(member.swapcase())
-        elif member.isascii():
-            mask |= _member_mask(member)
-    return EVERY_BIT & ~mask if chars.negated else mask
+def _held(member: str) -> CharSet:
+    return charset_of(Chars((member,)))
 
 
 @lru_cache(maxsize=2**16)
@@ -108,16 +68,16 @@ def _covers(member: str, other: str) -> bool:
     if len(member) == 1 or member == other:
         return member == other
     if len(other) == 1:
-        return compiled(Chars((member,))).match(other) is not None
+        return other in _held(member)
     if other in _SCRIPTS and member == r"\w":
         return other >= "ぁ"
-    return other not in _SCRIPTS and member in SHORTHANDS and not _member_mask(other) & ~_member_mask(member)
+    return other not in _SCRIPTS and member in SHORTHANDS and _held(other) <= _held(member)
 
 
 def set_of(members: Iterable[str]) -> Chars:
     """The members in one order, without those that another covers."""
     distinct = set(members)
-    if r"\S" in distinct and any(_member_mask(member) & _member_mask(r"\s") for member in distinct):
+    if r"\S" in distinct and any(_held(member).overlaps(charset_of(SPACE)) for member in distinct):
         return IN_LINE if r"\s" not in distinct else ANYTHING
     if {"a-z", "A-Z", r"\d"} <= distinct:
         distinct.add(r"\w")
@@ -137,7 +97,7 @@ def join(one: Chars, other: Chars) -> Chars:
         return Chars(shared, negated=True) if shared else ANYTHING
     if one.negated or other.negated:
         wide, narrow = (one, other) if one.negated else (other, one)
-        kept = tuple(member for member in wide.members if not _member_mask(member) & mask_of(narrow))
+        kept = tuple(member for member in wide.members if not _held(member).overlaps(charset_of(narrow)))
         return Chars(kept, negated=True) if kept and kept != ("\r",) else ANYTHING
     return set_of(one.members + other.members)
 
@@ -147,17 +107,17 @@ def widenings(chars: Chars) -> tuple[Chars, ...]:
     """Wider sets, from a step wider to everything."""
     if chars.negated:
         return (ANYTHING,)
-    mask = mask_of(chars)
+    held = charset_of(chars)
     by_class = set_of(
         m for old in chars.members for m in (class_of(old).members if len(old) == 1 else (old,))
     )
     steps = [by_class]
-    if mask & mask_of(LETTER):
+    if held & charset_of(LETTER):
         steps += [join(by_class, LETTER), join(by_class, DIGIT)]
-    if mask & mask_of(WORD):
+    if held & charset_of(WORD):
         steps.append(join(chars, WORD))
     usual = (SPACE, ANY_LETTER, NOT_SPACE, DOT, ANYTHING)
-    steps += [wide for wide in usual if not mask & ~mask_of(wide)][:2]
+    steps += [wide for wide in usual if held <= charset_of(wide)][:2]
     return tuple(dict.fromkeys(step for step in steps if step != chars))
 
 
@@ -175,13 +135,24 @@ def up_to(delimiter: str) -> Chars:
     return Chars((delimiter,) if encloses else (delimiter, "\r", "\n"), negated=True)
 
 
-def _usual_shares() -> list[float]:
+def _stand_ins(member: str) -> str:
+    """For the families beyond ASCII that a member touches."""
+    if member in (r"\w", r"\W"):
+        return _STAND_INS[-len(_SCRIPTS) :]
+    if len(member) > 1 or member.isascii():
+        return ""
+    if script := script_of(member):
+        return script[2]
+    return _OTHER_LETTER if member.isalnum() else _OTHER_SIGN
+
+
+def _usual_shares() -> dict[str, float]:
     shares = dict.fromkeys(_STAND_INS, 0.0005)
     shares |= dict.fromkeys(_STAND_INS[33:127], 0.004) | dict.fromkeys(_STAND_INS[-4:], 0.01)
     shares |= dict.fromkeys(ascii_lowercase, 0.018) | dict.fromkeys(ascii_uppercase, 0.003)
     shares |= dict.fromkeys(digits, 0.009) | {" ": 0.14, "\n": 0.015, ".": 0.03, ",": 0.02}
     shares |= dict.fromkeys('-:/"', 0.01)
-    return [share / sum(shares.values()) for share in shares.values()]
+    return {character: share / sum(shares.values()) for character, share in shares.items()}
 
 
 _USUAL_SHARES = _usual_shares()
@@ -190,8 +161,10 @@ _USUAL_SHARES = _usual_shares()
 @lru_cache(maxsize=2**12)
 def share_of(chars: Chars) -> float:
     """Roughly how much of an ordinary text the set matches."""
-    mask = mask_of(chars)
-    share = sum(share for number, share in enumerate(_USUAL_SHARES) if mask >> number & 1)
+    held = charset_of(chars)
+    if not chars.negated:
+        held |= CharSet.of("".join(map(_stand_ins, chars.members)))
+    share = sum(share for character, share in _USUAL_SHARES.items() if character in held)
     return (
         max(share, 0.2)
         if not chars.negated and any(member in _SCRIPTS for member in chars.members)

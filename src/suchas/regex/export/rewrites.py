@@ -16,14 +16,13 @@ from suchas.regex.ast import (
     Node,
     Repeat,
     concat,
-    fixed_width,
     items_of,
     map_children,
     walk,
-    width_range,
 )
-from suchas.regex.export.code_points import code_points, outermost
+from suchas.regex.charset import EVERYTHING, CharSet, charset_of
 from suchas.regex.printer import PYTHON
+from suchas.regex.properties import properties_of
 
 _AFTER_WORD, _NOT_AFTER_WORD = Look(ast.WORD, True), Look(ast.WORD, True, negated=True)
 _BEFORE_WORD, _NOT_BEFORE_WORD = Look(ast.WORD, False), Look(ast.WORD, False, negated=True)
@@ -63,7 +62,7 @@ def parts_of(branch: Node) -> Parts:
 
 
 def is_zero_width(node: Node) -> bool:
-    return width_range(node)[1] == 0
+    return properties_of(node).longest == 0
 
 
 def has_capture(branches: Iterable[Node]) -> bool:
@@ -117,21 +116,27 @@ def one_sided_word_edges(node: Node) -> Node:
 
 
 def _word_edge(before: Node, after: Node) -> Node:
-    word = code_points(ast.WORD)
+    word = charset_of(ast.WORD)
     for side, last in ((after, False), (before, True)):
         points = outermost(side, last=last)
-        if points & word in (0, points):
+        if points <= word or not points & word:
             return Look(ast.WORD, behind=not last, negated=bool(points & word))
     return ast.WORD_EDGE
+
+
+def outermost(node: Node, *, last: bool) -> CharSet:
+    """What the first, or last, character that the node consumes can be. Anything, if it may consume none."""
+    properties = properties_of(node)
+    return EVERYTHING if properties.can_be_empty else properties.last if last else properties.first
 
 
 def _plain_repeats(node: Node) -> Node:
     node = map_children(node, _plain_repeats)
     if not isinstance(node, Repeat):
         return node
-    if fixed_width(node) is not None and node.low == node.high:
+    if properties_of(node).fixed_width is not None and node.low == node.high:
         return Repeat(node.item, node.low, node.high)
-    may_be_empty = width_range(node.item)[0] == 0
+    may_be_empty = properties_of(node.item).shortest == 0
     if node.greed is not Greed.POSSESSIVE:
         return _without_empty_rounds(node) if may_be_empty and node.low != node.high else node
     if (node.low > 1 or may_be_empty) and _backtracks(node.item):
@@ -163,7 +168,7 @@ class _Way(NamedTuple):
 
 def _ways(node: Node) -> Iterator[_Way]:
     """The node as options, in the order that they are tried, each either always empty or never."""
-    if width_range(node)[0]:
+    if properties_of(node).shortest:
         yield _Way(node, True)
     elif isinstance(node, Choice):
         yield from (way for option in node.options for way in _ways(option))

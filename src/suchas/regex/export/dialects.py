@@ -9,10 +9,12 @@ from itertools import count
 
 from suchas.errors import SuchasError
 from suchas.regex import ast
-from suchas.regex.ast import Chars, Edge, Greed, Look, Node, Repeat, concat, items_of, walk, width_range
-from suchas.regex.export.code_points import ALL, ASTRAL, as_chars, code_points
-from suchas.regex.export.rewriting import EDGE_LOOKS, choice, has_capture, parts_of
-from suchas.regex.printer import PYTHON, SHORTHANDS, Printer
+from suchas.regex.ast import SHORTHANDS, Chars, Edge, Greed, Look, Node, Repeat, concat, items_of, walk
+from suchas.regex.charset import ASTRAL, EVERYTHING, NOTHING, as_chars, charset_of
+from suchas.regex.export import limits
+from suchas.regex.export.rewrites import EDGE_LOOKS, choice, has_capture, parts_of
+from suchas.regex.printer import PYTHON, Printer
+from suchas.regex.properties import properties_of
 from suchas.renderings import Export
 
 _MAX_RE2_COUNT = 1000
@@ -41,7 +43,11 @@ class Python(Printer):
     def export(self, branches: Sequence[Node]) -> Export:
         # A space at either end would be lost in copying.
         regex = re.sub(r"^ | $", "[ ]", self.regex(branches))
-        if any(width_range(parts_of(branch).value)[0] == 0 for branch in branches if has_capture([branch])):
+        if any(
+            properties_of(parts_of(branch).value).shortest == 0
+            for branch in branches
+            if has_capture([branch])
+        ):
             self.notes.append("Skip a match whose group is empty: it is no value.")
         return Export(regex, self.outer_flags, notes=tuple(dict.fromkeys(self.notes)))
 
@@ -93,8 +99,8 @@ class Foreign(Python):
             return self.digit
         if character := ast.character_of(node):
             return self.character(character, self.special)
-        if code_points(node) in (0, ALL):
-            return r"[\s\S]" if code_points(node) else r"[^\s\S]"
+        if charset_of(node) in (NOTHING, EVERYTHING):
+            return r"[\s\S]" if charset_of(node) else r"[^\s\S]"
         members, negated = self.set_of(node)
         return f"[{'^' * negated}{members}]"
 
@@ -103,14 +109,14 @@ class Foreign(Python):
         if not any(member in SHORTHANDS and member.isupper() for member in node.members):
             members = "".join(self.member(member) for member in node.members if member != "-")
             return members + "-" * ("-" in node.members), node.negated
-        left_out = code_points(Chars(node.members, negated=True))
+        left_out = charset_of(Chars(node.members, negated=True))
         kinds: list[str] = []
         for kind, chars in _KINDS.items():
-            if code_points(chars) & left_out == code_points(chars):
+            if charset_of(chars) <= left_out:
                 kinds.append(self.member(kind) if kind in SHORTHANDS else kind)
-                left_out &= ~code_points(chars)
+                left_out -= charset_of(chars)
         if left_out:
-            return self.set_of(as_chars(code_points(node)))
+            return self.set_of(as_chars(charset_of(node)))
         return "".join(kinds), not node.negated
 
     def member(self, member: str) -> str:
@@ -132,7 +138,7 @@ class Perlish(Foreign):
         items = items_of(node)
         return concat(
             ast.map_children(item, self._with_sure_line_starts)
-            if item != ast.LINE_START or width_range(concat(items[index:]))[0]
+            if item != ast.LINE_START or properties_of(concat(items[index:])).shortest
             else EDGE_LOOKS[item]
             for index, item in enumerate(items)
         )
@@ -149,9 +155,13 @@ class Pcre(Perlish):
         if not has_capture(branches):
             return super().branches(branches)
         split = [parts_of(branch) for branch in branches]
-        if all(width_range(after)[1] == 0 and width_range(value)[0] for _, value, after in split):
+        if all(
+            properties_of(after).longest == 0 and properties_of(value).shortest for _, value, after in split
+        ):
             return "|".join(
-                self.node(before) + r"\K" * (width_range(before)[1] != 0) + self.node(concat([value, after]))
+                self.node(before)
+                + r"\K" * (properties_of(before).longest != 0)
+                + self.node(concat([value, after]))
                 for before, value, after in split
             )
         return super().branches(branches)
@@ -186,7 +196,7 @@ class Java(Perlish):
 
 def _looks_back_at_astral(node: Node) -> bool:
     if isinstance(node, Look) and node.behind:
-        return any(isinstance(part, Chars) and code_points(part) & ASTRAL for part in walk(node))
+        return any(isinstance(part, Chars) and charset_of(part) & ASTRAL for part in walk(node))
     return node == ast.WORD_EDGE
 
 
@@ -240,24 +250,21 @@ class Unrolling(Foreign):
 
     group_opening = Python.group_opening
     nothing = r"[^\s\S]"
-    max_word_classes: int
+    limit: limits.Limit
 
     def regex(self, patterns: Sequence[Node]) -> str:
-        if sum(map(word_classes, patterns)) > self.max_word_classes:
-            raise SuchasError(
-                rf"That engine has room for about {self.max_word_classes} repeats of Unicode's \w."
-            )
+        limits.check_size(patterns, self.limit)
         return super().regex(patterns)
 
 
 class Re2(Unrolling):
-    max_word_classes = 400
+    limit = limits.RE2
 
     def repeat(self, node: Repeat) -> str:
         if isinstance(node.item, Chars) and node.low <= _MAX_RE2_COUNT < (node.high or 0):
             first = Repeat(node.item, node.low, _MAX_RE2_COUNT, node.greed)
             return self.repeat(first) + self.repeat(
-                Repeat(node.item, 0, _copies(node) - _MAX_RE2_COUNT, node.greed)
+                Repeat(node.item, 0, limits.copies(node) - _MAX_RE2_COUNT, node.greed)
             )
         if _nested_copies(node) > _MAX_RE2_COUNT:
             raise SuchasError(
@@ -267,21 +274,11 @@ class Re2(Unrolling):
 
 
 class Rust(Unrolling):
-    max_word_classes = 200
+    limit = limits.RUST
     special_in_set = Printer.special_in_set | {"&", "~"}
     digit = r"\d"
     space = r"\s\x1c-\x1f"
 
 
-def _copies(node: Node) -> int:
-    return max(node.low, node.high or 1) if isinstance(node, Repeat) else 1
-
-
 def _nested_copies(node: Node) -> int:
-    return _copies(node) * max(map(_nested_copies, ast.children_of(node)), default=1)
-
-
-def word_classes(node: Node) -> int:
-    if isinstance(node, Chars):
-        return r"\w" in node.members or r"\W" in node.members
-    return _copies(node) * sum(map(word_classes, ast.children_of(node)))
+    return limits.copies(node) * max(map(_nested_copies, ast.children_of(node)), default=1)

@@ -6,9 +6,9 @@ from random import Random
 from suchas.cover import cover
 from suchas.run import Run
 from suchas.text.learn.branch import Branch
-from suchas.text.learn.breeding import Breeder
-from suchas.text.learn.evolution import Search
+from suchas.text.learn.evolution import Evolution
 from suchas.text.learn.fitness import Judge, Scored
+from suchas.text.learn.operators import Breeder
 from suchas.text.learn.prior import fewest_hits
 
 Branches = tuple[Branch, ...]
@@ -80,7 +80,7 @@ class Covering:
 
         return (*start, *cover(self._unexplained(start), conquer))
 
-    def _champion(self, search: Search, is_alone: bool) -> Branch | None:
+    def _champion(self, search: Evolution, is_alone: bool) -> Branch | None:
         """The best branch that earns its place, and is not one value learned by heart."""
         is_all_there_is = is_alone and self.judge.evidence.values < _FEW_VALUES
         for scored in search.population:
@@ -92,7 +92,7 @@ class Covering:
                 return scored.branch
         return None
 
-    def _evolve(self, search: Search) -> None:
+    def _evolve(self, search: Evolution) -> None:
         search.evolve()
         search.polish()
         self.pool |= dict.fromkeys(scored.branch for scored in search.population)
@@ -103,8 +103,8 @@ class Covering:
         self.judge.aim(branches, self.rng)
         return sum(1 << place for place in self.judge.evidence.open_places)
 
-    def _search_of_pool(self) -> Search:
-        search = Search(self.judge, self.breeder, self.run)
+    def _search_of_pool(self) -> Evolution:
+        search = Evolution(self.judge, self.breeder, self.run)
         search.admit(self.pool, floor=0)
         return search
 
