@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +50,7 @@ class Assembler:
         self.sets = np.zeros((64, len(alphabet) + 1), np.uint8)
         self._set_numbers: dict[Chars, int] = {}
         self._code: dict[Node, bytes] = {}
+        self.flags = cache(self._flags)
 
     def program(self, node: Node) -> Program:
         """Read `sets` after this, because it may have grown."""
@@ -72,7 +74,7 @@ class Assembler:
             self.sets[number] = self.flags(charset_of(chars))
         return self._set_numbers[chars]
 
-    def flags(self, charset: CharSet) -> NDArray[np.uint8]:
+    def _flags(self, charset: CharSet) -> NDArray[np.uint8]:
         """For each symbol, whether the set holds it."""
         return np.array([False, *map(charset.__contains__, self.alphabet)], np.uint8)
 

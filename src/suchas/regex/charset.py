@@ -5,10 +5,11 @@ Unicode is only looked at when a shorthand such as `\w` is first needed, which t
 
 import re
 import sys
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, reduce
-from operator import and_, gt, or_
+from itertools import zip_longest
+from operator import or_
 
 import msgspec
 
@@ -18,6 +19,7 @@ Range = tuple[int, int]
 """A first and a last code point."""
 
 _ASCII_SIZE = 0x80
+_BEYOND_ASCII = chr(_ASCII_SIZE)
 # Planes from here on hold no letter, number or space.
 _PLANES_WITH_LETTERS = 4
 
@@ -54,7 +56,7 @@ class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
         return ((start, stop - 1) for start, stop in zip(bounds[::2], bounds[1::2], strict=False))
 
     def overlaps(self, other: "CharSet") -> bool:
-        return bool(self.ascii & other.ascii or _combined(and_, self.bounds, other.bounds))
+        return bool(self.ascii & other.ascii or _intersection(self.bounds, other.bounds))
 
     def __contains__(self, character: str) -> bool:
         code = ord(character)
@@ -68,39 +70,41 @@ class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
     def __or__(self, other: "CharSet") -> "CharSet":
         if self is NOTHING or other is NOTHING or self is other:
             return other if self is NOTHING else self
-        return CharSet(self.ascii | other.ascii, _combined(or_, self.bounds, other.bounds))
+        return CharSet(self.ascii | other.ascii, _union(self.bounds, other.bounds))
 
     def __and__(self, other: "CharSet") -> "CharSet":
-        return CharSet(self.ascii & other.ascii, _combined(and_, self.bounds, other.bounds))
+        return CharSet(self.ascii & other.ascii, _intersection(self.bounds, other.bounds))
 
     def __sub__(self, other: "CharSet") -> "CharSet":
-        return CharSet(self.ascii & ~other.ascii, _combined(gt, self.bounds, other.bounds))
+        return CharSet(self.ascii & ~other.ascii, _intersection(self.bounds, _complement(other.bounds)))
 
     def __invert__(self) -> "CharSet":
-        start = chr(_ASCII_SIZE)
-        bounds = self.bounds[1:] if self.bounds.startswith(start) else start + self.bounds
-        return CharSet(self.ascii ^ ASCII.ascii, bounds)
+        return CharSet(self.ascii ^ ASCII.ascii, _complement(self.bounds))
 
     def __le__(self, other: "CharSet") -> bool:
         return not self - other
 
 
+def _complement(bounds: str) -> str:
+    return bounds[1:] if bounds.startswith(_BEYOND_ASCII) else _BEYOND_ASCII + bounds
+
+
 @lru_cache(maxsize=2**12)
-def _combined(keeps: Callable[[int, int], int], one: str, other: str) -> str:
-    """The bounds of the characters that `keeps` accepts, given whether each of the two holds them."""
-    if not one or not other or one == other:
-        longer = one or other
-        return longer if keeps(bool(one), bool(other)) else ""
-    turns_one, turns_other = set(one), set(other)
-    in_one = in_other = inside = False
-    bounds = []
-    for bound in sorted(turns_one | turns_other):
-        in_one ^= bound in turns_one
-        in_other ^= bound in turns_other
-        if keeps(in_one, in_other) != inside:
-            inside = not inside
-            bounds.append(bound)
-    return "".join(bounds)
+def _intersection(one: str, other: str) -> str:
+    """For each range of the shorter, the slice of the longer that lies in it."""
+    if one == other:
+        return one
+    short, long = sorted((one, other), key=len)
+    parts: list[str] = []
+    for start, stop in zip_longest(short[::2], short[1::2], fillvalue=""):
+        first, last = bisect_right(long, start), bisect_left(long, stop) if stop else len(long)
+        parts += start if first % 2 else "", long[first:last], stop if last % 2 else ""
+    return "".join(parts)
+
+
+@lru_cache(maxsize=2**12)
+def _union(one: str, other: str) -> str:
+    return _complement(_intersection(_complement(one), _complement(other)))
 
 
 NOTHING = CharSet()

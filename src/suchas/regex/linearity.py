@@ -65,13 +65,13 @@ class _Walk:
         reach, item, high = properties_of(node), node.item, node.high
         if high != 1 and not isinstance(item, Chars) and not _parses_one_way(item):
             raise ExplosiveError
-        if high is None and must_go_on and all(anchor & reach.consumed for anchor in self.anchors):
+        if high is None and must_go_on and all(anchor.overlaps(reach.consumed) for anchor in self.anchors):
             if self.forked:
                 raise ExplosiveError
             high = max(node.low, self.longest_run if isinstance(item, Chars) else MOST_ROUNDS)
         if properties_of(item).loops:
             item = self.optional(item, follow, must_go_on)
-        if node.high is None and reach.first & follow:
+        if node.high is None and reach.first.overlaps(follow):
             self.anchors, self.forked = (), True
         else:
             self.anchors += reach.required
@@ -101,7 +101,7 @@ def _parses_one_way(group: Node) -> bool:
 def _ends_one_way(item: Node, follow: CharSet) -> bool:
     match item:
         case Repeat(Chars(), low, high):
-            return low == high or not properties_of(item).first & follow
+            return low == high or not properties_of(item).first.overlaps(follow)
         case Choice(options):
             are_apart = not any(
                 properties_of(a).first & properties_of(b).first for a, b in combinations(options, 2)
