@@ -15,8 +15,8 @@ import suchas
 from benchmarks.protocol import SPLITS, Setting, scored_fields, site, sites, split_by_pages, table
 from benchmarks.scrapers import PEERS, run_peers
 from suchas import Example
-from suchas.documents import read_text
 from suchas.extractor import Extractor
+from suchas.io.documents import read_text
 from suchas.report import Score
 from suchas.tree.numbering import squeeze
 from suchas.tree.page import parse_page
@@ -204,7 +204,9 @@ def _over_parsing(data: Path, name: str) -> tuple[float, float]:
 
 def _parse(path: Path, format: str) -> object:
     return (
-        etree.fromstring(path.read_bytes()) if format == "xml" else LexborHTMLParser(read_text(path, "html"))
+        etree.fromstring(path.read_bytes())
+        if format == "xml"
+        else LexborHTMLParser(read_text(path, is_page=True))
     )
 
 

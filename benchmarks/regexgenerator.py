@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from suchas import Example
-from suchas.documents import read_text
-from suchas.locating import Span
+from suchas.io.documents import read_text
+from suchas.spellings import Span
 
 # Above this many characters it rarely finishes without its "striping" of the text.
 _STRIPING_FROM = 25_000

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from suchas import Example
-from suchas.documents import read_text
+from suchas.io.documents import read_text
 
 PEERS = ("autoscraper", "scrapely", "mlscraper")
 _DRIVER = Path(__file__).with_name("scrapers_driver.py")
@@ -40,14 +40,14 @@ def run_peers(
         "seconds_a_field": seconds_a_field,
         "train": [
             {
-                "text": read_text(example.document, "html"),
+                "text": read_text(example.document, is_page=True),
                 "fields": {
                     field: [value.text for value in example.fields.get(field, ())] for field in fields
                 },
             }
             for example in train
         ],
-        "test": [read_text(example.document, "html") for example in test],
+        "test": [read_text(example.document, is_page=True) for example in test],
     }
     # Isolated, so that the modules beside the driver cannot hide the peers' own.
     done = subprocess.run(

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import suchas
 from benchmarks.protocol import Setting, rotated, scored_fields, site, sites, table, text_task, text_tasks
 from suchas import Example, Extractor
-from suchas.locating import plain
 from suchas.report import Score
+from suchas.spellings import plain
 
 LARGEST_POOL = 600
 FEWEST_PAGES = 20

@@ -19,7 +19,7 @@ import suchas
 from benchmarks import protocol
 from benchmarks.protocol import Setting, table
 from benchmarks.scrapers import run_peers
-from suchas.documents import read_text, size_of
+from suchas.io.documents import read_text, size_of
 
 MB = 10**6
 MAIN_LOG = "log_ssh_port"
@@ -110,7 +110,7 @@ def pages(setting: Setting) -> str:
         fastest = max(rates, key=rates.__getitem__)
         extractor = suchas.learn(train)
         extractor.values(train[0].document)
-        texts = [read_text(example.document, "html") for example in test]
+        texts = [read_text(example.document, is_page=True) for example in test]
         ours = _rate(extractor.values, texts)
         ratios.append(ours / rates[fastest])
         limits.append(_rate(LexborHTMLParser, texts) / rates[fastest])

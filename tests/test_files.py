@@ -1,7 +1,7 @@
 import pytest
 
 from suchas import SuchasError
-from suchas.files import replacing
+from suchas.io.files import replacing
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

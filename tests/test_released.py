@@ -1,10 +1,12 @@
 """Files in each released format keep opening, whole. Add to `released/`, and never change what is there."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 import suchas
+from suchas.io.documents import read_text
 from suchas.labels import Value
 
 RELEASED = Path(__file__).parent / "released"
@@ -45,3 +47,19 @@ def test_a_format_1_rule_shows_its_values_until_it_is_saved_again(tmp_path):
     extractor.save(tmp_path / "rule.json")
     assert "2041" not in (tmp_path / "rule.json").read_text()
     assert suchas.load(tmp_path / "rule.json").rules == extractor.rules
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"fields": {"invoice": {"value": "INV-7", "start": 63}}},
+        {"spans": [{"start": 63, "end": 68, "label": "invoice"}]},
+    ],
+)
+def test_offsets_into_a_mail_file_still_name_their_value(labels, tmp_path):
+    mail = "Subject: =?utf-8?q?Caf=C3=A9?=\n bill\n\nNot INV-7 of May but our INV-7.\n"
+    (tmp_path / "a.eml").write_text(mail)
+    assert mail[63:68] == "INV-7"
+    (tmp_path / "a.jsonl").write_text(json.dumps({"file": "a.eml", **labels}))
+    [example] = suchas.read_examples(tmp_path / "a.jsonl")
+    assert example.fields == {"invoice": (Value("INV-7", read_text(example.document).rindex("INV-7")),)}

@@ -4,31 +4,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from suchas.cross_validation import cross_validate as cross_validate
     from suchas.errors import SuchasError as SuchasError
-    from suchas.examples.model import Example as Example
-    from suchas.examples.reading import read_examples as read_examples
-    from suchas.examples.writing import write_examples as write_examples
+    from suchas.evaluation import evaluate as evaluate
+    from suchas.examples.example import Example as Example
+    from suchas.examples.readers import read_examples as read_examples
+    from suchas.examples.writer import write_examples as write_examples
     from suchas.extractor import Extractor as Extractor
     from suchas.extractor import load as load
-    from suchas.learning import learn as learn
+    from suchas.learner import learn as learn
     from suchas.matches import Match as Match
-    from suchas.scoring import evaluate as evaluate
-    from suchas.suggesting import suggest as suggest
-    from suchas.validating import cross_validate as cross_validate
+    from suchas.matches import Unreadable as Unreadable
+    from suchas.suggestions import suggest as suggest
 
 # Each name loads on first use, so that applying a rule never waits for what only learning needs.
 _HOMES = {
-    "Example": "examples.model",
+    "Example": "examples.example",
     "Extractor": "extractor",
     "Match": "matches",
     "SuchasError": "errors",
-    "cross_validate": "validating",
-    "evaluate": "scoring",
-    "learn": "learning",
+    "Unreadable": "matches",
+    "cross_validate": "cross_validation",
+    "evaluate": "evaluation",
+    "learn": "learner",
     "load": "extractor",
-    "read_examples": "examples.reading",
-    "suggest": "suggesting",
-    "write_examples": "examples.writing",
+    "read_examples": "examples.readers",
+    "suggest": "suggestions",
+    "write_examples": "examples.writer",
 }
 __all__ = list(_HOMES)
 

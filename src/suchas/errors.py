@@ -1,12 +1,22 @@
 """The root of every error that a user can cause."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 _PLACES_NAMED = 5
 
 
 class SuchasError(Exception):
     """A mistake in a call or its input. The message names the place, the cause and the next step."""
+
+
+@contextmanager
+def at(origin: str) -> Iterator[None]:
+    """Begin the message of any mistake in the block with where it was made."""
+    try:
+        yield
+    except SuchasError as error:
+        raise SuchasError(f"{origin}: {error}") from error
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> SuchasError:

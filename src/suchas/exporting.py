@@ -3,41 +3,32 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from suchas.documents import Format
+from suchas.display.safe import for_terminal
 from suchas.errors import SuchasError, unknown_name
+from suchas.formats import FORMATS, Format
+from suchas.records.rule import NestedRule
 from suchas.renderings import Export
-from suchas.showing.safe import for_terminal
-from suchas.storage import SavedRule
+from suchas.rule_file import SavedRule
 
-REGEX_TARGETS = ("python", "pcre", "java", "javascript", "dotnet", "re2", "rust")
-TREE_TARGETS = ("xpath", "css")
-TARGETS = REGEX_TARGETS + TREE_TARGETS
-
-
-def targets_for(format: Format) -> tuple[str, ...]:
-    return REGEX_TARGETS if format == "text" else TREE_TARGETS
-
-
-def export(field: str, rule: Any, format: Format, target: str) -> Export:
-    _check_target(target, format)
-    try:
-        if format == "text":
-            from suchas.regex.export import export_regex
-
-            return export_regex(rule, target)
-        from suchas.tree.exporting import export_rule
-
-        return export_rule(rule, format, target)
-    except SuchasError as error:
-        raise SuchasError(f"Cannot export {field!r} to {target}. {error}") from error
+TARGETS = tuple(dict.fromkeys(target for format in FORMATS.values() for target in format.targets))
 
 
 def export_fields(saved: SavedRule[Any], target: str, field: str | None = None) -> dict[str, Export]:
     """Every field's export, or the one named, which another field's refusal then does not stop."""
     if field is not None and field not in saved.fields:
         raise unknown_name("field", field, saved.fields)
-    names = list(saved.fields) if field is None else [field]
-    return {name: export(name, saved.fields[name].rule, saved.format, target) for name in names}
+    format, rules = FORMATS[saved.format], saved.engine().rules
+    _check_target(target, format)
+    return {name: _export(name, rules[name], format, target) for name in rules if field in (None, name)}
+
+
+def _export(field: str, rule: object, format: Format, target: str) -> Export:
+    try:
+        if isinstance(rule, NestedRule):
+            raise SuchasError("It is found within regions, which one expression cannot say.")
+        return format.export(rule, target)
+    except SuchasError as error:
+        raise SuchasError(f"Cannot export {field!r} to {target}. {error}") from error
 
 
 def listing(exports: Mapping[str, Export]) -> str:
@@ -60,8 +51,8 @@ def notes(exports: Mapping[str, Export]) -> Iterator[str]:
 def _check_target(target: str, format: Format) -> None:
     if target not in TARGETS:
         raise unknown_name("target", target, TARGETS)
-    if target not in targets_for(format):
-        kind = "is a regex for plain text" if format == "text" else f"selects nodes of {format.upper()}"
+    if target not in format.targets:
         raise SuchasError(
-            f"This rule {kind}, which {target} cannot express. Choose from: {', '.join(targets_for(format))}."
+            f"This rule {format.description}, which {target} cannot express. "
+            f"Choose from: {', '.join(format.targets)}."
         )

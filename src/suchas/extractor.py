@@ -6,17 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from suchas import records, storage
-from suchas.documents import Document, Format
+from msgspec.structs import replace
+
+from suchas import rule_file
+from suchas.drift import Review, Tally, review
 from suchas.errors import SuchasError
-from suchas.matches import Engine, Match, Rule
+from suchas.formats import FORMATS, TEXT
+from suchas.io.documents import Document, source_of
+from suchas.matches import Match, Rule
+from suchas.records.rows import Record
 from suchas.report import Report
-from suchas.text.engine import TextEngine
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from suchas.explaining import Explanation
+    from suchas.explanation import Explanation
     from suchas.renderings import Export
 
 _LONGEST_FILE_NAME = 255
@@ -31,14 +35,14 @@ class Extractor:
 
     def __init__(
         self,
-        saved: storage.SavedRule[Any],
+        saved: rule_file.SavedRule[Any],
         report: Report | None = None,
         rivals: Mapping[str, tuple[Rule, ...]] | None = None,
     ) -> None:
         self.saved = saved
         self.format = saved.format
         self.fields = list(saved.fields)
-        self.engine = engine_for(saved.format, {name: field.rule for name, field in saved.fields.items()})
+        self.engine = saved.engine()
         self.report = report or Report({name: field.fit for name, field in saved.fields.items()})
         self.rivals = dict(rivals or {})
 
@@ -48,17 +52,15 @@ class Extractor:
 
     def extract(self, document: Document) -> list[Match]:
         """All fields' values, in document order, repeats kept."""
-        return self.engine.matches(_checked(document, self.format))
+        return self.engine.matches(self._checked(document))
 
     def values(self, document: Document) -> dict[str, list[str]]:
         """Each field's values, without their places."""
-        return self.engine.values(_checked(document, self.format))
+        return self.engine.values(self._checked(document))
 
-    def records(self, document: Document) -> list[records.Record]:
+    def records(self, document: Document) -> list[Record]:
         """The values grouped in rows, with None where a row lacks a field."""
-        return records.group(
-            self.engine.traces(_checked(document, self.format)), self.fields, self.saved.layout
-        )
+        return self.engine.records(self._checked(document))
 
     def extract_many(
         self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None
@@ -67,73 +69,90 @@ class Extractor:
 
         An unreadable document is logged and yields an empty list whose `error` says why; the run goes on.
         """
-        from suchas.bulk.running import extract_many
+        from suchas.batch.runner import extract_many
 
-        if isinstance(documents, str | bytes | Path):
-            raise SuchasError("extract_many takes a list or iterator of documents. For one, call extract.")
-        return extract_many(
-            self.engine,
-            (_checked(document, self.format) for document in documents),
-            workers=workers,
-            executor=executor,
-        )
+        return extract_many(self.engine, self._each_checked(documents), workers=workers, executor=executor)
+
+    def check(
+        self,
+        documents: Iterable[Document],
+        *,
+        lines: bool = False,
+        workers: int = 1,
+        executor: "Executor | None" = None,
+    ) -> Review:
+        """Whether the rule still fits these documents. `lines` says that they are the lines of a log."""
+        from suchas.batch.job import Job
+        from suchas.batch.runner import run_batches
+        from suchas.inputs.batches import Named, batched
+
+        numbered = enumerate(self._each_checked(documents))
+        batches = batched(Named(source_of(document, number), document) for number, document in numbered)
+        tally, failures = Tally(), []
+        for outcome in run_batches(Job(self.engine), batches, workers, executor):
+            tally += outcome.tally
+            failures += outcome.failures
+        if not (tally.fields or failures):
+            raise SuchasError("There is nothing to check.")
+        return replace(review(self.saved.profiles, tally, lines=lines), unreadable=tuple(failures))
 
     def export(self, target: str) -> "dict[str, Export]":
         """Each field's rule for another engine. It extracts the same there, or is refused with the reason."""
-        from suchas.exporting import export
+        from suchas.exporting import export_fields
 
-        return {name: export(name, rule, self.format, target) for name, rule in self.rules.items()}
+        return export_fields(self.saved, target)
 
     def explain(self) -> "Explanation":
         """Each rule piece by piece, in plain words."""
-        from suchas.explaining import explain
+        from suchas.explanation import explain
 
         return explain(self.saved)
 
     def save(self, path: str | Path) -> None:
-        storage.write(self.saved, Path(path))
+        rule_file.write(self.saved, Path(path))
 
     def _repr_html_(self) -> str:
-        from suchas.showing.notebook import extractor_html
+        from suchas.display.notebook import evaluation_html, rules_html
 
-        return extractor_html(self.saved, self.report)
+        rules = (
+            (
+                name,
+                self.rules[name],
+                [value for each in field.coverage for value in each.samples or each.shapes],
+            )
+            for name, field in self.saved.fields.items()
+        )
+        return rules_html(rules) + evaluation_html(self.report.summary())
 
     def __repr__(self) -> str:
         return f"Extractor({self.format}, { {name: str(rule) for name, rule in self.rules.items()} })"
 
+    def _each_checked(self, documents: Iterable[Document]) -> Iterator[Document]:
+        if isinstance(documents, Document):
+            raise SuchasError(
+                "Give a list or iterator of documents. For one, call extract or put it in a list."
+            )
+        return map(self._checked, documents)
+
+    def _checked(self, document: Document) -> Document:
+        if not isinstance(document, str):
+            return document
+        if len(document) <= _LONGEST_FILE_NAME and _names_a_file(document):
+            raise SuchasError(
+                f"{document!r} is the name of a file, but a str is read as the document itself. "
+                f"Pass Path({document!r}) to read the file."
+            )
+        if FORMATS[self.format] is not TEXT and _ADDRESS.fullmatch(document):
+            raise SuchasError(
+                f"{document.strip()!r:.200} is an address, but a str is read as the page itself, and suchas "
+                "fetches nothing. Download the page, and pass its text or bytes."
+            )
+        return document
+
 
 def load(path: str | Path) -> Extractor:
     """The extractor that `save` or `suchas learn` wrote. Loading never runs code."""
-    saved = storage.read(Path(path))
-    try:
-        for field in saved.fields.values():
-            # Printing parses the rule, so that a damaged one fails here and not midway through a run.
-            str(field.rule)
-    except SuchasError as error:
-        raise SuchasError(f"{path} is damaged: {error}") from error
-    return Extractor(saved)
-
-
-def engine_for(format: Format, rules: Mapping[str, Any]) -> Engine:
-    if format == "text":
-        return TextEngine(rules)
-    from suchas.tree.engine import TreeEngine
-
-    return TreeEngine(format, rules)
-
-
-def _checked(document: Document, format: Format) -> Document:
-    if format != "text" and isinstance(document, str) and _ADDRESS.fullmatch(document):
-        raise SuchasError(
-            f"{document.strip()!r:.200} is an address, but a str is read as the page itself, and suchas "
-            "fetches nothing. Download the page, and pass its text or bytes."
-        )
-    if isinstance(document, str) and len(document) <= _LONGEST_FILE_NAME and _names_a_file(document):
-        raise SuchasError(
-            f"{document!r} is the name of a file, but a str is read as the document itself. "
-            f"Pass Path({document!r}) to read the file."
-        )
-    return document
+    return Extractor(rule_file.read(Path(path)))
 
 
 def _names_a_file(text: str) -> bool:

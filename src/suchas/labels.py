@@ -1,11 +1,12 @@
-"""What a learner is told about one field in one document, and what it answers."""
+"""What the examples say of one field in one document."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+
+from suchas.matches import Region
 
 DocumentT = TypeVar("DocumentT", covariant=True)
-RuleT = TypeVar("RuleT", covariant=True)
 
 
 class Value(NamedTuple):
@@ -17,31 +18,57 @@ class Value(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Labelled(Generic[DocumentT]):
-    """One field's labels on one decoded text or parsed page.
+class Labels:
+    """Unless `partial`, everything in the document but `wanted` is evidence of what not to take."""
 
-    Unless `partial`, everything in the document but `wanted` is evidence of what not to take.
-    `origin` names the example in messages.
-    """
-
-    document: DocumentT
-    wanted: tuple[Value, ...]
+    wanted: tuple[Value, ...] = ()
     unwanted: tuple[Value, ...] = ()
     partial: bool = False
+    paths: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)
+    """For a value's `xpath`, the paths of the nodes that it selects, spelt as matches spell them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelled(Labels, Generic[DocumentT]):
+    """Labels with the document in which they were found. `origin` names the example in messages."""
+
+    index: "Index[DocumentT]"
     origin: str = ""
+    origins: Mapping[Value, str] = field(default_factory=dict, compare=False)
+    """For a value that was written down in a row of its own, that row."""
+
+    @property
+    def document(self) -> DocumentT:
+        return self.index.document
+
+    def origin_of(self, value: Value) -> str:
+        return self.origins.get(value, self.origin)
 
 
-LabelsByField = Mapping[str, Sequence[Labelled[DocumentT]]]
+class Index(Protocol[DocumentT]):
+    """A document that is parsed once, and remembers each place that it has found for a label."""
 
+    @property
+    def document(self) -> DocumentT:
+        """The decoded text, or the parsed page."""
 
-@dataclass(frozen=True)
-class Learned(Generic[RuleT]):
-    """The best rule for a field, near-best `rivals` in order, and `doubts` as sentences for the user.
+    @property
+    def region(self) -> Region:
+        """All of the document, for applying rules."""
 
-    `effort` counts character evaluations, for the method whose paper defines it.
-    """
+    @property
+    def shown(self) -> str:
+        """The text that a reader sees."""
 
-    rule: RuleT
-    rivals: tuple[RuleT, ...] = ()
-    doubts: tuple[str, ...] = ()
-    effort: int | None = None
+    @property
+    def pin(self) -> Literal["start", "xpath"]:
+        """How a value is pinned to one place here."""
+
+    def places(self, value: Value) -> Sequence[Any]:
+        """Where the value may be meant, the likeliest first."""
+
+    def count(self, value: Value, enough: int) -> int:
+        """How often the value stands in the document, up to `enough`."""
+
+    def resolved(self, labels: "dict[str, Labelled[Any]]") -> "dict[str, Labelled[Any]]":
+        """Each field's labels with their pins made exact. A value that is not here raises."""

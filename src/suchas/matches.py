@@ -1,12 +1,11 @@
-"""What extraction returns, and the contract that the text and tree engines share."""
+"""What extraction returns, and the contract that text and trees share."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
-from suchas.documents import Document
-from suchas.labels import Value
+from suchas.errors import SuchasError
 
 
 class Match(msgspec.Struct, frozen=True, eq=False):
@@ -40,6 +39,16 @@ class Match(msgspec.Struct, frozen=True, eq=False):
         return f"Match(field={self.field!r}, value={self.value!r}, {place})"
 
 
+class Unreadable(list[Match]):
+    """The empty result that holds the place of a document that could not be read."""
+
+    def __init__(self, error: SuchasError) -> None:
+        self.error = error
+
+    def __repr__(self) -> str:
+        return f"Unreadable({str(self.error)!r})"
+
+
 class Trace(NamedTuple):
     """A match, with which branch of its rule found it and the regions around it.
 
@@ -50,24 +59,27 @@ class Trace(NamedTuple):
     match: Match
     branch: int
     lineage: tuple[Hashable, ...]
+    position: Any = 0
+    """Sorts the traces of one document."""
 
 
 class Rule(Protocol):
     """One field's rule: a frozen `msgspec.Struct`, saved as it is, whose `str()` is what users read."""
 
 
-class Engine(Protocol):
-    """Applies all fields' rules to a document, reading it once. Picklable; results are in document order."""
+class Region(Protocol):
+    """A part of a parsed document in which rules are applied. Results are in document order."""
 
     @property
-    def rules(self) -> Mapping[str, Rule]: ...
+    def position(self) -> tuple[int, ...]:
+        """Sorts regions by where they start."""
 
-    def matches(self, document: Document) -> list[Match]: ...
+    def regions(self, rule: Any) -> Iterable["Region"]:
+        """The regions that the rule finds within this one."""
 
-    def values(self, document: Document) -> dict[str, list[str]]:
+    def values(self, rules: Mapping[str, Any]) -> dict[str, list[str]]:
         """Every field's values without their places: the fastest way through."""
 
-    def traces(self, document: Document) -> list[Trace]: ...
+    def matches(self, rules: Mapping[str, Any]) -> list[Match]: ...
 
-    def pinned(self, document: Document, values: Sequence[Value]) -> list[Value]:
-        """The labelled values, each pinned one with its place spelt as this engine's matches spell it."""
+    def traces(self, rules: Mapping[str, Any]) -> list[Trace]: ...

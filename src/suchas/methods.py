@@ -5,19 +5,19 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from suchas.documents import Format
 from suchas.errors import SuchasError, unknown_name
-from suchas.labels import LabelsByField, Learned
+from suchas.formats import Format
 from suchas.run import Run
+from suchas.training import Solution, TrainingSet
 
-Learner = Callable[[LabelsByField[Any], Run], dict[str, Learned[Any]]]
+Learner = Callable[[TrainingSet[Any], Run], Solution]
 
-# Each is `learn(labels, run, **parameters)`, imported on demand because learners are slow to load.
+# Each is `learn(training, run, **parameters)`, imported on demand because learners are slow to load.
 _LEARNERS = {
-    "auto": {"text": "text.learn.learner:learn", "markup": "tree.learn.learner:learn"},
+    "auto": {"text": "text.learn.learner:learn", "tree": "tree.learn.learner:learn"},
     "separate-and-conquer": {"text": "papers.separate_and_conquer.learner:learn"},
-    "k-testable": {"markup": "papers.tree_automata.learner:learn_k_testable"},
-    "g-testable": {"markup": "papers.tree_automata.learner:learn_g_testable"},
+    "k-testable": {"tree": "papers.tree_automata.learner:learn_k_testable"},
+    "g-testable": {"tree": "papers.tree_automata.learner:learn_g_testable"},
 }
 METHODS = tuple(_LEARNERS)
 
@@ -28,10 +28,10 @@ def learner_for(method: str, format: Format, parameters: dict[str, Any]) -> Lear
 
     if method not in _LEARNERS:
         raise unknown_name("method", method, METHODS)
-    kind = "text" if format == "text" else "markup"
+    kind = format.kind
     if kind not in _LEARNERS[method]:
         fitting = ", ".join(name for name, learners in _LEARNERS.items() if kind in learners)
-        raise SuchasError(f"The method {method!r} does not learn from {format}. Choose from: {fitting}.")
+        raise SuchasError(f"The method {method!r} does not learn from {format.name}. Choose from: {fitting}.")
     module_name, function = _LEARNERS[method][kind].split(":")
     module = import_module(f"suchas.{module_name}")
     learner: Learner = getattr(module, function)

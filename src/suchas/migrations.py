@@ -27,10 +27,22 @@ class _File1(msgspec.Struct):
 
 
 def from_format_1(text: str) -> bytes:
-    """Format 1 quoted some of the examples' values, where later ones have their shapes."""
+    """Format 1 had one region, the document, and quoted some of the examples' values."""
     old = msgspec.json.decode(text, type=_File1)
-    fields = {name: {"rule": field.rule, **_statistics(field)} for name, field in old.fields.items()}
-    return msgspec.json.encode({"suchas": 2, **msgspec.structs.asdict(old), "fields": fields})
+    rule = {"fields": {name: _rule(field.rule) for name, field in old.fields.items()}, "layout": old.layout}
+    fields = {name: _statistics(field) for name, field in old.fields.items()}
+    return msgspec.json.encode(
+        {"suchas": 2, "format": old.format, "method": old.method, "rule": rule, "fields": fields}
+    )
+
+
+def _rule(rule: dict[str, Any]) -> dict[str, Any]:
+    """A query's `label_tag` changed only its speed."""
+    if "queries" in rule:
+        rule["queries"] = msgspec.convert(rule["queries"], list[dict[str, Any]])
+        for query in rule["queries"]:
+            query.pop("label_tag", None)
+    return rule
 
 
 def _statistics(field: _Field1) -> dict[str, Any]:

@@ -1,53 +1,11 @@
 """How a rule does on labelled documents, and what learning found."""
 
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
-
-class Score(msgspec.Struct, frozen=True):
-    """Counts of values. With nothing to get wrong, a measure is 1."""
-
-    right: int = 0
-    extra: int = 0
-    missed: int = 0
-
-    @property
-    def precision(self) -> float:
-        return self.right / (self.right + self.extra) if self.right + self.extra else float(not self.missed)
-
-    @property
-    def recall(self) -> float:
-        return self.right / (self.right + self.missed) if self.right + self.missed else 1.0
-
-    @property
-    def f1(self) -> float:
-        errors = self.extra + self.missed
-        return 2 * self.right / (2 * self.right + errors) if errors else 1.0
-
-    def as_dict(self) -> dict[str, float]:
-        return {
-            "precision": self.precision,
-            "recall": self.recall,
-            "f1": self.f1,
-            **msgspec.structs.asdict(self),
-        }
-
-    def __add__(self, other: "Score") -> "Score":
-        return Score(self.right + other.right, self.extra + other.extra, self.missed + other.missed)
-
-
-class Mistake(msgspec.Struct, frozen=True):
-    """A labelled value that the rule missed, or an extra one that it took, with the text around it."""
-
-    kind: Literal["missed", "extra"]
-    field: str
-    value: str
-    origin: str
-    start: int | None = None
-    xpath: str | None = None
-    before: str = ""
-    after: str = ""
+from suchas.comparison import Mistake, Score
+from suchas.display.summary import Summary, score_rows
 
 
 class Evaluation(msgspec.Struct, frozen=True):
@@ -66,15 +24,18 @@ class Evaluation(msgspec.Struct, frozen=True):
         scores = {name: score.as_dict() for name, score in self.fields.items()}
         return {**msgspec.to_builtins(self), "fields": scores, "total": self.total.as_dict()}
 
-    def __str__(self) -> str:
-        from suchas.showing.terminal import plain_text
+    def summary(self) -> Summary:
+        return Summary(score_rows(self.fields), self.mistakes, list(self.notes))
 
-        return plain_text(self)
+    def __str__(self) -> str:
+        from suchas.display.terminal import plain_text
+
+        return plain_text(self.summary())
 
     def _repr_html_(self) -> str:
-        from suchas.showing.notebook import evaluation_html
+        from suchas.display.notebook import evaluation_html
 
-        return evaluation_html(self)
+        return evaluation_html(self.summary())
 
 
 class Report(Evaluation, frozen=True):
@@ -86,3 +47,15 @@ class Report(Evaluation, frozen=True):
     doubts: dict[str, tuple[str, ...]] = {}
     effort: dict[str, int] = {}
     stopped: str | None = None
+
+    def summary(self) -> Summary:
+        remarks = [
+            *self.notes,
+            *(f"{name}: {doubt}" for name, doubts in self.doubts.items() for doubt in doubts),
+        ]
+        if self.stopped:
+            remarks.append(f"Learning was stopped early by {self.stopped}: this is the best rule so far.")
+        efforts = [
+            f"{name}: an effort of {count:,} character evaluations" for name, count in self.effort.items()
+        ]
+        return Summary(score_rows(self.fields), self.mistakes, remarks, efforts)

@@ -7,8 +7,9 @@ from click.testing import CliRunner
 
 import suchas
 from suchas.cli import main
+from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
-from suchas.storage import Coverage
+from suchas.rule_file import Coverage
 
 PAGES = [f"<html><h1>{title}</h1><p>About</p></html>" for title in ("Knots", "Tides")]
 
@@ -22,14 +23,10 @@ def text_rule(tmp_path_factory):
     """A rule file with set patterns, so that these tests don't depend on what the learner picks."""
     saved = suchas.learn([suchas.Example("port 22", {"port": "22"})], workers=1).saved
     port = saved.fields["port"]
-    fields = {
-        "port": msgspec.structs.replace(
-            port, rule=RegexRule((r"(?<=port )\d+", r"(?<=:)\d+")), coverage=(Coverage(1, ("99\x1b[9A",)),)
-        ),
-        "zip": msgspec.structs.replace(port, rule=RegexRule((r"\b\d{5}\b",))),
-    }
+    rules = {"port": RegexRule((r"(?<=port )\d+", r"(?<=:)\d+")), "zip": RegexRule((r"\b\d{5}\b",))}
+    fields = {"port": msgspec.structs.replace(port, coverage=(Coverage(1, ("99\x1b[9A",)),)), "zip": port}
     path = tmp_path_factory.mktemp("rules") / "text.json"
-    suchas.Extractor(msgspec.structs.replace(saved, fields=fields)).save(path)
+    suchas.Extractor(msgspec.structs.replace(saved, rule=RecordRule(fields=rules), fields=fields)).save(path)
     return path
 
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 import suchas
 from suchas.cli import main
 from suchas.run import Run
-from tests.bulk.rules import extractor_of
+from tests.batch.rules import extractor_of
 
 QUICK_PAPER = "--method separate-and-conquer --set jobs=1 --set generations=3"
 ITEMS = "<html><h1>Tents</h1><ul><li>Ridge</li><li>Dome</li><li>Tarp</li></ul>"

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from suchas.cli import main
-from tests.bulk.rules import ports, ports_in
+from tests.batch.rules import ports, ports_in
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import suchas
-from tests.bulk.rules import extractor_of, ports_in
+from tests.batch.rules import extractor_of, ports_in
 
 COMMANDS = [
     "--help",

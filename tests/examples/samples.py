@@ -5,7 +5,8 @@ import json
 from hypothesis import settings
 
 from suchas import read_examples
-from suchas.examples.checking import checked
+from suchas.examples import checks
+from suchas.examples.resolution import resolve
 
 SEEDED = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 
@@ -16,6 +17,15 @@ def written(path, content):
         content = "".join(json.dumps(line) + "\n" for line in content)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def checked(examples):
+    """The examples with their values as they were found in the documents."""
+    return [
+        example.changed(fields={name: resolved.labels[name].wanted for name in example.fields})
+        for example in checks.checked(examples)
+        for resolved in [resolve(example)]
+    ]
 
 
 def read(path, content, **options):

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchas import Example, SuchasError, read_examples
-from suchas.examples.checking import checked
-from suchas.examples.writing import write_examples
+from suchas.examples.writer import write_examples
 from suchas.labels import Value
-from tests.examples.samples import SEEDED, labels, pins, read, written
+from tests.examples.samples import SEEDED, checked, labels, pins, read, written
 
 BAY = {"text": "Bay 12", "spans": [{"start": 4, "end": 6, "label": "bay"}]}
 
@@ -66,8 +65,8 @@ def test_a_record_may_hold_a_list():
 
 
 def test_partial_applies_to_any_form(tmp_path):
-    assert read(tmp_path / "a.jsonl", [BAY], partial=True)[0].labels("bay", "").partial
-    assert read(tmp_path / "a.csv", "text,bay\nBay 12,12", partial=True)[0].labels("bay", "").partial
+    assert read(tmp_path / "a.jsonl", [BAY], partial=True)[0].labels("bay").partial
+    assert read(tmp_path / "a.csv", "text,bay\nBay 12,12", partial=True)[0].labels("bay").partial
 
 
 def test_checking_changes_none_of_the_callers_examples():

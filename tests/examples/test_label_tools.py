@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchas import SuchasError, read_examples
-from suchas.examples.checking import checked
-from suchas.examples.reading import read_all
-from tests.examples.samples import SEEDED, labels, pins, read, written
+from suchas.examples.readers import read_all
+from tests.examples.samples import SEEDED, checked, labels, pins, read, written
 
 
 def units(text, place):

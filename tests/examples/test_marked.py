@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchas import read_examples
-from suchas.examples.checking import checked
-from tests.examples.samples import SEEDED, labels, pins, read, written
+from tests.examples.samples import SEEDED, checked, labels, pins, read, written
 
 
 @pytest.mark.parametrize(

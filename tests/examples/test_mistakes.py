@@ -5,9 +5,10 @@ import json
 import pytest
 
 import suchas
-from suchas import Example, SuchasError, documents
-from suchas.examples import checking
-from tests.examples.samples import read, written
+from suchas import Example, SuchasError
+from suchas.examples import checks
+from suchas.io import documents
+from tests.examples.samples import checked, read, written
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
@@ -128,7 +129,7 @@ def test_a_mistake_in_a_call_is_named(call, message):
     "names", [("min_x", "min_y"), ("line1", "line2"), ("date", "rate"), ("line", "line2")]
 )
 def test_fields_with_like_names_are_not_taken_for_slips(names):
-    assert len(checking.checked([Example("a", {name: "a"}) for name in names])) == 2
+    assert len(checked([Example("a", {name: "a"}) for name in names])) == 2
 
 
 def test_a_value_may_lie_inside_one_of_another_field(tmp_path):
@@ -141,16 +142,16 @@ def test_a_value_may_lie_inside_one_of_another_field(tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "size"),
     [
-        (checking, "MAX_EXAMPLES", 2),
-        (checking, "MAX_TOTAL_SIZE", 6),
-        (checking, "MAX_FIELDS", 2),
+        (checks, "MAX_EXAMPLES", 2),
+        (checks, "MAX_TOTAL_SIZE", 6),
+        (checks, "MAX_FIELDS", 2),
         (documents, "MAX_DOCUMENT_SIZE", 3),
     ],
 )
 def test_each_limit_admits_its_size_and_refuses_more(module, limit, size, monkeypatch):
     examples = [Example("a b", {"x": "a", "y": "b"})] * 2
     monkeypatch.setattr(module, limit, size)
-    assert len(checking.checked(examples)) == 2
+    assert len(checked(examples)) == 2
     monkeypatch.setattr(module, limit, size - 1)
     with pytest.raises(SuchasError, match="limit"):
-        checking.checked(examples)
+        checked(examples)

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchas import SuchasError, read_examples
-from suchas.examples.checking import checked
-from tests.examples.samples import SEEDED, labels, read, written
+from tests.examples.samples import SEEDED, checked, labels, read, written
 
 CLEAN = 'text,who,sum\n"Zoë paid €4.50\nin cash",Zoë,€4.50\nNobody paid,,\n'
 SAVED = {

@@ -2,18 +2,36 @@
 
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from suchas import Example
+from suchas.labels import Labelled
 from suchas.matches import Match, Trace
-from suchas.records import group
-from suchas.records.learning import learn_layout
+from suchas.records.learner import learn_layout
+from suchas.records.rows import record_of, rows_of
 from suchas.regex.rule import RegexRule
-from suchas.text.engine import TextEngine
+from suchas.text.engine import TextRegion
+from suchas.training import ResolvedExample
 
 FIELDS = "abcdhst"
-TEXT_ENGINE = TextEngine({field: RegexRule((rf"{field}\d+",)) for field in FIELDS})
+RULES = {field: RegexRule((rf"{field}\d+",)) for field in FIELDS}
+
+
+def text_traces(text):
+    return TextRegion(text).traces(RULES)
+
+
+def resolved(example):
+    """A sketch is no document, so its labels are not looked for."""
+    index = SimpleNamespace(document=example.document if example.format == "text" else None)
+    labels = {field: Labelled(partial=field in example.partial, index=index) for field in example.fields}
+    return ResolvedExample(example.document, index, labels, example.records)
+
+
+def group(traces, fields, layout):
+    return [record_of(row, fields, layout.fields_with("list")) for row in rows_of(traces, layout)]
 
 
 def page_traces(sketch):
@@ -31,10 +49,10 @@ def page_traces(sketch):
 
 def rows(document, *examples, records="", format="html", partial=False):
     """The document's rows, as `a1 b1; a2 t1+t2`. The first example's `records` are written alike."""
-    traces_of = TEXT_ENGINE.traces if format == "text" else page_traces
+    traces_of = text_traces if format == "text" else page_traces
     given = [{value[0]: value for value in row.split()} for row in records.split(";") if row]
     traced = [
-        (Example(text, records=[] if n else given, format=format, partial=partial), traces_of(text))
+        (resolved(Example(text, records=[] if n else given, format=format, partial=partial)), traces_of(text))
         for n, text in enumerate(examples or [document])
     ]
     return "; ".join(
@@ -207,7 +225,7 @@ def test_the_ends_of_a_long_text_give_the_layout_of_the_whole(sketch, monkeypatc
     text = sketch.format_map(
         {name: "".join(unit.replace("#", str(n)) for n in range(120)) for name, unit in units.items()}
     )
-    traced = [(Example(text), TEXT_ENGINE.traces(text))]
+    traced = [(resolved(Example(text)), text_traces(text))]
     whole = learn_layout(traced)
-    monkeypatch.setattr("suchas.records.learning._MATCHES_AT_AN_END", 20)
+    monkeypatch.setattr("suchas.records.learner._MATCHES_AT_AN_END", 20)
     assert learn_layout(traced) == whole

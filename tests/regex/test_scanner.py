@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from suchas.records.rule import RecordRule
 from suchas.regex.ast import Capture, Look, concat, literal
 from suchas.regex.rule import RegexRule
 from suchas.regex.scanner import Scanner
@@ -81,12 +82,14 @@ def test_every_way_to_run_a_rule_agrees_with_its_regex(make_rule):
             spans = shown_spans(rule, text)
             assert list(rule.spans(text)) == spans, (rule, text)
             assert rule.values(text) == [text[start:end] for start, end in spans], (rule, text)
-        each = TextEngine({"x": rule}).values_of_each(documents, are_lines=False)
+        each = TextEngine(RecordRule(fields={"x": rule})).values_of_each(documents, are_lines=False)
         assert each == {"x": list(map(rule.values, documents))}, (rule, documents)
         lines = "\n".join(documents).split("\n")
         for some in (lines, [line for line in lines if not line.isascii()], lines[:3] + [""] * 9):
             expected = [[line[start:end] for start, end in shown_spans(rule, line)] for line in some]
-            assert TextEngine({"x": rule}).values_of_each(some, are_lines=True) == {"x": expected}, (
+            assert TextEngine(RecordRule(fields={"x": rule})).values_of_each(some, are_lines=True) == {
+                "x": expected
+            }, (
                 rule,
                 some,
             )
@@ -111,4 +114,6 @@ def test_a_value_may_be_the_context_of_the_next():
 
 
 def test_a_rule_without_patterns_finds_nothing():
-    assert TextEngine({"x": RegexRule(())}).values_of_each(["a", "é"], are_lines=True) == {"x": [[], []]}
+    assert TextEngine(RecordRule(fields={"x": RegexRule(())})).values_of_each(["a", "é"], are_lines=True) == {
+        "x": [[], []]
+    }

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from suchas.bulk.inputs import Reading
-from suchas.studio.serving import Studio
+from suchas.inputs.sources import Reading
+from suchas.studio.server import Studio
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

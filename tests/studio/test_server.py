@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from suchas.cli import main
-from suchas.studio.serving import labels_file_for
+from suchas.studio.server import labels_file_for
 
 LABEL = {"document": 0, "field": "invoice", "verdict": "wanted", "value": "INV-2210", "start": 39}
 

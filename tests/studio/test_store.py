@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import suchas
-from suchas.bulk.batches import Named
+from suchas.inputs.batches import Named
 from suchas.labels import Value
 from suchas.studio.collection import Collection
 from suchas.studio.store import Label, LabelStore
@@ -29,7 +29,7 @@ def test_a_field_is_partial_until_it_is_called_complete(path):
     store.change([TWELVE, Label(0, "word", "wanted", "and", 7), Label(1, "bay", "unwanted", "7", 4)])
     first, second = suchas.read_examples(path)
     assert first.partial == {"bay", "word"}
-    assert second.labels("bay", None).partial
+    assert second.labels("bay").partial
     assert second.unwanted == {"bay": (Value("7", 4),)}
 
     store.change([Label(0, "bay", "complete"), Label(1, "word", "complete")])

@@ -9,8 +9,10 @@ from lxml import etree
 
 import suchas
 from suchas import Example, SuchasError
+from suchas.records.rule import RecordRule
 from suchas.tree import conditions as c
-from suchas.tree.exporting import export_rule
+from suchas.tree.engine import TreeEngine
+from suchas.tree.export import export_rule
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.nodes import TEXT
 from suchas.tree.page import parse_page
@@ -173,8 +175,8 @@ def test_a_match_is_where_chromium_has_it_in_a_sloppy_page(tab):
     page = "<noscript><p>x</noscript><table><b>1</b><tr><td><b>2</table>"
     page += "<p><b>3<p>4</b><o:p><b>5</b></o:p><svg><a>6"
     tab.set_content(page)
-    engine = suchas.extractor.engine_for(
-        "html", {"it": QueryRule((Query((Step("b"),)), Query((Step("a"),))))}
+    engine = TreeEngine(
+        "html", RecordRule(fields={"it": QueryRule((Query((Step("b"),)), Query((Step("a"),))))})
     )
     read = "(path) => document.evaluate(path, document, null, 2, null).stringValue"
     assert [tab.evaluate(read, match.xpath) for match in engine.matches(page)] == list("123456")

@@ -9,8 +9,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 import suchas
 from suchas import Example, SuchasError
+from suchas.records.rule import RecordRule
+from suchas.tree.engine import TreeEngine
+from suchas.tree.index import PageIndex
 from suchas.tree.page import keep_large_pages, parse_page
-from suchas.tree.places import PageIndex
 from tests.tree.samples import SAMPLES, cards, table
 
 TWINS = "<p><span>4</span> rooms</p><div><span>4</span> floors</div>"
@@ -98,7 +100,7 @@ def test_rivals_fit_the_examples_on_other_evidence():
     extractor = learned(page, "shade")
     rules = [extractor.rules["it"], *extractor.rivals["it"]]
     for rule in rules:
-        assert suchas.extractor.engine_for("html", {"it": rule}).values(page) == {"it": ["shade"]}
+        assert TreeEngine("html", RecordRule(fields={"it": rule})).values(page) == {"it": ["shade"]}
     assert all(any(piece in str(rule) for rule in rules) for piece in (".light", '"Light"', "of-type"))
 
 

@@ -6,7 +6,7 @@ from suchas import SuchasError
 from suchas.tree.limits import MAX_HTML_DEPTH
 from suchas.tree.nodes import descendants, is_element
 from suchas.tree.page import parse_page
-from suchas.tree.pinning import pinned_nodes
+from suchas.tree.pins import pinned_nodes
 
 
 def text_of(document, format="html"):

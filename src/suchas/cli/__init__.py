@@ -28,7 +28,7 @@ class _Commands(click.Group):
             try:
                 return super().main(*args, **kwargs)
             except SuchasError as error:
-                from suchas.showing.safe import for_terminal
+                from suchas.display.safe import for_terminal
 
                 click.ClickException(for_terminal(str(error), keep="\n")).show()
                 sys.exit(_MISTAKE)

@@ -22,8 +22,8 @@ def command(
     It takes the inputs that `extract` takes. The exit status is 0 if the rule fits, and 1 if a field no
     longer looks as it did in the examples or some documents could not be read.
     """
-    from suchas.bulk.inputs import Reading
-    from suchas.bulk.pipeline import apply_rule
+    from suchas.batch.pipeline import apply_rule
+    from suchas.inputs.sources import Reading
 
     verdict = apply_rule(rule, inputs, Reading(**reading), None, workers, scheduler)
     if verdict.drifted or verdict.some_failed:

@@ -9,7 +9,7 @@ import click
 from suchas.cli.options import encoding_option, examples_options, learning_keywords, learning_options
 
 if TYPE_CHECKING:
-    from suchas.examples.model import Example
+    from suchas.examples.example import Example
     from suchas.report import Evaluation
 
 
@@ -51,10 +51,10 @@ def command(
     import json
 
     from suchas.cli.example_files import is_rule, protect_examples
-    from suchas.examples.reading import read_all
+    from suchas.display.terminal import print_evaluation
+    from suchas.evaluation import evaluate
+    from suchas.examples.readers import read_all
     from suchas.extractor import load
-    from suchas.scoring import evaluate
-    from suchas.showing.terminal import print_evaluation
 
     has_rule = not cross_validate or is_rule(paths[0])
     if has_rule and len(paths) < 2:
@@ -70,12 +70,12 @@ def command(
     if format == "json":
         click.echo(json.dumps(evaluation.as_dict(), indent=2))
     else:
-        print_evaluation(evaluation, mistakes)
+        print_evaluation(evaluation.summary(), mistakes)
 
 
 def _cross_validated(examples: "Sequence[Example]", scheduler: str | None, **options: Any) -> "Evaluation":
-    from suchas.bulk.cluster import cluster_executor
-    from suchas.validating import cross_validate
+    from suchas.batch.cluster import cluster_executor
+    from suchas.cross_validation import cross_validate
 
     with cluster_executor(scheduler) as executor:
         return cross_validate(examples, executor=executor, **learning_keywords(**options))

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import msgspec
 
-from suchas.bulk.overwrites import protect_inputs
-from suchas.documents import read_content
 from suchas.errors import SuchasError
-from suchas.examples.model import Example
-from suchas.storage import Header
+from suchas.examples.example import Example
+from suchas.io.documents import read_content
+from suchas.outputs.overwrites import protect_inputs
+from suchas.rule_file import Header
 
 
 def protect_examples(paths: Sequence[Path], examples: Sequence[Example], output: Path | None = None) -> None:

@@ -15,8 +15,8 @@ def command(rule: Path, form: str) -> None:
     """
     import msgspec
 
-    from suchas.bulk.overwrites import protect_inputs
     from suchas.extractor import load
+    from suchas.outputs.overwrites import protect_inputs
 
     protect_inputs([rule])
     explanation = load(rule).explain()

@@ -23,9 +23,9 @@ def command(rule: Path, target: str, field: str | None, form: str) -> None:
     """
     import msgspec
 
-    from suchas.bulk.overwrites import protect_inputs
     from suchas.exporting import export_fields, listing, notes
     from suchas.extractor import load
+    from suchas.outputs.overwrites import protect_inputs
 
     protect_inputs([rule])
     exports = export_fields(load(rule).saved, target, field)

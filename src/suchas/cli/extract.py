@@ -38,9 +38,9 @@ def command(
 
     The exit status is 1 if some documents could not be read.
     """
-    from suchas.bulk.inputs import Reading
-    from suchas.bulk.outputs import Output
-    from suchas.bulk.pipeline import apply_rule
+    from suchas.batch.pipeline import apply_rule
+    from suchas.inputs.sources import Reading
+    from suchas.outputs.output import Output
 
     chosen = Output.chosen(output, format, records)
     try:

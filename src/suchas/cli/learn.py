@@ -33,12 +33,12 @@ def command(
 
     Ctrl-C shows the best rule so far, and saves it only if that replaces no file.
     """
-    from suchas.bulk.cluster import cluster_executor
+    from suchas.batch.cluster import cluster_executor
     from suchas.cli.example_files import protect_examples
-    from suchas.examples.reading import read_all
-    from suchas.learning import learn
-    from suchas.showing.safe import for_terminal
-    from suchas.showing.terminal import print_evaluation, print_rules
+    from suchas.display.safe import for_terminal
+    from suchas.display.terminal import print_evaluation, print_rules
+    from suchas.examples.readers import read_all
+    from suchas.learner import learn
 
     examples = read_all(paths, input_format, partial=partial, values=values, encoding=encoding)
     protect_examples(paths, examples)
@@ -58,7 +58,7 @@ def command(
         extractor.save(output)
         outcome = f"Saved {output}."
     print_rules(extractor.rules)
-    print_evaluation(extractor.report)
+    print_evaluation(extractor.report.summary())
     click.echo(for_terminal(outcome), err=True)
     if interrupted:
         raise KeyboardInterrupt

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from suchas.charsets import codec_of
 from suchas.errors import SuchasError
+from suchas.io.charsets import codec_of
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

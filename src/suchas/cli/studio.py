@@ -26,8 +26,8 @@ def command(
 
     An INPUT is anything that `suchas extract` reads. Labels are saved on every change, as an examples file.
     """
-    from suchas.bulk.inputs import Reading
-    from suchas.studio.serving import Studio
+    from suchas.inputs.sources import Reading
+    from suchas.studio.server import Studio
 
     studio = Studio(inputs, Reading(**reading), labels, format, port)
     click.echo(studio.address)

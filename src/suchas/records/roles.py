@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import chain, combinations, pairwise
 
-from suchas.locating import plain
-from suchas.records.grouping import Row, shared_depth
 from suchas.records.layout import Role
+from suchas.records.rows import Row, shared_depth
 from suchas.records.trial import Traced, Trial, counts_of, named_in_records
+from suchas.spellings import plain
 
 # One field above a list is its heading. Two describe a record, which has a list.
 _FIELDS_OF_A_RECORD = 2
@@ -32,7 +32,7 @@ def told_roles(traced: Traced) -> dict[str, Role]:
         for field, count in counts_of(traces).items():
             if field in repeated or (field not in named and count == 1):
                 roles[field] = _shared_role(traced, field)
-            elif field in named and field not in example.partial:
+            elif field in named and not example.labels[field].partial:
                 roles.setdefault(field, "own")
     return roles
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from suchas.examples.model import Example
-from suchas.locating import plain
+from suchas.comparison import compare_rows
 from suchas.matches import Trace
-from suchas.records.grouping import Row, rows_of
 from suchas.records.layout import Layout
+from suchas.records.rows import Row, rows_of, texts_of
+from suchas.training import ResolvedExample
 
+Example = ResolvedExample[object]
 Traced = Sequence[tuple[Example, Sequence[Trace]]]
 
 
@@ -23,7 +24,11 @@ class Trial:
         needed = sum(
             max((n for f, n in counts_of(t).items() if f not in lists), default=0) for _, t in traced
         )
-        missed = sum(_missed_records(example, rows) for example, rows in self.examples())
+        missed = sum(
+            compare_rows(example.records, map(texts_of, rows), partial=True).missed
+            for example, rows in self.examples()
+            if example.records
+        )
         self.faults = missed, max(0, sum(map(len, self.rows)) - needed)
 
     def examples(self) -> Iterator[tuple[Example, list[Row]]]:
@@ -58,16 +63,3 @@ def named_in_records(examples: Iterable[Example]) -> list[str]:
     return list(
         dict.fromkeys(field for example in examples for record in example.records for field in record)
     )
-
-
-def _missed_records(example: Example, rows: Sequence[Row]) -> int:
-    if not (fields := named_in_records([example])):
-        return 0
-    given = Counter(
-        tuple((value := record.get(field)) and plain(value.text) for field in fields)
-        for record in example.records
-    )
-    found = Counter(
-        tuple(plain(row[field][0].match.value) if field in row else None for field in fields) for row in rows
-    )
-    return (given - found).total()

@@ -6,12 +6,13 @@ from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
 
-from suchas.bulk.batches import Content, Named
-from suchas.bulk.inputs import Reading, read_batches
-from suchas.bulk.running import attempt
-from suchas.documents import FORMAT_OF_SUFFIX, Document, Format, format_of
+from suchas.batch.runner import attempt
 from suchas.errors import SuchasError
-from suchas.suggesting import identity_of
+from suchas.formats import TEXT, format_by_suffix, format_of
+from suchas.inputs.batches import Content, Named
+from suchas.inputs.sources import Reading, read_batches
+from suchas.io.documents import Document, FormatName
+from suchas.suggestions import identity_of
 
 MOST_DOCUMENTS = 1_000_000
 _SNIFFED = 20
@@ -21,7 +22,7 @@ class Collection:
     """Documents of one format. Copies share their labels, so only the first of them has a number."""
 
     def __init__(
-        self, given: Sequence[Named], format: Format | None = None, encoding: str | None = None
+        self, given: Sequence[Named], format: FormatName | None = None, encoding: str | None = None
     ) -> None:
         self.encoding = encoding
         self.given = given
@@ -42,7 +43,7 @@ class Collection:
 
     @classmethod
     def read(
-        cls, inputs: Sequence[str], reading: Reading, labels: Path, format: Format | None
+        cls, inputs: Sequence[str], reading: Reading, labels: Path, format: FormatName | None
     ) -> "Collection":
         batches = read_batches(inputs, reading, own_files=[labels.stat()] if labels.exists() else [])
         documents = (named for batch in batches for named in map(Named, *batch.opened()))
@@ -76,10 +77,9 @@ class Collection:
         return self.numbered[number]
 
 
-def _usual_format(documents: Sequence[Content]) -> Format:
+def _usual_format(documents: Sequence[Content]) -> FormatName:
     """Suffixes count first, since a saved page comes with a folder of scripts and pictures."""
-    suffixes = (document.suffix.lower() for document in documents if isinstance(document, Path))
-    declared = [FORMAT_OF_SUFFIX[suffix] for suffix in suffixes if suffix in FORMAT_OF_SUFFIX]
+    declared = list(filter(None, map(format_by_suffix, documents)))
     sniffed = (attempt(format_of, document) for document in documents[:_SNIFFED])
     formats = Counter(declared or (format for format in sniffed if not isinstance(format, SuchasError)))
-    return max(formats, key=formats.__getitem__, default="text")
+    return max(formats, key=formats.__getitem__, default=TEXT).name

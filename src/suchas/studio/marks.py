@@ -1,10 +1,13 @@
 """What is highlighted in one document: its labels, and the rule's matches that have no verdict yet."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import msgspec
 
-from suchas.locating import plain
+from suchas.comparison import compare
+from suchas.labels import Labels, Value
 from suchas.matches import Match
 from suchas.studio.store import Label
 
@@ -34,26 +37,21 @@ def marks_of(labels: Iterable[Label], matches: Sequence[Match]) -> tuple[list[Ma
         for label in labels
         if label.verdict and label.value
     ]
-    unmatched: dict[tuple[str, str], list[Mark]] = {}
-    for mark in judged:
-        unmatched.setdefault((mark.field, plain(mark.value)), []).append(mark)
-    guesses: list[Mark] = []
-    for match in matches:
-        alike = unmatched.get((match.field, plain(match.value)), [])
-        if same := next((mark for mark in alike if _is_at(mark, match)), None):
-            alike.remove(same)
-            if same.start is None and same.xpath is None:
-                same.start, same.xpath = match.start, match.xpath
-        elif len(guesses) == MOST_GUESSES:
-            return judged + guesses, True
-        else:
-            guesses.append(Mark.at(match, "guess"))
-    return judged + guesses, False
-
-
-def _is_at(mark: Mark, match: Match) -> bool:
-    """A label without a place is at any match. A value in an element is also in those around it."""
-    if mark.xpath is None or match.xpath is None:
-        return mark.start in (None, match.start)
-    outer, inner = sorted((mark.xpath, match.xpath), key=len)
-    return f"{inner}/".startswith(f"{outer}/")
+    unjudged: set[int] = set()
+    for field in {match.field for match in matches}:
+        marks = [(Value(mark.value, mark.start, mark.xpath), mark) for mark in judged if mark.field == field]
+        values = Labels(tuple(value for value, _ in marks), partial=True)
+        found = compare(values, (match for match in matches if match.field == field))
+        unjudged.update(map(id, found.unlabelled))
+        # A label without a place is shown at the match that it stands for.
+        places = defaultdict(list)
+        for value, match in reversed(found.right):
+            places[value].append(match)
+        for value, mark in marks:
+            if value == Value(value.text) and places[value]:
+                match = places[value].pop()
+                mark.start, mark.xpath = match.start, match.xpath
+    guesses = [
+        Mark.at(match, "guess") for match in islice((m for m in matches if id(m) in unjudged), MOST_GUESSES)
+    ]
+    return judged + guesses, len(unjudged) > MOST_GUESSES

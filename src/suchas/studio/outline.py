@@ -7,11 +7,11 @@ from itertools import chain, islice
 
 import msgspec
 
-from suchas.documents import Format
 from suchas.errors import SuchasError
+from suchas.io.documents import FormatName
 from suchas.tree.nodes import TEXT, Node, ancestors, descendants, is_element, is_within
 from suchas.tree.page import parse_page
-from suchas.tree.pinning import pinned_nodes
+from suchas.tree.pins import pinned_nodes
 from suchas.tree.spelling import attribute_step, local_name
 
 _LOOKS = ("class", "style", "width", "height", "target", "rel")
@@ -47,7 +47,7 @@ class Place(msgspec.Struct):
 
 
 class Outline:
-    def __init__(self, content: str | bytes, format: Format) -> None:
+    def __init__(self, content: str | bytes, format: FormatName) -> None:
         self._page = parse_page(content, format)
         self._nodes = [node for node in descendants(self._page.root) if node.tag == TEXT or is_element(node)]
         self._numbers = {node.mem_id: number for number, node in enumerate(self._nodes)}

@@ -14,10 +14,10 @@ from typing import Annotated, Literal
 import msgspec
 
 import suchas
-from suchas.documents import read_text
 from suchas.errors import SuchasError
-from suchas.examples.model import Example
-from suchas.examples.writing import write_examples
+from suchas.examples.example import Example
+from suchas.examples.writer import write_examples
+from suchas.io.documents import read_text
 from suchas.labels import Value
 from suchas.studio.collection import Collection
 
@@ -135,7 +135,7 @@ def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
 
 def _labels(example: Example, number: int) -> Iterator[Label]:
     for field in example.labelled_fields:
-        labelled = example.labels(field, None)
+        labelled = example.labels(field)
         yield from (Label(number, field, "wanted", *value) for value in labelled.wanted)
         yield from (Label(number, field, "unwanted", *value) for value in labelled.unwanted)
         if not labelled.partial:

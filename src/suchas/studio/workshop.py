@@ -1,25 +1,23 @@
 """One run of the studio: everything that the page can ask for or do, as plain data."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from suchas import Extractor, Match, SuchasError, storage
-from suchas.bulk.batches import Documents
-from suchas.bulk.columns import column_names
-from suchas.bulk.findings import Job
-from suchas.bulk.outputs import Output
-from suchas.bulk.spreadsheets import csv_bytes
-from suchas.documents import Document, Format, read_content, read_text
-from suchas.exporting import export_fields, notes, targets_for
-from suchas.extractor import engine_for
-from suchas.matches import Trace
-from suchas.records import group
+from suchas import Extractor, Match, SuchasError, rule_file
+from suchas.batch.job import Job
+from suchas.exporting import export_fields, notes
+from suchas.formats import FORMATS, TEXT
+from suchas.inputs.batches import Documents
+from suchas.io.documents import Document, read_content, read_text
+from suchas.outputs.columns import column_names
+from suchas.outputs.csv import csv_bytes
+from suchas.outputs.output import Output
+from suchas.records.rows import Record
 from suchas.studio.collection import Collection
-from suchas.studio.marks import MOST_GUESSES, Mark, marks_of
+from suchas.studio.marks import Mark, marks_of
 from suchas.studio.outline import Outline, Place, Pointing, outline_of
-from suchas.studio.relearning import Findings, Relearner
+from suchas.studio.relearner import Findings, Relearner
 from suchas.studio.store import Label, LabelStore
 
 Json = dict[str, object]
@@ -32,6 +30,7 @@ _EXCERPT_LENGTH = 160
 class Workshop:
     def __init__(self, collection: Collection, labels: Path) -> None:
         self._collection = collection
+        self._format = FORMATS[collection.format]
         self._store = LabelStore(labels, collection)
         self._relearner = Relearner(collection)
         self._findings()
@@ -49,7 +48,7 @@ class Workshop:
             "problem": findings.problem,
             "format": self._collection.format,
             "documents": len(self._collection),
-            "targets": targets_for(self._collection.format),
+            "targets": self._format.targets,
             "labels_file": str(self._store.path),
             "labels": self._store.labels(),
             "fields": list(dict.fromkeys(named)),
@@ -78,7 +77,7 @@ class Workshop:
         """The document's text or its nodes, or why it cannot be shown."""
         shown: Json = {"name": self._collection.name_of(number)}
         try:
-            if self._collection.format == "text":
+            if self._format is TEXT:
                 return shown | {"text": read_text(self._collection[number])}
             return shown | {"nodes": list(self._outline(number).drawn())}
         except SuchasError as error:
@@ -92,8 +91,8 @@ class Workshop:
         findings = self._findings()
         # The rule may be older than the labels, and know a field that has since been removed.
         fields = {field for example in findings.examples for field in example.labelled_fields}
-        traces = _traces(findings.extractor, self._collection[number])
-        marks, is_cut = marks_of(labels, [match for match, _, _ in traces if match.field in fields])
+        matches, _ = _found(findings.extractor, self._collection[number])
+        marks, is_cut = marks_of(labels, [match for match in matches if match.field in fields])
         places = (found.place for found in findings.suggestions if found.number == number)
         doubted = [Mark.at(place, "doubted") for place in places if place]
         if in_markup := [mark for mark in marks + doubted if mark.xpath]:
@@ -108,13 +107,13 @@ class Workshop:
         return {"code": str(exports[field]), "notes": list(notes(exports))}
 
     def rule_file(self) -> bytes:
-        return storage.encode(self._extractor().saved)
+        return rule_file.encode(self._extractor().saved)
 
     def results(self, format: str) -> bytes:
         """What `suchas extract` writes for all the documents: as CSV with `--records`, or as JSON Lines."""
         extractor = self._extractor()
         is_table = format == "csv"
-        job = Job(extractor.engine, extractor.saved.layout if is_table else None, Output(None, format).encode)
+        job = Job(extractor.engine, is_table, Output(None, format).encode)
         header = csv_bytes([column_names(extractor.fields)]) if is_table else b""
         rows: bytes = job(Documents(*zip(*self._collection.given, strict=True))).output
         return header + rows
@@ -133,12 +132,11 @@ class Workshop:
         row: Json = {"document": number, "name": self._collection.name_of(number)}
         try:
             document = self._collection[number]
-            traces = _traces(extractor, document)[:MOST_GUESSES]
-            records = group(traces, extractor.fields, extractor.saved.layout) if extractor else []
-            text = read_text(document) if self._collection.format == "text" else None
+            matches, records = _found(extractor, document)
+            text = read_text(document) if self._format is TEXT else None
         except SuchasError as error:
             return row | {"problem": str(error), "records": []}
-        matches = [trace.match for trace in traces[:_RECORDS_A_DOCUMENT]]
+        matches = matches[:_RECORDS_A_DOCUMENT]
         return row | {
             "excerpt": list(_values_excerpt(matches) if text is None else _text_excerpt(text, matches)),
             "records": records[:_RECORDS_A_DOCUMENT],
@@ -146,17 +144,15 @@ class Workshop:
         }
 
 
-def _traces(extractor: Extractor | None, document: Document) -> list[Trace]:
-    if extractor is None:
-        return []
-    rules: tuple[tuple[str, Any], ...] = tuple(extractor.rules.items())
-    return _tracer(extractor.format, rules)(read_content(document))
+def _found(extractor: Extractor | None, document: Document) -> tuple[list[Match], list[Record]]:
+    return ([], []) if extractor is None else _remembered(extractor, read_content(document))
 
 
-@lru_cache(maxsize=1)
-def _tracer(format: Format, rules: tuple[tuple[str, Any], ...]) -> Callable[[str | bytes], list[Trace]]:
-    """Remembers the documents on show, which are asked for again after each change, until a rule differs."""
-    return lru_cache(maxsize=32)(engine_for(format, dict(rules)).traces)
+@lru_cache(maxsize=32)
+def _remembered(extractor: Extractor, content: str | bytes) -> tuple[list[Match], list[Record]]:
+    """The documents on show are asked for again after each change."""
+    traces, records = extractor.engine.traces_and_records(content)
+    return [trace.match for trace in traces], records
 
 
 def _rules(extractor: Extractor) -> Iterator[Json]:

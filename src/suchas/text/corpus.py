@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.labels import Labelled, Value
-from suchas.locating import Span, is_whole_token, not_found, occurrences
+from suchas.spellings import Span
 
 
 class Demand(NamedTuple):
@@ -37,23 +37,14 @@ class Corpus:
         numbers[used] = np.arange(1, len(used) + 1)
         self.symbols = numbers[codes]
         self.symbols[np.array(self.starts) - 1] = 0
-        self.demands = [d for n, e in enumerate(examples) for d in self._demands(field, n, e.wanted)]
-        self.refusals = [d for n, e in enumerate(examples) for d in self._demands(field, n, e.unwanted)]
+        self.demands = [d for n, e in enumerate(examples) for d in self._demands(n, e.wanted)]
+        self.refusals = [d for n, e in enumerate(examples) for d in self._demands(n, e.unwanted)]
 
-    def _demands(self, field: str, number: int, values: Sequence[Value]) -> list[Demand]:
+    def _demands(self, number: int, values: Sequence[Value]) -> list[Demand]:
         example, offset = self.examples[number], self.starts[number]
         demands = []
         for value, count in Counter(values).items():
-            places = _places(value, example.document)
-            if not places:
-                raise not_found(value.text, [example.document], field, example.origin)
+            places = example.index.places(value)
             shifted = tuple((start + offset, end + offset) for start, end in places)
             demands.append(Demand(value.text, min(count, len(places)), shifted, number))
         return demands
-
-
-def _places(value: Value, text: str) -> list[Span]:
-    """Whole tokens first, then in order: where nothing else tells occurrences apart, the first are meant."""
-    if value.start is not None:
-        return [(value.start, value.start + len(value.text))]
-    return sorted(occurrences(value.text, text), key=lambda span: not is_whole_token(text, span))

@@ -1,77 +1,92 @@
-"""Applying every field's rule to a page, which is parsed once."""
+"""Applying rules to a page."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from operator import itemgetter
+from typing import Any
 
-import msgspec
-
-from suchas.documents import Document, Format
-from suchas.labels import Value
-from suchas.locating import plain
+from suchas.io.documents import Document, FormatName
 from suchas.matches import Match, Trace
+from suchas.records.engine import Engine
+from suchas.records.rule import RecordRule
 from suchas.tree.automaton import AutomatonRule
 from suchas.tree.nodes import TEXT, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
 from suchas.tree.rule import QueryRule
 
-TreeRule = QueryRule | AutomatonRule
+FieldRule = QueryRule | AutomatonRule
+TreeRule = RecordRule[QueryRule, FieldRule]
 
 
-class TreeEngine(msgspec.Struct, frozen=True):
-    """Nothing that it returns refers to the parsed tree, but for the lineages of traces."""
+class PageRegion:
+    """A page, or one `node` of it, in which a rule finds those of its hits on the page that lie there."""
 
-    format: Format
-    rules: Mapping[str, TreeRule]
+    def __init__(
+        self,
+        page: Page,
+        node: Node | None = None,
+        hits_by_node: Callable[[FieldRule], Mapping[Hashable, list[Hit]]] | None = None,
+    ) -> None:
+        self._page = page
+        self._node = node or page.root
+        self._hits_by_node = hits_by_node
 
-    def values(self, document: Document) -> dict[str, list[str]]:
-        page = parse_page(document, self.format)
-        return {field: [hit.value for hit in rule.hits(page)] for field, rule in self.rules.items()}
+    @property
+    def position(self) -> tuple[int, ...]:
+        return self._page.address(self._node).order
 
-    def matches(self, document: Document) -> list[Match]:
-        return [match for match, _ in self._found(parse_page(document, self.format))]
+    def regions(self, rule: QueryRule) -> list["PageRegion"]:
+        nodes = {hit.node.mem_id: hit.node for hit in self._hits(rule)}
+        hits_by_node = cache(partial(self._dealt, nodes))
+        return [PageRegion(self._page, node, hits_by_node) for node in nodes.values()]
 
-    def traces(self, document: Document) -> list[Trace]:
-        page = parse_page(document, self.format)
-        return [Trace(match, hit.branch, _lineage(hit.node)) for match, hit in self._found(page)]
+    def values(self, rules: Mapping[str, FieldRule]) -> dict[str, list[str]]:
+        return {field: [hit.value for hit in self._hits(rule)] for field, rule in rules.items()}
 
-    def pinned(self, document: Document, values: Sequence[Value]) -> list[Value]:
-        """A pin names the same place as a match of its value that lies inside or around the pinned node."""
-        if all(value.xpath is None for value in values):
-            return list(values)
-        from suchas.tree.pinning import pinned_nodes
+    def matches(self, rules: Mapping[str, FieldRule]) -> list[Match]:
+        return [match for _, match, _ in self._found(rules)]
 
-        page = parse_page(document, self.format)
-        at: dict[tuple[str, Hashable], Hit] = {}
-        below: dict[tuple[str, Hashable], Hit] = {}
-        texts = {plain(value.text) for value in values}
-        for hit in (hit for rule in self.rules.values() for hit in rule.hits(page)):
-            if (text := plain(hit.value)) in texts:
-                at.setdefault((text, hit.node.mem_id), hit)
-                for above in ancestors(hit.node):
-                    below.setdefault((text, above.mem_id), hit)
-
-        def spelt(text: str, xpath: str) -> str:
-            pins = pinned_nodes(page, xpath)
-            for pin in pins:
-                around = (at.get((text, node.mem_id)) for node in (pin, *ancestors(pin)))
-                if hit := next(filter(None, around), None) or below.get((text, pin.mem_id)):
-                    return page.xpath(hit.node, hit.attribute)
-            return page.xpath(pins[0]) if pins else xpath
-
+    def traces(self, rules: Mapping[str, FieldRule]) -> list[Trace]:
         return [
-            value._replace(xpath=value.xpath and spelt(plain(value.text), value.xpath)) for value in values
+            Trace(match, hit.branch, _lineage(hit.node), order) for order, match, hit in self._found(rules)
         ]
 
-    def _found(self, page: Page) -> list[tuple[Match, Hit]]:
+    def _hits(self, rule: FieldRule) -> Sequence[Hit]:
+        if self._hits_by_node is None:
+            return rule.hits(self._page)
+        return self._hits_by_node(rule).get(self._node.mem_id, ())
+
+    def _dealt(self, nodes: Mapping[Hashable, Node], rule: FieldRule) -> Mapping[Hashable, list[Hit]]:
+        """Each hit under the nearest of the nodes around it."""
+        dealt = defaultdict(list)
+        for hit in self._hits(rule):
+            around = (node.mem_id for node in (hit.node, *ancestors(hit.node)))
+            dealt[next(filter(nodes.__contains__, around), None)].append(hit)
+        return dealt
+
+    def _found(self, rules: Mapping[str, FieldRule]) -> list[tuple[Any, Match, Hit]]:
+        page = self._page
         found = []
-        for field, rule in self.rules.items():
-            for hit in rule.hits(page):
+        for field, rule in rules.items():
+            for hit in self._hits(rule):
                 address = page.address(hit.node)
                 xpath = address.xpath if hit.attribute is None else page.xpath(hit.node, hit.attribute)
                 order = address.order, hit.attribute is None, hit.offset
-                found.append((order, (Match(field, hit.value, None, None, xpath), hit)))
+                found.append((order, Match(field, hit.value, None, None, xpath), hit))
         found.sort(key=itemgetter(0))
-        return [pair for _, pair in found]
+        return found
+
+
+class TreeEngine(Engine):
+    """Nothing that it returns refers to the parsed tree, but for the lineages of traces."""
+
+    def __init__(self, format: FormatName, rule: TreeRule, fields: Iterable[str] = ()) -> None:
+        super().__init__(rule, fields)
+        self.format = format
+
+    def open(self, document: Document) -> PageRegion:
+        return PageRegion(parse_page(document, self.format))
 
 
 def _lineage(node: Node) -> tuple[Hashable, ...]:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
-from suchas import locating
+from suchas import spellings
 from suchas.tree.nodes import TEXT, UNSHOWN, Node
 from suchas.tree.page import Page
 
@@ -57,7 +57,7 @@ class Numbering:
             node = node.next
         ends[0] = length
 
-    def span(self, number: int) -> locating.Span:
+    def span(self, number: int) -> spellings.Span:
         """Where the node's text lies in `squeezed`."""
         return self.starts[number], self.ends[number]
 

@@ -3,24 +3,30 @@
 import re
 from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import lru_cache, wraps
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 import msgspec
 from selectolax.lexbor import LexborHTMLParser
 
-from suchas.documents import Document, Format, read_content, read_text
+from suchas.io.documents import Document, FormatName, read_content, read_text
+from suchas.io.xhtml import with_raw_text_closed
 from suchas.tree.limits import check_html
 from suchas.tree.nodes import DOCUMENT, TEXT, Node, collapsed, is_element, shown_text
 from suchas.tree.spelling import attribute_step, css_name, is_plain_name
+
+Keys = TypeVarTuple("Keys")
+Result = TypeVar("Result")
 
 # A browser drops the tags of table rows that stand outside a table, as those of a fragment do.
 _TABLE_FRAGMENT = re.compile(r"\s*<(?:t[rdh]|tbody|thead|tfoot)[\s>]", re.IGNORECASE)
 _REMEMBERED_LEVELS = 64
 _FOREIGN_ROOTS = ("svg", "math")
 _LARGE = 200_000
-_large_page_parser: ContextVar[Callable[[str | bytes, Format, str], "Page"]] = ContextVar("large_page_parser")
+_large_page_parser: ContextVar[Callable[[str | bytes, FormatName, str], "Page"]] = ContextVar(
+    "large_page_parser"
+)
 
 
 class Hit(msgspec.Struct, frozen=True, gc=False):
@@ -47,7 +53,7 @@ _TOP = Address("", ())
 class Page:
     """A document's tree. `source` is what was parsed, and `tree` the parser's own object."""
 
-    def __init__(self, format: Format, source: str | bytes, tree: Any, root: Node) -> None:
+    def __init__(self, format: FormatName, source: str | bytes, tree: Any, root: Node) -> None:
         self.format = format
         self.source = source
         self.tree = tree
@@ -62,6 +68,14 @@ class Page:
         if attribute is not None:
             return collapsed(node.attributes.get(attribute) or "")
         return shown_text(node) if self.format == "html" else collapsed(node.text())
+
+    def shown_text(self) -> str:
+        """What a reader sees of the whole page."""
+        if self.format == "html":
+            return shown_text(self.root)
+        from suchas.tree.xml import texts_below
+
+        return collapsed("".join(texts_below(self.tree)))
 
     def elements(self, tag: str | None) -> Iterable[Node]:
         """The elements with the tag, or all of them, in document order."""
@@ -129,10 +143,25 @@ class Page:
         return rank
 
 
-def parse_page(document: Document, format: Format) -> Page:
+def remembered(work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys], Result]:
+    """Has a function of a page and some hashable keys run once for each, for as long as the page lives."""
+
+    @wraps(work)
+    def recall(page: Page, *keys: *Keys) -> Result:
+        key = work, keys
+        if key not in page.notes:
+            page.notes[key] = work(page, *keys)
+        return cast(Result, page.notes[key])
+
+    return recall
+
+
+def parse_page(document: Document, format: FormatName) -> Page:
     """HTML as a browser with scripting parses it, or well-formed XML. Past a limit, a `SuchasError`."""
     name = str(document) if isinstance(document, Path) else "The document"
-    source = read_content(document) if format == "xml" else read_text(document, format)
+    source = (
+        read_content(document) if format == "xml" else with_raw_text_closed(read_text(document, is_page=True))
+    )
     parse = _large_page_parser.get(_parsed) if len(source) > _LARGE else _parsed
     return parse(source, format, name)
 
@@ -142,7 +171,7 @@ def keep_large_pages(count: int) -> None:
     _large_page_parser.set(lru_cache(count)(_parsed))
 
 
-def _parsed(source: str | bytes, format: Format, name: str) -> Page:
+def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
     if format == "html" and isinstance(source, str):
         check_html(source, name)
         markup = f"<table>{source}" if _TABLE_FRAGMENT.match(source) else source

@@ -10,7 +10,7 @@ from suchas.regex.rule import RegexRule
 from suchas.tree.nodes import collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query
-from suchas.tree.selecting import Selector
+from suchas.tree.selector import Selector
 
 
 class QueryRule(

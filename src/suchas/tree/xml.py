@@ -1,7 +1,7 @@
 """XML through lxml: a parser that reads no file or address, and its nodes in the shape of `Node`."""
 
 from codecs import BOM_UTF8
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
 from html.entities import html5
 from typing import Any
@@ -165,3 +165,18 @@ def _wrapped(element: Any) -> XmlElement | None:
 
 def _first_element(element: Any) -> XmlElement | None:
     return _wrapped(next(iter(element), None))
+
+
+def texts_below(root: Any) -> Iterator[str]:
+    """Elements with no text beside them are kept apart: `<qty>12</qty><fee>50</fee>` is not 1250."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            yield node
+        # The tag of a comment or a processing instruction is a function.
+        elif isinstance(node.tag, str):
+            is_prose = node.text or any(child.tail for child in node)
+            for child in reversed(node):
+                waiting += (child.tail or "") if is_prose else " ", child
+            yield node.text or ""

@@ -7,9 +7,10 @@ import pytest
 
 import suchas
 from suchas import Example
-from suchas.labels import Labelled, Value
+from suchas.labels import Value
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus, training_half
 from suchas.papers.separate_and_conquer.search import Search
+from suchas.text.index import labelled_text
 
 QUICK = {"method": "separate-and-conquer", "jobs": 4, "population": 200, "patience": 30}
 
@@ -109,11 +110,11 @@ def marks(example):
 @pytest.mark.parametrize(
     ("example", "expected"),
     [
-        (Labelled("14 a 4 b 4", (Value("4"),)), "-----+--- "),
-        (Labelled("14 a 4 b 4", (Value("4"), Value("4"))), "-----+---+"),
-        (Labelled("14 a 4 b 4", (Value("4", 9),)), "---------+"),
-        (Labelled("4-5 or 4", (Value("4"), Value("4-5"))), "+++----+"),
-        (Labelled("12 a 3 b 45", (Value("12"),), (Value("45"),), partial=True), "++--- -----"),
+        (labelled_text("14 a 4 b 4", (Value("4"),)), "-----+--- "),
+        (labelled_text("14 a 4 b 4", (Value("4"), Value("4"))), "-----+---+"),
+        (labelled_text("14 a 4 b 4", (Value("4", 9),)), "---------+"),
+        (labelled_text("4-5 or 4", (Value("4"), Value("4-5"))), "+++----+"),
+        (labelled_text("12 a 3 b 45", (Value("12"),), (Value("45"),), partial=True), "++--- -----"),
     ],
 )
 def test_labels_become_desired_undesired_and_unannotated_text(example, expected):
@@ -121,7 +122,7 @@ def test_labels_become_desired_undesired_and_unannotated_text(example, expected)
 
 
 def test_training_gets_about_half_of_the_slices():
-    examples = [Labelled(f"{n}", (Value("x"),) * (n % 4)) for n in range(40)]
+    examples = [labelled_text(f"{n}", (Value("x"),) * (n % 4)) for n in range(40)]
     halves = [training_half(examples, Random(seed)) for seed in range(20)]
     for half in halves:
         assert abs(sum(len(example.wanted) for example in half) - 30) <= 2

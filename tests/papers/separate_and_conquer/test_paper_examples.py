@@ -5,12 +5,13 @@ from random import Random
 
 import pytest
 
-from suchas.labels import Labelled, Value
+from suchas.labels import Value
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus
 from suchas.papers.separate_and_conquer.genes import COMMA, GenePool, partial_ranges
 from suchas.papers.separate_and_conquer.search import Parameters, Search
 from suchas.regex.parser import parse
 from suchas.regex.rule import RegexRule
+from suchas.text.index import labelled_text
 
 SENTENCE = "I said I wrote a ShortPaper"
 CAPITALISED_WORD = r"[A-Z]\w*+"
@@ -20,7 +21,7 @@ P2 = r"(?:[0-9]++-?+)++"
 
 
 def annotated(text, *slices):
-    return AnnotatedCorpus("field", [Labelled(text, tuple(Value(*slice) for slice in slices))])
+    return AnnotatedCorpus("field", [labelled_text(text, tuple(Value(*slice) for slice in slices))])
 
 
 def extractions(regex, training):

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from suchas.labels import Labelled, Value
+from suchas.labels import Value
 from suchas.papers.separate_and_conquer import genes
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus
 from suchas.papers.separate_and_conquer.search import Parameters, Search
@@ -14,6 +14,7 @@ from suchas.regex import matcher
 from suchas.regex.parser import parse
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
+from suchas.text.index import labelled_text
 
 SHAPES = ["99-99", "9.9.9", "a:99", "#aaa", "99年9月", "[aa]^", "a_a\n9", "😀9 ", "\\9&&"]
 CHARACTERS = {"9": "0129٣", "a": "abcéЖ字"}
@@ -29,7 +30,7 @@ def random_training(random):
             value = "".join(random.choice(CHARACTERS.get(part, part)) for part in random.choice(shapes))
             wanted.append(Value(value, len(text)))
             text += value
-        examples.append(Labelled(text, tuple(wanted)))
+        examples.append(labelled_text(text, tuple(wanted)))
     return AnnotatedCorpus("field", examples)
 
 
@@ -118,7 +119,7 @@ def test_the_first_population_has_the_seeds_and_trees_of_every_function():
 
 
 def test_seeds_beyond_the_population_are_dropped():
-    training = AnnotatedCorpus("field", [Labelled("12 ab-3", (Value("12"), Value("ab-3")))])
+    training = AnnotatedCorpus("field", [labelled_text("12 ab-3", (Value("12"), Value("ab-3")))])
     search = Search(training, training.desired, Parameters(population=2), Random(0))
     search.advance(2)
     assert {tuple(genome_in(search, slot)) for slot in survivors(search)} < set(search.pool.seeds())
@@ -129,6 +130,6 @@ def test_seeds_beyond_the_population_are_dropped():
 )
 def test_the_stop_rule_and_the_effort(parameters, generations):
     text = "a % b"
-    training = AnnotatedCorpus("field", [Labelled(text, (Value("%"),))])
+    training = AnnotatedCorpus("field", [labelled_text(text, (Value("%"),))])
     best = Search(training, training.desired, parameters, Random(0)).finish(Run())
     assert best == ("%", 1, 500 * (1 + generations) * len(text))

@@ -117,7 +117,7 @@ def test_a_damaged_fork_is_found_on_loading(fork, tmp_path):
     path = tmp_path / "rule.json"
     suchas.learn(cards(), method="k-testable", k=2).save(path)
     saved = json.loads(path.read_text())
-    saved["fields"]["org"]["rule"]["forks"].append(fork)
+    saved["rule"]["fields"]["org"]["forks"].append(fork)
     path.write_text(json.dumps(saved))
     with pytest.raises(SuchasError, match="is damaged"):
         suchas.load(path)

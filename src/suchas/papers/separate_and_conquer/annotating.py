@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 
 from suchas.labels import Labelled
-from suchas.locating import Span, is_whole_token
 from suchas.regex.rule import RegexRule
+from suchas.spellings import Span, is_whole_token
 from suchas.text.corpus import Corpus
 
 

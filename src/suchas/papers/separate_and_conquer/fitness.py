@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from suchas.locating import Span
 from suchas.papers.separate_and_conquer.genes import Genome
 from suchas.papers.separate_and_conquer.screen import Screen, mark_starts, next_start
 from suchas.papers.separate_and_conquer.translation import Translation
 from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Ints, Symbols, match, new_stack
+from suchas.spellings import Span
 
 Fitness = tuple[float, float, float]
 """Precision, accuracy and minus the length, so that the greater tuple is the better."""

@@ -5,13 +5,14 @@ from random import Random
 from typing import NamedTuple
 
 from suchas.cover import cover
-from suchas.labels import LabelsByField, Learned
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus, training_half
 from suchas.papers.separate_and_conquer.search import Parameters, Search
+from suchas.records.learner import in_one_region
 from suchas.regex.ast import Node
 from suchas.regex.parser import parse
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
+from suchas.training import Learned, Solution, TrainingSet
 
 __all__ = ["Parameters", "learn"]
 
@@ -33,16 +34,18 @@ class _Outcome(NamedTuple):
     effort: int
 
 
-def learn(labels: LabelsByField[str], run: Run, parameters: Parameters) -> dict[str, Learned[RegexRule]]:
+def learn(training: TrainingSet[str], run: Run, parameters: Parameters) -> Solution:
+    labels = training.labels
     everything = {field: AnnotatedCorpus(field, examples) for field, examples in labels.items()}
     halves = [AnnotatedCorpus(field, training_half(labels[field], Random(run.seed))) for field in labels]
     # Fields take turns, so that an early stop leaves each with its share of the jobs.
-    jobs = [_Job(training, parameters, number) for number in range(parameters.jobs) for training in halves]
+    jobs = [_Job(half, parameters, number) for number in range(parameters.jobs) for half in halves]
     outcomes = run.map("Evolving patterns", _do_job, jobs)
-    return {
+    learned = {
         field: _best_of(outcomes[turn :: len(labels)], annotated)
         for turn, (field, annotated) in enumerate(everything.items())
     }
+    return in_one_region(training, learned)
 
 
 def _do_job(job: _Job, run: Run) -> _Outcome:

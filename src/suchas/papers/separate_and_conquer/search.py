@@ -7,7 +7,6 @@ from typing import Annotated, NamedTuple
 import msgspec
 import numpy as np
 
-from suchas.locating import Span
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus
 from suchas.papers.separate_and_conquer.evolution import Plan, evolve, new_population
 from suchas.papers.separate_and_conquer.fitness import new_target
@@ -17,6 +16,7 @@ from suchas.papers.separate_and_conquer.screen import new_screen
 from suchas.papers.separate_and_conquer.translation import new_translation
 from suchas.regex.assembler import Assembler
 from suchas.run import Run
+from suchas.spellings import Span
 
 _Positive = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from suchas.comparison import Score
 from suchas.errors import SuchasError
-from suchas.labels import LabelsByField, Learned
 from suchas.papers.tree_automata.context import distinguishing_context
 from suchas.papers.tree_automata.inferring import Fragments, fragments_of
 from suchas.papers.tree_automata.marking import MarkedPage, marked_pages
-from suchas.report import Score
+from suchas.records.learner import in_one_region
 from suchas.run import Run
+from suchas.training import Learned, Solution, TrainingSet
 from suchas.tree.automaton.rule import AutomatonRule, Levels, WildDepth
 from suchas.tree.automaton.running import accepted_marks
 from suchas.tree.automaton.terms import spelt
@@ -38,17 +39,13 @@ class _Setting(NamedTuple):
     depth: int | None
 
 
-def learn_k_testable(
-    labels: LabelsByField[Page], run: Run, parameters: Parameters
-) -> dict[str, Learned[AutomatonRule]]:
+def learn_k_testable(training: TrainingSet[Page], run: Run, parameters: Parameters) -> Solution:
     if parameters.l is not None:
         raise SuchasError("k-testable has no wildcards, so leave out l, or use g-testable.")
-    return _learn(labels, run, [_Setting(k, None) for k in _values_of_k(parameters)])
+    return _learn(training, run, [_Setting(k, None) for k in _values_of_k(parameters)])
 
 
-def learn_g_testable(
-    labels: LabelsByField[Page], run: Run, parameters: Parameters
-) -> dict[str, Learned[AutomatonRule]]:
+def learn_g_testable(training: TrainingSet[Page], run: Run, parameters: Parameters) -> Solution:
     settings = [
         _Setting(k, depth)
         for k in _values_of_k(parameters)
@@ -59,7 +56,7 @@ def learn_g_testable(
         raise SuchasError(
             f"l={parameters.l} leaves no wildcard in a fork of k={parameters.k} levels. Lower l."
         )
-    return _learn(labels, run, settings)
+    return _learn(training, run, settings)
 
 
 def _values_of_k(parameters: Parameters) -> Sequence[int]:
@@ -68,20 +65,18 @@ def _values_of_k(parameters: Parameters) -> Sequence[int]:
     return range(2, max(_LARGEST_TRIED_K, (parameters.l or 0) + 1) + 1)
 
 
-def _learn(
-    labels: LabelsByField[Page], run: Run, settings: Sequence[_Setting]
-) -> dict[str, Learned[AutomatonRule]]:
+def _learn(training: TrainingSet[Page], run: Run, settings: Sequence[_Setting]) -> Solution:
     learned: dict[str, Learned[AutomatonRule]] = {}
-    for field, labelled in labels.items():
-        run.on_progress(field, len(learned), len(labels))
-        pages, doubts = marked_pages(field, labelled)
-        training = _Training(pages)
-        best, *rivals = map(training.rule, training.ranked(settings, run)[: 1 + _RIVALS])
+    for field, labelled in training.labels.items():
+        run.on_progress(field, len(learned), len(training.labels))
+        pages, doubts = marked_pages(labelled)
+        inference = _Inference(pages)
+        best, *rivals = map(inference.rule, inference.ranked(settings, run)[: 1 + _RIVALS])
         learned[field] = Learned(best, tuple(rivals), tuple(doubts))
-    return learned
+    return in_one_region(training, learned)
 
 
-class _Training:
+class _Inference:
     """One field's pages. Each is taken apart once for each k, whatever the folds."""
 
     def __init__(self, pages: Sequence[MarkedPage]) -> None:

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from suchas.comparison import Score, compare
 from suchas.labels import Labelled, Value
-from suchas.locating import plain
-from suchas.report import Score
+from suchas.matches import Match
 from suchas.tree.automaton.encoding import NO_PARENT, EncodedPage, encoded, name_of
+from suchas.tree.index import index_of
 from suchas.tree.page import Page
-from suchas.tree.places import PageIndex
 
 _NAMED_VALUES = 3
 
@@ -20,16 +21,13 @@ class MarkedPage(NamedTuple):
     marks: list[int]
 
     def score(self, texts: Iterable[int]) -> Score:
-        """How these text nodes compare with the labels, by their different values."""
-        found = {plain(self.encoded.texts[text]) for text in texts}
-        wanted = {plain(value.text) for value in self.labelled.wanted}
-        extra = found - wanted
-        if self.labelled.partial:
-            extra &= {plain(value.text) for value in self.labelled.unwanted}
-        return Score(len(found & wanted), len(extra), len(wanted - found))
+        """How these text nodes compare with the labels."""
+        page, nodes = self.labelled.document, self.encoded.nodes
+        matches = (Match("", self.encoded.texts[n], locator=partial(page.xpath, nodes[n])) for n in texts)
+        return compare(self.labelled, matches).score
 
 
-def marked_pages(field: str, labels: Sequence[Labelled[Page]]) -> tuple[list[MarkedPage], list[str]]:
+def marked_pages(labels: Sequence[Labelled[Page]]) -> tuple[list[MarkedPage], list[str]]:
     """The pages with their marks, and doubts that name the values which could not be marked.
 
     Where a value stands in several nodes, the mark goes to the path of tags that holds most of the field's
@@ -37,7 +35,7 @@ def marked_pages(field: str, labels: Sequence[Labelled[Page]]) -> tuple[list[Mar
     """
     numbering: dict[tuple[int, str], int] = {}
     paths = [_paths(encoded(labelled.document), numbering) for labelled in labels]
-    choices = [_choices(field, labelled) for labelled in labels]
+    choices = [_choices(labelled) for labelled in labels]
     texts = Counter(path for page in paths for path in page.values())
     values = Counter(
         path
@@ -57,13 +55,10 @@ def marked_pages(field: str, labels: Sequence[Labelled[Page]]) -> tuple[list[Mar
     return pages, [_doubt(unmarked)] if unmarked else []
 
 
-def _choices(field: str, labelled: Labelled[Page]) -> dict[Value, list[int]]:
+def _choices(labelled: Labelled[Page]) -> dict[Value, list[int]]:
     """The text nodes that each wanted value is the whole of."""
     page = labelled.document
-    if PageIndex not in page.notes:
-        page.notes[PageIndex] = PageIndex(page)
-    index: PageIndex = page.notes[PageIndex]
-    index.check(labelled, field)
+    index = index_of(page)
     numbers = {node.mem_id: number for number, node in encoded(page).nodes.items()}
     return {
         value: [numbers[place.node.mem_id] for place in index.whole(value) if place.node.mem_id in numbers]

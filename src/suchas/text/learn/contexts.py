@@ -1,6 +1,5 @@
 """Contexts read off the text beside a span: to require at a wanted one, or to forbid at a false one."""
 
-from suchas.locating import Span
 from suchas.regex.ast import (
     DIGIT,
     LINE_START,
@@ -15,6 +14,7 @@ from suchas.regex.ast import (
     literal,
 )
 from suchas.regex.charset import CharSet
+from suchas.spellings import Span
 from suchas.text.learn.branch import END_OF_LINE
 from suchas.text.learn.classes import class_of, join, script_of, up_to
 from suchas.text.learn.items import Items, group, run_of, tidy

@@ -1,24 +1,20 @@
 """What a user should be told about a learned rule, beyond its score."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from suchas.errors import first_few
 from suchas.labels import Labelled
-from suchas.locating import Span, plain
 from suchas.regex.rule import RegexRule
+from suchas.spellings import Span, plain
 from suchas.text.corpus import Corpus
 from suchas.text.learn.lists import rest_of_list
 
 _COPIES_COMPARED = 5
-_POOR_F1 = 0.6
 
 
 def doubts_about(rule: RegexRule, corpus: Corpus) -> tuple[str, ...]:
     found = [list(rule.spans(example.document)) for example in corpus.examples]
     return (
         *_contradictions(corpus.examples),
-        *_poor_fit(corpus, found),
         *_look_alikes(corpus.examples, found),
     )
 
@@ -46,31 +42,6 @@ def _rules_out(one: Labelled[str], other: Labelled[str]) -> bool:
     return any(
         value in one.unwanted or not (one.partial or plain(value.text) in texts) for value in other.wanted
     )
-
-
-def _poor_fit(corpus: Corpus, found: list[list[Span]]) -> Iterator[str]:
-    taken = [
-        {(offset + start, offset + end) for start, end in spans}
-        for spans, offset in zip(found, corpus.starts, strict=False)
-    ]
-    strays = [
-        set() if example.partial else set(spans)
-        for example, spans in zip(corpus.examples, taken, strict=True)
-    ]
-    right: Counter[int] = Counter()
-    wanted: Counter[int] = Counter()
-    for demand in corpus.demands:
-        right[demand.example] += min(demand.needed, len(taken[demand.example].intersection(demand.places)))
-        wanted[demand.example] += demand.needed
-        strays[demand.example].difference_update(demand.places)
-    extracted = [right[number] + len(others) for number, others in enumerate(strays)]
-    if 2 * right.total() < _POOR_F1 * (wanted.total() + sum(extracted)):
-        wrong = [e.origin for n, e in enumerate(corpus.examples) if not right[n] == wanted[n] == extracted[n]]
-        yield (
-            "No good rule was found: the values share no pattern or context that sets them apart. "
-            f"It finds {right.total()} of {wanted.total()}, and fails on {first_few(wrong)}. "
-            "Check those labels, or add examples."
-        )
 
 
 def _look_alikes(examples: Iterable[Labelled[str]], found: list[list[Span]]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from suchas.locating import Span, is_whole_token
+from suchas.spellings import Span, is_whole_token
 from suchas.text.corpus import Corpus, Demand
 from suchas.text.learn import kernels
 from suchas.text.learn.kernels import CLAIMED, FIRST_PLACE, FLAGS, NEEDED, NO_PLACE, UNLABELLED, WANTED

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from suchas.labels import Labelled, LabelsByField, Learned
+from suchas.labels import Labelled
+from suchas.records.learner import in_one_region
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.text.corpus import Corpus
@@ -10,11 +11,12 @@ from suchas.text.learn.doubts import doubts_about
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.lists import with_rest_of_list
 from suchas.text.learn.strategy import Covering
+from suchas.training import Learned, Solution, TrainingSet
 
 
-def learn(labels: LabelsByField[str], run: Run) -> dict[str, Learned[RegexRule]]:
-    learned = run.map("Learning", _learn_job, list(labels.items()), holds_the_gil=True)
-    return dict(zip(labels, learned, strict=True))
+def learn(training: TrainingSet[str], run: Run) -> Solution:
+    learned = run.map("Learning", _learn_job, list(training.labels.items()), holds_the_gil=True)
+    return in_one_region(training, dict(zip(training.labels, learned, strict=True)))
 
 
 def learn_field(field: str, examples: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from suchas.labels import Labelled, Value
-from suchas.locating import Span
 from suchas.regex.ast import Concat
 from suchas.regex.printer import compiled
+from suchas.spellings import Span
 from suchas.text.learn.shapes import Level, shape
 
 _SEPARATOR = re.compile(r" ?[,;|/>] | and |[ \t\r]*\n[ \t]*(?:[-*•] )?")

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from suchas.locating import Span
 from suchas.regex.matcher import Ints
+from suchas.spellings import Span
 
 _SCANNED_WHOLE = 4000
 _MARGIN = 100

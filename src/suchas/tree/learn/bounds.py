@@ -5,10 +5,10 @@ first, and serve where one fits every label.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from suchas.comparison import compare
 from suchas.labels import Labelled
 from suchas.regex import ast
 from suchas.regex.rule import RegexRule
@@ -65,11 +65,8 @@ def _starts(value: str, text: str) -> list[int]:
 
 
 def _fits(rule: RegexRule, text: Labelled[str]) -> bool:
-    found = Counter(rule.values(text.document))
-    wanted = Counter(value.text for value in text.wanted)
-    return (found >= wanted if text.partial else found == wanted) and not any(
-        v.text in found for v in text.unwanted
-    )
+    found = compare(text, text.index.region.matches({"": rule}))
+    return not (found.missed or found.extra or found.repeats)
 
 
 def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from suchas.tree.conditions import After, Before, Column, Condition, Contains, Not, Position, Related, Starts
+from suchas.tree.index import PageIndex, Place, index_of
 from suchas.tree.nodes import TEXT, Node
 from suchas.tree.numbering import squeeze
 from suchas.tree.page import Page
-from suchas.tree.places import PageIndex, Place
 from suchas.tree.query import Query, Step
 
 
@@ -37,7 +37,7 @@ class Forest:
     """Nodes are numbered in document order, page after page. Every set is worked out once, on demand."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
-        self.indexes = [PageIndex(page) for page in pages]
+        self.indexes = list(map(index_of, pages))
         self.is_html = pages[0].format == "html"
         self.offsets = [0, *accumulate(len(index.nodes) for index in self.indexes)]
         self.pages = [(1 << end) - (1 << start) for start, end in pairwise(self.offsets)]

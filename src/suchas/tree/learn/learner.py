@@ -1,13 +1,14 @@
 """The default method for HTML and XML: from a field's labels to its rule, its rivals and its doubts."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from suchas.labels import Labelled, LabelsByField, Learned
-from suchas.locating import plain
+from suchas.comparison import compare
+from suchas.labels import Labelled
+from suchas.records.learner import in_one_region
 from suchas.run import Run
+from suchas.training import Learned, Solution, TrainingSet
 from suchas.tree.learn.covering import Fit, fit
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Task
@@ -28,7 +29,8 @@ _SHORT_PATTERN = 30
 _RIVAL_PATTERNS = 3
 
 
-def learn(labels: LabelsByField[Page], run: Run) -> dict[str, Learned[QueryRule]]:
+def learn(training: TrainingSet[Page], run: Run) -> Solution:
+    labels = training.labels
     everything = [labelled for by_page in labels.values() for labelled in by_page]
     forest = Forest.of(list(dict.fromkeys(labelled.document for labelled in everything)))
     data = frozenset(value.text for labelled in everything for value in labelled.wanted)
@@ -37,7 +39,7 @@ def learn(labels: LabelsByField[Page], run: Run) -> dict[str, Learned[QueryRule]
     for done, tasks in enumerate(by_field):
         run.on_progress(f"Learning {tasks.field}", done, len(labels))
         learned[tasks.field] = _learn_field(tasks, run)
-    return learned
+    return in_one_region(training, learned)
 
 
 def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
@@ -88,12 +90,8 @@ def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRu
 
 
 def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
-    mistakes = 0
-    for labelled in labels:
-        wanted = Counter(plain(value.text) for value in labelled.wanted)
-        found = Counter(plain(hit.value) for hit in rule.hits(labelled.document))
-        mistakes += (wanted - found).total() + (0 if labelled.partial else (found - wanted).total())
-    return mistakes
+    scores = (compare(labelled, labelled.index.region.matches({"": rule})).score for labelled in labels)
+    return sum(score.extra + score.missed for score in scores)
 
 
 def _doubts(task: Task, found: Fit) -> Iterator[str]:

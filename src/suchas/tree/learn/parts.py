@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from suchas.labels import Labelled, Learned, Value
-from suchas.locating import occurrences
+from suchas.labels import Labelled, Value
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
+from suchas.spellings import occurrences
+from suchas.text.index import labelled_text
+from suchas.training import Learned
 from suchas.tree.learn.bounds import bounded_parts, have_no_shape
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.goal import Task
@@ -73,7 +75,7 @@ def _labelled_texts(
         text = index.text(place)
         refused = tuple(Value(value.text) for value in unwanted if occurrences(value.text, text))
         if wanted or refused or key not in mentions:
-            yield Labelled(text, tuple(wanted), refused, partial=key[0] not in complete)
+            yield labelled_text(text, tuple(wanted), refused, partial=key[0] not in complete)
 
 
 def _spread(texts: list[Labelled[str]]) -> list[Labelled[str]]:

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice
 from math import log2
 
+from suchas.tree.index import PageIndex
 from suchas.tree.learn import costs
 from suchas.tree.learn.clues import Seed
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Sought, Task
 from suchas.tree.nodes import BLOCKS, TEXT, UNSHOWN
-from suchas.tree.places import PageIndex
 from suchas.tree.surroundings import rank
 
 _CONTAINERS = ("html", "body", "ul", "ol", "dl", "table", "tbody", "tr")

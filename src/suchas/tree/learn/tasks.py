@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from suchas.labels import Labelled, Value
+from suchas.tree.index import PageIndex, Place
 from suchas.tree.learn.clues import Seed
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Sought, Task
 from suchas.tree.page import Page
-from suchas.tree.places import PageIndex, Place
 
 _LONG_LIST = 300
 _WRAPPERS = 2
@@ -17,7 +17,7 @@ _REACH = 2000
 
 
 class Tasks:
-    """`data` is the text of all fields' values. A value that is not in its page raises here."""
+    """`data` is the text of all fields' values."""
 
     def __init__(
         self, forest: Forest, field: str, labels: Sequence[Labelled[Page]], data: frozenset[str]
@@ -29,8 +29,6 @@ class Tasks:
         numbers = {index.page: number for number, index in enumerate(forest.indexes)}
         self._numbers = [numbers[labelled.document] for labelled in labels]
         self.indexes = [forest.indexes[number] for number in self._numbers]
-        for index, labelled in zip(self.indexes, labels, strict=True):
-            index.check(labelled, field)
 
     @cached_property
     def whole(self) -> Task:

@@ -7,14 +7,14 @@ from typing import Any
 from lxml import etree
 from msgspec.structs import replace
 
-from suchas.tree.exporting import xpath_of
+from suchas.tree.export import xpath_of
+from suchas.tree.index import PageIndex
 from suchas.tree.landmarks import MOST_OPENINGS, Landmark
 from suchas.tree.numbering import squeeze
 from suchas.tree.page import Page
-from suchas.tree.places import PageIndex
 from suchas.tree.query import Query
 from suchas.tree.rule import QueryRule
-from suchas.tree.selecting import Selector
+from suchas.tree.selector import Selector
 from suchas.tree.spelling import Names
 
 # lxml takes time quadratic in the number of siblings to look along them.

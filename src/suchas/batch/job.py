@@ -1,0 +1,119 @@
+"""What a rule finds in one batch, and the job that a worker does with it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+import msgspec
+
+from suchas.batch.runner import attempt
+from suchas.drift import Tally
+from suchas.errors import SuchasError
+from suchas.inputs.batches import Batch, Content, Documents, Lines
+from suchas.io.documents import Document
+from suchas.outputs.columns import Column, Rows, columns_of
+from suchas.records.engine import Engine
+from suchas.records.rows import Record
+from suchas.text.engine import TextEngine
+
+Values = Mapping[str, Sequence[str]]
+
+
+class Findings(NamedTuple):
+    """By column: `columns[field][n]` holds the values in document n. `errors` is keyed by n too."""
+
+    sources: Sequence[str]
+    columns: Mapping[str, Sequence[Sequence[str]]]
+    errors: Mapping[int, str] = {}
+    records: Sequence[Sequence[Record]] | None = None
+
+    def tally(self) -> Tally:
+        if not self.errors:
+            return Tally.of(self.columns, self.sources.__getitem__)
+        readable = [n not in self.errors for n in range(len(self.sources))]
+        columns = {field: list(compress(column, readable)) for field, column in self.columns.items()}
+        return Findings(list(compress(self.sources, readable)), columns).tally()
+
+    def rows(self, columns: Sequence[Column]) -> Rows:
+        if self.records is None:
+            return Rows(self.sources, {each: self.columns[each.name] for each in columns}, self.errors, False)
+        sources: list[str] = []
+        records: list[Record] = []
+        errors = {}
+        for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
+            if number in self.errors:
+                errors[len(records)] = self.errors[number]
+                found = [dict.fromkeys(self.columns)]
+            sources += [source] * len(found)
+            records += found
+        cells = {column: [record[column.name] for record in records] for column in columns}
+        return Rows(sources, cells, errors, True)
+
+
+class Outcome(NamedTuple):
+    """All that the parent process needs of a batch."""
+
+    output: Any
+    """The rows, as `Job.encode` left them."""
+    documents: int
+    failures: list[str]
+    tally: Tally
+
+
+class Job(msgspec.Struct, frozen=True):
+    """A row is a record, or else a document with all its values. Without `encode`, they are only tallied."""
+
+    engine: Engine
+    in_records: bool = False
+    encode: Callable[[Rows], object] | None = None
+
+    @property
+    def columns(self) -> list[Column]:
+        return columns_of(self.engine.fields, self.engine.lists if self.in_records else self.engine.fields)
+
+    def __call__(self, batch: Batch) -> Outcome:
+        findings = self._find(batch)
+        failures = [f"{findings.sources[n]}: {cause}" for n, cause in findings.errors.items()]
+        output = self.encode(findings.rows(self.columns)) if self.encode else None
+        return Outcome(output, len(findings.sources), failures, findings.tally())
+
+    def _find(self, batch: Batch) -> Findings:
+        opened, are_lines = batch.opened(), isinstance(batch, Lines)
+        if isinstance(self.engine, TextEngine) and (are_lines or set(map(type, opened.documents)) == {str}):
+            texts = cast(list[str], opened.documents)
+            columns = self.engine.values_of_each(texts, are_lines)
+            if not self.in_records:
+                return Findings(opened.names, columns)
+            have_values = map(any, zip(*columns.values(), strict=True))
+            records = [
+                self.engine.records(text) if has_values else []
+                for text, has_values in zip(texts, have_values, strict=True)
+            ]
+            return Findings(opened.names, columns, records=records)
+        if self.in_records:
+            return self._each(opened, self._values_and_records)
+        return self._each(opened, lambda document: (self.engine.values(document), []))._replace(records=None)
+
+    def _values_and_records(self, document: Document) -> tuple[Values, list[Record]]:
+        traces, records = self.engine.traces_and_records(document)
+        return self.engine.by_field(traces), records
+
+    def _each(self, batch: Documents, read: Callable[[Document], tuple[Values, list[Record]]]) -> Findings:
+        errors = {}
+        results: list[tuple[Values, list[Record]]] = []
+        for number, document in enumerate(batch.documents):
+            result = attempt(read, document)
+            if isinstance(result, SuchasError):
+                errors[number], result = _cause(result, document), ({}, [])
+            results.append(result)
+        columns = {field: [values.get(field, ()) for values, _ in results] for field in self.engine.fields}
+        return Findings(batch.names, columns, errors, [records for _, records in results])
+
+
+def _cause(error: SuchasError, document: Content) -> str:
+    """Without the file's name, which stands beside it, and which a worker on another machine is not told."""
+    cause = str(error)
+    if isinstance(document, Path) and cause.startswith(f"{document} "):
+        return cause.replace(str(document), "The document", 1)
+    return cause

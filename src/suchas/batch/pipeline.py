@@ -1,0 +1,140 @@
+"""One whole run of `suchas extract` or `suchas check`, from the inputs to the closing summary."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from suchas import rule_file
+from suchas.batch.cluster import cluster_executor
+from suchas.batch.job import Job, Outcome
+from suchas.batch.progress import Progress
+from suchas.batch.runner import run_batches
+from suchas.drift import Tally, review
+from suchas.errors import SuchasError
+from suchas.inputs.paths import STANDARD_INPUT
+from suchas.inputs.sources import Reading, read_batches
+from suchas.outputs.output import Output, Write
+from suchas.outputs.overwrites import protect_inputs, status_of
+from suchas.rule_file import SavedRule
+
+_LINES_OF_A_LOG = 10
+
+
+class Totals(NamedTuple):
+    documents: int = 0
+    failed: int = 0
+    tally: Tally = Tally()
+
+
+class Verdict(NamedTuple):
+    some_failed: bool
+    drifted: bool
+
+
+def apply_rule(
+    rule: Path,
+    inputs: Sequence[str],
+    reading: Reading,
+    output: Output | None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Verdict:
+    """Write the rows to `output`, if there is one, and the failures and the summary to standard error."""
+    saved = rule_file.read(rule)
+    inputs = _or_standard_input(inputs)
+    if output:
+        protect_inputs([rule], inputs, output.path, partial(output.wrote, list(saved.fields)))
+    batches = read_batches(inputs, reading, _own_files(rule, output))
+    job = Job(saved.engine(), output.records, output.encode) if output else Job(saved.engine())
+    if STANDARD_INPUT in inputs:
+        # Workers would hold back rows that a live pipe's reader is waiting for.
+        workers = workers or 1
+    with ExitStack() as stack:
+        stack.enter_context(_as_batch_process())
+        executor = stack.enter_context(cluster_executor(scheduler))
+        write = stack.enter_context(output.writing(job.columns)) if output else None
+        outcomes = stack.enter_context(closing(run_batches(job, batches, workers, executor)))
+        totals = _collect(
+            outcomes, write, shares_screen=bool(output and not output.path and sys.stdout.isatty())
+        )
+        if totals.failed == totals.documents and (totals.failed or output is None):
+            raise SuchasError("No document could be read." if totals.failed else "There is nothing to check.")
+    verdict = _conclude(saved, totals, reading)
+    if output and not (reading.lines or output.records) and _looks_like_logs(saved, totals.tally):
+        Progress().say("The examples were single lines. For a row from each line of a file, add --lines.")
+    return verdict
+
+
+def _or_standard_input(inputs: Sequence[str]) -> Sequence[str]:
+    if not inputs and sys.stdin.isatty():
+        raise SuchasError("Name the files or folders to read, or pipe a document in.")
+    return inputs or [STANDARD_INPUT]
+
+
+def _own_files(rule: Path, output: Output | None) -> list[os.stat_result]:
+    """The rule and the output, which a folder or a glob must not offer as documents."""
+    files = rule, output.path if output else None, sys.stdout, sys.stderr
+    return [status for file in files if file and (status := status_of(file))]
+
+
+@contextmanager
+def _as_batch_process() -> Iterator[None]:
+    """Memory is managed for large batches, and `kill` unwinds like Ctrl-C, so that it leaves no draft."""
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse and does not map each anew.
+    bytes(2**24)
+    # Arrow's own allocator holds on to 40 MB more.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    with ExitStack() as stack:
+        # The collector would sift each batch's many short-lived lists again and again.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+            stack.callback(signal.signal, signal.SIGTERM, previous)
+        yield
+
+
+def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bool) -> Totals:
+    documents, failed, tally = Totals()
+    progress = Progress()
+    try:
+        for outcome in outcomes:
+            if shares_screen:
+                progress.clear()
+            if write:
+                write(outcome.output)
+            for failure in outcome.failures:
+                progress.say(f"Not read: {failure}")
+            documents += outcome.documents
+            failed += len(outcome.failures)
+            tally += outcome.tally
+            progress.show(documents)
+    finally:
+        progress.clear()
+    return Totals(documents, failed, tally)
+
+
+def _looks_like_logs(saved: SavedRule[Any], tally: Tally) -> bool:
+    """Whether the documents hold far more values than the single lines that the rule was learned from."""
+    return any(
+        tally[name].values > _LINES_OF_A_LOG * field.profile.values_a_document[1] * tally[name].present
+        for name, field in saved.fields.items()
+        if field.profile.of_lines
+    )
+
+
+def _conclude(saved: SavedRule[Any], totals: Totals, reading: Reading) -> Verdict:
+    found = review(saved.profiles, totals.tally, lines=reading.lines)
+    messages = [*found.summary, *(f"Warning: {warning}" for warning in found.warnings)]
+    if totals.failed:
+        messages.append(f"{totals.failed:,} of {totals.documents:,} documents could not be read.")
+    for message in messages:
+        Progress().say(message)
+    return Verdict(bool(totals.failed), bool(found.warnings))

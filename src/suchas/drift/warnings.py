@@ -1,0 +1,55 @@
+"""A run set beside the examples: a summary by field, and warnings where the rule no longer fits."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from suchas.drift.profile import Profile
+from suchas.drift.signs import SIGNS
+from suchas.drift.tally import NAMED_DOCUMENTS, FieldTally, Tally
+
+
+class Drift(msgspec.Struct, frozen=True):
+    """One way in which a field no longer fits, and some documents that show it."""
+
+    field: str
+    problem: str
+    sources: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}. See {', '.join(self.sources)}."
+
+
+class Review(msgspec.Struct, frozen=True):
+    """A line for each field, and the warnings. Both hold users' text as it is."""
+
+    summary: tuple[str, ...]
+    warnings: tuple[Drift, ...]
+    unreadable: tuple[str, ...] = ()
+    """Each document that could not be read, with the cause."""
+
+    @property
+    def fits(self) -> bool:
+        return not (self.warnings or self.unreadable)
+
+
+def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False) -> Review:
+    """How the run compares with the examples. `lines` says that each document was a line of a file."""
+    unit = "line" if lines else "document"
+    summary = tuple(f"{field}: {_summary(tally[field], unit)}" for field in profiles)
+    warnings = tuple(
+        Drift(field, sign.problem, tuple(sign.sources[:NAMED_DOCUMENTS]))
+        for field, profile in profiles.items()
+        if profile.present and tally[field].documents
+        for look in SIGNS
+        if (sign := look(profile, tally[field], lines))
+    )
+    return Review(summary, warnings)
+
+
+def _summary(tally: FieldTally, unit: str) -> str:
+    return f"{_counted(tally.values, 'value')} in {tally.present:,} of {_counted(tally.documents, unit)}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

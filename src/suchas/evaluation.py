@@ -1,0 +1,160 @@
+"""Scoring a rule on labelled documents, with each mistake in its context."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+
+from suchas.comparison import Mistake, Score, compare
+from suchas.errors import SuchasError, at, unknown_name
+from suchas.examples.checks import completed, named
+from suchas.examples.example import Example
+from suchas.examples.resolution import resolve
+from suchas.extractor import Extractor
+from suchas.formats import FORMATS
+from suchas.labels import Index, Value
+from suchas.matches import Trace
+from suchas.records.engine import Engine
+from suchas.report import Evaluation
+from suchas.text.index import TextIndex
+from suchas.training import ResolvedExample
+
+Traced = tuple[ResolvedExample[Any], Sequence[Trace]]
+
+_CONTEXT = 40
+# Looking for a value takes a pass over its document, so only the first mistakes in each are looked for.
+_VALUES_SHOWN = 3
+_SEARCHES_A_DOCUMENT = 50
+
+
+def evaluate(extractor: Extractor, examples: Iterable[Example]) -> Evaluation:
+    """Precision, recall and F1 for each of the rule's fields that the examples label, and the mistakes."""
+    if not isinstance(extractor, Extractor):
+        raise SuchasError("evaluate takes an extractor, from `learn` or `load`, and then the examples.")
+    examples = [_fitted(example, extractor) for example in named(examples)]
+    others = _fields_beyond(extractor, examples)
+    examples = [_without(others, example) for example in completed(examples, extractor.fields)]
+    evaluation = evaluation_of(extractor.engine, traced(extractor.engine, map(resolve, examples)))
+    labelled = {field for example in examples for field in example.labelled_fields}
+    notes = [
+        *evaluation.notes,
+        *(f"The rule has no field {field!r}, so its labels are not scored." for field in others),
+        *(
+            f"No example labels {field!r}, so it has no score."
+            for field in extractor.fields
+            if field not in labelled
+        ),
+    ]
+    scores = {field: score for field, score in evaluation.fields.items() if field in labelled}
+    return Evaluation(scores, evaluation.mistakes, tuple(notes))
+
+
+def traced(engine: Engine, examples: Iterable[ResolvedExample[Any]]) -> Iterator[Traced]:
+    return ((example, engine.traces(example.index.region)) for example in examples)
+
+
+def evaluation_of(engine: Engine, examples: Iterable[Traced]) -> Evaluation:
+    """It holds one example at a time."""
+    scores = dict.fromkeys(engine.fields, Score())
+    mistakes: list[Mistake] = []
+    repeats: Counter[str] = Counter()
+    unlabelled: dict[str, list[str]] = defaultdict(list)
+    for example, traces in examples:
+        by_field = defaultdict(list)
+        for trace in traces:
+            by_field[trace.match.field].append(trace.match)
+        own: list[Mistake] = []
+        for field, labelled in example.labels.items():
+            found = compare(labelled, by_field[field])
+            scores[field] = scores.get(field, Score()) + found.score
+            repeats[field] += len(found.repeats)
+            unlabelled[field] += (match.value for match in found.unlabelled)
+            own += (
+                Mistake("missed", field, v.text, labelled.origin_of(v), v.start, v.xpath)
+                for v in found.missed
+            )
+            own += (Mistake("extra", field, m.value, example.origin, m.start, m.xpath) for m in found.extra)
+        mistakes += _in_context(own, example.index, traces)
+    notes = [
+        f"The rule also takes listed {field!r} values at {count} more of their places than "
+        "they are listed. Those count as neither right nor wrong; pin a value to say which place is meant."
+        for field, count in repeats.items()
+        if count
+    ]
+    notes += [
+        f"Beyond the partial labels, the rule takes {len(values)} more for {field!r}, such as "
+        f"{', '.join(map(repr, values[:_VALUES_SHOWN]))}."
+        for field, values in unlabelled.items()
+        if values
+    ]
+    return Evaluation(scores, tuple(mistakes), tuple(notes))
+
+
+def _fitted(example: Example, extractor: Extractor) -> Example:
+    """The example in the rule's format, and with the rule's letter case in its fields' names."""
+    # A fragment of markup does not show its format, and a rule for text reads anything.
+    if example.format != extractor.format and FORMATS[example.format].kind == FORMATS[extractor.format].kind:
+        raise SuchasError(
+            f"{example.origin}: The document is {example.format}, but the rule reads {extractor.format}. "
+            "Use examples of that format, or set `format` (--input-format)."
+        )
+    known = {field.casefold(): field for field in extractor.fields}
+    free = {key: field for key, field in known.items() if field not in example.labelled_fields}
+    names = {name: free.get(name.casefold(), name) for name in example.labelled_fields}
+    return example.changed(
+        format=extractor.format,
+        fields={names[name]: values for name, values in example.fields.items()},
+        unwanted={names[name]: values for name, values in example.unwanted.items()},
+        records=tuple({names[name]: value for name, value in row.items()} for row in example.records),
+        value_origins={names[name]: origins for name, origins in example.value_origins.items()},
+        partial=frozenset(names[name] for name in example.partial),
+    )
+
+
+def _fields_beyond(extractor: Extractor, examples: Sequence[Example]) -> list[str]:
+    """The fields that the examples label and the rule lacks. A rule may serve only some of them."""
+    labelled = {field: example for example in reversed(examples) for field in example.labelled_fields}
+    others = [field for field in labelled if field not in extractor.fields]
+    for field in others:
+        unlabelled = set(extractor.fields).difference(labelled[field].labelled_fields)
+        if len(others) == len(labelled) or get_close_matches(field, unlabelled, cutoff=0.75):
+            with at(labelled[field].origin):
+                raise unknown_name("field in the rule", field, extractor.fields)
+    return others
+
+
+def _without(fields: Sequence[str], example: Example) -> Example:
+    return example.changed(
+        fields={name: values for name, values in example.fields.items() if name not in fields},
+        unwanted={name: values for name, values in example.unwanted.items() if name not in fields},
+    )
+
+
+def _in_context(mistakes: Sequence[Mistake], index: Index[Any], traces: Sequence[Trace]) -> list[Mistake]:
+    if not mistakes:
+        return []
+    has_offsets = isinstance(index, TextIndex)
+    shown = index if isinstance(index, TextIndex) else TextIndex(index.shown)
+    taken = {(trace.match.field, trace.match.start) for trace in traces}
+    searches = 0
+    in_context = []
+    for mistake in mistakes:
+        searches += mistake.start is None
+        may_look = mistake.start is not None or searches <= _SEARCHES_A_DOCUMENT
+        spans = shown.places(Value(mistake.value, mistake.start)) if may_look else []
+        if mistake.start is None:
+            spans = [span for span in spans if (mistake.field, span[0]) not in taken]
+        # In markup, the text alone cannot tell which of several places is meant.
+        if spans and (has_offsets or len(spans) == 1):
+            start, end = spans[0]
+            taken.add((mistake.field, start))
+            mistake = msgspec.structs.replace(
+                mistake,
+                start=start if has_offsets else None,
+                before=shown.document[max(start - _CONTEXT, 0) : start],
+                after=shown.document[end : end + _CONTEXT],
+            )
+        in_context.append(mistake)
+    return in_context

@@ -1,0 +1,141 @@
+"""One labelled document."""
+
+import copy
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any
+
+import msgspec
+
+from suchas.errors import SuchasError
+from suchas.formats import format_of
+from suchas.io.documents import Document, FormatName
+from suchas.labels import Labels, Value
+
+GivenValue = str | int | float | Value | Mapping[str, object]
+GivenFields = Mapping[str, GivenValue | Sequence[GivenValue] | None]
+Values = tuple[Value, ...]
+
+
+class _Pin(msgspec.Struct):
+    value: str | int
+    start: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    xpath: str | None = None
+
+
+class Example:
+    """A document and the values wanted from it.
+
+    A field with `[]` or None has no value here. A field that is not named is not labelled here, unless the
+    example is `exhaustive`: then it has no value here either. `partial` (True, or some fields) says that the
+    values are only some of those wanted, and `unwanted` lists values that must not be extracted.
+    `origin` names the example in messages, and `record_origins` each of its records.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        fields: GivenFields | None = None,
+        *,
+        records: Iterable[GivenFields] = (),
+        partial: bool | Iterable[str] = False,
+        unwanted: GivenFields | None = None,
+        format: FormatName | None = None,
+        exhaustive: bool = False,
+        origin: str = "",
+        record_origins: Sequence[str] = (),
+    ) -> None:
+        if not isinstance(document, Document):
+            raise SuchasError(f"A document is a str, bytes or a Path, not {type(document).__name__}.")
+        self.document = document
+        self.format = format_of(document, format).name
+        self.origin = origin
+        rows = list(map(parsed_fields, records))
+        # Where a record has a list, its first value is enough to tell the row.
+        self.records = tuple({name: next(iter(values), None) for name, values in row.items()} for row in rows)
+        self.value_origins: dict[str, dict[Value, str]] = {}
+        for record, record_origin in zip(self.records, record_origins, strict=False):
+            for name, value in record.items():
+                if value:
+                    self.value_origins.setdefault(name, {}).setdefault(value, record_origin)
+        self.fields = _with_rows(parsed_fields(fields), rows)
+        self.unwanted = parsed_fields(unwanted)
+        self.partial = _partial_fields(partial, self.labelled_fields)
+        self.exhaustive = exhaustive and partial is not True
+
+    @property
+    def labelled_fields(self) -> list[str]:
+        return list(self.fields | self.unwanted)
+
+    def labels(self, field: str) -> Labels:
+        """What this example says of one of its `labelled_fields`."""
+        is_partial = field in self.partial or field not in self.fields
+        return Labels(self.fields.get(field, ()), self.unwanted.get(field, ()), is_partial)
+
+    def changed(self, **attributes: Any) -> "Example":
+        """A copy with other attributes. An example itself is never changed: it belongs to the caller."""
+        example = copy.copy(self)
+        vars(example).update(attributes)
+        return example
+
+    def __repr__(self) -> str:
+        fields = {name: [value.text for value in values] for name, values in self.fields.items()}
+        return f"Example({self.document!r:.80}, {fields})"
+
+
+def field_name(name: str) -> str:
+    """The same for names that look the same."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def parsed_fields(given: object) -> dict[str, Values]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) and name.strip() for name in given):
+        raise SuchasError(
+            f'Give each value under its field\'s name, as in {{"date": "3 May"}}, not {given!r:.80}.'
+        )
+    return {field_name(name): _values(name, values) for name, values in given.items()}
+
+
+def _values(field: str, given: object) -> Values:
+    items = given if isinstance(given, list | tuple) and not isinstance(given, Value) else [given]
+    values = (_value(field, item) for item in items if item is not None)
+    # A blank string is how a form or a table says "none".
+    return tuple(value for value in values if value.text.strip())
+
+
+def _value(field: str, given: object) -> Value:
+    if isinstance(given, Value):
+        return given
+    if isinstance(given, str):
+        return Value(given.strip())
+    try:
+        parsed = msgspec.convert(given, int | float | _Pin)
+    except msgspec.ValidationError as error:
+        raise SuchasError(
+            f"The {field!r} value {given!r:.80} is not understood ({error}). "
+            'Write a string, or pin one with {"value": ..., "start": ...} or {"value": ..., "xpath": ...}.'
+        ) from error
+    return (
+        Value(str(parsed.value), parsed.start, parsed.xpath)
+        if isinstance(parsed, _Pin)
+        else Value(str(parsed))
+    )
+
+
+def _with_rows(fields: dict[str, Values], rows: Sequence[Mapping[str, Values]]) -> dict[str, Values]:
+    """The fields with the rows' values added. A value that is given both ways counts once."""
+    for name in dict.fromkeys(name for row in rows for name in row):
+        listed = fields.get(name, ())
+        in_rows = tuple(value for row in rows for value in row.get(name, ()))
+        if name not in fields or not Counter(in_rows) <= Counter(listed):
+            fields[name] = (*in_rows, *(Counter(listed) - Counter(in_rows)).elements())
+    return fields
+
+
+def _partial_fields(partial: bool | Iterable[str], labelled: list[str]) -> frozenset[str]:
+    if not isinstance(partial, Iterable):
+        return frozenset(labelled if partial else ())
+    return frozenset(field_name(str(name)) for name in ([partial] if isinstance(partial, str) else partial))

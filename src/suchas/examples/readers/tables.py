@@ -1,0 +1,174 @@
+"""Examples as a table: a `text` or `file` column, and a column a field."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from suchas.errors import SuchasError, at
+from suchas.examples.example import Example, field_name
+from suchas.examples.readers.cells import Cell, spelling_of, with_zeros_in_doubt
+from suchas.examples.readers.source import Source, say_left_out
+from suchas.formats import FORMATS, format_of
+from suchas.io.documents import FormatName
+from suchas.spellings import is_whole_token, occurrences
+from suchas.text.index import TextIndex
+
+_DOCUMENT_COLUMNS = ("text", "file")
+# These may be fields, but are more often about the row than from its document.
+_ASIDES = ("id", "source", "note", "notes", "comment", "comments", "remark", "remarks")
+_ROWS_NAMED = 6
+
+
+class Row(NamedTuple):
+    number: int
+    cells: Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows under a header. `place` and a row's number name it in messages: "a.csv, line" and 2."""
+
+    header: Row
+    rows: Sequence[Row]
+    place: str
+
+
+NamedRow = tuple[int, dict[str, Cell]]
+_Document = tuple[str | Path, FormatName | None]
+
+
+def is_header(cells: Iterable[Cell]) -> bool:
+    names = [name for cell in cells if (name := str(cell).strip().lower())]
+    return len(names) > 1 and any(name in _DOCUMENT_COLUMNS for name in names)
+
+
+def no_header(path: Path) -> SuchasError:
+    return SuchasError(
+        f"{path} has no header row with a `text` or `file` column. Name one column `text` (the document) "
+        "or `file` (its path), and each other column for its field, as in: text,date,amount. "
+        "If a title stands above the header, leave an empty row under it."
+    )
+
+
+def read_table(table: Table, source: Source) -> list[Example]:
+    """An example for each document. Its rows add up, and are its records where any document has several."""
+    with at(f"{table.place} {table.header.number}"):
+        names = _column_names(table.header.cells)
+    rows = [(row.number, _named(row, names, table)) for row in table.rows if any(map(_is_filled, row.cells))]
+    # A column named `format` is a field like any other, unless it holds formats.
+    has_formats = all(str(cells.get("format")).strip().lower() in ("", *FORMATS) for _, cells in rows)
+    documents: dict[_Document, list[NamedRow]] = {}
+    for number, cells in rows:
+        said = str(cells.pop("format")).strip().lower() if has_formats else ""
+        with at(f"{table.place} {number}"):
+            key = _take_document(cells, source), FORMATS[said].name if said in FORMATS else source.format
+        documents.setdefault(key, []).append((number, cells))
+    _tidy_columns(documents, f"{table.place} {table.header.number}")
+    as_records = len(documents) < len(rows)
+    return [_example(*key, own_rows, table.place, as_records) for key, own_rows in documents.items()]
+
+
+def _tidy_columns(documents: dict[_Document, list[NamedRow]], header: str) -> None:
+    """Settle what only a whole column shows."""
+    rows = [cells for own_rows in documents.values() for _, cells in own_rows]
+    for name in list(rows[0]) if rows else ():
+        for cells, cell in zip(rows, with_zeros_in_doubt([cells[name] for cells in rows]), strict=True):
+            cells[name] = cell
+        if name.lower() in _ASIDES and _is_aside(name, documents):
+            say_left_out(f"the column {name!r}, whose cells are not from the documents", [header])
+            for cells in rows:
+                del cells[name]
+
+
+def _is_aside(name: str, documents: dict[_Document, list[NamedRow]]) -> bool:
+    found = []
+    for (document, format), rows in documents.items():
+        text = format_of(document, format).text(document)
+        for value in filter(None, (str(cells[name]).strip() for _, cells in rows)):
+            found.append(any(is_whole_token(text, span) for span in occurrences(value, text)))
+    # A lone `id` that is not found is more likely a slip in a field.
+    return not any(found) and (len(found) > 1 or name.lower() not in ("id", "source"))
+
+
+def _column_names(header: Sequence[Cell]) -> list[str]:
+    names = [field_name(str(cell)) for cell in header]
+    # `Text` or `TEXT` shows that capitals are the header's style, and no part of the fields' names.
+    if not any(name in _DOCUMENT_COLUMNS for name in names):
+        names = [name.lower() for name in names]
+    seen = set()
+    for name in filter(None, names):
+        if name in seen:
+            raise SuchasError(
+                f"Two columns are named {name!r}. Keep one, and give each value a row of its own."
+            )
+        seen.add(name)
+    return names
+
+
+def _is_filled(cell: Cell) -> bool:
+    return bool(str(cell).strip())
+
+
+def _named(row: Row, names: Sequence[str], table: Table) -> dict[str, Cell]:
+    cells: dict[str, Cell] = dict.fromkeys(filter(None, names), "")
+    for column, cell in enumerate(row.cells):
+        if column < len(names) and names[column]:
+            cells[names[column]] = cell
+        # A first column of bare numbers is the index that pandas and R write.
+        elif _is_filled(cell) and not (column == 0 and str(cell).isdigit()):
+            raise SuchasError(
+                f"{table.place} {row.number}: {str(cell)!r:.80} is in column {column + 1}, which has no "
+                "name. Name the column, or put double quotes around any cell that holds the separator."
+            )
+    return cells
+
+
+def _take_document(cells: dict[str, Cell], source: Source) -> str | Path:
+    text, file = (str(cells.pop(name, "")) for name in _DOCUMENT_COLUMNS)
+    if _is_filled(text) and _is_filled(file):
+        raise SuchasError(
+            "The row has both a `text` and a `file`. Keep one, or rename the column that is a field."
+        )
+    if not _is_filled(text + file):
+        raise SuchasError(
+            "The row has values but no document. Repeat its `text` or `file` in each of its rows."
+        )
+    # Some systems save accents decomposed, which would teach another rule than the same table typed.
+    return unicodedata.normalize("NFC", text) if _is_filled(text) else source.document(file)
+
+
+def _example(
+    document: str | Path, format: FormatName | None, rows: Sequence[NamedRow], place: str, as_records: bool
+) -> Example:
+    origins = [f"{place} {number}" for number, _ in rows]
+    with at(origins[0]):
+        format = format_of(document, format).name
+    lookup = cache(lambda: TextIndex(FORMATS[format].shown(document)))
+    records = [_record(cells, lookup, origin) for (_, cells), origin in zip(rows, origins, strict=True)]
+    if not as_records:
+        return Example(document, records[0], format=format, origin=origins[0])
+    filled = {origin: record for origin, record in zip(origins, records, strict=True) if any(record.values())}
+    return Example(
+        document,
+        dict.fromkeys(records[0]),
+        records=filled.values(),
+        format=format,
+        origin=_origin(place, [number for number, _ in rows]),
+        record_origins=list(filled),
+    )
+
+
+def _record(cells: dict[str, Cell], lookup: Callable[[], TextIndex], origin: str) -> dict[str, str]:
+    with at(origin):
+        return {field: spelling_of(cell, field, lookup) for field, cell in cells.items()}
+
+
+def _origin(place: str, numbers: Sequence[int]) -> str:
+    if len(numbers) == 1:
+        return f"{place} {numbers[0]}"
+    if len(numbers) > _ROWS_NAMED:
+        return f"{place}s {numbers[0]} to {numbers[-1]}"
+    return f"{place}s {', '.join(map(str, numbers))}"

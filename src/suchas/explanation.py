@@ -1,0 +1,124 @@
+"""An extractor in plain words: each field's alternatives, piece by piece, with the examples they cover."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import Any
+
+from suchas.comparison import Score
+from suchas.display.safe import for_terminal
+from suchas.formats import FORMATS, Format
+from suchas.records.rule import NestedRule
+from suchas.renderings import ExplainedBranch, Piece
+from suchas.rule_file import Coverage, SavedRule, Statistics
+
+# Longer code stands on a line of its own, so that it does not push every meaning to the right.
+_CODE_COLUMN = 32
+_LONGEST_SAMPLE = 60
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One way in which a rule finds values. It found `count` in the examples, of these `shapes`.
+
+    `samples` are some of those values, which a rule file does not keep.
+    """
+
+    code: str
+    pieces: tuple[Piece, ...]
+    count: int
+    shapes: tuple[str, ...]
+    samples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ExplainedField:
+    """A field's alternatives in the order in which they are tried, and their fit to the examples."""
+
+    fit: Score
+    alternatives: tuple[Alternative, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Plain data, by field. It prints as `suchas explain` does."""
+
+    fields: dict[str, ExplainedField]
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            "\n".join(map(for_terminal, _field_lines(name, field))) for name, field in self.fields.items()
+        )
+
+
+def explain(saved: SavedRule[Any]) -> Explanation:
+    rules, format = saved.engine().rules, FORMATS[saved.format]
+    return Explanation({name: _explained(rules[name], field, format) for name, field in saved.fields.items()})
+
+
+def _explained(rule: object, field: Statistics, format: Format) -> ExplainedField:
+    # Coverage ends at the last branch that found anything.
+    coverages = chain(field.coverage, repeat(Coverage(0, ())))
+    alternatives = (
+        Alternative(branch.code, branch.pieces, coverage.count, coverage.shapes, coverage.samples)
+        for branch, coverage in zip(_branches(rule, format), coverages, strict=False)
+    )
+    return ExplainedField(field.fit, tuple(alternatives))
+
+
+def _branches(rule: object, format: Format) -> list[ExplainedBranch]:
+    if not isinstance(rule, NestedRule):
+        return format.explain(rule)
+    return [
+        ExplainedBranch(
+            str(NestedRule(((*regions, branch.code),))),
+            (*(Piece(str(region), "in each region that this finds") for region in regions), *branch.pieces),
+        )
+        for *regions, own in rule.paths
+        for branch in format.explain(own)
+    ]
+
+
+def _field_lines(name: str, field: ExplainedField) -> Iterator[str]:
+    fit = field.fit
+    extra = f", and {fit.extra} more that they do not label" if fit.extra else ""
+    yield f"{name}: finds {fit.right} of {_values(fit.right + fit.missed)} in the examples{extra}"
+    if not field.alternatives:
+        yield "  No rule was learned, so nothing is extracted."
+    for number, alternative in enumerate(field.alternatives, 1):
+        title = f"Alternative {number}" if len(field.alternatives) > 1 else "Rule"
+        yield f"  {title}: {_with_visible_ends(alternative.code)}"
+        yield from (f"    {line}" for line in _piece_lines(alternative.pieces))
+        yield f"    {_coverage_line(alternative)}"
+
+
+def _piece_lines(pieces: tuple[Piece, ...]) -> Iterator[str]:
+    width = max((len(piece.code) for piece in pieces if len(piece.code) <= _CODE_COLUMN), default=0)
+    for piece in pieces:
+        code = _with_visible_ends(piece.code)
+        if len(code) > width:
+            yield code
+            code = ""
+        yield f"{code:{width}}  {piece.meaning}"
+
+
+def _with_visible_ends(code: str) -> str:
+    return re.sub("^ | $", "␣", code)
+
+
+def _coverage_line(alternative: Alternative) -> str:
+    if not alternative.count:
+        return "Covers no value in the examples."
+    if not alternative.samples:
+        return f"Covers {_values(alternative.count)}, shaped like {', '.join(map(repr, alternative.shapes))}"
+    samples = ", ".join(
+        repr(sample if len(sample) <= _LONGEST_SAMPLE else sample[:_LONGEST_SAMPLE] + "…")
+        for sample in alternative.samples
+    )
+    lead = ", such as" if alternative.count > len(alternative.samples) else ":"
+    return f"Covers {_values(alternative.count)}{lead} {samples}"
+
+
+def _values(count: int) -> str:
+    return f"{count} value{'s' * (count != 1)}"

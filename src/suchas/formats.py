@@ -1,0 +1,164 @@
+"""All that differs between the formats of documents, so that no other code asks which one it has.
+
+A format imports its parser when it is first used, so that a text rule never waits for lxml.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from suchas.errors import unknown_name
+from suchas.io.documents import Document, FormatName, opening_of, read_text
+from suchas.labels import Index
+from suchas.records.engine import Engine
+from suchas.records.rule import RecordRule
+from suchas.renderings import ExplainedBranch, Export
+from suchas.text.engine import TextEngine, TextRule
+
+
+class Format(ABC):
+    kind: ClassVar[Literal["text", "tree"]]
+    """Which learners serve it."""
+    targets: ClassVar[tuple[str, ...]]
+    """What its rules are exported to."""
+
+    def __init__(self, name: FormatName, suffixes: tuple[str, ...], opening: str = "(?!)") -> None:
+        self.name = name
+        self.suffixes = suffixes
+        self.opening = f"(?i)\\s*(?:{opening})"
+        """A regex for how a document of this format begins."""
+
+    @property
+    @abstractmethod
+    def rule_type(self) -> Any:
+        """The type of its record rules, by which a rule file is read."""
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """What its rules do, to follow "This rule"."""
+
+    @abstractmethod
+    def engine(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> Engine: ...
+
+    @abstractmethod
+    def text(self, document: Document) -> str:
+        """The decoded document."""
+
+    @abstractmethod
+    def shown(self, document: Document) -> str:
+        """What a reader sees of it."""
+
+    @abstractmethod
+    def index(self, document: Document) -> Index[Any]:
+        """The document, parsed for finding labels."""
+
+    @abstractmethod
+    def explain(self, rule: Any) -> list[ExplainedBranch]:
+        """A field's rule, or a region's."""
+
+    @abstractmethod
+    def export(self, rule: Any, target: str) -> Export:
+        """A field's rule, for one of the `targets`."""
+
+
+class TextFormat(Format):
+    kind = "text"
+    targets = ("python", "pcre", "java", "javascript", "dotnet", "re2", "rust")
+    rule_type = TextRule
+    description = "is a regex for plain text"
+
+    def engine(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> Engine:
+        return TextEngine(rule, fields)
+
+    def text(self, document: Document) -> str:
+        return read_text(document)
+
+    shown = text
+
+    def index(self, document: Document) -> Index[Any]:
+        from suchas.text.index import TextIndex
+
+        return TextIndex(read_text(document))
+
+    def explain(self, rule: Any) -> list[ExplainedBranch]:
+        from suchas.regex.explanation import explain_rule
+
+        return explain_rule(rule)
+
+    def export(self, rule: Any, target: str) -> Export:
+        from suchas.regex.export import export_regex
+
+        return export_regex(rule, target)
+
+
+class TreeFormat(Format):
+    kind = "tree"
+    targets = ("xpath", "css")
+
+    @property
+    def rule_type(self) -> Any:
+        from suchas.tree.engine import TreeRule
+
+        return TreeRule
+
+    @property
+    def description(self) -> str:
+        return f"selects nodes of {self.name.upper()}"
+
+    def engine(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> Engine:
+        from suchas.tree.engine import TreeEngine
+
+        return TreeEngine(self.name, rule, fields)
+
+    def text(self, document: Document) -> str:
+        return read_text(document, is_page=True)
+
+    def shown(self, document: Document) -> str:
+        from suchas.tree.page import parse_page
+
+        return parse_page(document, self.name).shown_text()
+
+    def index(self, document: Document) -> Index[Any]:
+        from suchas.tree.index import index_of
+        from suchas.tree.page import parse_page
+
+        return index_of(parse_page(document, self.name))
+
+    def explain(self, rule: Any) -> list[ExplainedBranch]:
+        from suchas.tree.explanation import explain_rule
+
+        return explain_rule(rule)
+
+    def export(self, rule: Any, target: str) -> Export:
+        from suchas.tree.export import export_rule
+
+        return export_rule(rule, self.name, target)
+
+
+TEXT = TextFormat("text", (".txt", ".log", ".eml", ".mbox"))
+FORMATS: dict[str, Format] = {
+    format.name: format
+    for format in (
+        TEXT,
+        TreeFormat("html", (".html", ".htm", ".xhtml"), r"<!doctype\s+html|<html"),
+        TreeFormat("xml", (".xml",), r"<\?xml"),
+    )
+}
+
+
+def format_by_suffix(document: object) -> Format | None:
+    suffix = document.suffix.lower() if isinstance(document, Path) else ""
+    return next((format for format in FORMATS.values() if suffix in format.suffixes), None)
+
+
+def format_of(document: Document, name: str | None = None) -> Format:
+    """The format that is named, or else that the file's suffix or the document's opening declares."""
+    if name is not None and name not in FORMATS:
+        raise unknown_name("format", name, FORMATS)
+    if found := FORMATS.get(name or "") or format_by_suffix(document):
+        return found
+    opening = opening_of(document)
+    return next((format for format in FORMATS.values() if re.match(format.opening, opening)), TEXT)

@@ -1,0 +1,1 @@
+"""The command line's inputs as batches of named documents."""

@@ -1,0 +1,144 @@
+"""The command line's INPUT... as named documents: lazily, in order, and with failures in their places."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from suchas.errors import SuchasError
+from suchas.inputs.batches import Batch, Content, Lines, Named, batched
+from suchas.inputs.paths import STANDARD_INPUT, find_files
+from suchas.inputs.streams import COMPRESSIONS, Input, decompressed, plain_suffix, read_lines
+from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding
+
+_KIND_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+    ".warc": "warc",
+    ".wet": "warc",
+    ".mbox": "mbox",
+}
+_BUNDLE_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst")
+
+
+class Reading(NamedTuple):
+    """How a file is divided into documents. By default its suffix decides."""
+
+    lines: bool = False
+    column: str | None = None
+    id_column: str | None = None
+    input_format: str | None = None
+    encoding: str | None = None
+
+    def kind_of(self, path: Path) -> str:
+        if self.lines:
+            return "lines"
+        return self.input_format or _KIND_OF_SUFFIX.get(plain_suffix(path), "document")
+
+
+def read_batches(
+    inputs: Sequence[str], reading: Reading, own_files: Sequence[os.stat_result] = ()
+) -> Iterator[Batch]:
+    if reading.lines and (reading.column or reading.id_column or reading.input_format):
+        raise SuchasError("--lines cannot be combined with --column, --id-column or --input-format.")
+    return batched(part for file in find_files(inputs, own_files) for part in _parts(file, reading))
+
+
+def _parts(file: Named, reading: Reading) -> Iterator[Named | Lines]:
+    source, path = file
+    if not isinstance(path, Path) or _is_one_plain_document(source, path, reading):
+        yield Named(source, in_encoding(path, reading.encoding)) if isinstance(path, Path) else file
+    else:
+        yield from _reported(source, _file_parts(source, path, reading))
+
+
+def _reported(source: str, parts: Iterator[Named | Lines]) -> Iterator[Named | Lines]:
+    try:
+        yield from parts
+    except SuchasError as error:
+        yield Named(source, error)
+    except MemoryError:
+        yield Named(source, SuchasError("There is not enough memory to read it."))
+    except Exception as error:
+        # Each decompressor and reader has its own errors for a damaged file, and none may end the run.
+        cause = getattr(error, "strerror", None) or f"It is damaged or cut short: {error}"
+        yield Named(source, SuchasError(f"{cause.rstrip('.')}."))
+
+
+def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | Lines]:
+    with nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb") as file:
+        if plain_suffix(path) not in _BUNDLE_SUFFIXES:
+            yield from _stream_parts(source, file, reading)
+            return
+        from suchas.inputs.archives import members
+
+        with decompressed(file, source, None) as bundle:
+            for name, member in members(bundle, is_zip=plain_suffix(path) == ".zip"):
+                inner = f"{source}/{name}"
+                if isinstance(member, SuchasError):
+                    yield Named(inner, member)
+                else:
+                    yield from _reported(inner, _stream_parts(inner, member, reading))
+
+
+def _stream_parts(source: str, file: Any, reading: Reading) -> Iterator[Named | Lines]:
+    if plain_suffix(Path(source)) in _BUNDLE_SUFFIXES:
+        raise SuchasError("An archive within an archive is not read. Unpack the outer one.")
+    with decompressed(file, source, reading.encoding) as stream:
+        yield from _divided(source, stream, reading.kind_of(Path(source)), reading)
+
+
+def _is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
+    """Such a file is left for a worker to read."""
+    return (
+        reading.kind_of(path) == "document"
+        and not (reading.column or reading.id_column)
+        and source != STANDARD_INPUT
+        and path.suffix.lower() not in (*COMPRESSIONS, *_BUNDLE_SUFFIXES)
+        and os.path.isfile(path)  # noqa: PTH113
+    )
+
+
+def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterator[Named | Lines]:
+    suffix = ".eml" if kind == "eml" else plain_suffix(Path(source))
+    if kind == "mbox" or (kind == "lines" and suffix in MAIL_SUFFIXES):
+        for name, text in _mail(source, stream, is_mbox=kind == "mbox" or suffix == ".mbox"):
+            if kind == "lines" and isinstance(text, str):
+                yield from read_lines(name, Input(BytesIO(text.encode(errors="replace")), name, "utf-8"))
+            else:
+                yield Named(name, text)
+    elif kind == "lines":
+        yield from read_lines(source, stream)
+    elif kind == "warc":
+        from suchas.inputs.warc import read_warc
+
+        yield from read_warc(source, stream)
+    elif kind not in ("document", "eml"):
+        from suchas.inputs.tables import read_column
+
+        yield from read_column(source, stream, kind, reading.column or "text", reading.id_column)
+    elif reading.column or reading.id_column:
+        raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
+    else:
+        content = stream.read(MAX_DOCUMENT_SIZE + 1)
+        yield Named(source, content_of(content, source, suffix, reading.encoding))
+
+
+def _mail(source: str, stream: Input, is_mbox: bool) -> Iterator[Named]:
+    from suchas.io.mail import messages_in
+
+    messages = messages_in(stream) if is_mbox else [stream.read(MAX_DOCUMENT_SIZE + 1)]
+    for number, message in enumerate(messages, 1):
+        name = f"{source}:{number}" if is_mbox else source
+        text: Content
+        try:
+            text = content_of(message, name, ".eml", stream.encoding)
+        except SuchasError as error:
+            text = error
+        yield Named(name, text)

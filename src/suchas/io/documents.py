@@ -1,0 +1,145 @@
+"""What a document is, and how its bytes become text."""
+
+import re
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Literal, TypeGuard
+
+from suchas.errors import SuchasError
+from suchas.io.charsets import codec_of, decoded, say_encoding
+
+Document = str | bytes | Path
+FormatName = Literal["text", "html", "xml"]
+
+MAX_DOCUMENT_SIZE = 256 * 2**20
+
+MAIL_SUFFIXES = (".eml", ".mbox")
+_OPENING_SIZE = 4096
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+HOLE = re.compile(r"\0\0\0\0+")
+_NULS = re.compile(r"\0\0*")
+
+
+class _EncodedPath(type(Path())):  # type: ignore[misc]
+    encoding: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return in_encoding, (Path(self), self.encoding)
+
+
+def in_encoding(path: Path, encoding: str | None) -> Path:
+    """The same path, which is read in that encoding wherever it goes."""
+    if encoding is None:
+        return path
+    encoded = _EncodedPath(path)
+    encoded.encoding = codec_of(encoding)
+    return encoded
+
+
+def opening_of(document: Document) -> str:
+    """The first few thousand characters."""
+    content = read_content(document)
+    return (content if isinstance(content, str) else decoded(content[: 4 * _OPENING_SIZE])[0])[:_OPENING_SIZE]
+
+
+def source_of(document: Document, number: int) -> str:
+    """The name of one of the documents that a program passed, which count from 0."""
+    return str(document) if isinstance(document, Path) else f"document {number + 1}"
+
+
+def size_of(document: Document) -> int:
+    """In bytes or characters, without reading a file."""
+    if isinstance(document, str | bytes):
+        return len(document)
+    if not isinstance(document, Path):
+        raise SuchasError(f"A document is a str, bytes or a Path, not {type(document).__name__}.")
+    try:
+        return document.stat().st_size
+    except OSError as error:
+        raise _unreadable(document, error) from error
+
+
+def read_content(document: Document) -> str | bytes:
+    """The document as it was given, or what `content_of` makes of its file."""
+    _check_size(size_of(document), document)
+    if not isinstance(document, Path):
+        return document
+    try:
+        content = document.read_bytes()
+    except OSError as error:
+        raise _unreadable(document, error) from error
+    return content_of(content, str(document), document.suffix.lower(), getattr(document, "encoding", None))
+
+
+def content_of(content: bytes, name: str, suffix: str, encoding: str | None) -> str | bytes:
+    """A file's bytes, or its text where the bytes alone would not say how to read them."""
+    _check_size(len(content), content)
+    if suffix in MAIL_SUFFIXES:
+        from suchas.io.mail import mail_text, messages_in
+
+        messages = messages_in(BytesIO(content)) if suffix == ".mbox" else [content]
+        return checked_text("\n".join(mail_text(message, encoding) for message in messages), name)
+    if suffix == ".xhtml":
+        from suchas.io.xhtml import as_html
+
+        return as_html(_text_of(content, name, encoding, is_page=True))
+    return _text_of(content, name, encoding) if encoding else content
+
+
+def read_text(document: Document, is_page: bool = False) -> str:
+    """The decoded document, with its line ends as they are. A page may declare its encoding."""
+    text = read_content(document)
+    return text if isinstance(text, str) else _text_of(text, _name(document), is_page=is_page)
+
+
+def is_mail(document: Document) -> TypeGuard[Path]:
+    return isinstance(document, Path) and document.suffix.lower() in MAIL_SUFFIXES
+
+
+def text_as_saved(document: Document) -> str:
+    """As `read_text`, but mail keeps its transfer encodings."""
+    return read_text(document.read_bytes() if is_mail(document) else document)
+
+
+def _text_of(content: bytes, name: str, encoding: str | None = None, is_page: bool = False) -> str:
+    text, found = decoded(content, encoding, is_page)
+    text = checked_text(text, name)
+    if found != encoding:
+        say_encoding(name, found)
+    return text
+
+
+def checked_text(text: str, name: str = "The document") -> str:
+    """The text `without_holes`, unless it is binary."""
+    # Logs hold the odd NUL and long runs; images, archives and office files open with many short ones.
+    has_nul = text.find("\0", 0, _OPENING_SIZE) >= 0
+    rest = HOLE.sub("", text) if has_nul else text
+    if (has_nul and (not rest or len(_CONTROL.findall(rest, 0, _OPENING_SIZE)) > 2)) or text[:5] == "%PDF-":
+        raise SuchasError(
+            f"{name} is binary, not text. Save it as UTF-8 text, HTML or XML first, "
+            "or if it is UTF-16, give --encoding utf-16-le."
+        )
+    return without_holes(text)
+
+
+def without_holes(text: str) -> str:
+    """Rotation and crashes leave runs of NULs in logs. Within a line one stays, to keep its sides apart."""
+    if "\0" not in text:
+        return text
+    return _NULS.sub(lambda run: "" if text[run.start() - 1 : run.start()] in "\r\n" else "\0", text)
+
+
+def _check_size(size: int, document: Document) -> None:
+    if size > MAX_DOCUMENT_SIZE:
+        raise SuchasError(
+            f"{_name(document)} is over the limit of {MAX_DOCUMENT_SIZE // 2**20} MB for one document. "
+            "Split it, or read a log line by line with --lines."
+        )
+
+
+def _unreadable(path: Path, error: OSError) -> SuchasError:
+    return SuchasError(f"Cannot read {path}: {error.strerror}. Check the path.")
+
+
+def _name(document: Document) -> str:
+    return str(document) if isinstance(document, Path) else "The document"

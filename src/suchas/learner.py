@@ -1,0 +1,135 @@
+"""From examples to an extractor, whatever the format and the method."""
+
+import math
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+from suchas import rule_file
+from suchas.drift.profile import profile_of, shapes_of
+from suchas.errors import SuchasError, first_few
+from suchas.evaluation import evaluation_of
+from suchas.examples.example import Example
+from suchas.examples.resolution import training_set
+from suchas.examples.unlabelled import sample_of
+from suchas.extractor import Extractor
+from suchas.formats import FORMATS
+from suchas.io.documents import Document
+from suchas.matches import Trace
+from suchas.methods import learner_for
+from suchas.report import Evaluation, Report
+from suchas.run import Run, watched
+from suchas.training import Solution, TrainingSet
+
+_SAMPLES_A_BRANCH = 3
+_POOR_F1 = 0.6
+
+
+def learn(
+    examples: Iterable[Example],
+    *,
+    documents: Iterable[Document] | None = None,
+    method: str = "auto",
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    time_limit: float | None = None,
+    progress: bool | None = None,
+    **parameters: Any,
+) -> Extractor:
+    """Learn a rule for each field that the examples label.
+
+    `documents` are unlabelled ones that the rule will meet, of which a bounded sample is read.
+    The result depends on `seed`, and not on `workers` (all cores by default) or `executor`. Ctrl-C, or
+    `time_limit` in seconds, ends with the best rule so far. `progress` shows a bar; by default, on a
+    terminal. Other keywords set a published method's parameters.
+    """
+    training = replace(training_set(examples), documents=sample_of(documents))
+    return learn_from(
+        training,
+        method=method,
+        seed=seed,
+        workers=workers,
+        executor=executor,
+        time_limit=time_limit,
+        progress=progress,
+        **parameters,
+    )
+
+
+def learn_from(
+    training: TrainingSet[Any],
+    *,
+    method: str = "auto",
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    time_limit: float | None = None,
+    progress: bool | None = None,
+    **parameters: Any,
+) -> Extractor:
+    """`learn`, for examples that are resolved already."""
+    if workers is not None and workers < 1:
+        raise SuchasError(f"workers is {workers}. Give 1 or more, or leave it out to use all cores.")
+    learner = learner_for(method, FORMATS[training.format], parameters)
+    deadline = math.inf if time_limit is None else time.time() + time_limit
+    run = Run(seed, workers or os.cpu_count() or 1, executor, deadline)
+    with watched(run, progress):
+        solution = learner(training, run)
+    return _extractor_of(solution, training, method, run.stopped)
+
+
+def _extractor_of(
+    solution: Solution, training: TrainingSet[Any], method: str, stopped: str | None
+) -> Extractor:
+    """What is reported and saved is what the finished rule really extracts from the examples."""
+    engine = FORMATS[training.format].engine(solution.rule, training.labels)
+    traced = [(example, engine.traces(example.index.region)) for example in training.examples]
+    evaluation = evaluation_of(engine, traced)
+    of_lines = all(example.is_one_line for example in training.examples)
+    fields = {}
+    for name in engine.fields:
+        by_example = [[trace for trace in traces if trace.match.field == name] for _, traces in traced]
+        profile = profile_of([[trace.match.value for trace in traces] for traces in by_example], of_lines)
+        coverage = _coverage([trace for traces in by_example for trace in traces])
+        fields[name] = rule_file.Statistics(evaluation.fields[name], coverage, profile)
+    learned = solution.fields
+    doubts = {
+        name: (*(learned[name].doubts if name in learned else ()), *_poor_fit(name, evaluation))
+        for name in fields
+    }
+    report = Report(
+        evaluation.fields,
+        evaluation.mistakes,
+        evaluation.notes,
+        doubts={name: found for name, found in doubts.items() if found},
+        effort={name: found.effort for name, found in learned.items() if found.effort is not None},
+        stopped=stopped,
+    )
+    saved = rule_file.SavedRule(rule_file.VERSION, training.format, method, solution.rule, fields)
+    return Extractor(saved, report, {name: found.rivals for name, found in learned.items()})
+
+
+def _coverage(traces: Sequence[Trace]) -> tuple[rule_file.Coverage, ...]:
+    branches: list[list[str]] = [[] for _ in range(max((trace.branch + 1 for trace in traces), default=0))]
+    for trace in traces:
+        branches[trace.branch].append(trace.match.value)
+    firsts = (tuple(dict.fromkeys(values))[:_SAMPLES_A_BRANCH] for values in branches)
+    return tuple(
+        rule_file.Coverage(len(values), shapes_of(samples), samples)
+        for values, samples in zip(branches, firsts, strict=True)
+    )
+
+
+def _poor_fit(field: str, evaluation: Evaluation) -> Iterator[str]:
+    score = evaluation.fields[field]
+    if score.f1 < _POOR_F1:
+        origins = dict.fromkeys(mistake.origin for mistake in evaluation.mistakes if mistake.field == field)
+        yield (
+            "No good rule was found: the values share no pattern or context that sets them apart. "
+            f"It finds {score.right} of {score.right + score.missed}, and fails on "
+            f"{first_few(list(origins))}. Check those labels, or add examples."
+        )

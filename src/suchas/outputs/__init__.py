@@ -1,0 +1,1 @@
+"""Rows, written as typed columns in each output format."""

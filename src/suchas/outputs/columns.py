@@ -1,0 +1,50 @@
+"""Rows as typed columns: what every output format is written from."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+Type = Literal["string"]
+
+
+class Column(NamedTuple):
+    """A cell holds one value of the `type` or, if `is_list`, any number. Either kind may be None."""
+
+    name: str
+    type: Type = "string"
+    is_list: bool = False
+
+    def texts(self, cells: Iterable[Any]) -> list[str]:
+        """For formats that hold only text. Several values share a cell, a line each."""
+        if self.is_list:
+            return ["\n".join(cell) if cell else "" for cell in cells]
+        return [cell or "" for cell in cells]
+
+
+class Rows(NamedTuple):
+    """`cells[column][n]` belongs to row n. A failed document has a row, and its cause in `errors[n]`."""
+
+    sources: Sequence[str]
+    cells: Mapping[Column, Sequence[Any]]
+    errors: Mapping[int, str]
+    are_records: bool
+
+    def error_cells(self) -> list[str | None]:
+        return list(map(self.errors.get, range(len(self.sources))))
+
+    def texts(self) -> list[Sequence[str]]:
+        """The columns of `column_names`, as text."""
+        fields = (column.texts(cells) for column, cells in self.cells.items())
+        return [self.sources, *fields, [error or "" for error in self.error_cells()]]
+
+
+def columns_of(fields: Iterable[str], lists: Collection[str]) -> list[Column]:
+    return [Column(name, is_list=name in lists) for name in fields]
+
+
+def column_names(fields: Sequence[str]) -> list[str]:
+    """The source, the fields and the error. Our two names give way to the user's."""
+
+    def unused(name: str) -> str:
+        return unused(f"_{name}") if name in fields else name
+
+    return [unused("source"), *fields, unused("error")]

@@ -1,0 +1,26 @@
+"""CSV that is safe to open in a spreadsheet: no cell is a live formula, and numbers stay numbers."""
+
+import csv
+import re
+from collections.abc import Iterable
+from io import StringIO
+
+from suchas.outputs.columns import Rows
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+
+
+def csv_rows(rows: Rows) -> bytes:
+    return csv_bytes(zip(*rows.texts(), strict=True))
+
+
+def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
+    """An apostrophe in front makes a spreadsheet take a cell as text."""
+    text = StringIO()
+    is_formula, is_number = _FORMULA.match, _SIGNED_NUMBER.fullmatch
+    csv.writer(text).writerows(
+        [f"'{cell}" if cell and is_formula(cell) and not is_number(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode()

@@ -1,0 +1,70 @@
+"""Rows as a table for people, each field in its colour."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from io import BufferedIOBase
+from itertools import cycle
+from time import monotonic
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from suchas.display.safe import for_terminal
+from suchas.outputs.columns import Rows
+
+# A table's widths depend on all its rows, so a long run is shown as several.
+_ROWS_A_TABLE = 200
+_SECONDS_A_TABLE = 1.0
+_WIDTH_OF_A_FILE = 1000
+_COLOURS = ("green", "cyan", "magenta", "yellow", "blue")
+
+
+@contextmanager
+def table_writer(
+    write_bytes: Callable[[bytes], object], fields: Sequence[str], on_screen: bool
+) -> Iterator[Callable[[Rows], None]]:
+    is_terminal = on_screen and sys.stdout.isatty()
+    console = Console(force_terminal=is_terminal, width=None if is_terminal else _WIDTH_OF_A_FILE)
+    waiting: list[tuple[str, ...]] = []
+    shown_at = monotonic()
+
+    def show() -> None:
+        nonlocal shown_at
+        for first in range(0, len(waiting), _ROWS_A_TABLE):
+            with console.capture() as captured:
+                console.print(_table(waiting[first : first + _ROWS_A_TABLE], fields))
+            write_bytes(captured.get().encode())
+        waiting.clear()
+        shown_at = monotonic()
+
+    def write(rows: Rows) -> None:
+        waiting.extend(zip(*rows.texts(), strict=True))
+        if len(waiting) >= _ROWS_A_TABLE or monotonic() - shown_at > _SECONDS_A_TABLE:
+            show()
+
+    yield write
+    show()
+
+
+def _table(rows: Sequence[Sequence[str]], fields: Sequence[str]) -> Table:
+    columns = [
+        Column(Text(for_terminal(name)), style=style, overflow="fold")
+        for name, style in [("source", "dim"), *zip(fields, cycle(_COLOURS))]
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+    for source, *texts, error in rows:
+        cells = [Text(for_terminal(text, keep="\n")) for text in texts]
+        table.add_row(Text(for_terminal(source)), *([Text("not read", "red")] if error else cells))
+    return table
+
+
+def holds_table(stream: BufferedIOBase, fields: Sequence[str]) -> bool:
+    """Whether the stream starts with the heading that `table_writer` gives these fields."""
+    heading, line = (stream.readline(4 * _WIDTH_OF_A_FILE).decode().split() for _ in range(2))
+    names = " ".join(map(for_terminal, ["source", *fields])).split()
+    return not heading + line or (
+        heading == names and set("".join(line)) == {box.SIMPLE_HEAD.head_row_horizontal}
+    )

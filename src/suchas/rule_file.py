@@ -1,0 +1,100 @@
+"""The rule file: versioned JSON that holds data only."""
+
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from suchas.comparison import Score
+from suchas.drift.profile import Profile
+from suchas.errors import SuchasError
+from suchas.formats import FORMATS
+from suchas.io.documents import FormatName, read_text
+from suchas.io.files import replacing
+from suchas.migrations import from_format_1
+from suchas.records.engine import Engine
+
+VERSION = 2
+
+RuleT = TypeVar("RuleT", covariant=True)
+
+
+class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How many of the examples' values one branch of a rule finds, and the shapes of the first few."""
+
+    count: int
+    shapes: tuple[str, ...]
+    samples: tuple[str, ...] = ()
+    """Those values themselves. They are shown after learning and never written, since people share rules."""
+
+
+class Statistics(msgspec.Struct, frozen=True):
+    """What the rule did on the examples, for one field."""
+
+    fit: Score
+    coverage: tuple[Coverage, ...]
+    profile: Profile
+
+
+class Header(msgspec.Struct, frozen=True):
+    version: int = msgspec.field(name="suchas")
+
+
+class SavedRule(Header, Generic[RuleT], frozen=True):
+    """`rule` is the root of the record rules. `fields` are in the order of the columns."""
+
+    format: FormatName
+    method: str
+    rule: RuleT
+    fields: dict[str, Statistics]
+
+    @property
+    def profiles(self) -> dict[str, Profile]:
+        return {name: field.profile for name, field in self.fields.items()}
+
+    def engine(self: "SavedRule[Any]") -> Engine:
+        return FORMATS[self.format].engine(self.rule, self.fields)
+
+
+def encode(saved: SavedRule[Any]) -> bytes:
+    fields = {
+        name: replace(field, coverage=tuple(replace(branch, samples=()) for branch in field.coverage))
+        for name, field in saved.fields.items()
+    }
+    return msgspec.json.format(msgspec.json.encode(replace(saved, fields=fields))) + b"\n"
+
+
+def write(saved: SavedRule[Any], path: Path) -> None:
+    with replacing(path) as stream:
+        stream.write(encode(saved))
+
+
+def read(path: Path) -> SavedRule[Any]:
+    text = read_text(path)
+    try:
+        version = msgspec.json.decode(text, type=Header).version
+        if version <= VERSION:
+            return _decoded(from_format_1(text) if version == 1 else text)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise SuchasError(
+            f"{path} is damaged or is not a rule file: {error}. `suchas learn` writes a new one."
+        ) from error
+    except SuchasError as error:
+        raise SuchasError(f"{path} is damaged: {error}") from error
+    raise SuchasError(
+        f"{path} was saved by a newer suchas (format {version}; this one reads up to {VERSION}). "
+        "Upgrade suchas."
+    )
+
+
+def _decoded(content: str | bytes) -> SavedRule[Any]:
+    rule_type = FORMATS[msgspec.json.decode(content, type=SavedRule[msgspec.Raw]).format].rule_type
+    saved: SavedRule[Any] = msgspec.json.decode(content, type=SavedRule[rule_type])  # type: ignore[valid-type]
+    in_rule = {field for _, record in saved.rule.walk() for field in record.fields}
+    for field in sorted(in_rule.symmetric_difference(saved.fields)):
+        raise SuchasError(f"the field {field!r} is named under only one of `rule` and `fields`.")
+    for rule in saved.engine().rules.values():
+        # Printing parses the rule, so that a damaged one fails here and not midway through a run.
+        str(rule)
+    return saved

@@ -1,0 +1,80 @@
+"""What every learner is given, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from suchas.io.documents import Document, FormatName
+from suchas.labels import Index, Labelled, Value
+from suchas.records.rule import RecordRule
+
+DocumentT = TypeVar("DocumentT", covariant=True)
+RuleT = TypeVar("RuleT", covariant=True)
+
+
+@dataclass(frozen=True)
+class ResolvedExample(Generic[DocumentT]):
+    """An example whose document is parsed and whose labels are found. `given` is as the user gave it."""
+
+    given: Document
+    index: Index[DocumentT]
+    labels: Mapping[str, Labelled[DocumentT]]
+    records: Sequence[Mapping[str, Value | None]] = ()
+    origin: str = ""
+
+    @property
+    def is_one_line(self) -> bool:
+        document = self.index.document
+        return isinstance(document, str) and "\n" not in document.strip()
+
+    @property
+    def is_partial(self) -> bool:
+        return any(labels.partial for labels in self.labels.values())
+
+
+class Unlabelled(NamedTuple):
+    """A document that the rule will meet, and its name in messages."""
+
+    source: str
+    document: Document
+
+
+@dataclass(frozen=True)
+class TrainingSet(Generic[DocumentT]):
+    """The examples, a bounded sample of the unlabelled `documents`, and the rule to `start` from."""
+
+    format: FormatName
+    examples: Sequence[ResolvedExample[DocumentT]]
+    documents: Sequence[Unlabelled] = ()
+    start: RecordRule[Any, Any] | None = None
+
+    @cached_property
+    def labels(self) -> dict[str, list[Labelled[DocumentT]]]:
+        """By field, from each example that says something of it."""
+        labels: dict[str, list[Labelled[DocumentT]]] = {}
+        for example in self.examples:
+            for name, labelled in example.labels.items():
+                labels.setdefault(name, []).append(labelled)
+        return labels
+
+
+@dataclass(frozen=True)
+class Learned(Generic[RuleT]):
+    """The best rule for a field, near-best `rivals` in order, and `doubts` as sentences for the user.
+
+    `effort` counts character evaluations, for the method whose paper defines it.
+    """
+
+    rule: RuleT
+    rivals: tuple[RuleT, ...] = ()
+    doubts: tuple[str, ...] = ()
+    effort: int | None = None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The whole rule, and what was found out about those fields that were learned one by one."""
+
+    rule: RecordRule[Any, Any]
+    fields: Mapping[str, Learned[Any]] = field(default_factory=dict)

@@ -1,0 +1,98 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from msgspec.structs import replace
+
+import suchas
+from suchas import Example, Extractor
+from suchas.cli import main
+from suchas.records.rule import RecordRule
+from suchas.regex.rule import RegexRule
+from suchas.suggestions import survey
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PORTS = [Example(f"open on port {port}", {"port": port}) for port in ("8080", "9000", "3128")]
+USUAL = [f"open on port {port}" for port in range(4000, 4020)]
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    """A known rule and rival, so that these tests do not follow the learner's taste."""
+    saved = suchas.learn(PORTS).saved
+    known = replace(saved, rule=RecordRule(fields={"port": RegexRule((r"(?<=port )\d+",))}))
+    return Extractor(known, rivals={"port": (RegexRule((r"\b\d{4}\b",)),)})
+
+
+@pytest.mark.parametrize(
+    ("document", "reason", "value"),
+    [
+        ("job 7731 open on port 5000", "disagree", "7731"),
+        ("closed for good", "No value of port", None),
+        ("open on port 5000 and on :443", "missed", "443"),
+    ],
+)
+def test_the_doubtful_document_comes_first(extractor, document, reason, value):
+    first = suchas.suggest(PORTS, iter([*USUAL, document]), extractor=extractor)[0]
+    assert (first.number, first.document, first.field) == (len(USUAL), document, "port")
+    assert reason in first.reason
+    assert (first.place and document[first.place.start : first.place.end]) == value
+
+
+def test_a_batch_is_varied(extractor):
+    alike = [f"job {job} open on port 5000" for job in range(7000, 7003)]
+    picks = suchas.suggest(PORTS, [*alike, *USUAL, "closed for good"], count=2, extractor=extractor)
+    assert {pick.document for pick in picks} == {alike[0], "closed for good"}
+
+
+def test_what_is_labelled_is_not_asked_again(extractor):
+    started = Example("port 5000, port 6000", {"port": {"value": "5000", "start": 5}}, partial=True)
+    examples = [*PORTS, started]
+    picks = suchas.suggest(examples, [example.document for example in examples], extractor=extractor)
+    assert [pick.place.value for pick in picks] == ["6000"]
+
+
+def test_a_long_stream_keeps_its_best_document(extractor, monkeypatch):
+    monkeypatch.setattr(survey, "_SHORTLIST", 2)
+    documents = [*USUAL[:5], "job 7731 open on port 5000", *USUAL[5:]]
+    assert suchas.suggest(PORTS, documents, count=1, extractor=extractor)[0].number == 5
+
+
+def test_a_page_that_lacks_a_usual_field_comes_first():
+    pages = [f"<html><h1>Tent</h1><p class=price>£{n}.00</p></html>" for n in range(10, 16)]
+    examples = [Example(page, {"price": f"£{n}.00"}) for n, page in enumerate(pages[:2], 10)]
+    picks = suchas.suggest(examples, [*pages, "<html><h1>Tent</h1><div><b>£5</b></div></html>"])
+    assert picks[0].number == len(pages)
+    assert picks[1].place.xpath.startswith("/html[1]/body[1]/p[1]")
+
+
+def test_an_extractor_in_the_place_of_the_examples_is_named(extractor):
+    with pytest.raises(suchas.SuchasError, match="Give the examples"):
+        suchas.suggest(extractor, USUAL)
+
+
+def test_the_command_suggests_unlabelled_lines_and_reports_failures():
+    examples, log = EXAMPLES / "server.jsonl", EXAMPLES / "server.log"
+    result = CliRunner().invoke(main, ["suggest", str(examples), str(log), "nowhere", "--lines", "-n", "3"])
+    rows = [json.loads(line) for line in result.stdout.splitlines()]
+    assert len(rows) == 3
+    for row in rows:
+        assert row["text"] == log.read_text().splitlines()[int(row["source"].rpartition(":")[2]) - 1]
+        assert row["text"] not in examples.read_text()
+    assert result.exit_code == 1
+    assert "nowhere" in result.stderr
+
+
+def test_a_shared_doubt_comes_before_a_heap_of_rare_ones(extractor):
+    odd = "open on port 5000, closed on :443, :22, :8 and :65535"
+    shared = [f"job {job} open on port 5000" for job in range(7000, 7010)]
+    assert suchas.suggest(PORTS, [odd, *shared, *USUAL], extractor=extractor)[0].document in shared
+
+
+def test_markup_that_names_a_field_without_values_comes_first():
+    examples = [Example("<html><h1>Tent</h1></html>", {"title": "Tent", "old_price": []})]
+    reviewed = [f"<html><h1>Stove {n}</h1><ul class='reviews'><li>Good</li></ul></html>" for n in range(5)]
+    reduced = "<html><h1>Lamp</h1><s class='oldPrice'>£9</s></html>"
+    first = suchas.suggest(examples, [*reviewed, reduced])[0]
+    assert (first.document, first.field) == (reduced, "old_price")
