@@ -18,8 +18,8 @@ from suchas import Example
 from suchas.extractor import Extractor
 from suchas.io.documents import read_text
 from suchas.report import Score
-from suchas.tree.numbering import squeeze
 from suchas.tree.page import parse_page
+from suchas.tree.preorder import squeeze
 
 PAGES = 3
 SIZES = (1, 2, 3, 5)

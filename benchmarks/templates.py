@@ -6,7 +6,7 @@ from html import escape
 
 from suchas.tree.nodes import BLOCKS, TEXT, UNSHOWN, Node, is_element
 from suchas.tree.page import Hit, Page
-from suchas.tree.spelling import local_name
+from suchas.tree.syntax import local_name
 
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 _NAMING_ATTRIBUTE = re.compile(r'(?<= class=")[^"]*|(?<= id=")[^"]*')

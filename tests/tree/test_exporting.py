@@ -93,7 +93,7 @@ def random_query(rng):
         tests = [c.Not(test) if rng.random() < 0.2 else test for test in tests]
         steps.append(Step(tag, tuple(tests), tag == TEXT or (bool(steps) and rng.random() < 0.4)))
     only = rng.choice([None, None, None, "first", "last"])
-    return Query(tuple(steps), only=only, label_tag=rng.choice([None, *TAGS]))
+    return Query(tuple(steps), only=only)
 
 
 def random_cases(seed):
@@ -120,6 +120,7 @@ def test_the_engine_the_learner_and_lxml_select_the_same_nodes(seed):
     forest, tree = Forest([page]), etree.HTML(source)
     for rule in rules:
         paths = paths_of(rule, page)
+        assert paths_of(rule, parse_page(source, "html")) == paths
         assert [page.xpath(forest.nodes[n]) for n in members(forest.select(rule.queries[0]))] == paths, str(
             rule
         )
@@ -141,10 +142,12 @@ def test_the_engine_the_learner_and_lxml_select_the_same_nodes(seed):
 )
 def test_a_label_is_found_however_else_the_page_spells_it(label):
     row = "<div><p>{}<span>{}</span></p></div>".format
-    rule = QueryRule((Query((Step("span", (c.After("Net weight"),)),), label_tag="b"),))
+    rule = QueryRule((Query((Step("span", (c.After("Net weight"),)),)),))
     source = row("<b>Net weight</b>", "2 kg") + row("<b>Size</b>", "L") + row(label, "3 kg")
     exported = etree.HTML(source).xpath(export_rule(rule, "html", "xpath").xpath)
-    assert [hit.value for hit in rule.hits(parse_page(source, "html"))] == ["2 kg", "3 kg"]
+    # From the second page on, the label is looked for first.
+    for _ in range(3):
+        assert [hit.value for hit in rule.hits(parse_page(source, "html"))] == ["2 kg", "3 kg"]
     assert [node.text for node in exported] == ["2 kg", "3 kg"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from suchas import SuchasError
-from suchas.tree.limits import MAX_HTML_DEPTH
+from suchas.tree.html_limits import MAX_HTML_DEPTH
 from suchas.tree.nodes import descendants, is_element
 from suchas.tree.page import parse_page
 from suchas.tree.pins import pinned_nodes
@@ -81,15 +81,15 @@ def test_broken_xml_names_its_file_and_line(tmp_path):
     ("document", "format", "cause"),
     [
         ("<div>" * 100_000, "html", "deeper"),
-        ("<DIV class=a>" * 20_000 + "</DIV>" * 20_000, "html", "deeper"),
-        ("<div></x>" * 20_000, "html", "deeper"),
-        ("<span><div></span>" * 20_000, "html", "deeper"),
-        ("<li><section>" * 20_000, "html", "deeper"),
-        ("<option><div>" * 20_000, "html", "deeper"),
-        ("<svg>" + "<td>" * 20_000, "html", "deeper"),
-        ("<svg>" + "<div/>" * 20_000, "html", "deeper"),
-        ("<ul><li>" * 20_000, "html", "deeper"),
-        ("<table><tr><td>" * 20_000, "html", "deeper"),
+        ("<DIV class=a>" * 40_000 + "</DIV>" * 40_000, "html", "deeper"),
+        ("<div></x>" * 40_000, "html", "deeper"),
+        ("<span><div></span>" * 40_000, "html", "deeper"),
+        ("<li><section>" * 40_000, "html", "deeper"),
+        ("<option><div>" * 40_000, "html", "deeper"),
+        ("<svg>" + "<td>" * 40_000, "html", "deeper"),
+        ("<svg>" + "<div/>" * 40_000, "html", "deeper"),
+        ("<ul><li>" * 40_000, "html", "deeper"),
+        ("<table><tr><td>" * 40_000, "html", "deeper"),
         ("".join(f"<p><font id={n}>x" for n in range(2000)), "html", "formatting"),
         ("".join(f"<p><B id={n}>x</p>" for n in range(2000)), "html", "formatting"),
         ("<div>" + "".join(f"<i id={n}>" for n in range(2000)) + "</div><div>x" * 2000, "html", "formatting"),
@@ -107,13 +107,13 @@ def test_a_page_past_a_limit_is_refused(document, format, cause):
     "document",
     [
         "<div>" * (MAX_HTML_DEPTH - 10),
-        "<ul>" + "<li><a href=x>item" * 12_000,
-        "<svg><path><ul>" + "<li><div>item" * 12_000,
-        "<select>" + "<optgroup><option>one" * 6000 + "</select>",
-        "<p>text<br>" * 12_000,
-        "<table>" + "<tr><td><div><font size=1>cell<td><b>cell" * 4000,
-        "<svg>" + "<path d='M0 0'/>" * 12_000 + "</svg>",
-        "<script>" + "'<div>';" * 12_000 + "</script>",
+        "<ul>" + "<li><a href=x>item" * 32_000,
+        "<svg><path><ul>" + "<li><div>item" * 32_000,
+        "<select>" + "<optgroup><option>one" * 16_000 + "</select>",
+        "<p>text<br>" * 32_000,
+        "<table>" + "<tr><td><div><font size=1>cell<td><b>cell" * 12_000,
+        "<svg>" + "<path d='M0 0'/>" * 32_000 + "</svg>",
+        "<script>" + "'<div>';" * 32_000 + "</script>",
         "<p><font size=2>text" * 4000,
         "".join(f"<p><em id={n}><span>x</span></em></p>" for n in range(4000)),
     ],

@@ -12,7 +12,7 @@ from suchas.io.documents import FormatName
 from suchas.tree.nodes import TEXT, Node, ancestors, descendants, is_element, is_within
 from suchas.tree.page import parse_page
 from suchas.tree.pins import pinned_nodes
-from suchas.tree.spelling import attribute_step, local_name
+from suchas.tree.syntax import attribute_step, local_name
 
 _LOOKS = ("class", "style", "width", "height", "target", "rel")
 _MOST_CHOICES = 7

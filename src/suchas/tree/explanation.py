@@ -6,7 +6,7 @@ from suchas.tree.engine import FieldRule
 from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
-from suchas.tree.spelling import local_name
+from suchas.tree.syntax import local_name
 
 
 def explain_rule(rule: FieldRule) -> list[ExplainedBranch]:

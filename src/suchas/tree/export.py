@@ -10,8 +10,8 @@ from suchas.tree.engine import FieldRule
 from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
-from suchas.tree.spelling import Names, css_name, local_name, quoted
 from suchas.tree.surroundings import XPATH_TEXT
+from suchas.tree.syntax import Names, css_name, local_name, quoted
 
 
 def export_rule(rule: FieldRule, format: FormatName, target: str) -> Export:

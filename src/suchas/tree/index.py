@@ -16,9 +16,9 @@ from suchas.labels import Labelled, Value
 from suchas.text.index import TextIndex
 from suchas.tree.engine import PageRegion
 from suchas.tree.nodes import TEXT, Node, ancestors, collapsed, descendants
-from suchas.tree.numbering import Numbering, squeeze
 from suchas.tree.page import Page, remembered
 from suchas.tree.pins import pinned_nodes
+from suchas.tree.preorder import Preorder, squeeze
 from suchas.tree.rule import json_text
 
 _MOST_WRAPPERS = 8
@@ -37,7 +37,7 @@ class Place(NamedTuple):
 ByNumber = dict[int, list[Place]]
 
 
-class PageIndex(Numbering):
+class PageIndex(Preorder):
     """Finds the places of values among a page's numbered nodes."""
 
     pin: Literal["xpath"] = "xpath"

@@ -1,8 +1,8 @@
 """Where a query's label stands, so that only that region of an HTML page is searched.
 
-Asking every `<td>` for its label costs several times the parse. So lexbor first looks for the label in the
-kind of element that held it on the example pages. That counts only if the page's text has no other such
-label, so the outcome is always that of searching the whole page.
+Asking every `<td>` for its label costs several times the parse. So lexbor first looks for the label, in the
+kind of element that held it on the last page. That counts only if the page's text has no other such label,
+so the outcome is always that of searching the whole page.
 """
 
 import re
@@ -10,12 +10,12 @@ from typing import Any
 
 from suchas.tree.conditions import After, Before, Starts
 from suchas.tree.nodes import TEXT, Node, ancestors, children
-from suchas.tree.page import Page
+from suchas.tree.page import Page, remembered
 from suchas.tree.query import Query
-from suchas.tree.spelling import css_name, css_string
 from suchas.tree.surroundings import label_before
+from suchas.tree.syntax import css_name, css_string
 
-MOST_OPENINGS = 3
+_MOST_OPENINGS = 3
 _MARK = "\0"  # The parser leaves none in a text.
 
 
@@ -26,32 +26,31 @@ class Landmark:
         conditions = (condition for step in reversed(query.steps) for condition in step.conditions)
         test = next((c for c in conditions if isinstance(c, After | Before | Starts)), None)
         label = "" if test is None else (test.text if isinstance(test, Starts) else test.label).rstrip(" :")
-        tags = [css_name(query.label_tag), ""] if query.label_tag else [""]
-        self._searches = [f"{tag}:lexbor-contains({css_string(label)})" for tag in tags if label]
+        self.search = f":lexbor-contains({css_string(label)})" if label else None
+        self._holder = ""
         spelling = r"\0*".join(r"[\s\0]+" if letter == " " else re.escape(letter) for letter in label)
         ending = r"s?[\s:]*(?:\0|\Z)" if isinstance(test, After) else ""
         self._opening = re.compile(rf"\0(?=\s*+{spelling}{ending})")
         """Matches the mark before a text that begins the label, however many texts the label runs over."""
 
-    def openings(self, page: Page) -> list[Node] | None:
+    def _openings(self, page: Page) -> list[Node] | None:
         """All the texts that the label begins with; or None, if lexbor cannot find them all."""
-        if not self._searches:
-            return None
-        if "texts" not in page.notes:
-            page.notes["texts"] = _MARK + page.tree.root.text(separator=_MARK)
-        count = len(self._opening.findall(page.notes["texts"]))
-        for css in self._searches:
-            holders = page.tree.css(css) if count else ()
+        count = len(self._opening.findall(_marked_texts(page)))
+        if not count:
+            return []
+        for holder in dict.fromkeys((self._holder, "")):
+            holders = page.tree.css(f"{holder}{self.search}")
             texts = (child for holder in holders for child in children(holder) if child.tag == TEXT)
             found = [text for text in texts if self._opening.match(_MARK + text.text())]
             if len(found) == count:
+                self._holder = css_name(next(ancestors(found[0])).tag)
                 return found
         return None
 
     def region(self, page: Page) -> Any:
         """What to search: an element around all that the label can lead to, the page, or None."""
-        openings = self.openings(page)
-        if openings is None or len(openings) > MOST_OPENINGS:
+        openings = self._openings(page)
+        if openings is None or len(openings) > _MOST_OPENINGS:
             return page.tree
         if not openings:
             return None
@@ -61,6 +60,11 @@ class Landmark:
             others = {above.mem_id for above in (other, *ancestors(other))}
             region = next(above for above in (region, *ancestors(region)) if above.mem_id in others)
         return region
+
+
+@remembered
+def _marked_texts(page: Page) -> str:
+    return f"{_MARK}{page.tree.root.text(separator=_MARK)}"
 
 
 def _around(node: Node, page: Page) -> Node:

@@ -12,9 +12,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from suchas.io.documents import Document, FormatName, read_content, read_text
 from suchas.io.xhtml import with_raw_text_closed
-from suchas.tree.limits import check_html
+from suchas.tree.html_limits import check_html
 from suchas.tree.nodes import DOCUMENT, TEXT, Node, collapsed, is_element, shown_text
-from suchas.tree.spelling import attribute_step, css_name, is_plain_name
+from suchas.tree.syntax import attribute_step, css_name, is_plain_name
 
 Keys = TypeVarTuple("Keys")
 Result = TypeVar("Result")
@@ -58,8 +58,8 @@ class Page:
         self.source = source
         self.tree = tree
         self.root = root
-        self.notes: dict[Hashable, Any] = {}
-        """What has been worked out about this page, so that nothing is searched for twice."""
+        self._results: dict[Hashable, object] = {}
+        self._element_ranks: dict[Hashable, int] = {}
         self._addresses: dict[Hashable, Address] = {}
         self._ranks: dict[Hashable, tuple[int, int]] = {}
 
@@ -133,7 +133,7 @@ class Page:
         return index, rank
 
     def _rank_among_elements(self, node: Node) -> int:
-        ranks: dict[Hashable, int] = self.notes.setdefault("ranks among elements", {})
+        ranks = self._element_ranks
         rank = 1
         sibling = node.prev
         while sibling is not None and sibling.mem_id not in ranks:
@@ -149,9 +149,9 @@ def remembered(work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys],
     @wraps(work)
     def recall(page: Page, *keys: *Keys) -> Result:
         key = work, keys
-        if key not in page.notes:
-            page.notes[key] = work(page, *keys)
-        return cast(Result, page.notes[key])
+        if key not in page._results:
+            page._results[key] = work(page, *keys)
+        return cast(Result, page._results[key])
 
     return recall
 

@@ -1,6 +1,7 @@
 """Finding the nodes that a user's XPath names, in our own tree of the page."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any
 
@@ -8,8 +9,8 @@ from lxml import etree
 
 from suchas.errors import SuchasError
 from suchas.tree.nodes import COMMENT, TEXT, Node, children, descendants, is_element
-from suchas.tree.page import Page
-from suchas.tree.spelling import is_plain_name
+from suchas.tree.page import Page, remembered
+from suchas.tree.syntax import is_plain_name, local_name
 from suchas.tree.xml import XmlElement, XmlText
 
 _STEP = r"/(text\(\)|\*|[\w.-]+)\[(\d{1,9})\]"
@@ -23,9 +24,7 @@ def pinned_nodes(page: Page, xpath: str) -> list[Node]:
         return [node]
     if page.format == "xml":
         return _evaluate(page.tree, xpath)
-    if "mirror" not in page.notes:
-        page.notes["mirror"] = _mirror(page)
-    root, originals = page.notes["mirror"]
+    root, originals = _mirror(page)
     return [originals[node.mem_id] for node in _evaluate(root, xpath)]
 
 
@@ -33,19 +32,31 @@ def _walk(page: Page, path: str) -> Node | None:
     """Follows a path as `Page.xpath` spells it. In XML, a bare name also finds one in a namespace."""
     node = None
     for name, number in re.findall(_STEP, path):
-        key = "children", None if node is None else node.mem_id, name
-        if key not in page.notes:
-            below = [page.root] if node is None else children(node)
-            tag = TEXT if name == "text()" else name
-            page.notes[key] = [
-                child
-                for child in below
-                if child.tag.rpartition("}")[2] == tag or (name == "*" and is_element(child))
-            ]
-        if not 0 < int(number) <= len(page.notes[key]):
+        below = [page.root] if node is None else _children_by_name(page, node)[name]
+        if not 0 < int(number) <= len(below) or (node is None and name not in _names(page.root)):
             return None
-        node = page.notes[key][int(number) - 1]
+        node = below[int(number) - 1]
     return node
+
+
+def _children_by_name(page: Page, parent: Node) -> dict[str, list[Node]]:
+    known = _known_children(page)
+    if parent.mem_id not in known:
+        known[parent.mem_id] = defaultdict(list)
+        for child in children(parent):
+            for name in _names(child):
+                known[parent.mem_id][name].append(child)
+    return known[parent.mem_id]
+
+
+@remembered
+def _known_children(page: Page) -> dict[Hashable, dict[str, list[Node]]]:
+    """So that pins on each row of a long table take linear time."""
+    return {}
+
+
+def _names(node: Node) -> tuple[str, ...]:
+    return (local_name(node.tag), "*") if is_element(node) else ("text()",) * (node.tag == TEXT)
 
 
 def _evaluate(root: Any, xpath: str) -> list[Node]:
@@ -64,6 +75,7 @@ def _evaluate(root: Any, xpath: str) -> list[Node]:
     return nodes
 
 
+@remembered
 def _mirror(page: Page) -> tuple[Any, dict[Hashable, Node]]:
     """The browser's tree as lxml elements, which have XPath, and the way back from each copy."""
     copies: dict[Hashable, Any] = {}

@@ -6,7 +6,7 @@ import msgspec
 
 from suchas.tree.conditions import Condition, Name, Related
 from suchas.tree.nodes import TEXT
-from suchas.tree.spelling import css_name, local_name
+from suchas.tree.syntax import css_name, local_name
 
 Only = Literal["first", "last"]
 
@@ -39,8 +39,6 @@ class Query(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=32)]
     attribute: Name | None = None
     only: Only | None = None
-    label_tag: Name | None = None
-    """The kind of element in which to look for the query's label first. It changes only the speed."""
 
     def __str__(self) -> str:
         path = "".join(f"{' > ' if step.is_child else ' '}{step}" for step in self.steps).lstrip(" >")

@@ -13,9 +13,12 @@ from suchas.errors import SuchasError
 from suchas.tree.conditions import Condition
 from suchas.tree.landmarks import Landmark
 from suchas.tree.nodes import DOCUMENT, TEXT, Node, children
-from suchas.tree.page import Hit, Page
+from suchas.tree.page import Hit, Page, remembered
 from suchas.tree.query import Query, Step
-from suchas.tree.spelling import css_name
+from suchas.tree.syntax import css_name
+
+# Checking one node takes as long as looking for a label in so much of a page.
+_CHARACTERS_A_CANDIDATE = 600
 
 
 class Selector:
@@ -29,20 +32,22 @@ class Selector:
         self._elements = (query.steps[:-1] if self._takes_text else query.steps) or (Step(),)
         self._css = "".join(map(_css_of, self._elements)).lstrip(" >")
         self._unchecked = _beyond_lexbor(self._elements)
-        self._landmark = Landmark(query) if query.label_tag else None
+        self._landmark = Landmark(query)
+        self._looks_for_label = False
 
     def select(self, page: Page) -> list[Hit]:
         """The nodes in document order, each with its text."""
-        if self._key not in page.notes:
-            page.notes[self._key] = self._search(page)
-        hits: list[Hit] = page.notes[self._key]
-        return hits
+        # Several fields may be parts of the same nodes.
+        selections = _selections(page)
+        if self._key not in selections:
+            selections[self._key] = self._search(page)
+        return selections[self._key]
 
     def _search(self, page: Page) -> list[Hit]:
         query = self._query
         nodes: Iterable[Node]
         if page.format == "html":
-            nodes, steps = self.candidates(page), self._unchecked
+            nodes, steps = self._candidates(page), self._unchecked
         else:
             nodes, steps = page.elements(self._elements[-1].tag), self._elements
         if steps:
@@ -57,16 +62,25 @@ class Selector:
                     break
         return found[-1:] if query.only == "last" else found
 
-    def candidates(self, page: Page) -> list[Node]:
+    def _candidates(self, page: Page) -> list[Node]:
         """What lexbor finds in an HTML page, before the rest of the query is checked."""
         try:
-            region = page.tree if self._landmark is None else self._landmark.region(page)
+            region = self._landmark.region(page) if self._looks_for_label else page.tree
             nodes: list[Node] = [] if region is None else region.css(self._css)
         except SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."
             ) from error
+        if self._landmark.search and region is page.tree:
+            # Pages of one site are alike, so the next is searched in whichever way suits this one.
+            is_crowded = len(nodes) * _CHARACTERS_A_CANDIDATE > len(page.source)
+            self._looks_for_label = is_crowded and not self._looks_for_label
         return nodes
+
+
+@remembered
+def _selections(page: Page) -> dict[bytes, list[Hit]]:
+    return {}
 
 
 def _css_of(step: Step) -> str:

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from suchas.papers.tree_automata.inferring import Fragments, fragments_of
-from suchas.tree.automaton.encoding import MARK, NO_PARENT, RankedTree, encode
-from suchas.tree.automaton.running import Automaton, Views, accepted_marks
+from suchas.papers.tree_automata.inference import Fragments, fragments_of
+from suchas.tree.automaton.acceptor import Automaton, Views, accepted_marks
+from suchas.tree.automaton.ranked_tree import MARK, NO_PARENT, RankedTree, encode
 from suchas.tree.automaton.terms import MOST_LEVELS, gen, parsed, root, spelt
 
 

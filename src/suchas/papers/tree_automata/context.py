@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from suchas.tree.automaton.encoding import NO_PARENT, EncodedPage, name_of
+from suchas.tree.automaton.ranked_tree import NO_PARENT, EncodedPage, name_of
 from suchas.tree.nodes import UNSHOWN
 
 # Each mark costs a walk over its page, and a few items of a list speak for the rest.

@@ -10,13 +10,13 @@ import msgspec
 from suchas.comparison import Score
 from suchas.errors import SuchasError
 from suchas.papers.tree_automata.context import distinguishing_context
-from suchas.papers.tree_automata.inferring import Fragments, fragments_of
-from suchas.papers.tree_automata.marking import MarkedPage, marked_pages
+from suchas.papers.tree_automata.inference import Fragments, fragments_of
+from suchas.papers.tree_automata.marked_pages import MarkedPage, marked_pages
 from suchas.records.learner import in_one_region
 from suchas.run import Run
 from suchas.training import Learned, Solution, TrainingSet
+from suchas.tree.automaton.acceptor import accepted_marks
 from suchas.tree.automaton.rule import AutomatonRule, Levels, WildDepth
-from suchas.tree.automaton.running import accepted_marks
 from suchas.tree.automaton.terms import spelt
 from suchas.tree.page import Page
 

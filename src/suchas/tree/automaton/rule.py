@@ -7,8 +7,8 @@ from typing import Annotated
 import msgspec
 
 from suchas.renderings import ExplainedBranch, Piece
-from suchas.tree.automaton.encoding import CDATA, CONTEXT, LEFT, MARK, encoded, name_of
-from suchas.tree.automaton.running import Automaton, accepted_marks
+from suchas.tree.automaton.acceptor import Automaton, accepted_marks
+from suchas.tree.automaton.ranked_tree import CDATA, CONTEXT, LEFT, MARK, encoded, name_of
 from suchas.tree.automaton.terms import MOST_LEVELS, Term, labels_in, parsed, spelt
 from suchas.tree.page import Hit, Page
 

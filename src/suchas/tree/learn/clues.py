@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from suchas.tree import surroundings
 from suchas.tree.conditions import Attribute, Class, Condition, Contains, Not, Position, Related, Starts
-from suchas.tree.learn import costs, observing
+from suchas.tree.learn import costs, traits
 from suchas.tree.learn.costs import Worth
 from suchas.tree.learn.forest import Forest, lowest
 from suchas.tree.nodes import TEXT, Node
@@ -95,16 +95,16 @@ class Clues:
         for level, number in enumerate(self.forest.path(stray)[:_FURTHEST_LEVEL]):
             tag, node = self.forest.tags[number], self.forest.nodes[number]
             is_alike = level <= self._chain and tag == self.tags[level]
-            traits: list[tuple[Class | Attribute | Position | Related, float]] = []
-            for mark in observing.marks(node):
+            tests: list[tuple[Class | Attribute | Position | Related, float]] = []
+            for mark in traits.marks(node):
                 trait = mark if is_alike else Related("ancestor", tag, mark)
-                traits.append((trait, costs.of_mark(mark, "", is_confirmed=False).cost))
+                tests.append((trait, costs.of_mark(mark, "", is_confirmed=False).cost))
             if is_alike:
-                traits += [(Position(number), costs.POSITION.cost) for number in (1, -1)]
-                traits += [(child, self._of_related(child).cost) for child in observing.held(node)]
+                tests += [(Position(number), costs.POSITION.cost) for number in (1, -1)]
+                tests += [(child, self._of_related(child).cost) for child in traits.held(node)]
             elif level:
-                traits.append((Related("ancestor", tag), costs.of_tag(tag, self.forest.is_html, "").cost))
-            for other, cost in traits:
+                tests.append((Related("ancestor", tag), costs.of_tag(tag, self.forest.is_html, "").cost))
+            for other, cost in tests:
                 if cost <= _DEAREST_EXCEPTION:
                     worth = Worth(cost + costs.EXCEPTION, 1)
                     yield from self._clues(level * is_alike, Not(other), worth, "exception", loosely=False)
@@ -121,7 +121,7 @@ class Clues:
         yield from self._marks(level, node)
         yield from self._labels(level, node)
         if level <= 1:
-            for related in observing.preceded(node) + (observing.held(node) if level == 0 else []):
+            for related in traits.preceded(node) + (traits.held(node) if level == 0 else []):
                 yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
         if level == 0 and self.seed.attribute is None and not self.seed.is_part:
             yield from self._wording(node)
@@ -129,17 +129,17 @@ class Clues:
             yield from self._positions(level, node)
 
     def _marks(self, level: int, node: Node) -> Iterator[Clue]:
-        for mark in observing.marks(node):
+        for mark in traits.marks(node):
             if not (isinstance(mark, Attribute) and mark.value in self._data):
                 worth = costs.of_mark(mark, self.field, self._is_confirmed(level, mark))
                 yield from self._clues(level, mark, worth, "mark")
 
     def _labels(self, level: int, node: Node) -> Iterator[Clue]:
-        labels = [*observing.labels_beside(node, self._page), *observing.column_headers(node, self._page)]
+        labels = [*traits.labels_beside(node, self._page), *traits.column_headers(node, self._page)]
         if level and TEXT in (before := self.forest.tags[self.path[level] : self.path[level - 1]]):
-            labels += observing.label_opening(self.forest.nodes[self.path[level] + before.index(TEXT)])
+            labels += traits.label_opening(self.forest.nodes[self.path[level] + before.index(TEXT)])
         if level == 0 and self.seed.attribute is None:
-            labels += observing.labels_within(self.seed.lead.strip(), self.seed.tail.strip())
+            labels += traits.labels_within(self.seed.lead.strip(), self.seed.tail.strip())
         for label in labels:
             # The dearest test is not worth looking for on every page.
             if (
@@ -150,7 +150,7 @@ class Clues:
                 yield from self._clues(level, label.condition, worth, "label")
 
     def _wording(self, node: Node) -> Iterator[Clue]:
-        for test in observing.wording(surroundings.words(node)):
+        for test in traits.wording(surroundings.words(node)):
             if not test.text[0].isalpha():
                 yield from self._clues(0, test, costs.of_sign(test.text[0]), "content")
             elif test.text not in self._data and self._is_confirmed(0, test):
@@ -164,7 +164,7 @@ class Clues:
     def _positions(self, level: int, node: Node) -> Iterator[Clue]:
         """A position means most together with what marks the parent."""
         forest, parent = self.forest, self.forest.nodes[self.path[level + 1]]
-        marks = [(costs.of_mark(mark, self.field, False), mark) for mark in observing.marks(parent)]
+        marks = [(costs.of_mark(mark, self.field, False), mark) for mark in traits.marks(parent)]
         for direction, furthest in ((1, _FURTHEST_POSITION), (-1, _FURTHEST_FROM_END)):
             if (rank := surroundings.rank(node, furthest, from_end=direction < 0)) > furthest:
                 continue

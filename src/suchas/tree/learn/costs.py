@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from suchas.tree.conditions import Attribute, Class
-from suchas.tree.learn.observing import COLONS, Label
+from suchas.tree.learn.traits import COLONS, Label
 from suchas.tree.query import Only
-from suchas.tree.spelling import local_name
+from suchas.tree.syntax import local_name
 
 
 class Worth(NamedTuple):

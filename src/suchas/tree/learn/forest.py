@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from suchas.tree.conditions import After, Before, Column, Condition, Contains, Not, Position, Related, Starts
 from suchas.tree.index import PageIndex, Place, index_of
 from suchas.tree.nodes import TEXT, Node
-from suchas.tree.numbering import squeeze
-from suchas.tree.page import Page
+from suchas.tree.page import Page, remembered
+from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query, Step
 
 
@@ -31,6 +31,19 @@ def members(nodes: int) -> Iterator[int]:
 
 def lowest(nodes: int) -> int:
     return (nodes & -nodes).bit_length() - 1
+
+
+def forest_of(pages: Sequence[Page]) -> "Forest":
+    """Pages that are kept from one run to the next keep their forest."""
+    kept = _last_forest(pages[0])
+    if not kept or [index.page for index in kept[0].indexes] != list(pages):
+        kept[:] = [Forest(pages)]
+    return kept[0]
+
+
+@remembered
+def _last_forest(page: Page) -> "list[Forest]":
+    return []
 
 
 class Forest:
@@ -60,14 +73,6 @@ class Forest:
         self._below: dict[tuple[int, int | None], int] = {}
         self._filled: dict[tuple[str | None, str | None], int] = {}
         self._positions: dict[str, dict[int, list[int]]] = {}
-
-    @classmethod
-    def of(cls, pages: Sequence[Page]) -> "Forest":
-        """Pages that are kept from one run to the next keep their forest."""
-        known: Forest | None = pages[0].notes.get("forest")
-        if known is None or [index.page for index in known.indexes] != list(pages):
-            known = pages[0].notes["forest"] = cls(pages)
-        return known
 
     def page_number(self, number: int) -> int:
         return bisect_right(self.offsets, number) - 1

@@ -9,14 +9,14 @@ from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
 from suchas.run import Run
 from suchas.training import Learned, Solution, TrainingSet
-from suchas.tree.learn.covering import Fit, fit
-from suchas.tree.learn.forest import Forest
+from suchas.tree.learn.alternatives import Fit, fit
+from suchas.tree.learn.forest import forest_of
 from suchas.tree.learn.goal import Task
 from suchas.tree.learn.lookalikes import left_out_by_position
+from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
 from suchas.tree.learn.rivals import rivals_of
 from suchas.tree.learn.tasks import Tasks
-from suchas.tree.learn.trials import lxml_differences, with_label_tag
 from suchas.tree.page import Page
 from suchas.tree.rule import QueryRule
 
@@ -32,7 +32,7 @@ _RIVAL_PATTERNS = 3
 def learn(training: TrainingSet[Page], run: Run) -> Solution:
     labels = training.labels
     everything = [labelled for by_page in labels.values() for labelled in by_page]
-    forest = Forest.of(list(dict.fromkeys(labelled.document for labelled in everything)))
+    forest = forest_of(list(dict.fromkeys(labelled.document for labelled in everything)))
     data = frozenset(value.text for labelled in everything for value in labelled.wanted)
     by_field = [Tasks(forest, field, by_page, data) for field, by_page in labels.items()]
     learned = {}
@@ -47,8 +47,7 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
         return Learned(QueryRule(()), doubts=("No example has a value for this field.",))
     whole = fit(tasks.whole, run)
     best, learned = _with_part(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)))
-    pages = [index.page for index in tasks.indexes]
-    queries = tuple(with_label_tag(query, pages) for query in best.queries)
+    queries = best.queries
     return Learned(
         replace(learned.rule, queries=queries, lxml_differs=lxml_differences(queries, tasks.indexes)),
         (

@@ -8,7 +8,7 @@ from suchas.tree.learn import costs
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import members
 from suchas.tree.learn.goal import Goal
-from suchas.tree.learn.observing import CAPTIONS
+from suchas.tree.learn.traits import CAPTIONS
 from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
 

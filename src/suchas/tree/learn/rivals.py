@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from suchas.tree.learn.branching import Branch, branch_of
+from suchas.tree.learn.alternatives import Fit
+from suchas.tree.learn.beam import Choice
+from suchas.tree.learn.branches import Branch, branch_of
 from suchas.tree.learn.clues import Clue
-from suchas.tree.learn.covering import Fit
-from suchas.tree.learn.search import Choice
 from suchas.tree.query import Query
 
 _MOST_RIVALS = 6

@@ -9,8 +9,9 @@ from suchas.tree import surroundings
 from suchas.tree.conditions import After, Attribute, Before, Class, Column, Contains, Related, Starts
 from suchas.tree.nodes import TEXT, Node, children, descendants, is_element, siblings
 from suchas.tree.page import Page
-from suchas.tree.spelling import is_plain_name, local_name
 from suchas.tree.surroundings import has_words, words
+from suchas.tree.syntax import is_plain_name, local_name
+from suchas.tree.table_grid import grid_around
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CAPTIONS = frozenset({"th", "dt", "label", "legend", "caption"})
@@ -102,11 +103,12 @@ def label_opening(first_text: Node) -> Iterator[Label]:
 
 
 def column_headers(cell: Node, page: Page) -> Iterator[Label]:
-    row = cell.parent
-    for number in range(1, _HEADER_ROWS + 1) if cell.tag in ("td", "th") else ():
-        if row is None or (heading := surroundings.header_row(row, page, number)) is None:
+    if cell.tag not in ("td", "th") or (row := cell.parent) is None or not (grid := grid_around(row, page)):
+        return
+    for number, heading in enumerate(grid.rows[:_HEADER_ROWS], 1):
+        if heading.mem_id == row.mem_id:
             return
-        text = surroundings.headers_over(row, page, number).get(cell.mem_id, "")
+        text = grid.header_over(cell, row, number) or ""
         if 0 < len(text) <= _LONGEST_LABEL and text.isprintable():
             is_header = all(map(_looks_like_label, filter(has_words, children(heading))))
             yield Label(Column(text, number), text, is_header, (0.1 if is_header else 1.5) + 0.1 * number)

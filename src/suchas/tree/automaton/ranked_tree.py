@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from suchas.tree.automaton.terms import WILDCARD
 from suchas.tree.nodes import TEXT, Node, collapsed, is_element
-from suchas.tree.page import Page
-from suchas.tree.spelling import local_name
+from suchas.tree.page import Page, remembered
+from suchas.tree.syntax import local_name
 
 MARK = "x"
 CDATA = "CDATA"
@@ -79,15 +79,9 @@ def name_of(label: str) -> str:
     return label.removesuffix(LEFT).removesuffix(RIGHT)
 
 
+@remembered
 def encoded(page: Page) -> EncodedPage:
-    """The page is encoded once for all of its fields."""
-    if EncodedPage not in page.notes:
-        page.notes[EncodedPage] = _encoded(page.root)
-    found: EncodedPage = page.notes[EncodedPage]
-    return found
-
-
-def _encoded(top: Node) -> EncodedPage:
+    top = page.root
     names, parents = [_element_name(top.tag)], [NO_PARENT]
     texts, nodes = {}, {}
     waiting = [(top.first_child, 0)]

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from suchas.tree.conditions import After, Attribute, Class
 from suchas.tree.learn import costs
+from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.lookalikes import look_alikes
-from suchas.tree.learn.search import Choice, Search
-from suchas.tree.learn.seeding import cost_of_seed
+from suchas.tree.learn.seeds import cost_of_seed
 from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from suchas.tree.automaton.encoding import CONTEXT, MARK, RankedTree, name_of
-from suchas.tree.automaton.running import Automaton, Views
+from suchas.tree.automaton.acceptor import Automaton, Views
+from suchas.tree.automaton.ranked_tree import CONTEXT, MARK, RankedTree, name_of
 from suchas.tree.automaton.terms import Term, gen, height, labels_in
 
 

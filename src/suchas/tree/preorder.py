@@ -14,7 +14,7 @@ from suchas.tree.nodes import TEXT, UNSHOWN, Node
 from suchas.tree.page import Page
 
 
-class Numbering:
+class Preorder:
     """A page's elements and its texts that are not blank, numbered in document order."""
 
     def __init__(self, page: Page) -> None:

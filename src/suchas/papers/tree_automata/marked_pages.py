@@ -8,7 +8,7 @@ from typing import NamedTuple
 from suchas.comparison import Score, compare
 from suchas.labels import Labelled, Value
 from suchas.matches import Match
-from suchas.tree.automaton.encoding import NO_PARENT, EncodedPage, encoded, name_of
+from suchas.tree.automaton.ranked_tree import NO_PARENT, EncodedPage, encoded, name_of
 from suchas.tree.index import index_of
 from suchas.tree.page import Page
 

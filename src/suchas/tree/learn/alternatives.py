@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from suchas.cover import cover
 from suchas.run import Run
-from suchas.tree.learn.branching import Branch, best_branch
+from suchas.tree.learn.branches import Branch, best_branch
 from suchas.tree.learn.clues import Clues, Seed
 from suchas.tree.learn.forest import bits, members
 from suchas.tree.learn.goal import Goal, Task, Weights
-from suchas.tree.learn.seeding import cost_of_seed, seeds_by_value
+from suchas.tree.learn.seeds import cost_of_seed, seeds_by_value
 from suchas.tree.query import Query
 
 _MOST_QUERIES = 8

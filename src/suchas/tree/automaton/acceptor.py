@@ -7,7 +7,7 @@ here called its view. Marking a node changes the views of k nodes only, so all m
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from suchas.tree.automaton.encoding import MARK, NO_PARENT, RankedTree
+from suchas.tree.automaton.ranked_tree import MARK, NO_PARENT, RankedTree
 from suchas.tree.automaton.terms import Term, filled, gen, root
 
 
