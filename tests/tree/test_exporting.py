@@ -143,7 +143,7 @@ def test_the_engine_the_learner_and_lxml_select_the_same_nodes(seed):
 def test_a_label_is_found_however_else_the_page_spells_it(label):
     row = "<div><p>{}<span>{}</span></p></div>".format
     rule = QueryRule((Query((Step("span", (c.After("Net weight"),)),)),))
-    source = row("<b>Net weight</b>", "2 kg") + row("<b>Size</b>", "L") + row(label, "3 kg")
+    source = row("<b>Net weight</b>", "2 kg") + row("<b>Size</b>", "L") * 30 + row(label, "3 kg")
     exported = etree.HTML(source).xpath(export_rule(rule, "html", "xpath").xpath)
     # From the second page on, the label is looked for first.
     for _ in range(3):

@@ -23,9 +23,9 @@ _CHARACTERS_AN_ELEMENT = 400
 # The parser keeps one `<a>` and three identical copies of the others, so only attributes make them pile up.
 # For speed, this pattern takes any name that begins as a formatting element's does.
 _MAY_PILE_UP = re.compile(
-    r"<(?:[aA][\s/][^>]{2000,}+|([bcefinstuBCEFINSTU](?:[iomtIOMT][a-zA-Z]{0,4}+(?<!img))?)[\s/][^>]*+"
-    r"(?!>[^<]*+</\1>))"
+    r"<([bcefinstuBCEFINSTU](?:[iomtIOMT][a-zA-Z]{0,4}+(?<!img))?)([\s/][^>]*+)(?!>[^<]*+</\1>)"
 )
+_LONG_LINK = re.compile(r"<[aA][\s/][^>]{2000,}+")
 # Comments, raw text and elements that hold only text change nothing, and match without a `tag`.
 _TAG = re.compile(
     r"""<(?:!--.*?(?:-->|\Z)
@@ -65,8 +65,7 @@ def check_html(text: str, name: str) -> None:
     tags = text.count("<")
     most_copies = MAX_COPIES + _COPIES_A_TAG * tags
     is_shallow = tags <= MAX_HTML_DEPTH or tags - text.count("</") <= MAX_HTML_DEPTH
-    # At worst, every tag reopens every formatting element that is not closed at once.
-    if is_shallow and tags * sum(_weight(found[0]) for found in _MAY_PILE_UP.finditer(text)) <= most_copies:
+    if is_shallow and _worst_copies(text, tags) <= most_copies:
         return
     elements = _OpenElements()
     for _, _, slash, tag, attributes in map(re.Match.groups, _TAG.finditer(text)):
@@ -87,6 +86,17 @@ def check_html(text: str, name: str) -> None:
                 f"{name} leaves so many formatting tags such as <font> unclosed that parsing would copy "
                 f"them more than the limit of {MAX_COPIES:,} times. Close or remove those tags."
             )
+
+
+def _worst_copies(text: str, tags: int) -> int:
+    """As if every tag reopened every formatting element that is not closed at once."""
+    # Half of a page can open elements, and the other half reopen them.
+    if (by_size := tags * (tags + 4 * _weight(text)) // 4) <= MAX_COPIES:
+        return by_size
+    unclosed = [attributes for tag, attributes in _MAY_PILE_UP.findall(text) if tag.lower() in _FORMATTING]
+    if tags * _weight(text) > 4 * MAX_COPIES:
+        unclosed += _LONG_LINK.findall(text)
+    return tags * sum(map(_weight, unclosed))
 
 
 def _weight(start_tag: str) -> int:

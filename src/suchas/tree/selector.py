@@ -19,6 +19,8 @@ from suchas.tree.syntax import css_name
 
 # Checking one node takes as long as looking for a label in so much of a page.
 _CHARACTERS_A_CANDIDATE = 600
+_FEW_CANDIDATES = 20
+_MOST_FAILURES = 2
 
 
 class Selector:
@@ -34,6 +36,7 @@ class Selector:
         self._unchecked = _beyond_lexbor(self._elements)
         self._landmark = Landmark(query)
         self._looks_for_label = False
+        self._failures = 0
 
     def select(self, page: Page) -> list[Hit]:
         """The nodes in document order, each with its text."""
@@ -71,10 +74,11 @@ class Selector:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."
             ) from error
-        if self._landmark.search and region is page.tree:
-            # Pages of one site are alike, so the next is searched in whichever way suits this one.
-            is_crowded = len(nodes) * _CHARACTERS_A_CANDIDATE > len(page.source)
-            self._looks_for_label = is_crowded and not self._looks_for_label
+        # Pages of one site are alike, so the next is searched in whichever way would have suited this one.
+        is_crowded = len(nodes) > max(_FEW_CANDIDATES, len(page.source) / _CHARACTERS_A_CANDIDATE)
+        if is_crowded and self._landmark.search:
+            self._failures += self._looks_for_label
+            self._looks_for_label = self._failures < _MOST_FAILURES
         return nodes
 
 

@@ -1,17 +1,20 @@
 """The columns of an HTML table."""
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
 from suchas.tree.nodes import Node, ancestors, children, descendants, is_element
 from suchas.tree.page import Page, remembered
 from suchas.tree.surroundings import words
 
+_HEADER_ROWS = 3
+
 
 class Grid:
-    """A table's rows, and each of its cells' column."""
+    """A table's first rows, and each of its cells' column."""
 
     def __init__(self, table: Node) -> None:
-        self.rows = [node for node in descendants(table) if node.tag == "tr"]
+        self.rows = list(islice((node for node in descendants(table) if node.tag == "tr"), _HEADER_ROWS))
         self._headers: dict[int, dict[int, str]] = {}
         self._columns: dict[Hashable, int] = {}
 
@@ -29,17 +32,23 @@ class Grid:
 
 
 def grid_around(node: Node, page: Page) -> Grid | None:
-    table = next((above for above in ancestors(node) if above.tag == "table"), None)
-    if table is None:
-        return None
+    """That of the nearest table around the node."""
     grids = _grids(page)
-    if table.mem_id not in grids:
-        grids[table.mem_id] = Grid(table)
-    return grids[table.mem_id]
+    if (identity := node.mem_id) not in grids:
+        table = next((above for above in ancestors(node) if above.tag == "table"), None)
+        if table is not None and table.mem_id not in _tables(page):
+            _tables(page)[table.mem_id] = Grid(table)
+        grids[identity] = table and _tables(page)[table.mem_id]
+    return grids[identity]
 
 
 @remembered
-def _grids(page: Page) -> dict[Hashable, Grid]:
+def _tables(page: Page) -> dict[Hashable, Grid]:
+    return {}
+
+
+@remembered
+def _grids(page: Page) -> dict[Hashable, Grid | None]:
     return {}
 
 

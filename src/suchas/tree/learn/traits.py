@@ -24,7 +24,6 @@ _LONGEST_LABEL = 60
 _LONGEST_SOURCE = 1000
 _FURTHEST_HEADING = 60
 _MOST_MARKS = 20
-_HEADER_ROWS = 3
 
 _LABEL_NAME = re.compile(r"label|key|term|head|caption", re.IGNORECASE)
 _STEM = re.compile(r"[^\d\s]{3,}?[-_](?=\d)|[^\s_]+_[^\s_]+__")
@@ -105,7 +104,7 @@ def label_opening(first_text: Node) -> Iterator[Label]:
 def column_headers(cell: Node, page: Page) -> Iterator[Label]:
     if cell.tag not in ("td", "th") or (row := cell.parent) is None or not (grid := grid_around(row, page)):
         return
-    for number, heading in enumerate(grid.rows[:_HEADER_ROWS], 1):
+    for number, heading in enumerate(grid.rows, 1):
         if heading.mem_id == row.mem_id:
             return
         text = grid.header_over(cell, row, number) or ""
