@@ -38,7 +38,7 @@ def grid_around(node: Node, page: Page) -> Grid | None:
         table = next((above for above in ancestors(node) if above.tag == "table"), None)
         if table is not None and table.mem_id not in _tables(page):
             _tables(page)[table.mem_id] = Grid(table)
-        grids[identity] = table and _tables(page)[table.mem_id]
+        grids[identity] = None if table is None else _tables(page)[table.mem_id]
     return grids[identity]
 
 
