@@ -34,6 +34,8 @@ def test_text_stays_text_in_a_terminal(capsys):
 def test_a_mistake_is_coloured_on_a_terminal(no_colour, shown, capsys, monkeypatch):
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": no_colour}.items():
         monkeypatch.setenv(name, value)
+    if not no_colour:
+        monkeypatch.delenv("NO_COLOR")
     print_evaluation(
         Evaluation({"n": Score(0, 1)}, (Mistake("extra", "n", "7", "x", before="a ", after="."),)).summary()
     )
