@@ -76,7 +76,7 @@ class Comparison(NamedTuple):
 
 def compare(labels: Labels, matches: Iterable[Match]) -> Comparison:
     """One field in one document. A pin on a match's place outweighs a label without one."""
-    wanted, unwanted = _Filed(labels.wanted, labels.paths), _Filed(labels.unwanted, labels.paths)
+    wanted, unwanted = _Filed(labels.wanted, labels), _Filed(labels.unwanted, labels)
     has_paths = any(value.xpath is not None for value in (*labels.wanted, *labels.unwanted))
     found = Comparison([], [], [], [], [])
     for match in matches:
@@ -114,11 +114,11 @@ def compare_rows(
 class _Filed:
     """Labels under each key that a match of theirs could have."""
 
-    def __init__(self, values: Sequence[Value], paths: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, values: Sequence[Value], labels: Labels) -> None:
         self.untaken = dict(enumerate(values))
         self._numbers: dict[Hashable, list[int]] = defaultdict(list)
         for number, value in reversed(self.untaken.items()):
-            for key in _label_keys(value, paths):
+            for key in _label_keys(value, labels):
                 self._numbers[key].append(number)
 
     def has(self, keys: Iterable[Hashable]) -> bool:
@@ -132,14 +132,15 @@ class _Filed:
         return None
 
 
-def _label_keys(value: Value, paths: Mapping[str, Sequence[str]]) -> Iterator[Hashable]:
-    if value.start is not None:
-        yield value.text, value.start
-    elif value.xpath is None:
-        yield _loose_key(value.text)
+def _label_keys(value: Value, labels: Labels) -> Iterator[Hashable]:
+    if value.xpath is None:
+        yield _loose_key(value.text) if value.start is None else (value.text, value.start)
+    elif value.start is not None:
+        offsets = labels.offsets.get(value, {value.xpath: value.start})
+        yield from ((_loose_key(value.text), path, offset) for path, offset in offsets.items())
     else:
         text = _loose_key(value.text)
-        for own, *outer in map(_outwards, paths.get(value.xpath, [value.xpath])):
+        for own, *outer in map(_outwards, labels.paths.get(value.xpath, [value.xpath])):
             yield text, "at", own
             yield from ((text, "below", path) for path in outer)
 
@@ -150,6 +151,7 @@ def _pin_keys(match: Match, has_paths: bool) -> Iterator[Hashable]:
         yield match.value, match.start
     elif has_paths:
         text, paths = _loose_key(match.value), _outwards(match.xpath or "")
+        yield text, match.xpath, match.offset
         yield from ((text, "at", path) for path in paths)
         yield text, "below", paths[0]
 

@@ -141,10 +141,11 @@ def _in_context(mistakes: Sequence[Mistake], index: Index[Any], traces: Sequence
     searches = 0
     in_context = []
     for mistake in mistakes:
-        searches += mistake.start is None
-        may_look = mistake.start is not None or searches <= _SEARCHES_A_DOCUMENT
-        spans = shown.places(Value(mistake.value, mistake.start)) if may_look else []
-        if mistake.start is None:
+        pin = mistake.start if has_offsets else None
+        searches += pin is None
+        may_look = pin is not None or searches <= _SEARCHES_A_DOCUMENT
+        spans = shown.places(Value(mistake.value, pin)) if may_look else []
+        if pin is None:
             spans = [span for span in spans if (mistake.field, span[0]) not in taken]
         # In markup, the text alone cannot tell which of several places is meant.
         if spans and (has_offsets or len(spans) == 1):

@@ -10,7 +10,10 @@ DocumentT = TypeVar("DocumentT", covariant=True)
 
 
 class Value(NamedTuple):
-    """A labelled value: any occurrence of `text`, unless `start` or `xpath` pins it to one place."""
+    """A labelled value: any occurrence of `text`, unless `start` or `xpath` pins it to one place.
+
+    With both, `start` counts in the text of that node, whose white space is collapsed.
+    """
 
     text: str
     start: int | None = None
@@ -26,6 +29,8 @@ class Labels:
     partial: bool = False
     paths: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)
     """For a value's `xpath`, the paths of the nodes that it selects, spelt as matches spell them."""
+    offsets: Mapping[Value, Mapping[str, int]] = field(default_factory=dict, compare=False)
+    """For a value with both pins, where it starts in each node that holds it, by that node's path."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,8 @@ class Match(msgspec.Struct, frozen=True, eq=False):
     end: int | None = None
     # A path costs more than the value and few callers read it, so an engine may defer it.
     locator: str | Callable[[], str] | None = None
+    offset: int = 0
+    """In markup, how far into the text of its node the value starts."""
 
     @property
     def xpath(self) -> str | None:
@@ -32,7 +34,7 @@ class Match(msgspec.Struct, frozen=True, eq=False):
         return hash(self._parts())
 
     def __reduce__(self) -> tuple[type["Match"], tuple[object, ...]]:
-        return Match, self._parts()
+        return Match, (*self._parts(), self.offset)
 
     def __repr__(self) -> str:
         place = f"xpath={self.xpath!r}" if self.locator else f"start={self.start}, end={self.end}"
