@@ -12,7 +12,7 @@ from suchas import rule_file
 from suchas.drift import Review, Tally, review
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT
-from suchas.io.documents import Document, source_of
+from suchas.io.documents import Document, document_of, is_document, source_of
 from suchas.matches import Match, Rule
 from suchas.records.rows import Record
 from suchas.report import Report
@@ -128,15 +128,15 @@ class Extractor:
         return f"Extractor({self.format}, { {name: str(rule) for name, rule in self.rules.items()} })"
 
     def _each_checked(self, documents: Iterable[Document]) -> Iterator[Document]:
-        if isinstance(documents, Document):
+        if is_document(documents):
             raise SuchasError(
                 "Give a list or iterator of documents. For one, call extract or put it in a list."
             )
         return map(self._checked, documents)
 
     def _checked(self, document: Document) -> Document:
-        if not isinstance(document, str):
-            return document
+        if type(document) is not str:
+            return document_of(document) if is_document(document) else document
         if len(document) <= _LONGEST_FILE_NAME and _names_a_file(document):
             raise SuchasError(
                 f"{document!r} is the name of a file, but a str is read as the document itself. "

@@ -22,7 +22,7 @@ from suchas.matches import Trace
 from suchas.methods import learner_for
 from suchas.report import Evaluation, Report
 from suchas.run import Run, watched
-from suchas.training import Solution, TrainingSet
+from suchas.training import Solution, TrainingSet, Unlabelled
 
 _SAMPLES_A_BRANCH = 3
 _POOR_F1 = 0.6
@@ -31,7 +31,7 @@ _POOR_F1 = 0.6
 def learn(
     examples: Iterable[Example],
     *,
-    documents: Iterable[Document] | None = None,
+    documents: Iterable[Document | Unlabelled] | None = None,
     method: str = "auto",
     seed: int = 0,
     workers: int | None = None,

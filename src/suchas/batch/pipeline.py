@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from suchas import rule_file
 from suchas.batch.cluster import cluster_executor
 from suchas.batch.job import Job, Outcome
 from suchas.batch.progress import Progress
@@ -39,6 +38,7 @@ class Verdict(NamedTuple):
 
 
 def apply_rule(
+    saved: SavedRule[Any],
     rule: Path,
     inputs: Sequence[str],
     reading: Reading,
@@ -46,12 +46,14 @@ def apply_rule(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Verdict:
-    """Write the rows to `output`, if there is one, and the failures and the summary to standard error."""
-    saved = rule_file.read(rule)
-    inputs = _or_standard_input(inputs)
+    """Write the rows to `output`, if there is one, and the failures and the summary to standard error.
+
+    `rule` is the file that `saved` was read or learned from.
+    """
+    inputs = or_standard_input(inputs)
     if output:
         protect_inputs([rule], inputs, output.path, partial(output.wrote, list(saved.fields)))
-    batches = read_batches(inputs, reading, _own_files(rule, output))
+    batches = read_batches(inputs, reading, own_files(rule, output.path if output else None))
     job = Job(saved.engine(), output.records, output.encode) if output else Job(saved.engine())
     if STANDARD_INPUT in inputs:
         # Workers would hold back rows that a live pipe's reader is waiting for.
@@ -72,15 +74,15 @@ def apply_rule(
     return verdict
 
 
-def _or_standard_input(inputs: Sequence[str]) -> Sequence[str]:
+def or_standard_input(inputs: Sequence[str]) -> Sequence[str]:
     if not inputs and sys.stdin.isatty():
         raise SuchasError("Name the files or folders to read, or pipe a document in.")
     return inputs or [STANDARD_INPUT]
 
 
-def _own_files(rule: Path, output: Output | None) -> list[os.stat_result]:
+def own_files(*paths: Path | None) -> list[os.stat_result]:
     """The rule and the output, which a folder or a glob must not offer as documents."""
-    files = rule, output.path if output else None, sys.stdout, sys.stderr
+    files = *paths, sys.stdout, sys.stderr
     return [status for file in files if file and (status := status_of(file))]
 
 

@@ -22,10 +22,11 @@ def command(
     It takes the inputs that `extract` takes. The exit status is 0 if the rule fits, and 1 if a field no
     longer looks as it did in the examples or some documents could not be read.
     """
+    from suchas import rule_file
     from suchas.batch.pipeline import apply_rule
     from suchas.inputs.sources import Reading
 
-    verdict = apply_rule(rule, inputs, Reading(**reading), None, workers, scheduler)
+    verdict = apply_rule(rule_file.read(rule), rule, inputs, Reading(**reading), None, workers, scheduler)
     if verdict.drifted or verdict.some_failed:
         raise SystemExit(1)
     click.echo("The rule fits.", err=True)

@@ -9,7 +9,7 @@ from suchas.cli.options import reading_options, scheduler_option, workers_option
 
 
 @click.command("extract")
-@click.argument("rule", type=click.Path(path_type=Path))
+@click.argument("rule", metavar="RULE_OR_EXAMPLES", type=click.Path(path_type=Path))
 @click.argument("inputs", nargs=-1, metavar="INPUT...")
 @reading_options
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
@@ -18,7 +18,13 @@ from suchas.cli.options import reading_options, scheduler_option, workers_option
     type=click.Choice(["jsonl", "csv", "xlsx", "parquet", "table"]),
     help="By default: as the file's suffix says; a table on a terminal; else jsonl.",
 )
-@click.option("--records", is_flag=True, help="Write a row for each record, not for each document.")
+@click.option(
+    "--records/--no-records",
+    default=None,
+    help="Write a row for each record, not for each document. By default, where a table is written from "
+    "examples that give a document several rows.",
+)
+@click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
 @workers_option
 @scheduler_option
 def command(
@@ -26,25 +32,36 @@ def command(
     inputs: tuple[str, ...],
     output: Path | None,
     format: str | None,
-    records: bool,
+    records: bool | None,
+    partial: bool,
     workers: int | None,
     scheduler: str | None,
     **reading: Any,
 ) -> None:
-    """Apply a rule to documents.
+    """Apply a rule to documents, or learn one from examples and apply it.
+
+    \b
+    suchas extract examples.csv mail/ -o table.xlsx
+    suchas extract rule.json server.log --lines
 
     An INPUT is a file, a folder, a glob, or - for standard input. A CSV, JSON Lines or Parquet file holds a
     document in each row, and a WARC archive one for each page. Any of them may be compressed.
 
     The exit status is 1 if some documents could not be read.
     """
-    from suchas.batch.pipeline import apply_rule
+    from suchas.batch.pipeline import apply_rule, or_standard_input
+    from suchas.cli.rules import given_rule
     from suchas.inputs.sources import Reading
     from suchas.outputs.output import Output
 
-    chosen = Output.chosen(output, format, records)
+    chosen = Output.chosen(output, format, bool(records))
+    named = or_standard_input(inputs)
+    given = given_rule(rule, named, Reading(**reading), chosen.path, partial)
+    # Programs read JSON Lines, so its shape changes only when that is asked for.
+    if records is None and given.has_records and chosen.format != "jsonl":
+        chosen = chosen._replace(records=True)
     try:
-        verdict = apply_rule(rule, inputs, Reading(**reading), chosen, workers, scheduler)
+        verdict = apply_rule(given.saved, rule, named, given.reading, chosen, workers, scheduler)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         return

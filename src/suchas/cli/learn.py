@@ -5,7 +5,13 @@ from typing import Any
 
 import click
 
-from suchas.cli.options import encoding_option, examples_options, learning_keywords, learning_options
+from suchas.cli.options import (
+    documents_options,
+    encoding_option,
+    examples_options,
+    learning_keywords,
+    learning_options,
+)
 from suchas.errors import SuchasError
 
 
@@ -13,6 +19,7 @@ from suchas.errors import SuchasError
 @click.argument("paths", metavar="EXAMPLES...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Save the rule here.")
 @examples_options
+@documents_options
 @encoding_option
 @learning_options
 def command(
@@ -21,6 +28,11 @@ def command(
     values: tuple[tuple[str, str], ...],
     partial: bool,
     input_format: str | None,
+    documents: tuple[str, ...],
+    lines: bool,
+    column: str | None,
+    id_column: str | None,
+    documents_format: str | None,
     encoding: str | None,
     scheduler: str | None,
     **options: Any,
@@ -29,6 +41,7 @@ def command(
 
     \b
     suchas learn examples.csv -o rule.json
+    suchas learn examples.csv --documents server.log -o rule.json
     suchas learn page.html --field title="Ridge trail" -o rule.json
 
     Ctrl-C shows the best rule so far, and saves it only if that replaces no file.
@@ -41,12 +54,23 @@ def command(
     from suchas.learner import learn
 
     examples = read_all(paths, input_format, partial=partial, values=values, encoding=encoding)
-    protect_examples(paths, examples)
+    protect_examples(paths, examples, inputs=documents)
     if output:
         # Before learning, which may be long.
-        protect_examples(paths, examples, output)
+        protect_examples(paths, examples, output, documents)
         if not output.parent.is_dir():
             raise SuchasError(f"Cannot write {output}: there is no folder {output.parent}. Make it first.")
+    if documents:
+        from suchas.batch.pipeline import own_files
+        from suchas.cli.unlabelled import unlabelled_in
+        from suchas.inputs.sources import Reading
+
+        reading = Reading(lines, column, id_column, documents_format, encoding)
+        options["documents"], _ = unlabelled_in(documents, reading, examples, own_files(*paths, output))
+    elif lines or column or id_column or documents_format:
+        raise SuchasError(
+            "--lines, --column, --id-column and --documents-format say how to read --documents."
+        )
     with cluster_executor(scheduler) as executor:
         extractor = learn(examples, executor=executor, **learning_keywords(**options))
     interrupted = extractor.report.stopped == "Ctrl-C"

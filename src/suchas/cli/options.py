@@ -27,19 +27,32 @@ workers_option = click.option(
 
 
 def reading_options(command: Command) -> Command:
-    """The fields of `bulk.inputs.Reading`."""
-    options = [
+    """The fields of `inputs.sources.Reading`."""
+    return _with([*_division_options("--input-format"), encoding_option], command)
+
+
+def documents_options(command: Command) -> Command:
+    """For a command whose `--input-format` is that of the examples."""
+    documents = click.option(
+        "--documents",
+        metavar="INPUT",
+        multiple=True,
+        help="Unlabelled documents that the rule will meet, as `extract` reads them. Repeat it for more.",
+    )
+    return _with([documents, *_division_options("--documents-format")], command)
+
+
+def _division_options(format_option: str) -> list[Any]:
+    return [
         click.option("--lines", is_flag=True, help="Make each line a document."),
         click.option("--column", metavar="NAME", help="A table's column of documents.  [default: text]"),
         click.option("--id-column", metavar="NAME", help="A table's column that names each document."),
         click.option(
-            "--input-format",
+            format_option,
             type=click.Choice(["document", "csv", "jsonl", "parquet", "warc", "eml", "mbox"]),
             help="What each input is, where its suffix does not say.",
         ),
-        encoding_option,
     ]
-    return _with(options, command)
 
 
 class _Assignment(click.ParamType):  # type: ignore[type-arg]

@@ -23,6 +23,13 @@ def print_rules(rules: Mapping[str, object]) -> None:
     _print([*_rule_lines(rules), Text()])
 
 
+def print_beside_rows(rules: Mapping[str, object], summary: Summary) -> None:
+    """All to standard error, since standard output has the rows. Scores are shown only with a mistake."""
+    scores = _evaluation_lines(summary, MISTAKES_SHOWN) if summary.mistakes else ()
+    remarks = (_text(remark, "yellow") for remark in summary.remarks)
+    _print([*_rule_lines(rules), *scores, *remarks, Text()], stderr=True)
+
+
 def plain_text(summary: Summary) -> str:
     lines = [*_evaluation_lines(summary, MISTAKES_SHOWN), *map(_text, summary.remarks)]
     return "\n".join(line.plain for line in lines)

@@ -2,17 +2,21 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from io import BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Lines, Named, batched
 from suchas.inputs.paths import STANDARD_INPUT, find_files
 from suchas.inputs.streams import COMPRESSIONS, Input, decompressed, plain_suffix, read_lines
 from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding
+
+if TYPE_CHECKING:
+    from suchas.inputs.pipes import Pipe
 
 _KIND_OF_SUFFIX = {
     ".csv": "csv",
@@ -35,6 +39,12 @@ class Reading(NamedTuple):
     id_column: str | None = None
     input_format: str | None = None
     encoding: str | None = None
+    pipes: "Mapping[str, Pipe]" = MappingProxyType({})
+    """The inputs whose start a sample has taken already."""
+
+    def check(self) -> None:
+        if self.lines and (self.column or self.id_column or self.input_format):
+            raise SuchasError("--lines cannot be combined with --column, --id-column or --input-format.")
 
     def kind_of(self, path: Path) -> str:
         if self.lines:
@@ -45,17 +55,30 @@ class Reading(NamedTuple):
 def read_batches(
     inputs: Sequence[str], reading: Reading, own_files: Sequence[os.stat_result] = ()
 ) -> Iterator[Batch]:
-    if reading.lines and (reading.column or reading.id_column or reading.input_format):
-        raise SuchasError("--lines cannot be combined with --column, --id-column or --input-format.")
-    return batched(part for file in find_files(inputs, own_files) for part in _parts(file, reading))
+    reading.check()
+    return batched(part for file in find_files(inputs, own_files) for part in parts_of(file, reading))
 
 
-def _parts(file: Named, reading: Reading) -> Iterator[Named | Lines]:
+def parts_of(file: Named, reading: Reading) -> Iterator[Named | Lines]:
     source, path = file
-    if not isinstance(path, Path) or _is_one_plain_document(source, path, reading):
+    if not isinstance(path, Path) or is_one_plain_document(source, path, reading):
         yield Named(source, in_encoding(path, reading.encoding)) if isinstance(path, Path) else file
     else:
         yield from _reported(source, _file_parts(source, path, reading))
+
+
+def parts_of_stream(source: str, file: Any, reading: Reading) -> Iterator[Named | Lines]:
+    return _reported(source, _stream_parts(source, file, reading))
+
+
+def is_bundle(path: Path) -> bool:
+    return plain_suffix(path) in _BUNDLE_SUFFIXES
+
+
+def opened(source: str, path: Path, reading: Reading) -> Any:
+    if source in reading.pipes:
+        return nullcontext(reading.pipes[source].buffered())
+    return nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb")
 
 
 def _reported(source: str, parts: Iterator[Named | Lines]) -> Iterator[Named | Lines]:
@@ -72,8 +95,8 @@ def _reported(source: str, parts: Iterator[Named | Lines]) -> Iterator[Named | L
 
 
 def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | Lines]:
-    with nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb") as file:
-        if plain_suffix(path) not in _BUNDLE_SUFFIXES:
+    with opened(source, path, reading) as file:
+        if not is_bundle(path):
             yield from _stream_parts(source, file, reading)
             return
         from suchas.inputs.archives import members
@@ -84,17 +107,17 @@ def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | L
                 if isinstance(member, SuchasError):
                     yield Named(inner, member)
                 else:
-                    yield from _reported(inner, _stream_parts(inner, member, reading))
+                    yield from parts_of_stream(inner, member, reading)
 
 
 def _stream_parts(source: str, file: Any, reading: Reading) -> Iterator[Named | Lines]:
-    if plain_suffix(Path(source)) in _BUNDLE_SUFFIXES:
+    if is_bundle(Path(source)):
         raise SuchasError("An archive within an archive is not read. Unpack the outer one.")
     with decompressed(file, source, reading.encoding) as stream:
         yield from _divided(source, stream, reading.kind_of(Path(source)), reading)
 
 
-def _is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
+def is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
     """Such a file is left for a worker to read."""
     return (
         reading.kind_of(path) == "document"

@@ -6,15 +6,13 @@ from importlib import import_module
 from io import BufferedIOBase, BytesIO
 from typing import Any
 
-from w3lib.encoding import http_content_type_encoding
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Content, Named
 from suchas.inputs.streams import MAGIC, ZSTD, Input
-from suchas.io.charsets import codec_of
-from suchas.io.documents import MAX_DOCUMENT_SIZE, content_of
+from suchas.io.documents import MAX_DOCUMENT_SIZE, fetched
 
 _RECORDS_WITH_CONTENT = ("response", "resource", "conversion")
 _PAGE_PARTS = ("image/", "audio/", "video/", "font/", "text/css", "javascript", "text/dns")
@@ -36,7 +34,7 @@ def read_warc(source: str, stream: Input) -> Iterator[Named]:
         body = _body(record) if is_page else b""
         _read_to_end(record)
         if is_page:
-            yield Named(address, _page(record, body, content_type, stream.encoding))
+            yield Named(address, _page(record, body, address, content_type, stream.encoding))
     if records.offset < records.fh.tell():
         raise SuchasError(_CUT_SHORT)
 
@@ -59,16 +57,13 @@ def _body(record: Any) -> bytes:
     return bytes(stream.read(MAX_DOCUMENT_SIZE + 1))
 
 
-def _page(record: Any, body: bytes, content_type: str, encoding: str | None) -> Content:
-    """The user's word on the encoding comes before the server's, and that before the page's own."""
+def _page(record: Any, body: bytes, address: str, content_type: str, encoding: str | None) -> Content:
     if reason := record.rec_headers.get_header("WARC-Truncated"):
         return SuchasError(f"The crawler kept only the start of this page (WARC-Truncated: {reason}).")
     try:
         for coding in reversed(_codings(record, "Content-Encoding")):
             body = _unpacked(body, coding)
-        label = encoding or http_content_type_encoding(content_type)
-        suffix = ".xhtml" if "xhtml+xml" in content_type.lower() else ""
-        return content_of(body, "The document", suffix, codec_of(label) if label else None)
+        return fetched(body, address, content_type, encoding)
     except SuchasError as error:
         return error
 

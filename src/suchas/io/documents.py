@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeGuard
 
 from suchas.errors import SuchasError
 from suchas.io.charsets import codec_of, decoded, say_encoding
+from suchas.io.responses import is_response, parts_of_response
 
 Document = str | bytes | Path
 FormatName = Literal["text", "html", "xml"]
@@ -14,6 +15,9 @@ FormatName = Literal["text", "html", "xml"]
 MAX_DOCUMENT_SIZE = 256 * 2**20
 
 MAIL_SUFFIXES = (".eml", ".mbox")
+CONVERTED_SUFFIXES = (*MAIL_SUFFIXES, ".pdf")
+"""Files whose text is made from their bytes, and is not a stretch of them."""
+_LEAST_COST = {".eml": 2**13, ".mbox": 2**13, ".pdf": 2**17}
 _OPENING_SIZE = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 HOLE = re.compile(r"\0\0\0\0+")
@@ -36,6 +40,52 @@ def in_encoding(path: Path, encoding: str | None) -> Path:
     return encoded
 
 
+class _FetchedText(str):
+    address: str
+
+
+class _FetchedBytes(bytes):
+    address: str
+
+
+def fetched(body: bytes, address: str, content_type: str, encoding: str | None = None) -> str | bytes:
+    """A page that knows its address. `encoding` outranks the server's word, and that the page's."""
+    from w3lib.encoding import http_content_type_encoding
+
+    label = encoding or http_content_type_encoding(content_type)
+    suffix = ".xhtml" if "xhtml+xml" in content_type.lower() else ""
+    content = content_of(body, "The document", suffix, codec_of(label) if label else None)
+    page = _FetchedText(content) if isinstance(content, str) else _FetchedBytes(content)
+    page.address = address
+    return page
+
+
+def address_of(document: object) -> str | None:
+    """Where a response or a WARC record came from."""
+    return (document.address or None) if isinstance(document, _FetchedText | _FetchedBytes) else None
+
+
+def is_document(given: object) -> bool:
+    return isinstance(given, Document) or is_response(given)
+
+
+def document_of(given: object) -> Document:
+    """What a program passed as a document, which may be a response of Scrapy, requests or httpx."""
+    if isinstance(given, Document):
+        return given
+    if is_response(given):
+        return fetched(*parts_of_response(given))
+    raise SuchasError(
+        f"A document is a str, bytes or a Path, not {type(given).__name__}. "
+        "A response of Scrapy, requests or httpx will do too."
+    )
+
+
+def cost_of(size: int, suffix: str) -> int:
+    """The size of a plain text that takes as long to read. Mail and PDF are slow however short they are."""
+    return max(size, _LEAST_COST.get(suffix, 0))
+
+
 def opening_of(document: Document) -> str:
     """The first few thousand characters."""
     content = read_content(document)
@@ -44,7 +94,7 @@ def opening_of(document: Document) -> str:
 
 def source_of(document: Document, number: int) -> str:
     """The name of one of the documents that a program passed, which count from 0."""
-    return str(document) if isinstance(document, Path) else f"document {number + 1}"
+    return str(document) if isinstance(document, Path) else address_of(document) or f"document {number + 1}"
 
 
 def size_of(document: Document) -> int:
@@ -63,7 +113,8 @@ def read_content(document: Document) -> str | bytes:
     """The document as it was given, or what `content_of` makes of its file."""
     _check_size(size_of(document), document)
     if not isinstance(document, Path):
-        return document
+        # The slice of a fetched page is a plain str or bytes, as compiled parsers require.
+        return document[:]
     try:
         content = document.read_bytes()
     except OSError as error:

@@ -1,0 +1,29 @@
+"""The command line's inputs as the unlabelled documents of learning."""
+
+import os
+from collections.abc import Sequence
+
+from suchas.errors import SuchasError
+from suchas.examples.example import Example
+from suchas.inputs.pipes import pipes_among
+from suchas.inputs.sample import are_logs, sample_inputs
+from suchas.inputs.sources import Reading
+from suchas.training import Unlabelled
+
+
+def unlabelled_in(
+    inputs: Sequence[str], reading: Reading, examples: Sequence[Example], own_files: Sequence[os.stat_result]
+) -> tuple[list[Unlabelled], Reading]:
+    """A sample, and the way to read the inputs after it: line by line, if they are logs of such lines."""
+    reading = reading._replace(pipes=pipes_among(inputs))
+    lines = [example.document for example in examples if isinstance(example.document, str)]
+    are_lines = len(lines) == len(examples) and not any("\n" in line.strip() for line in lines)
+    if are_lines and not reading.lines and all(example.format == "text" for example in examples):
+        reading = reading._replace(lines=are_logs(inputs, reading, own_files, lines))
+    sample = []
+    for source, document in sample_inputs(inputs, reading, own_files):
+        if not isinstance(document, SuchasError):
+            sample.append(Unlabelled(source, document))
+        elif not reading.pipes:
+            raise SuchasError(f"No document could be read. {source}: {document}")
+    return sample, reading
