@@ -13,6 +13,7 @@ from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Documents, Lines
 from suchas.io.documents import Document
 from suchas.outputs.columns import Column, Rows, columns_of
+from suchas.outputs.kept import check_keys
 from suchas.records.engine import Engine
 from suchas.records.rows import Record
 from suchas.text.engine import TextEngine
@@ -27,6 +28,7 @@ class Findings(NamedTuple):
     columns: Mapping[str, Sequence[Sequence[str]]]
     errors: Mapping[int, str] = {}
     records: Sequence[Sequence[Record]] | None = None
+    others: Sequence[Mapping[str, Any]] | None = None
 
     def tally(self) -> Tally:
         if not self.errors:
@@ -37,18 +39,29 @@ class Findings(NamedTuple):
 
     def rows(self, columns: Sequence[Column]) -> Rows:
         if self.records is None:
-            return Rows(self.sources, {each: self.columns[each.name] for each in columns}, self.errors, False)
+            return Rows(
+                self.sources,
+                {each: self.columns[each.name] for each in columns},
+                self.errors,
+                False,
+                self.others,
+            )
         sources: list[str] = []
         records: list[Record] = []
+        others: list[Mapping[str, Any]] = []
         errors = {}
         for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
             if number in self.errors:
                 errors[len(records)] = self.errors[number]
                 found = [dict.fromkeys(self.columns)]
+            if self.others:
+                # A row of the input is not lost for having no values.
+                found = found or [dict.fromkeys(self.columns)]
+                others += [self.others[number]] * len(found)
             sources += [source] * len(found)
             records += found
         cells = {column: [record[column.name] for record in records] for column in columns}
-        return Rows(sources, cells, errors, True)
+        return Rows(sources, cells, errors, True, others or None)
 
 
 class Outcome(NamedTuple):
@@ -67,16 +80,31 @@ class Job(msgspec.Struct, frozen=True):
     engine: Engine
     in_records: bool = False
     encode: Callable[[Rows], object] | None = None
+    kept: Sequence[Column] | None = None
+    """The input's columns, for an output with a header."""
 
     @property
     def columns(self) -> list[Column]:
+        return [*(self.kept or ()), *self._fields]
+
+    @property
+    def _fields(self) -> list[Column]:
         return columns_of(self.engine.fields, self.engine.lists if self.in_records else self.engine.fields)
 
     def __call__(self, batch: Batch) -> Outcome:
-        findings = self._find(batch)
+        findings = self._find(batch)._replace(others=getattr(batch, "others", None))
         failures = [f"{findings.sources[n]}: {cause}" for n, cause in findings.errors.items()]
-        output = self.encode(findings.rows(self.columns)) if self.encode else None
+        output = self.encode(self._with_kept(findings.rows(self._fields))) if self.encode else None
         return Outcome(output, len(findings.sources), failures, findings.tally())
+
+    def _with_kept(self, rows: Rows) -> Rows:
+        if self.kept is None:
+            return rows
+        others = rows.others or [{}] * len(rows.sources)
+        keys = {column: column.kept.key for column in self.kept if column.kept}
+        check_keys(others, keys.values())
+        cells = {column: [row.get(key) for row in others] for column, key in keys.items()}
+        return rows._replace(cells={**cells, **rows.cells})
 
     def _find(self, batch: Batch) -> Findings:
         opened, are_lines = batch.opened(), isinstance(batch, Lines)

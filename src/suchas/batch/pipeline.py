@@ -19,6 +19,8 @@ from suchas.drift import Tally, review
 from suchas.errors import SuchasError
 from suchas.inputs.paths import STANDARD_INPUT
 from suchas.inputs.sources import Reading, read_batches
+from suchas.outputs.columns import columns_kept
+from suchas.outputs.kept import kept_columns
 from suchas.outputs.output import Output, Write
 from suchas.outputs.overwrites import protect_inputs, status_of
 from suchas.rule_file import SavedRule
@@ -51,10 +53,17 @@ def apply_rule(
     `rule` is the file that `saved` was read or learned from.
     """
     inputs = or_standard_input(inputs)
+    ours, kept = own_files(rule, output.path if output else None), None
+    if output and reading.keep_columns and output.format != "jsonl":
+        from suchas.inputs.pipes import pipes_among
+
+        reading = reading._replace(pipes=reading.pipes or pipes_among(inputs))
+        kept = columns_kept(kept_columns(inputs, reading, ours), saved.fields)
+    job = Job(saved.engine(), output.records, output.encode, kept) if output else Job(saved.engine())
     if output:
-        protect_inputs([rule], inputs, output.path, partial(output.wrote, list(saved.fields)))
-    batches = read_batches(inputs, reading, own_files(rule, output.path if output else None))
-    job = Job(saved.engine(), output.records, output.encode) if output else Job(saved.engine())
+        names = [column.name for column in job.columns]
+        protect_inputs([rule], inputs, output.path, partial(output.wrote, names))
+    batches = read_batches(inputs, reading, ours)
     if STANDARD_INPUT in inputs:
         # Workers would hold back rows that a live pipe's reader is waiting for.
         workers = workers or 1

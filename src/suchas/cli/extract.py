@@ -24,6 +24,7 @@ from suchas.cli.options import reading_options, scheduler_option, workers_option
     help="Write a row for each record, not for each document. By default, where a table is written from "
     "examples that give a document several rows.",
 )
+@click.option("--keep-columns", is_flag=True, help="Carry a table's other columns into the output.")
 @click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
 @workers_option
 @scheduler_option
@@ -44,8 +45,8 @@ def command(
     suchas extract examples.csv mail/ -o table.xlsx
     suchas extract rule.json server.log --lines
 
-    An INPUT is a file, a folder, a glob, or - for standard input. A CSV, JSON Lines or Parquet file holds a
-    document in each row, and a WARC archive one for each page. Any of them may be compressed.
+    An INPUT is a file, a folder, a glob, or - for standard input. A workbook, or a CSV, JSON Lines or
+    Parquet file, holds a document in each row, and a WARC archive one for each page. Any may be compressed.
 
     The exit status is 1 if some documents could not be read.
     """

@@ -45,11 +45,15 @@ def documents_options(command: Command) -> Command:
 def _division_options(format_option: str) -> list[Any]:
     return [
         click.option("--lines", is_flag=True, help="Make each line a document."),
-        click.option("--column", metavar="NAME", help="A table's column of documents.  [default: text]"),
+        click.option(
+            "--column",
+            metavar="NAME",
+            help="A table's column of documents, or a nested key such as post.body.  [default: text]",
+        ),
         click.option("--id-column", metavar="NAME", help="A table's column that names each document."),
         click.option(
             format_option,
-            type=click.Choice(["document", "csv", "jsonl", "parquet", "warc", "eml", "mbox"]),
+            type=click.Choice(["document", "csv", "jsonl", "parquet", "xlsx", "warc", "eml", "mbox"]),
             help="What each input is, where its suffix does not say.",
         ),
     ]

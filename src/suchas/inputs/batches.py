@@ -3,7 +3,7 @@
 Where batches are cut depends on the input alone, so the number of workers changes no result.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,20 @@ class Named(NamedTuple):
     document: Content
 
 
+class TableRow(Named):
+    """A document with its row's `others` cells, and their Arrow `types` where the table declares them."""
+
+    others: Mapping[str, Any]
+    types: Mapping[str, Any]
+
+    def __new__(
+        cls, source: str, document: Content, others: Mapping[str, Any], types: Mapping[str, Any]
+    ) -> "TableRow":
+        row = tuple.__new__(cls, (source, document))
+        row.others, row.types = others, types
+        return row
+
+
 class Documents(NamedTuple):
     """Any documents, with their names."""
 
@@ -36,6 +50,15 @@ class Documents(NamedTuple):
     def portable(self) -> "Documents":
         """With files read, for a worker that may not see this machine's disk."""
         return Documents(self.names, [_loaded(document) for document in self.documents])
+
+
+class TableRows(Documents):
+    """Documents with the `others` cells of their rows."""
+
+    others: Sequence[Mapping[str, Any]]
+
+    def portable(self) -> "TableRows":
+        return self
 
 
 class Lines(NamedTuple):
@@ -59,6 +82,14 @@ class Lines(NamedTuple):
 Batch = Documents | Lines
 
 
+def text_in(cell: object) -> str:
+    """A binary cell is text where it can be, and otherwise hexadecimal, as hashes are written."""
+    if not isinstance(cell, bytes):
+        return str(cell)
+    text = cell.decode(errors="surrogateescape")
+    return text if text.isprintable() else cell.hex()
+
+
 def batched(parts: Iterable[Named | Lines]) -> Iterator[Batch]:
     """Single documents gathered into batches; lines are batches already."""
     for kind, run in groupby(parts, type):
@@ -70,17 +101,30 @@ def _gathered(named: Iterable[Named]) -> Iterator[Documents]:
     """The first batches are small, so that results start at once and a few documents still spread out."""
     names: list[str] = []
     documents: list[Content] = []
+    others: list[Mapping[str, Any]] = []
     size = sent = 0
-    for source, document in named:
+    for part in named:
+        source, document = part
+        if isinstance(part, TableRow):
+            others.append(part.others)
+            size += sum(len(cell) if type(cell) is str else _OVERHEAD for cell in part.others.values())
         names.append(source)
         documents.append(document)
         size += _OVERHEAD + _size_of(document)
         if size >= _BATCH_SIZE or len(names) > sent // 8:
-            yield Documents(names, documents)
+            yield _batch(names, documents, others)
             sent += len(names)
-            names, documents, size = [], [], 0
+            names, documents, others, size = [], [], [], 0
     if names:
-        yield Documents(names, documents)
+        yield _batch(names, documents, others)
+
+
+def _batch(names: list[str], documents: list[Content], others: list[Mapping[str, Any]]) -> Documents:
+    if not others:
+        return Documents(names, documents)
+    rows = TableRows(names, documents)
+    rows.others = others
+    return rows
 
 
 def _size_of(document: Content) -> int:

@@ -17,10 +17,10 @@ Item = TypeVar("Item")
 STANDARD_INPUT = "-"
 _MOST_LISTED_FOR_A_SAMPLE = 50_000
 _FILES_SAMPLED_A_FOLDER = 10
-# What Spark, Hadoop, macOS and Windows leave beside the data.
+# What Spark, Hadoop, macOS, Windows and Office leave beside the data.
 _BOOKKEEPING = re.compile(
     r"_(?:SUCCESS|FAILURE|temporary|delta_log|(?:common_|spark_)?metadata|(?:started|committed)_\w+|_MACOSX)"
-    r"|.*_\$folder\$|Thumbs\.db|desktop\.ini"
+    r"|.*_\$folder\$|Thumbs\.db|desktop\.ini|~\$.*"
 )
 
 

@@ -60,7 +60,7 @@ def are_logs(
 
     A log is named as one, is long, or has lines like the examples. A letter has only the odd such line.
     """
-    if reading.column or reading.id_column or reading.input_format:
+    if reading.column or reading.id_column or reading.input_format or reading.keep_columns:
         return False
     files = list(find_files(inputs, own_files, _MOST_OPENED))
     if not all(_holds_plain_text(file.source) for file in files):
@@ -73,7 +73,7 @@ def are_logs(
 def _is_log(file: Named, reading: Reading, examples: Sequence[str]) -> bool | None:
     from rapidfuzz.fuzz import ratio
 
-    first = next(_front(file, reading), None)
+    first = next(front_of(file, reading), None)
     if not isinstance(first, Lines):
         return None
     if not _holds_plain_text(first.source):
@@ -104,13 +104,14 @@ def _is_left_closed(file: Named, reading: Reading) -> bool:
 
 def _sample_of_file(file: Named, reading: Reading, shares: int) -> list[Named]:
     count, budget = _MOST_DOCUMENTS // shares, _MOST_COST // shares
-    parts, is_whole = _within(_front(file, reading), budget)
+    parts, is_whole = _within(front_of(file, reading), budget)
     if is_whole or not (later := _from_windows(file, reading, max(_WINDOWS // shares, 1))):
         return _chosen(parts, count)
     return [*_chosen(parts, count // 8), *spread(later, count - count // 8)]
 
 
-def _front(file: Named, reading: Reading) -> Iterator[Named | Lines]:
+def front_of(file: Named, reading: Reading) -> Iterator[Named | Lines]:
+    """The file's parts, as far as they can be read without being lost to the run."""
     pipe = reading.pipes.get(file.source)
     if pipe is None:
         is_device = isinstance(file.document, Path) and not file.document.is_file()

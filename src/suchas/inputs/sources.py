@@ -24,6 +24,7 @@ _KIND_OF_SUFFIX = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".parquet": "parquet",
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "xlsx"),
     ".warc": "warc",
     ".wet": "warc",
     ".mbox": "mbox",
@@ -39,12 +40,15 @@ class Reading(NamedTuple):
     id_column: str | None = None
     input_format: str | None = None
     encoding: str | None = None
+    keep_columns: bool = False
     pipes: "Mapping[str, Pipe]" = MappingProxyType({})
     """The inputs whose start a sample has taken already."""
 
     def check(self) -> None:
         if self.lines and (self.column or self.id_column or self.input_format):
             raise SuchasError("--lines cannot be combined with --column, --id-column or --input-format.")
+        if self.lines and self.keep_columns:
+            raise SuchasError("--keep-columns is for tables, and with --lines no input is read as one.")
 
     def kind_of(self, path: Path) -> str:
         if self.lines:
@@ -121,7 +125,7 @@ def is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
     """Such a file is left for a worker to read."""
     return (
         reading.kind_of(path) == "document"
-        and not (reading.column or reading.id_column)
+        and not (reading.column or reading.id_column or reading.keep_columns)
         and source != STANDARD_INPUT
         and path.suffix.lower() not in (*COMPRESSIONS, *_BUNDLE_SUFFIXES)
         and os.path.isfile(path)  # noqa: PTH113
@@ -145,8 +149,10 @@ def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterato
     elif kind not in ("document", "eml"):
         from suchas.inputs.tables import read_column
 
-        yield from read_column(source, stream, kind, reading.column or "text", reading.id_column)
-    elif reading.column or reading.id_column:
+        yield from read_column(
+            source, stream, kind, reading.column or "text", reading.id_column, reading.keep_columns
+        )
+    elif reading.column or reading.id_column or reading.keep_columns:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     else:
         content = stream.read(MAX_DOCUMENT_SIZE + 1)

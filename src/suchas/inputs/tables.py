@@ -1,55 +1,74 @@
-"""One column of a CSV, JSON Lines or Parquet file as documents, a row each."""
+"""One column of a CSV, JSON Lines or Parquet file, or of a workbook, as documents, a row each."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import BufferedIOBase, StringIO
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import msgspec
 
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Content, Named
+from suchas.inputs.batches import Content, Named, TableRow, text_in
 from suchas.inputs.streams import read_lines, text_blocks
-from suchas.io.delimited import parse_table
+from suchas.io.delimited import header_above, parse_table
 
-# A row's number, and its cells in the wanted columns or what is wrong with it.
-Row = tuple[int, Sequence[object] | SuchasError]
+Cells = Sequence[object] | SuchasError
+# A row's number, its cells in the wanted columns or what is wrong with it, and any other cells to keep.
+Row = tuple[int, Cells, dict[str, Any] | None]
 
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _ROWS_FOR_A_HEADER = 10_000
+_ROWS_ABOVE_A_HEADER = 50
 _PARQUET_ROWS = 64
 
 
+class Nanoseconds(str):
+    """A time that is finer than Python's, spelt out."""
+
+    ticks: int
+
+
 def read_column(
-    source: str, stream: BufferedIOBase, kind: str, column: str, id_column: str | None
+    source: str, stream: BufferedIOBase, kind: str, column: str, id_column: str | None, keep: bool = False
 ) -> Iterator[Named]:
     """Rows are named by their cell in `id_column`, or else by the file and their number."""
-    read_rows = {"csv": _csv_rows, "jsonl": _json_rows, "parquet": _parquet_rows}[kind]
-    for number, cells in read_rows(stream, [column, id_column] if id_column else [column]):
-        if isinstance(cells, SuchasError):
-            yield Named(f"{source}:{number}", cells)
-        else:
-            has_id = id_column and cells[1] not in (None, "", b"")
-            yield Named(_name_in(cells[1]) if has_id else f"{source}:{number}", _document_in(cells[0]))
-
-
-def _name_in(cell: object) -> str:
-    """A binary id is text where it can be, and otherwise hexadecimal, as hashes are written."""
-    if not isinstance(cell, bytes):
-        return str(cell)
-    text = cell.decode(errors="surrogateescape")
-    return text if text.isprintable() else cell.hex()
+    columns = [column, id_column] if id_column else [column]
+    types: dict[str, Any] = {}
+    if kind == "xlsx":
+        tables = _sheets(source, stream, columns, keep)
+    elif kind == "parquet":
+        tables = [(source, _parquet_rows(stream, columns, keep, types))]
+    else:
+        tables = [(source, (_csv_rows if kind == "csv" else _json_rows)(stream, columns, keep))]
+    for table, rows in tables:
+        for number, cells, others in rows:
+            document: Content
+            if isinstance(cells, SuchasError):
+                name, document = f"{table}:{number}", cells
+            else:
+                has_id = id_column and cells[1] not in (None, "", b"")
+                name, document = text_in(cells[1]) if has_id else f"{table}:{number}", _document_in(cells[0])
+            yield Named(name, document) if others is None else TableRow(name, document, others, types)
 
 
 def _document_in(cell: object) -> Content:
     if isinstance(cell, list | dict):
-        return SuchasError("The cell holds a list or an object, not text.")
-    return cell if isinstance(cell, str | bytes) else "" if cell is None else str(cell)
+        step = next(iter(cell), "KEY") if isinstance(cell, dict) else 0
+        return SuchasError(
+            f"The cell holds a list or an object, not text. Add a part, such as .{step}, to --column."
+        )
+    return (
+        cell
+        if type(cell) is str or isinstance(cell, bytes | SuchasError)
+        else ""
+        if cell is None
+        else str(cell)
+    )
 
 
-def _position(column: str, header: Sequence[str]) -> int:
+def position(column: str, header: Sequence[str]) -> int:
     """Letter case and outer spaces count only where they tell two columns apart."""
     places = [n for n, name in enumerate(header) if name == column] or [
         n for n, name in enumerate(header) if _folded(name) == _folded(column)
@@ -63,60 +82,177 @@ def _position(column: str, header: Sequence[str]) -> int:
     )
 
 
+def has_column(column: str, header: Sequence[str]) -> bool:
+    return _folded(column) in map(_folded, header)
+
+
 def _folded(name: str) -> str:
     return name.strip().casefold()
 
 
-def _csv_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
+def path_to(column: str, row: Mapping[str, Any]) -> list[Any]:
+    """The keys and indexes that `user.name`, `turns.0.text` or `turns[0].text` means in this row.
+
+    A key that itself holds dots comes first. The path ends early at a null.
+    """
+    if column in row:
+        return [column]
+    steps = [column] if has_column(column, list(row)) else re.sub(r"\[(-?\d+)\]", r".\1", column).split(".")
+    steps = steps[1:] if len(steps) > 1 and steps[0] in ("", "$") else steps
+    path: list[Any] = []
+    cell: Any = row
+    while steps and cell is not None:
+        if isinstance(cell, dict):
+            length = next((n for n in range(len(steps), 1, -1) if ".".join(steps[:n]) in cell), 1)
+            key, steps = ".".join(steps[:length]), steps[length:]
+            if key not in cell:
+                above = "".join(f"{step}." for step in path)
+                wanted = above + (key if has_column(key, list(cell)) else ".".join([key, *steps]))
+                key = list(cell)[position(wanted, [above + name for name in cell])]
+            path.append(key)
+        elif (
+            isinstance(cell, list)
+            and re.fullmatch(r"-?\d+", steps[0])
+            and -len(cell) <= int(steps[0]) < len(cell)
+        ):
+            path.append(int(steps.pop(0)))
+        else:
+            held = f"a list of {len(cell)}" if isinstance(cell, list) else "a single value"
+            raise SuchasError(f"It has no column named {column!r}: {'.'.join(map(str, path))} holds {held}.")
+        cell = cell[path[-1]]
+    return path
+
+
+def _cell_at(column: str, row: Any) -> object:
+    for step in path_to(column, row):
+        row = row[step]
+    return row
+
+
+def _others(header: Sequence[str], document: int) -> Callable[[Sequence[Any]], dict[str, Any]]:
+    """What picks a row's other cells. A column without a name of its own is named by its number."""
+    places: dict[str, int] = {}
+    for place, name in enumerate(header):
+        if place != document:
+            places[name if name and name not in places else f"{name or 'column'}_{place + 1}"] = place
+    return lambda row: {name: row[place] if place < len(row) else None for name, place in places.items()}
+
+
+def _csv_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:
     """Numbered as a spreadsheet shows them."""
     lines = chain.from_iterable(StringIO(block, newline="") for block in text_blocks(stream))
-    header, line, separator, rows = parse_table(
-        lines, lambda cells: _folded(columns[0]) in map(_folded, cells)
-    )
+    header, line, separator, rows = parse_table(lines, lambda cells: has_column(columns[0], cells))
     if not header and not any(row for _, row in rows):
         return
-    places = [_position(column, header) for column in columns]
+    places = [position(column, header) for column in columns]
+    others = _others(header, places[0])
     for number, (_, row) in enumerate(rows, line + 1):
         if isinstance(row, SuchasError):
-            yield number, row
+            yield number, row, None
         elif any(map(str.strip, row[len(header) :])):
             advice = f"Quote a cell that holds {separator!r}."
-            yield number, SuchasError(f"The row has more cells than the header. {advice}")
+            yield number, SuchasError(f"The row has more cells than the header. {advice}"), None
         elif any(map(str.strip, row)) or len(row) == len(header) == 1:
-            yield number, [row[place] if place < len(row) else "" for place in places]
+            cells = [row[place] if place < len(row) else "" for place in places]
+            yield number, cells, others(row) if keep else None
 
 
-def _json_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
+def _sheets(
+    source: str, stream: BufferedIOBase, columns: Sequence[str], keep: bool
+) -> list[tuple[str, Iterator[Row]]]:
+    """The sheets that have the column. Their titles are in the rows' names only if there are several."""
+    from suchas.inputs.workbook import sheets_in
+
+    tables = {}
+    likeliest: list[str] = []
+    for title, rows in sheets_in(stream.read()):
+        opening = list(islice(rows, _ROWS_ABOVE_A_HEADER))
+        texts = [["" if cell is None else str(cell).strip() for cell in row] for row in opening]
+        top = next((index for index, row in enumerate(texts) if has_column(columns[0], row)), None)
+        if top is not None and header_above(texts[:top], texts[top]) is None:
+            body = enumerate(chain(opening[top + 1 :], rows), top + 2)
+            tables[f"{source}/{title}"] = _sheet_rows(texts[top], body, columns, keep)
+        likeliest = likeliest or max((list(filter(None, row)) for row in texts), key=len, default=[])
+    if not tables and likeliest:
+        names = ", ".join(likeliest)[:300]
+        raise SuchasError(f"No sheet has a column named {columns[0]!r}. Choose with --column from: {names}.")
+    return [(name if len(tables) > 1 else source, rows) for name, rows in tables.items()]
+
+
+def _sheet_rows(
+    header: Sequence[str], rows: Iterator[tuple[int, list[Any]]], columns: Sequence[str], keep: bool
+) -> Iterator[Row]:
+    places = [position(column, header) for column in columns]
+    others = _others(header, places[0])
+    for number, row in rows:
+        if row.count(None) == len(row):
+            continue
+        cells: Cells = [row[place] if place < len(row) else None for place in places]
+        kept = others(row) if keep else None
+        for name, cell in list(kept.items()) if kept else ():
+            assert kept
+            if isinstance(cell, SuchasError):
+                cells, kept[name] = cell, None
+            elif cell is None and name not in header:
+                # The sheet's margin is no column.
+                del kept[name]
+        yield number, cells, kept
+
+
+def _json_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:
     """There is no header, so a column is missing from the file when all its opening rows lack it."""
-    rows = _json_lines(stream, columns)
-    faults: list[tuple[int, SuchasError]] = []
-    for number, cells in islice(rows, _ROWS_FOR_A_HEADER):
-        if not isinstance(cells, SuchasError):
-            yield from chain(faults, [(number, cells)], rows)
+    rows = _json_lines(stream, columns, keep)
+    faults: list[Any] = []
+    for row in islice(rows, _ROWS_FOR_A_HEADER):
+        if not isinstance(row[1], SuchasError):
+            yield from chain(faults, [row], rows)
             return
-        faults.append((number, cells))
+        faults.append(row)
     if faults:
         raise faults[0][1]
 
 
-def _json_lines(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
+def _json_lines(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:
     decoder = msgspec.json.Decoder(dict[str, object])
     lines = chain.from_iterable(block.text.split("\n")[:-1] for block in read_lines("", stream))
+    getters = list(map(_getter, columns))
     for number, line in enumerate(lines, 1):
         if not line or line.isspace():
             continue
+        row = None
+        cells: Cells
         try:
             try:
                 row = decoder.decode(line)
             except msgspec.MsgspecError:
                 row = _as_python_writes(line)
-            keys = list(row)
-            yield number, [row[key if key in row else keys[_position(key, keys)]] for key in columns]
+            cells = [get(row) for get in getters]
+            if keep and len(path := path_to(columns[0], row)) == 1 and has_column(columns[0], path):
+                del row[path[0]]
         except (ValueError, RecursionError) as error:
-            yield number, SuchasError(f"The line is not a JSON object: {error}.")
+            cells = SuchasError(f"The line is not a JSON object: {error}.")
         except SuchasError as error:
             # A traceback would keep the row in memory.
-            yield number, error.with_traceback(None)
+            cells = error.with_traceback(None)
+        yield number, cells, row if keep else None
+
+
+def _getter(column: str) -> Callable[[Any], object]:
+    """`_cell_at`, with a short cut for a path of plain keys."""
+    keys = column.split(".")
+
+    def get(row: Any) -> object:
+        if column in row:
+            return row[column]
+        cell = row
+        try:
+            for key in keys:
+                cell = cell[key]
+        except (KeyError, TypeError):
+            return _cell_at(column, row)
+        return cell
+
+    return get
 
 
 def _as_python_writes(line: str) -> dict[str, object]:
@@ -124,23 +260,43 @@ def _as_python_writes(line: str) -> dict[str, object]:
     row = json.loads(line, parse_constant=lambda name: None)
     if not isinstance(row, dict):
         raise ValueError(f"it is {line:.40}")
-    return {
-        key: _HALF_A_PAIR.sub("\ufffd", cell) if isinstance(cell, str) else cell for key, cell in row.items()
-    }
+    return dict(json.loads(_HALF_A_PAIR.sub("\ufffd", json.dumps(row, ensure_ascii=False))))
 
 
-def _parquet_rows(stream: BufferedIOBase, columns: Sequence[str]) -> Iterator[Row]:
+def _parquet_rows(
+    stream: BufferedIOBase, columns: Sequence[str], keep: bool, types: dict[str, Any]
+) -> Iterator[Row]:
+    """Fills `types` with those of the other columns."""
     from pyarrow.parquet import ParquetFile
 
     if not stream.seekable():
         raise SuchasError("Parquet cannot be read from a pipe. Name the file instead.")
     # With a buffer, a column is read page by page and not a whole row group at once.
     file = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
-    header = file.schema_arrow.names
-    names = [header[_position(column, header)] for column in columns]
-    batches = file.iter_batches(_PARQUET_ROWS, columns=names, use_threads=False)
-    rows = (zip(*(_parquet_cells(batch[name]) for name in names), strict=True) for batch in batches)
-    yield from enumerate(chain.from_iterable(rows), 1)
+    schema = file.schema_arrow
+    names = [path_to(column, dict.fromkeys(schema.names))[0] for column in columns]
+    is_nested = not all(map(has_column, columns, ([name] for name in names)))
+    if keep:
+        types |= {each.name: each.type for each in schema if not has_column(columns[0], [each.name])}
+    read = list(dict.fromkeys([*names, *types]))
+    number = 1
+    for batch in file.iter_batches(_PARQUET_ROWS, columns=read, use_threads=False):
+        table = {name: _parquet_cells(batch[name]) for name in read}
+        rows: Any = zip(*(table[name] for name in names), strict=True)
+        if is_nested:
+            rows = (_nested_cells(columns, dict(zip(names, row, strict=True))) for row in rows)
+        others = (
+            ({name: table[name][n] for name in types} for n in range(len(batch))) if keep else repeat(None)
+        )
+        yield from zip(range(number, number + len(batch)), rows, others, strict=False)
+        number += len(batch)
+
+
+def _nested_cells(columns: Sequence[str], row: Mapping[str, Any]) -> Cells:
+    try:
+        return [_cell_at(column, row) for column in columns]
+    except SuchasError as error:
+        return error.with_traceback(None)
 
 
 def _parquet_cells(column: Any) -> list[Any]:
@@ -149,13 +305,21 @@ def _parquet_cells(column: Any) -> list[Any]:
 
     if getattr(column.type, "unit", None) != "ns":
         return list(column.to_pylist())
-    if not pyarrow.types.is_timestamp(column.type):
-        return list(column.cast(pyarrow.string()).to_pylist())
     ticks = column.cast(pyarrow.int64()).to_pylist()
+    if not pyarrow.types.is_timestamp(column.type):
+        return list(map(_nanoseconds, column.cast(pyarrow.string()).to_pylist(), ticks))
     whole = pyarrow.array([tick and tick // 1000 for tick in ticks], pyarrow.timestamp("us", column.type.tz))
     cells = list(whole.to_pylist())
     for place, tick in enumerate(ticks):
         if tick and tick % 1000:
             spelt = cells[place].isoformat(" ", "microseconds")
-            cells[place] = re.sub(r"(?<=\.\d{6})", f"{tick % 1000:03}", spelt)
+            cells[place] = _nanoseconds(re.sub(r"(?<=\.\d{6})", f"{tick % 1000:03}", spelt), tick)
     return cells
+
+
+def _nanoseconds(spelt: str | None, ticks: int) -> Nanoseconds | None:
+    if spelt is None:
+        return None
+    cell = Nanoseconds(spelt)
+    cell.ticks = ticks
+    return cell

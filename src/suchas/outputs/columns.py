@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from suchas.outputs.kept import Kept, kept_text
+
 Type = Literal["string"]
 
 
@@ -12,9 +14,13 @@ class Column(NamedTuple):
     name: str
     type: Type = "string"
     is_list: bool = False
+    kept: Kept | None = None
+    """Set for a column of the input, whose cells are as the input has them."""
 
     def texts(self, cells: Iterable[Any]) -> list[str]:
         """For formats that hold only text. Several values share a cell, a line each."""
+        if self.kept:
+            return list(map(kept_text, cells))
         if self.is_list:
             return ["\n".join(cell) if cell else "" for cell in cells]
         return [cell or "" for cell in cells]
@@ -27,6 +33,8 @@ class Rows(NamedTuple):
     cells: Mapping[Column, Sequence[Any]]
     errors: Mapping[int, str]
     are_records: bool
+    others: Sequence[Mapping[str, Any]] | None = None
+    """Each row's other cells in the input, for a format that needs no header."""
 
     def error_cells(self) -> list[str | None]:
         return list(map(self.errors.get, range(len(self.sources))))
@@ -39,6 +47,16 @@ class Rows(NamedTuple):
 
 def columns_of(fields: Iterable[str], lists: Collection[str]) -> list[Column]:
     return [Column(name, is_list=name in lists) for name in fields]
+
+
+def columns_kept(kept: Sequence[Kept], fields: Collection[str]) -> list[Column]:
+    """A column with a field's name gives way to the field."""
+    taken = {*fields, *(column.key for column in kept)}
+
+    def unused(name: str) -> str:
+        return unused(f"{name}_input") if name in taken else name
+
+    return [Column(unused(each.key) if each.key in fields else each.key, kept=each) for each in kept]
 
 
 def column_names(fields: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ import msgspec
 
 from suchas.outputs.columns import Rows
 
-_ENCODER = msgspec.json.Encoder()
+_ENCODER = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 _ESCAPED_IN_JSON = re.compile(r'["\\\x00-\x1f]')
 _BYTES_RECOGNISED = 2**20
 
@@ -20,12 +20,14 @@ class _DocumentRow(msgspec.Struct, gc=False, omit_defaults=True, forbid_unknown_
     source: str
     fields: dict[str, list[object]]
     error: str | None = None
+    columns: dict[str, object] | None = None
 
 
 class _RecordRow(msgspec.Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     source: str
     record: dict[str, object]
     error: str | None = None
+    columns: dict[str, object] | None = None
 
 
 def json_lines(rows: Rows) -> bytes:
@@ -33,6 +35,8 @@ def json_lines(rows: Rows) -> bytes:
     lines: list[Any] = list(map(_RecordRow if rows.are_records else _DocumentRow, rows.sources, values))
     for number, cause in rows.errors.items():
         lines[number].error = cause
+    for line, others in zip(lines, rows.others or (), strict=False):
+        line.columns = others
     return _ENCODER.encode_lines(lines)
 
 

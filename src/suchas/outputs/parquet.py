@@ -11,6 +11,7 @@ import pyarrow as arrow
 import pyarrow.parquet
 
 from suchas.outputs.columns import Column, Rows, Type, column_names
+from suchas.outputs.kept import kept_array, kept_text
 
 _BYTES_A_ROW_GROUP = 4 * 2**20
 
@@ -24,6 +25,10 @@ def record_batch(rows: Rows) -> arrow.RecordBatch:
 
 
 def _array(column: Column, cells: Sequence[Any]) -> arrow.Array:
+    if column.kept and column.kept.type == "string":
+        return _strings([None if cell is None else kept_text(cell) for cell in cells])
+    if column.kept:
+        return kept_array(column.kept, cells)
     build = _BUILDERS[column.type]
     if not column.is_list:
         return build(cells)

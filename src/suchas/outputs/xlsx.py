@@ -1,10 +1,13 @@
-"""Rows as an Excel workbook. Every cell is text, so none is a formula or loses its zeros."""
+"""Rows as an Excel workbook. Text stays text, so no cell is a formula or loses its zeros."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from datetime import date, time, timedelta
+from decimal import Decimal
 from io import BufferedIOBase
 from itertools import count
+from math import isfinite
 from tempfile import gettempdir
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -19,6 +22,8 @@ from suchas.errors import SuchasError
 from suchas.outputs.columns import Rows, column_names
 
 _MOST_ROWS = 2**20
+_MOST_DIGITS = 15
+_FIRST_YEAR = 1900
 _LONGEST_CELL = 2**15 - 1
 # What XML cannot hold is written as _x001B_, and so is the underscore of a text that looks like that.
 _TO_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -32,10 +37,17 @@ def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callabl
     numbers = count(2)
 
     def write(rows: Rows) -> None:
-        for texts in zip(*rows.texts(), strict=True):
+        columns: list[Sequence[Any]] = list(rows.texts())
+        for place, (column, cells) in enumerate(rows.cells.items(), 1):
+            if column.kept:
+                columns[place] = [
+                    cell if _fits_a_sheet(cell) else text
+                    for cell, text in zip(cells, columns[place], strict=True)
+                ]
+        for row in zip(*columns, strict=True):
             if next(numbers) > _MOST_ROWS:
                 raise SuchasError(f"A sheet holds {_MOST_ROWS:,} rows at most. Write .csv or .parquet.")
-            sheet.append([_text_cell(sheet, text) if text else None for text in texts])
+            sheet.append([_cell(sheet, value) for value in row])
 
     try:
         sheet.append([_text_cell(sheet, name) for name in column_names(fields)])
@@ -58,6 +70,21 @@ def workbook_header(stream: BufferedIOBase) -> list[str]:
     """Nothing, if somebody has added a sheet."""
     with closing(load_workbook(stream, read_only=True)) as book:
         return list(map(unescape, next(book.active.values))) if len(book.sheetnames) == 1 else []
+
+
+def _fits_a_sheet(value: object) -> bool:
+    """A sheet keeps 15 digits, no time zone and no day before 1900. Anything else is exact only as text."""
+    if isinstance(value, float):
+        return isfinite(value)
+    if isinstance(value, int | Decimal):
+        return len(Decimal(value).as_tuple().digits) <= _MOST_DIGITS
+    if isinstance(value, date | time):
+        return getattr(value, "tzinfo", None) is None and getattr(value, "year", _FIRST_YEAR) >= _FIRST_YEAR
+    return isinstance(value, timedelta)
+
+
+def _cell(sheet: Any, value: object) -> object:
+    return (_text_cell(sheet, value) if value else None) if isinstance(value, str) else value
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
