@@ -9,11 +9,12 @@ from suchas.tree.nodes import Node, ancestors, children
 from suchas.tree.page import Page
 from suchas.tree.surroundings import XPATH_TEXT, words
 from suchas.tree.syntax import Names, css_name, css_string, literal, local_name, quoted
-from suchas.tree.table_grid import grid_around
+from suchas.tree.table_grid import grid_of
 
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 _XPATH_LABEL = f"node()[self::* or self::text()][{XPATH_TEXT}]"
+_XPATH_CELL = "parent::tr and (../*[2] or not(@colspan>1))"
 _XPATH_COLUMN = "count({0}preceding-sibling::*[not(@colspan>1)])+sum({0}preceding-sibling::*/@colspan[.>1])"
 
 
@@ -184,11 +185,15 @@ class Related(Test, frozen=True, tag="related"):
 
 
 class After(Test, frozen=True, tag="after"):
-    """The text just before the node is `label` or its `plural`; with a `heading`, the last such tag is."""
+    """The text just before the node is `label` or its `plural`; with a `heading`, the last such tag is.
+
+    If it `goes_on`, that text only begins with the label.
+    """
 
     label: Name
     heading: Name | None = None
     plural: Name | None = None
+    goes_on: bool = False
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -196,11 +201,14 @@ class After(Test, frozen=True, tag="after"):
 
     def holds(self, node: Node, page: Page) -> bool:
         label = surroundings.label_before(node, page, self.heading)
+        if label is not None and self.goes_on:
+            return surroundings.starts_with(label, self.label)
         return label is not None and words(label) in (self.label, self.plural)
 
     def xpath(self, names: Names, node_test: str) -> str:
         sibling = _XPATH_LABEL if self.heading is None else names.element(self.heading)
-        reads = " or ".join(f"{XPATH_TEXT}={literal(label)}" for label in self.labels)
+        form = "starts-with({},{})" if self.goes_on else "{}={}"
+        reads = " or ".join(form.format(XPATH_TEXT, literal(label)) for label in self.labels)
         return f"preceding-sibling::{sibling}[1][{reads}]"
 
     def meaning(self) -> str:
@@ -214,7 +222,7 @@ class After(Test, frozen=True, tag="after"):
         return f":under({local_name(self.heading)} {self._quoted()})"
 
     def _quoted(self) -> str:
-        return " or ".join(map(quoted, self.labels))
+        return " or ".join(map(quoted, self.labels)) + ("…" if self.goes_on else "")
 
 
 class Before(Test, frozen=True, tag="before"):
@@ -275,21 +283,38 @@ class Column(Test, frozen=True, tag="column"):
     row: int = 1
 
     def holds(self, node: Node, page: Page) -> bool:
-        if (row := node.parent) is None or (grid := grid_around(row, page)) is None:
-            return False
-        return grid.header_over(node, row, self.row) == self.header
+        return grid_of(page).header(node, self.row) == self.header
 
     def xpath(self, names: Names, node_test: str) -> str:
         row = f"ancestor::table[1]/descendant::tr[{self.row}]"
         header = f"{row}/*[{XPATH_TEXT}={literal(self.header)}][1]"
         same_column = f"{_XPATH_COLUMN.format('')}={_XPATH_COLUMN.format(f'{header}/')}"
-        return f"{header} and count(..|{row})=2 and {same_column}"
+        return f"{_XPATH_CELL} and {header}[{_XPATH_CELL}] and count(..|{row})=2 and {same_column}"
 
     def meaning(self) -> str:
         return f"is in the column headed {quoted(self.header)}"
 
     def __str__(self) -> str:
         return f":column({quoted(self.header)}{f' in row {self.row}' * (self.row > 1)})"
+
+
+class ColumnNumber(Test, frozen=True, tag="column number"):
+    """The cell begins in that column of its table's grid, counting from 1."""
+
+    number: int
+
+    def holds(self, node: Node, page: Page) -> bool:
+        cell = grid_of(page).cell(node)
+        return cell is not None and cell.column == self.number
+
+    def xpath(self, names: Names, node_test: str) -> str:
+        return f"{_XPATH_CELL} and {_XPATH_COLUMN.format('')}={self.number - 1}"
+
+    def meaning(self) -> str:
+        return f"is in column {self.number}"
+
+    def __str__(self) -> str:
+        return f":column({self.number})"
 
 
 class Not(Test, frozen=True, tag="not"):
@@ -315,4 +340,6 @@ class Not(Test, frozen=True, tag="not"):
         return f":not{other.removeprefix(':is')}" if other.startswith(":is(") else f":not({other})"
 
 
-Condition = Class | Attribute | Position | After | Before | Starts | Contains | Column | Related | Not
+Condition = (
+    Class | Attribute | Position | After | Before | Starts | Contains | Column | ColumnNumber | Related | Not
+)

@@ -1,79 +1,76 @@
-"""Applying rules to a page."""
+"""Applying rules to a page.
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache, partial
+A field's rule searches the whole page, once. The regions then deal the values that it found into records, so
+`values` and an exported query need no records, and no value is ever in no row.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
+from suchas.errors import SuchasError
 from suchas.io.documents import Document, FormatName
-from suchas.matches import Match, Trace
+from suchas.matches import Match, Region, Trace
 from suchas.records.engine import Engine
+from suchas.records.rows import Record, Row
 from suchas.records.rule import RecordRule
 from suchas.tree.automaton import AutomatonRule
-from suchas.tree.nodes import TEXT, Node, ancestors
+from suchas.tree.nodes import LINE, TEXT, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
-from suchas.tree.rule import QueryRule
+from suchas.tree.regions import TraceRegion
+from suchas.tree.rule import QueryRule, RegionRule
 
 FieldRule = QueryRule | AutomatonRule
-TreeRule = RecordRule[QueryRule, FieldRule]
+TreeRule = RecordRule[RegionRule, FieldRule]
+
+_REMEMBERED_LEVELS = 8
 
 
 class PageRegion:
-    """A page, or one `node` of it, in which a rule finds those of its hits on the page that lie there."""
+    """A whole page. Its regions hold the values of the `fields`."""
 
-    def __init__(
-        self,
-        page: Page,
-        node: Node | None = None,
-        hits_by_node: Callable[[FieldRule], Mapping[Hashable, list[Hit]]] | None = None,
-    ) -> None:
-        self._page = page
-        self._node = node or page.root
-        self._hits_by_node = hits_by_node
+    position = ()
 
-    @property
-    def position(self) -> tuple[int, ...]:
-        return self._page.address(self._node).order
+    def __init__(self, page: Page, fields: Mapping[str, FieldRule] | None = None) -> None:
+        self.page = page
+        self._fields = fields or {}
 
-    def regions(self, rule: QueryRule) -> list["PageRegion"]:
-        nodes = {hit.node.mem_id: hit.node for hit in self._hits(rule)}
-        hits_by_node = cache(partial(self._dealt, nodes))
-        return [PageRegion(self._page, node, hits_by_node) for node in nodes.values()]
+    @cached_property
+    def dealt(self) -> TraceRegion:
+        return TraceRegion.of(self.page, self.traces(self._fields))
+
+    def regions(self, rule: RegionRule) -> list[TraceRegion]:
+        return self.dealt.regions(rule)
 
     def values(self, rules: Mapping[str, FieldRule]) -> dict[str, list[str]]:
-        return {field: [hit.value for hit in self._hits(rule)] for field, rule in rules.items()}
+        return {field: [hit.value for hit in rule.hits(self.page)] for field, rule in rules.items()}
 
     def matches(self, rules: Mapping[str, FieldRule]) -> list[Match]:
         return [match for _, match, _ in self._found(rules)]
 
     def traces(self, rules: Mapping[str, FieldRule]) -> list[Trace]:
+        lineages: dict[Hashable, tuple[Hashable, ...]] = {}
         return [
-            Trace(match, hit.branch, _lineage(hit.node), order) for order, match, hit in self._found(rules)
+            Trace(match, hit.branch, _lineage(hit.node, lineages), order)
+            for order, match, hit in self._found(rules)
         ]
 
-    def _hits(self, rule: FieldRule) -> Sequence[Hit]:
-        if self._hits_by_node is None:
-            return rule.hits(self._page)
-        return self._hits_by_node(rule).get(self._node.mem_id, ())
-
-    def _dealt(self, nodes: Mapping[Hashable, Node], rule: FieldRule) -> Mapping[Hashable, list[Hit]]:
-        """Each hit under the nearest of the nodes around it."""
-        dealt = defaultdict(list)
-        for hit in self._hits(rule):
-            around = (node.mem_id for node in (hit.node, *ancestors(hit.node)))
-            dealt[next(filter(nodes.__contains__, around), None)].append(hit)
-        return dealt
-
     def _found(self, rules: Mapping[str, FieldRule]) -> list[tuple[Any, Match, Hit]]:
-        page = self._page
+        page = self.page
         found = []
         for field, rule in rules.items():
-            for hit in self._hits(rule):
+            for hit in rule.hits(page):
                 address = page.address(hit.node)
-                xpath = address.xpath if hit.attribute is None else page.xpath(hit.node, hit.attribute)
-                order = address.order, hit.attribute is None, hit.offset
-                found.append((order, Match(field, hit.value, None, None, xpath), hit))
+                is_text = hit.attribute is None or hit.attribute == LINE
+                xpath = address.xpath if is_text else page.xpath(hit.node, hit.attribute)
+                found.append(
+                    (
+                        (address.order, is_text, hit.offset),
+                        Match(field, hit.value, None, None, xpath, hit.offset),
+                        hit,
+                    )
+                )
         found.sort(key=itemgetter(0))
         return found
 
@@ -86,9 +83,44 @@ class TreeEngine(Engine):
         self.format = format
 
     def open(self, document: Document) -> PageRegion:
-        return PageRegion(parse_page(document, self.format))
+        return PageRegion(parse_page(document, self.format), self.rules)
+
+    @cached_property
+    def rules(self) -> Mapping[str, FieldRule]:
+        rules: dict[str, FieldRule] = {}
+        for field, rule in (pair for _, record in self.rule.walk() for pair in record.fields.items()):
+            if rules.setdefault(field, rule) is not rule:
+                raise SuchasError(f"the field {field!r} has two rules, and in a page it can have only one.")
+        return {field: rules[field] for field in self.fields}
+
+    def values(self, document: Document) -> dict[str, list[str]]:
+        return self.open(document).values(self.rules)
+
+    def matches(self, document: Document) -> list[Match]:
+        return self.open(document).matches(self.rules)
+
+    def traces(self, whole: Region) -> list[Trace]:
+        return whole.traces(self.rules)
+
+    def rows(self, whole: Region) -> list[Row]:
+        return super().rows(PageRegion(cast(PageRegion, whole).page, self.rules).dealt)
+
+    def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
+        whole = self.open(document).dealt
+        return whole.traces(self.rules), self.records_of(super().rows(whole))
 
 
-def _lineage(node: Node) -> tuple[Hashable, ...]:
-    elements = [*([] if node.tag == TEXT else [node]), *ancestors(node)]
-    return tuple(element.mem_id for element in reversed(elements))
+def _lineage(node: Node, known: dict[Hashable, tuple[Hashable, ...]]) -> tuple[Hashable, ...]:
+    """The elements at and around the node, outermost first. Values mostly share all but the last few."""
+    inner = [] if node.tag == TEXT else [node.mem_id]
+    outer: tuple[Hashable, ...] = ()
+    for above in ancestors(node):
+        if (identity := above.mem_id) in known:
+            outer = known[identity]
+            break
+        inner.append(identity)
+    for level in reversed(range(len(inner))):
+        outer += (inner[level],)
+        if level < _REMEMBERED_LEVELS:
+            known[inner[level]] = outer
+    return outer

@@ -3,7 +3,7 @@
 from suchas.regex import explanation as regex_explanation
 from suchas.renderings import ExplainedBranch, Piece
 from suchas.tree.engine import FieldRule
-from suchas.tree.nodes import TEXT
+from suchas.tree.nodes import LINE, TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
 from suchas.tree.syntax import local_name
@@ -20,7 +20,9 @@ def explain_rule(rule: FieldRule) -> list[ExplainedBranch]:
 
 def _query_pieces(query: Query) -> list[Piece]:
     pieces = [_step_piece(step, number == 0) for number, step in enumerate(query.steps)]
-    if query.attribute is not None:
+    if query.attribute == LINE:
+        pieces.append(Piece("line(…)", "with all that follows it on its line, such as links"))
+    elif query.attribute is not None:
         name = local_name(query.attribute)
         pieces.append(Piece(f"@{name}", f"the value of its attribute {name}"))
     if query.only is not None:

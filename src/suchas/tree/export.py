@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from suchas.errors import SuchasError
 from suchas.io.documents import FormatName
 from suchas.renderings import Export
-from suchas.tree.conditions import Position
+from suchas.tree.conditions import Column, ColumnNumber, Position
 from suchas.tree.engine import FieldRule
-from suchas.tree.nodes import TEXT
+from suchas.tree.nodes import BLOCKS, LINE, TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
 from suchas.tree.surroundings import XPATH_TEXT
@@ -35,7 +35,10 @@ def xpath_of(queries: tuple[Query, ...], names: Names) -> str:
 
 def _query_xpath(query: Query, names: Names) -> str:
     path = "".join(_step_xpath(step, names, number == 0) for number, step in enumerate(query.steps))
-    if query.attribute is not None:
+    if query.attribute == LINE:
+        edges = f'self::*[contains(" {" ".join(sorted(BLOCKS))} ",concat(" ",local-name()," "))]'
+        path += f"[not(preceding-sibling::node()[{edges} or self::text()[{XPATH_TEXT}]][1]/self::text())]"
+    elif query.attribute is not None:
         path += f"/{names.attribute(query.attribute)}[normalize-space()]"
     elif query.steps[-1].tag != TEXT:
         path += f"[{XPATH_TEXT}]"
@@ -87,6 +90,11 @@ def _css_notes(rule: QueryRule) -> Iterator[str]:
 def _notes(rule: QueryRule) -> Iterator[str]:
     if rule.part is not None:
         yield "Run the pattern, which is Python's, on each node's text with its white space collapsed."
+    if any(query.attribute == LINE for query in rule.queries):
+        yield "Each text begins a value, which runs on over its siblings to the next <br> or block."
+    tests = (test for query in rule.queries for step in query.steps for test in step.conditions)
+    if any(isinstance(test, Column | ColumnNumber) for test in tests):
+        yield "XPath cannot count rowspan, so in a table that has one it may select other cells."
     if rule.is_json:
         yield "Each value is the inside of a JSON string, so decode its escapes."
     if rule.lxml_differs:

@@ -22,6 +22,7 @@ from suchas.tree.preorder import Preorder, squeeze
 from suchas.tree.rule import json_text
 
 _MOST_WRAPPERS = 8
+_LONGEST_WRAPPER = 20_000
 _MOST_PARTS = 300
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 
@@ -86,7 +87,37 @@ class PageIndex(Preorder):
         for value in dict.fromkeys(labelled.wanted):
             if not self.places(value):
                 raise self._not_found(value, field, labelled.origin)
-        return replace(labelled, paths=paths)
+        pinned = (value for value in (*labelled.wanted, *labelled.unwanted) if value.start is not None)
+        offsets = {value: self._offsets(value) for value in pinned}
+        for value in labelled.wanted:
+            if offsets.get(value) == {}:
+                raise self._not_found(value, field, labelled.origin)
+        return replace(labelled, paths=paths, offsets=offsets)
+
+    def _offsets(self, value: Value) -> dict[str, int]:
+        """Where a value with both pins starts in its own node, and in the nodes inside and just around it."""
+        places = [*self.whole(value), *(self.parts(value) or self.in_sources(value))]
+        for place in places[:1]:
+            if place.attribute is None and place.number not in self.sources:
+                around = (self.numbers[node.mem_id] for node in islice(ancestors(place.node), _MOST_WRAPPERS))
+                places += (self.place(n) for n in around if self.ends[n] - self.starts[n] < _LONGEST_WRAPPER)
+        spans = ((place, self.pinned_spans(place, value)) for place in places)
+        return {self.page.xpath(place.node, place.attribute): found[0][0] for place, found in spans if found}
+
+    def pinned_spans(self, place: Place, value: Value) -> list[spellings.Span]:
+        """Those `spans` that the value's `start` allows."""
+        spans = self.spans(place, value.text)
+        if value.start is None:
+            return spans
+        if place.attribute is not None or place.number in self.sources:
+            return [span for span in spans if span[0] == value.start]
+        numbers = (self.numbers.get(node.mem_id, 0) for node in self._pins(value.xpath or ""))
+        starts = {self._position(self.place(number), value.start) for number in numbers}
+        return [span for span in spans if self._position(place, span[0]) in starts]
+
+    def _position(self, place: Place, offset: int) -> int:
+        """Where an offset into the place's text lies in `squeezed`."""
+        return self.starts[place.number] + len(squeeze(self.text(place)[:offset]))
 
     def text(self, place: Place) -> str:
         key = place.number, place.attribute
@@ -99,7 +130,9 @@ class PageIndex(Preorder):
         if value not in self._wholes:
             for text in _readings(value.text):
                 equal = self._pinned(value, self._equal(squeeze(text)))
-                self._wholes[value] = [place for place in equal if self._reads(place, text)]
+                self._wholes[value] = [
+                    place for place in equal if self._reads(place, text) and self._is_at(place, value)
+                ]
                 if self._wholes[value]:
                     break
         return self._wholes[value]
@@ -121,7 +154,7 @@ class PageIndex(Preorder):
         return self._holding(value, _by_number(map(self.place, self.sources)))
 
     def _holding(self, value: Value, places: ByNumber, listed: int = 1) -> list[Place]:
-        holding = (place for place in self._pinned(value, places) if self.spans(place, value.text))
+        holding = (place for place in self._pinned(value, places) if self.pinned_spans(place, value))
         found = list(islice(holding, _MOST_PARTS * listed))
         return [place for place in found if self._has_whole_token(place, value.text)] or found
 
@@ -139,7 +172,8 @@ class PageIndex(Preorder):
         if value.xpath is not None:
             pins = self._pins(value.xpath)
             there = f"the text there is {self.page.text(pins[0])[:80]!r}" if pins else "nothing is there"
-            return SuchasError(f"{where} is pinned to {value.xpath}, but {there}. Mend or remove the xpath.")
+            pin = value.xpath if value.start is None else f"{value.xpath} at {value.start}"
+            return SuchasError(f"{where} is pinned to {pin}, but {there}. Mend or remove the xpath.")
         attributes = [self.text(self.place(*owners[0])) for owners in self._attributes.values()]
         return spellings.not_found(value.text, [self.page.text(self.page.root), *attributes], field, origin)
 
@@ -172,6 +206,9 @@ class PageIndex(Preorder):
         texts = (collapsed(node.text()) for node in descendants(place.node) if node.tag == TEXT)
         spelling = " ?".join(map(re.escape, filter(None, texts)))
         return place.attribute is None and re.fullmatch(spelling, collapsed(value)) is not None
+
+    def _is_at(self, place: Place, value: Value) -> bool:
+        return value.start is None or bool(self.pinned_spans(place, value))
 
     def _equal_to(self, key: str) -> ByNumber:
         texts = map(self.place, self._innermost(self.with_text(key)))

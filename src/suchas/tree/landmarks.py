@@ -29,7 +29,7 @@ class Landmark:
         self.search = f":lexbor-contains({css_string(label)})" if label else None
         self._holder = ""
         spelling = r"\0*".join(r"[\s\0]+" if letter == " " else re.escape(letter) for letter in label)
-        ending = r"s?[\s:]*(?:\0|\Z)" if isinstance(test, After) else ""
+        ending = r"s?[\s:]*(?:\0|\Z)" if isinstance(test, After) and not test.goes_on else ""
         self._opening = re.compile(rf"\0(?=\s*+{spelling}{ending})")
         """Matches the mark before a text that begins the label, however many texts the label runs over."""
 

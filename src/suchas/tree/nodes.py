@@ -5,11 +5,14 @@ Nothing here recurses, since pages nest deeper than Python's stack.
 """
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import takewhile
 from typing import Protocol
 
 TEXT = "-text"
 COMMENT = "-comment"
 DOCUMENT = "-document"
+LINE = "-line"
+"""In place of an attribute's name: a text together with the rest of its line, links and emphasis included."""
 
 BLOCKS = frozenset(
     """address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
@@ -95,6 +98,16 @@ def is_within(node: Node, outer: Node) -> bool:
 
 def collapsed(text: str) -> str:
     return " ".join(text.split())
+
+
+def rest_of_line(text: Node) -> str:
+    """Up to the next `<br>` or block. It is empty unless no other of the parent's texts opens the line."""
+    before = takewhile(lambda node: node.tag not in BLOCKS, siblings(text))
+    if any(node.tag == TEXT and not node.text().isspace() for node in before):
+        return ""
+    rest = takewhile(lambda node: node.tag not in BLOCKS, siblings(text, forwards=True))
+    shown = (node for node in (text, *rest) if node.tag != COMMENT and node.tag not in UNSHOWN)
+    return collapsed("".join(node.text() for node in shown))
 
 
 def shown_text(node: Node) -> str:

@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 from suchas.io.documents import Document, FormatName, read_content, read_text
 from suchas.io.xhtml import with_raw_text_closed
 from suchas.tree.html_limits import check_html
-from suchas.tree.nodes import DOCUMENT, TEXT, Node, collapsed, is_element, shown_text
+from suchas.tree.nodes import DOCUMENT, LINE, TEXT, Node, collapsed, is_element, rest_of_line, shown_text
 from suchas.tree.syntax import attribute_step, css_name, is_plain_name
 
 Keys = TypeVarTuple("Keys")
@@ -65,6 +65,8 @@ class Page:
 
     def text(self, node: Node, attribute: str | None = None) -> str:
         """The value that a node or its attribute stands for, with white space collapsed."""
+        if attribute == LINE:
+            return rest_of_line(node)
         if attribute is not None:
             return collapsed(node.attributes.get(attribute) or "")
         return shown_text(node) if self.format == "html" else collapsed(node.text())
@@ -88,7 +90,7 @@ class Page:
     def xpath(self, node: Node, attribute: str | None = None) -> str:
         """The one path that we give for a node. It needs no namespaces, and holds in a browser."""
         path = self.address(node).xpath
-        return path if attribute is None else f"{path}/{attribute_step(attribute)}"
+        return path if attribute in (None, LINE) else f"{path}/{attribute_step(str(attribute))}"
 
     def address(self, node: Node) -> Address:
         unknown = []

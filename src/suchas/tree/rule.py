@@ -1,13 +1,14 @@
-"""The default method's rule for a field: queries for the nodes, and a regex for a part of each."""
+"""The default method's rules: where a field's values are, and where records begin and end."""
 
 import json
 from collections.abc import Hashable
 from functools import cached_property
+from typing import Annotated
 
 import msgspec
 
 from suchas.regex.rule import RegexRule
-from suchas.tree.nodes import collapsed
+from suchas.tree.nodes import Node, collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query
 from suchas.tree.selector import Selector
@@ -22,7 +23,7 @@ class QueryRule(
     tag="query",
     tag_field="kind",
 ):
-    """Each query is one layout. With none, the rule extracts nothing."""
+    """Queries for nodes, one for each layout, and a regex for a `part` of each node."""
 
     queries: tuple[Query, ...]
     part: RegexRule | None = None
@@ -60,6 +61,27 @@ class QueryRule(
     def __str__(self) -> str:
         queries = ", ".join(map(str, self.queries)) or "(nothing)"
         return queries if self.part is None else f"{queries}  ~ {self.part}"
+
+
+class RegionRule(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Each node that the queries find opens a record.
+
+    With no `reach` the record is that node. Otherwise it runs on to the next such node, or to the end of the
+    ancestor so many levels up: a heading with what stands under it, or a `<dt>` with its `<dd>`.
+    """
+
+    queries: tuple[Query, ...]
+    reach: Annotated[int, msgspec.Meta(ge=0)] = 0
+
+    @cached_property
+    def _selectors(self) -> list[Selector]:
+        return [Selector(query, 0) for query in self.queries]
+
+    def nodes(self, page: Page) -> list[Node]:
+        return [node for selector in self._selectors for node in selector.nodes(page)]
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.queries)) + (" …" if self.reach else "")
 
 
 def json_text(escaped: str) -> str:

@@ -46,8 +46,8 @@ class Selector:
             selections[self._key] = self._search(page)
         return selections[self._key]
 
-    def _search(self, page: Page) -> list[Hit]:
-        query = self._query
+    def nodes(self, page: Page) -> Iterable[Node]:
+        """The nodes at the last step, blank or not."""
         nodes: Iterable[Node]
         if page.format == "html":
             nodes, steps = self._candidates(page), self._unchecked
@@ -55,10 +55,12 @@ class Selector:
             nodes, steps = page.elements(self._elements[-1].tag), self._elements
         if steps:
             nodes = filter(_Path(steps, page).ends_at, nodes)
-        if self._takes_text:
-            nodes = _texts_in(list(nodes), query.steps[-1].conditions, page)
+        return _texts_in(list(nodes), self._query.steps[-1].conditions, page) if self._takes_text else nodes
+
+    def _search(self, page: Page) -> list[Hit]:
+        query = self._query
         found = []
-        for node in nodes:
+        for node in self.nodes(page):
             if text := page.text(node, query.attribute):
                 found.append(Hit(node, text, self._branch, query.attribute))
                 if query.only == "first":

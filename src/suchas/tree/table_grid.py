@@ -1,61 +1,102 @@
-"""The columns of an HTML table."""
+"""A table laid out as the HTML Standard's grid, in which a cell may span several columns and rows."""
 
 from collections.abc import Hashable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from suchas.tree.nodes import Node, ancestors, children, descendants, is_element
 from suchas.tree.page import Page, remembered
 from suchas.tree.surroundings import words
 
-_HEADER_ROWS = 3
+HEADER_ROWS = 3
+_LONGEST_SPAN = 65_534
+
+
+class Table:
+    """The first rows of a table, any of which may be its header."""
+
+    def __init__(self, table: Node) -> None:
+        self.rows = list(islice((node for node in descendants(table) if node.tag == "tr"), HEADER_ROWS))
+        self.headers: dict[int, dict[int, str]] = {}
+
+
+class Cell(NamedTuple):
+    """`column` is the first that the cell covers, counting from 1."""
+
+    table: Table
+    row: Hashable
+    column: int
 
 
 class Grid:
-    """A table's first rows, and each of its cells' column."""
+    """The cells of a page's tables. A group of rows is laid out when one of its cells is first asked for."""
 
-    def __init__(self, table: Node) -> None:
-        self.rows = list(islice((node for node in descendants(table) if node.tag == "tr"), _HEADER_ROWS))
-        self._headers: dict[int, dict[int, str]] = {}
-        self._columns: dict[Hashable, int] = {}
+    def __init__(self) -> None:
+        self._cells: dict[Hashable, Cell | None] = {}
+        self._tables: dict[Hashable, Table] = {}
 
-    def header_over(self, cell: Node, row: Node, number: int) -> str | None:
-        """The text in the cell's column of row `number`, which counts from 1."""
-        if number > len(self.rows) or self.rows[number - 1].mem_id == row.mem_id:
+    def cell(self, node: Node) -> Cell | None:
+        """A row's only cell, if it spans columns, is a notice such as "No records" and is in none."""
+        if (identity := node.mem_id) not in self._cells:
+            self._cells[identity] = None
+            if (row := node.parent) is not None and row.tag == "tr" and row.parent is not None:
+                self._lay_out(row.parent)
+        return self._cells[identity]
+
+    def header(self, node: Node, number: int) -> str | None:
+        """The text over the cell in row `number` of its table. A repeated one heads its first column only."""
+        if (cell := self.cell(node)) is None or number > len(cell.table.rows):
             return None
-        if number not in self._headers:
-            # A repeated header heads its first column only.
-            first = {words(head): column for column, head in reversed(list(_columns(self.rows[number - 1])))}
-            self._headers[number] = {column: text for text, column in first.items() if text}
-        if cell.mem_id not in self._columns:
-            self._columns.update((other.mem_id, column) for column, other in _columns(row))
-        return self._headers[number].get(self._columns.get(cell.mem_id, -1))
+        row, headers = cell.table.rows[number - 1], cell.table.headers
+        if number not in headers:
+            heads = [(head, self.cell(head)) for head in filter(is_element, children(row))]
+            first = {words(head): place.column for head, place in reversed(heads) if place}
+            headers[number] = {column: text for text, column in first.items() if text}
+        return None if row.mem_id == cell.row else headers[number].get(cell.column)
 
-
-def grid_around(node: Node, page: Page) -> Grid | None:
-    """That of the nearest table around the node."""
-    grids = _grids(page)
-    if (identity := node.mem_id) not in grids:
-        table = next((above for above in ancestors(node) if above.tag == "table"), None)
-        if table is not None and table.mem_id not in _tables(page):
-            _tables(page)[table.mem_id] = Grid(table)
-        grids[identity] = None if table is None else _tables(page)[table.mem_id]
-    return grids[identity]
+    def _lay_out(self, group: Node) -> None:
+        around = next((node for node in (group, *ancestors(group)) if node.tag == "table"), None)
+        if around is None:
+            return
+        if around.mem_id not in self._tables:
+            self._tables[around.mem_id] = Table(around)
+        table = self._tables[around.mem_id]
+        # For a column at which a cell from above begins: the last row that it covers, and its width.
+        hanging: dict[int, tuple[int, int]] = {}
+        for number, row in enumerate(child for child in children(group) if child.tag == "tr"):
+            column, identity = 1, row.mem_id
+            cells = [child for child in children(row) if child.tag[0] != "-"]
+            for cell in cells:
+                while column in hanging and hanging[column][0] >= number:
+                    column += hanging[column][1]
+                attributes = cell.attributes
+                width = _span(attributes["colspan"]) or 1 if "colspan" in attributes else 1
+                if "rowspan" in attributes:
+                    hanging[column] = number + _height(cell) - 1, width
+                is_notice = width > 1 and column == len(cells) == 1
+                self._cells[cell.mem_id] = None if is_notice else Cell(table, identity, column)
+                column += width
 
 
 @remembered
-def _tables(page: Page) -> dict[Hashable, Grid]:
-    return {}
+def grid_of(page: Page) -> Grid:
+    return Grid()
 
 
-@remembered
-def _grids(page: Page) -> dict[Hashable, Grid | None]:
-    return {}
+def rows_spanned(cell: Node) -> Iterator[Node]:
+    """The rows below its own that a cell covers."""
+    row, left = cell.parent, _height(cell) - 1
+    while left and row is not None and (row := row.next) is not None:
+        if row.tag == "tr":
+            left -= 1
+            yield row
 
 
-def _columns(row: Node) -> Iterator[tuple[int, Node]]:
-    """The row's cells, each with the number of columns before it."""
-    column = 0
-    for cell in filter(is_element, children(row)):
-        yield column, cell
-        span = cell.attributes.get("colspan")
-        column += max(int(span), 1) if span and span.isdecimal() and len(span) < 5 else 1
+def _height(cell: Node) -> int:
+    """A `rowspan` of 0 runs to the end of the group."""
+    return _span(cell.attributes.get("rowspan")) or _LONGEST_SPAN
+
+
+def _span(text: str | None) -> int:
+    digits = (text or "").strip()
+    return int(digits) if digits.isdecimal() and len(digits) < 6 else 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from suchas.labels import Value
 from suchas.tree.learn.clues import Seed
 from suchas.tree.learn.forest import Forest, bits
 
@@ -21,6 +22,8 @@ class Sought:
     """How many nodes are wanted for it. One node may hold it several times."""
     places: list[Seed]
     missing: int = 0
+    label: Value | None = None
+    """The label itself, whose pins may tell the value's places within one node apart."""
 
 
 class Weights(NamedTuple):

@@ -78,8 +78,7 @@ def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRu
         return None
     if not is_needed and (found.missed or len(found.branches) > 1):
         return None
-    unwanted = [value for labelled in tasks.labels for value in labelled.unwanted]
-    learned = learn_part(tasks.in_parts, found.queries, unwanted, run)
+    learned = learn_part(tasks.in_parts, found.queries, tasks.labels, run)
     mistakes = _mistakes(learned.rule, tasks.labels)
     if is_needed:
         is_better = not whole.branches or mistakes < _mistakes(QueryRule(whole.queries), tasks.labels)

@@ -8,9 +8,11 @@ from suchas.run import Run
 from suchas.spellings import occurrences
 from suchas.text.index import labelled_text
 from suchas.training import Learned
+from suchas.tree.index import PageIndex, Place
 from suchas.tree.learn.bounds import bounded_parts, have_no_shape
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.goal import Task
+from suchas.tree.page import Page
 from suchas.tree.query import Query
 from suchas.tree.rule import QueryRule
 
@@ -18,10 +20,10 @@ _MOST_TEXTS = 60
 
 
 def learn_part(
-    task: Task, queries: tuple[Query, ...], unwanted: Sequence[Value], run: Run
+    task: Task, queries: tuple[Query, ...], labels: Sequence[Labelled[Page]], run: Run
 ) -> Learned[QueryRule]:
     """The rule that runs a regex on the nodes that the queries select."""
-    texts = list(_labelled_texts(task, queries, unwanted))
+    texts = list(_labelled_texts(task, queries, labels))
     with_values = _spread([text for text in texts if text.wanted])
     without = _spread([text for text in texts if not text.wanted and (text.unwanted or not text.partial)])
     # The further items of a list that is labelled in part presumably hold a value each.
@@ -54,7 +56,7 @@ def _is_script(forest: Forest, query: Query) -> bool:
 
 
 def _labelled_texts(
-    task: Task, queries: tuple[Query, ...], unwanted: Sequence[Value]
+    task: Task, queries: tuple[Query, ...], labels: Sequence[Labelled[Page]]
 ) -> Iterator[Labelled[str]]:
     """A node that only repeats a value is neither an example nor a counter-example."""
     forest = task.forest
@@ -67,15 +69,28 @@ def _labelled_texts(
         mentions.update(keys)
         for turn in range(value.listed if keys else 0):
             index, place = forest.place(*keys[turn % len(keys)])
-            for start, end in index.spans(place, value.text)[turn // len(keys) :][:1]:
-                values[keys[turn % len(keys)]].append(Value(index.text(place)[start:end]))
+            label = value.label or Value(value.text)
+            for start, end in index.pinned_spans(place, label)[turn // len(keys) :][:1]:
+                pin = None if label.start is None else start
+                values[keys[turn % len(keys)]].append(Value(index.text(place)[start:end], pin))
     complete = set(members(task.complete & bits(number for number, _ in values)))
     for key, wanted in values.items():
         index, place = forest.place(*key)
         text = index.text(place)
-        refused = tuple(Value(value.text) for value in unwanted if occurrences(value.text, text))
+        refused = tuple(_refused(labels, index, place))
         if wanted or refused or key not in mentions:
             yield labelled_text(text, tuple(wanted), refused, partial=key[0] not in complete)
+
+
+def _refused(labels: Sequence[Labelled[Page]], index: PageIndex, place: Place) -> Iterator[Value]:
+    """A value with a `start` is refused at that place only, since its twin in the node may be wanted."""
+    for labelled in labels:
+        for value in labelled.unwanted:
+            if value.start is None:
+                yield from [Value(value.text)] if occurrences(value.text, index.text(place)) else []
+            elif labelled.document is index.page:
+                start = labelled.offsets[value].get(index.page.xpath(place.node, place.attribute))
+                yield from [] if start is None else [Value(value.text, start)]
 
 
 def _spread(texts: list[Labelled[str]]) -> list[Labelled[str]]:

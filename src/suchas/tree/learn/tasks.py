@@ -60,7 +60,7 @@ class Tasks:
                 wanted.update(seed[:2] for seed in seeds)
                 unplaced[page] += 0 if seeds else listed
                 count = min(listed, _occurrences(index, seeds)) or listed
-                sought.append(Sought(value.text, listed, count, _moved(seeds, offset)))
+                sought.append(Sought(value.text, listed, count, _moved(seeds, offset), label=value))
             for value in labelled.unwanted:
                 # Only a pin on a whole node outweighs a wanted value that may stand there.
                 seeds = [
@@ -91,7 +91,7 @@ def _holders(index: PageIndex, value: Value, places: Sequence[Place]) -> list[Se
     for innermost in places:
         for place in (innermost, *_wrappers(index, innermost)):
             key = place.number, place.attribute
-            if key not in seeds and (spans := index.spans(place, value.text)):
+            if key not in seeds and (spans := index.pinned_spans(place, value)):
                 text, (start, end) = index.text(place), spans[0]
                 seeds[key] = Seed(*key, text[max(start - _REACH, 0) : start], text[end : end + _REACH])
     return list(seeds.values())

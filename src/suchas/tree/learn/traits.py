@@ -11,7 +11,7 @@ from suchas.tree.nodes import TEXT, Node, children, descendants, is_element, sib
 from suchas.tree.page import Page
 from suchas.tree.surroundings import has_words, words
 from suchas.tree.syntax import is_plain_name, local_name
-from suchas.tree.table_grid import grid_around
+from suchas.tree.table_grid import grid_of
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CAPTIONS = frozenset({"th", "dt", "label", "legend", "caption"})
@@ -102,12 +102,12 @@ def label_opening(first_text: Node) -> Iterator[Label]:
 
 
 def column_headers(cell: Node, page: Page) -> Iterator[Label]:
-    if cell.tag not in ("td", "th") or (row := cell.parent) is None or not (grid := grid_around(row, page)):
-        return
-    for number, heading in enumerate(grid.rows, 1):
-        if heading.mem_id == row.mem_id:
+    grid = grid_of(page)
+    place = grid.cell(cell)
+    for number, heading in enumerate(place.table.rows if place else (), 1):
+        if place and heading.mem_id == place.row:
             return
-        text = grid.header_over(cell, row, number) or ""
+        text = grid.header(cell, number) or ""
         if 0 < len(text) <= _LONGEST_LABEL and text.isprintable():
             is_header = all(map(_looks_like_label, filter(has_words, children(heading))))
             yield Label(Column(text, number), text, is_header, (0.1 if is_header else 1.5) + 0.1 * number)

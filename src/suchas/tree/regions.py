@@ -1,0 +1,89 @@
+"""Dealing the values that were found on a page into its records."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache, partial
+from itertools import count
+
+from suchas.matches import Match, Trace
+from suchas.tree.page import Page
+from suchas.tree.rule import RegionRule
+from suchas.tree.table_grid import rows_spanned
+
+Order = tuple[int, ...]
+"""A node's place in the document: its number among its siblings, after those of its ancestors."""
+Owners = Mapping[Order, Sequence[Order]]
+"""For the node of a value, the records that it belongs to. The first is the one that it stands in."""
+
+_gaps = count()
+
+
+class TraceRegion:
+    """The values within one record, or within the whole page."""
+
+    def __init__(self, traces: list[Trace], position: Order, owners: Callable[[RegionRule], Owners]) -> None:
+        self._traces = traces
+        self.position = position
+        self._owners = owners
+
+    @classmethod
+    def of(cls, page: Page, traces: list[Trace]) -> "TraceRegion":
+        return cls(traces, (), cache(partial(_owners, page, traces)))
+
+    def regions(self, rule: RegionRule) -> list["TraceRegion"]:
+        """The records that hold values. The values between two records are a region too."""
+        owners = self._owners(rule)
+        dealt: dict[Order, list[Trace]] = defaultdict(list)
+        shared = []
+        gap = None
+        for trace in self._traces:
+            if records := owners.get(trace.position[0]):
+                dealt[records[0]].append(trace)
+                shared += [(record, trace) for record in records[1:]]
+                gap = None
+            else:
+                # Of two regions at one position only one counts, so no gap has that of another region.
+                gap = gap or (*trace.position[0], -1, next(_gaps))
+                dealt[gap].append(trace)
+        for record, trace in reversed(shared):
+            if record in dealt:
+                dealt[record].insert(0, trace)
+        return [TraceRegion(dealt[record], record, self._owners) for record in sorted(dealt)]
+
+    def traces(self, rules: Mapping[str, object]) -> list[Trace]:
+        return [trace for trace in self._traces if trace.match.field in rules]
+
+    def matches(self, rules: Mapping[str, object]) -> list[Match]:
+        return [trace.match for trace in self.traces(rules)]
+
+    def values(self, rules: Mapping[str, object]) -> dict[str, list[str]]:
+        return {field: [match.value for match in self.matches({field: None})] for field in rules}
+
+
+def _owners(page: Page, traces: Sequence[Trace], rule: RegionRule) -> Owners:
+    """One sweep through the page, with the records that are open at each point."""
+    starts = {node.mem_id: page.address(node).order for node in rule.nodes(page)}
+    openings = set(starts.values())
+    owners: dict[Order, list[Order]] = {}
+    open_records: list[tuple[Order, Order]] = []
+    for order in sorted(openings.union(trace.position[0] for trace in traces)):
+        while open_records and order[: len(open_records[-1][1])] != open_records[-1][1]:
+            open_records.pop()
+        if order in openings:
+            open_records.append((order, order[: max(len(order) - rule.reach, 0)]))
+        if open_records:
+            owners[order] = [open_records[-1][0]]
+    if below := _rows_below(page, starts):
+        for order, lineage in {trace.position[0]: trace.lineage for trace in traces}.items():
+            owners.get(order, []).extend(row for element in lineage for row in below.get(element, ()))
+    return owners
+
+
+def _rows_below(page: Page, records: Mapping[Hashable, Order]) -> dict[Hashable, list[Order]]:
+    """For each cell with a `rowspan` in a record, the further records that it covers."""
+    cells = page.tree.css("[rowspan]") if page.format == "html" else page.elements("td")
+    return {
+        cell.mem_id: [records[row.mem_id] for row in rows_spanned(cell) if row.mem_id in records]
+        for cell in cells
+        if cell.parent is not None and cell.parent.mem_id in records
+    }
