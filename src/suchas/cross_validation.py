@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from suchas.comparison import Mistake, Score
+from suchas.datatypes.engine import TypedEngine
 from suchas.errors import SuchasError
 from suchas.evaluation import evaluation_of, traced
 from suchas.examples.example import Example
@@ -13,7 +14,6 @@ from suchas.examples.unlabelled import sample_of
 from suchas.formats import FORMATS
 from suchas.io.documents import read_content
 from suchas.learner import learn_from
-from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
 from suchas.report import Evaluation
 from suchas.training import ResolvedExample, TrainingSet
@@ -21,14 +21,19 @@ from suchas.training import ResolvedExample, TrainingSet
 
 def cross_validate(examples: Iterable[Example], *, folds: int = 5, **options: Any) -> Evaluation:
     """Deal the documents into `folds`, and score each by what the others teach. `options` go to `learn`."""
-    everything = replace(training_set(examples), documents=sample_of(options.pop("documents", None)))
+    everything = replace(
+        training_set(examples, options.pop("types", None)),
+        documents=sample_of(options.pop("documents", None)),
+    )
     dealt = list(zip(everything.examples, _folds(everything.examples, folds), strict=True))
     count = max(fold for _, fold in dealt) + 1
-    scores = dict.fromkeys(everything.labels, Score())
+    scores = dict.fromkeys(everything.types, Score())
     mistakes: list[Mistake] = []
     for fold in range(count):
         engine = _learned(replace(everything, examples=[each for each, own in dealt if own != fold]), options)
-        evaluation = evaluation_of(engine, traced(engine, (each for each, own in dealt if own == fold)))
+        evaluation = evaluation_of(
+            engine, traced(engine.engine, (each for each, own in dealt if own == fold))
+        )
         for field, score in evaluation.fields.items():
             scores[field] += score
         mistakes += evaluation.mistakes
@@ -47,10 +52,11 @@ def _folds(examples: Sequence[ResolvedExample[Any]], folds: int) -> list[int]:
     return [document % folds for document in documents]
 
 
-def _learned(training: TrainingSet[Any], options: dict[str, Any]) -> Engine:
-    if not any(labelled.wanted for labels in training.labels.values() for labelled in labels):
-        return FORMATS[training.format].engine(RecordRule())
+def _learned(training: TrainingSet[Any], options: dict[str, Any]) -> TypedEngine:
+    has_values = any(labelled.wanted for labels in training.labels.values() for labelled in labels)
+    if not (has_values or any(example.flags for example in training.examples)):
+        return TypedEngine(FORMATS[training.format].engine(RecordRule()), FORMATS[training.format], (), {})
     extractor = learn_from(training, **options)
     if extractor.report.stopped == "Ctrl-C":
         raise KeyboardInterrupt
-    return extractor.engine
+    return extractor.typed

@@ -8,6 +8,9 @@ from typing import Any
 import msgspec
 
 from suchas.comparison import Mistake, Score, compare
+from suchas.datatypes.comparison import as_labelled, compare_flag
+from suchas.datatypes.engine import TypedEngine
+from suchas.datatypes.notation import Notation
 from suchas.errors import SuchasError, at, unknown_name
 from suchas.examples.checks import completed, named
 from suchas.examples.example import Example
@@ -35,8 +38,10 @@ def evaluate(extractor: Extractor, examples: Iterable[Example]) -> Evaluation:
         raise SuchasError("evaluate takes an extractor, from `learn` or `load`, and then the examples.")
     examples = [_fitted(example, extractor) for example in named(examples)]
     others = _fields_beyond(extractor, examples)
-    examples = [_without(others, example) for example in completed(examples, extractor.fields)]
-    evaluation = evaluation_of(extractor.engine, traced(extractor.engine, map(resolve, examples)))
+    examples = [example.without(others) for example in completed(examples, extractor.fields)]
+    evaluation = evaluation_of(
+        extractor.typed, traced(extractor.engine, (resolve(each, extractor.types) for each in examples))
+    )
     labelled = {field for example in examples for field in example.labelled_fields}
     notes = [
         *evaluation.notes,
@@ -55,9 +60,9 @@ def traced(engine: Engine, examples: Iterable[ResolvedExample[Any]]) -> Iterator
     return ((example, engine.traces(example.index.region)) for example in examples)
 
 
-def evaluation_of(engine: Engine, examples: Iterable[Traced]) -> Evaluation:
+def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
     """It holds one example at a time."""
-    scores = dict.fromkeys(engine.fields, Score())
+    scores = dict.fromkeys(typed.fields, Score())
     mistakes: list[Mistake] = []
     repeats: Counter[str] = Counter()
     unlabelled: dict[str, list[str]] = defaultdict(list)
@@ -67,6 +72,8 @@ def evaluation_of(engine: Engine, examples: Iterable[Traced]) -> Evaluation:
             by_field[trace.match.field].append(trace.match)
         own: list[Mistake] = []
         for field, labelled in example.labels.items():
+            if isinstance(type := typed.types.get(field), Notation):
+                by_field[field] = list(as_labelled(by_field[field], type, example.meanings.get(field, {})))
             found = compare(labelled, by_field[field])
             scores[field] = scores.get(field, Score()) + found.score
             repeats[field] += len(found.repeats)
@@ -77,6 +84,12 @@ def evaluation_of(engine: Engine, examples: Iterable[Traced]) -> Evaluation:
             )
             own += (Mistake("extra", field, m.value, example.origin, m.start, m.xpath) for m in found.extra)
         mistakes += _in_context(own, example.index, traces)
+        for field in (field for field in example.flags if field in typed.flags):
+            score, wrong = compare_flag(
+                field, typed.flags[field], example.index.shown, example.flags[field], example.origin
+            )
+            scores[field] += score
+            mistakes += wrong
     notes = [
         f"The rule also takes listed {field!r} values at {count} more of their places than "
         "they are listed. Those count as neither right nor wrong; pin a value to say which place is meant."
@@ -109,6 +122,7 @@ def _fitted(example: Example, extractor: Extractor) -> Example:
         unwanted={names[name]: values for name, values in example.unwanted.items()},
         records=tuple({names[name]: value for name, value in row.items()} for row in example.records),
         value_origins={names[name]: origins for name, origins in example.value_origins.items()},
+        types={names.get(name, name): type for name, type in example.types.items()},
         partial=frozenset(names[name] for name in example.partial),
     )
 
@@ -123,13 +137,6 @@ def _fields_beyond(extractor: Extractor, examples: Sequence[Example]) -> list[st
             with at(labelled[field].origin):
                 raise unknown_name("field in the rule", field, extractor.fields)
     return others
-
-
-def _without(fields: Sequence[str], example: Example) -> Example:
-    return example.changed(
-        fields={name: values for name, values in example.fields.items() if name not in fields},
-        unwanted={name: values for name, values in example.unwanted.items() if name not in fields},
-    )
 
 
 def _in_context(mistakes: Sequence[Mistake], index: Index[Any], traces: Sequence[Trace]) -> list[Mistake]:

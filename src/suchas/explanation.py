@@ -8,7 +8,7 @@ from typing import Any
 
 from suchas.comparison import Score
 from suchas.display.safe import for_terminal
-from suchas.formats import FORMATS, Format
+from suchas.formats import Format
 from suchas.records.rule import NestedRule
 from suchas.renderings import ExplainedBranch, Piece
 from suchas.rule_file import Coverage, SavedRule, Statistics
@@ -53,8 +53,10 @@ class Explanation:
 
 
 def explain(saved: SavedRule[Any]) -> Explanation:
-    rules, format = saved.engine().rules, FORMATS[saved.format]
-    return Explanation({name: _explained(rules[name], field, format) for name, field in saved.fields.items()})
+    rules = saved.typed().rules
+    return Explanation(
+        {name: _explained(rules[name], field, saved.format_of(name)) for name, field in saved.fields.items()}
+    )
 
 
 def _explained(rule: object, field: Statistics, format: Format) -> ExplainedField:

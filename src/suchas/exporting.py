@@ -17,9 +17,10 @@ def export_fields(saved: SavedRule[Any], target: str, field: str | None = None) 
     """Every field's export, or the one named, which another field's refusal then does not stop."""
     if field is not None and field not in saved.fields:
         raise unknown_name("field", field, saved.fields)
-    format, rules = FORMATS[saved.format], saved.engine().rules
-    _check_target(target, format)
-    return {name: _export(name, rules[name], format, target) for name in rules if field in (None, name)}
+    rules = {name: rule for name, rule in saved.typed().rules.items() if field in (None, name)}
+    for name in rules:
+        _check_target(target, saved.format_of(name))
+    return {name: _export(name, rule, saved.format_of(name), target) for name, rule in rules.items()}
 
 
 def _export(field: str, rule: object, format: Format, target: str) -> Export:

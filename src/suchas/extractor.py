@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from suchas import rule_file
+from suchas.datatypes.engine import name_of
 from suchas.drift import Review, Tally, review
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document, document_of, is_document, source_of
 from suchas.matches import Match, Rule
-from suchas.records.rows import Record
 from suchas.report import Report
 
 if TYPE_CHECKING:
@@ -42,25 +42,30 @@ class Extractor:
         self.saved = saved
         self.format = saved.format
         self.fields = list(saved.fields)
-        self.engine = saved.engine()
+        self.typed = saved.typed()
+        self.engine = self.typed.engine
+        self.types = {field: name_of(saved.types.get(field)) for field in self.fields}
         self.report = report or Report({name: field.fit for name, field in saved.fields.items()})
         self.rivals = dict(rivals or {})
 
     @property
     def rules(self) -> Mapping[str, Rule]:
-        return self.engine.rules
+        return self.typed.rules
 
     def extract(self, document: Document) -> list[Match]:
         """All fields' values, in document order, repeats kept."""
-        return self.engine.matches(self._checked(document))
+        return self.typed.matches(self._checked(document))
 
-    def values(self, document: Document) -> dict[str, list[str]]:
-        """Each field's values, without their places."""
-        return self.engine.values(self._checked(document))
+    def values(self, document: Document, *, base_url: str | None = None) -> dict[str, list[Any]]:
+        """Each field's values, in its type and without their places. One that will not convert raises.
 
-    def records(self, document: Document) -> list[Record]:
-        """The values grouped in rows, with None where a row lacks a field."""
-        return self.engine.records(self._checked(document))
+        `base_url` is the address of a document that does not come with one, for its relative addresses.
+        """
+        return self.typed.at(base_url).values(self._checked(document))
+
+    def records(self, document: Document, *, base_url: str | None = None) -> list[dict[str, Any]]:
+        """The `values` grouped in rows, with None where a row lacks a field."""
+        return self.typed.at(base_url).records(self._checked(document))
 
     def extract_many(
         self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None
@@ -71,7 +76,7 @@ class Extractor:
         """
         from suchas.batch.runner import extract_many
 
-        return extract_many(self.engine, self._each_checked(documents), workers=workers, executor=executor)
+        return extract_many(self.typed, self._each_checked(documents), workers=workers, executor=executor)
 
     def check(
         self,
@@ -88,10 +93,10 @@ class Extractor:
 
         numbered = enumerate(self._each_checked(documents))
         batches = batched(Named(source_of(document, number), document) for number, document in numbered)
-        tally, failures = Tally(), []
-        for outcome in run_batches(Job(self.engine), batches, workers, executor):
+        tally, failures = Tally(), list[str]()
+        for outcome in run_batches(Job(self.typed), batches, workers, executor):
             tally += outcome.tally
-            failures += outcome.failures
+            failures += (*outcome.failures, *outcome.unconverted)
         if not (tally.fields or failures):
             raise SuchasError("There is nothing to check.")
         return replace(review(self.saved.profiles, tally, lines=lines), unreadable=tuple(failures))

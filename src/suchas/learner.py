@@ -3,12 +3,16 @@
 import math
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
 from suchas import rule_file
+from suchas.comparison import Score
+from suchas.datatypes.engine import TypedEngine
+from suchas.datatypes.flags import ANSWERS, Flag
+from suchas.datatypes.settlement import learn_flags, settled_types
 from suchas.drift.profile import profile_of, shapes_of
 from suchas.errors import SuchasError, first_few
 from suchas.evaluation import evaluation_of
@@ -20,9 +24,12 @@ from suchas.formats import FORMATS
 from suchas.io.documents import Document
 from suchas.matches import Trace
 from suchas.methods import learner_for
+from suchas.records.rule import RecordRule
+from suchas.regex.rule import RegexRule
 from suchas.report import Evaluation, Report
 from suchas.run import Run, watched
-from suchas.training import Solution, TrainingSet, Unlabelled
+from suchas.text.engine import TextRegion
+from suchas.training import Learned, Solution, TrainingSet, Unlabelled
 
 _SAMPLES_A_BRANCH = 3
 _POOR_F1 = 0.6
@@ -32,6 +39,7 @@ def learn(
     examples: Iterable[Example],
     *,
     documents: Iterable[Document | Unlabelled] | None = None,
+    types: Mapping[str, str] | None = None,
     method: str = "auto",
     seed: int = 0,
     workers: int | None = None,
@@ -43,11 +51,12 @@ def learn(
     """Learn a rule for each field that the examples label.
 
     `documents` are unlabelled ones that the rule will meet, of which a bounded sample is read.
+    `types` makes fields a `number`, `date`, `datetime`, `url` or `flag`, or keeps them `text`.
     The result depends on `seed`, and not on `workers` (all cores by default) or `executor`. Ctrl-C, or
     `time_limit` in seconds, ends with the best rule so far. `progress` shows a bar; by default, on a
     terminal. Other keywords set a published method's parameters.
     """
-    training = replace(training_set(examples), documents=sample_of(documents))
+    training = replace(training_set(examples, types), documents=sample_of(documents))
     return learn_from(
         training,
         method=method,
@@ -78,27 +87,44 @@ def learn_from(
     deadline = math.inf if time_limit is None else time.time() + time_limit
     run = Run(seed, workers or os.cpu_count() or 1, executor, deadline)
     with watched(run, progress):
-        solution = learner(training, run)
-    return _extractor_of(solution, training, method, run.stopped)
+        solution = learner(training, run) if training.labels else Solution(RecordRule())
+        flags = learn_flags(training, run)
+    return _extractor_of(solution, flags, training, method, run.stopped)
 
 
 def _extractor_of(
-    solution: Solution, training: TrainingSet[Any], method: str, stopped: str | None
+    solution: Solution,
+    flags: Mapping[str, Learned[Any]],
+    training: TrainingSet[Any],
+    method: str,
+    stopped: str | None,
 ) -> Extractor:
     """What is reported and saved is what the finished rule really extracts from the examples."""
     engine = FORMATS[training.format].engine(solution.rule, training.labels)
     traced = [(example, engine.traces(example.index.region)) for example in training.examples]
-    evaluation = evaluation_of(engine, traced)
+    types, unsettled = settled_types(training, engine)
+    types |= {name: Flag(found.rule) for name, found in flags.items()}
+    typed = TypedEngine(
+        engine, FORMATS[training.format], {**training.types, **dict.fromkeys(engine.fields)}, types
+    )
+    evaluation = evaluation_of(typed, traced)
     of_lines = all(example.is_one_line for example in training.examples)
     fields = {}
-    for name in engine.fields:
+    for name in typed.fields:
+        if name in flags:
+            fields[name] = _of_a_flag(flags[name].rule, training, evaluation.fields[name])
+            continue
         by_example = [[trace for trace in traces if trace.match.field == name] for _, traces in traced]
         profile = profile_of([[trace.match.value for trace in traces] for traces in by_example], of_lines)
         coverage = _coverage([trace for traces in by_example for trace in traces])
         fields[name] = rule_file.Statistics(evaluation.fields[name], coverage, profile)
-    learned = solution.fields
+    learned = {**solution.fields, **flags}
     doubts = {
-        name: (*(learned[name].doubts if name in learned else ()), *_poor_fit(name, evaluation))
+        name: (
+            *(learned[name].doubts if name in learned else ()),
+            *unsettled.get(name, ()),
+            *_poor_fit(name, evaluation),
+        )
         for name in fields
     }
     report = Report(
@@ -109,8 +135,14 @@ def _extractor_of(
         effort={name: found.effort for name, found in learned.items() if found.effort is not None},
         stopped=stopped,
     )
-    saved = rule_file.SavedRule(rule_file.VERSION, training.format, method, solution.rule, fields)
-    return Extractor(saved, report, {name: found.rivals for name, found in learned.items()})
+    saved = rule_file.SavedRule(rule_file.VERSION, training.format, method, solution.rule, fields, types)
+    return Extractor(saved, report, {name: found.rivals for name, found in solution.fields.items()})
+
+
+def _of_a_flag(rule: RegexRule, training: TrainingSet[Any], fit: Score) -> rule_file.Statistics:
+    traces = [TextRegion(example.index.shown).traces({"": rule})[:1] for example in training.examples]
+    profile = profile_of([[ANSWERS[bool(found)]] for found in traces])
+    return rule_file.Statistics(fit, _coverage([trace for found in traces for trace in found]), profile)
 
 
 def _coverage(traces: Sequence[Trace]) -> tuple[rule_file.Coverage, ...]:

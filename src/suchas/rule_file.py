@@ -7,9 +7,11 @@ import msgspec
 from msgspec.structs import replace
 
 from suchas.comparison import Score
+from suchas.datatypes.engine import FieldType, TypedEngine
+from suchas.datatypes.flags import Flag
 from suchas.drift.profile import Profile
 from suchas.errors import SuchasError
-from suchas.formats import FORMATS
+from suchas.formats import FORMATS, TEXT, Format
 from suchas.io.documents import FormatName, read_text
 from suchas.io.files import replacing
 from suchas.migrations import from_format_1
@@ -41,20 +43,35 @@ class Header(msgspec.Struct, frozen=True):
     version: int = msgspec.field(name="suchas")
 
 
-class SavedRule(Header, Generic[RuleT], frozen=True):
+class SavedRule(Header, Generic[RuleT], frozen=True, omit_defaults=True):
     """`rule` is the root of the record rules. `fields` are in the order of the columns."""
 
     format: FormatName
     method: str
     rule: RuleT
     fields: dict[str, Statistics]
+    types: dict[str, FieldType] = {}
+    """Of the fields that are not text. A flag has its rule here, since it is of the whole document."""
 
     @property
     def profiles(self) -> dict[str, Profile]:
         return {name: field.profile for name, field in self.fields.items()}
 
     def engine(self: "SavedRule[Any]") -> Engine:
-        return FORMATS[self.format].engine(self.rule, self.fields)
+        return FORMATS[self.format].engine(
+            self.rule, (name for name in self.fields if name not in self.flags)
+        )
+
+    def typed(self: "SavedRule[Any]", base_url: str | None = None) -> TypedEngine:
+        return TypedEngine(self.engine(), FORMATS[self.format], self.fields, self.types).at(base_url)
+
+    @property
+    def flags(self) -> set[str]:
+        return {name for name, type in self.types.items() if isinstance(type, Flag)}
+
+    def format_of(self, field: str) -> Format:
+        """That of the field's rule. A page's flag is a regex for the text that it shows."""
+        return TEXT if field in self.flags else FORMATS[self.format]
 
 
 def encode(saved: SavedRule[Any]) -> bytes:
@@ -92,9 +109,11 @@ def _decoded(content: str | bytes) -> SavedRule[Any]:
     rule_type = FORMATS[msgspec.json.decode(content, type=SavedRule[msgspec.Raw]).format].rule_type
     saved: SavedRule[Any] = msgspec.json.decode(content, type=SavedRule[rule_type])  # type: ignore[valid-type]
     in_rule = {field for _, record in saved.rule.walk() for field in record.fields}
-    for field in sorted(in_rule.symmetric_difference(saved.fields)):
+    for field in sorted((saved.types.keys() - saved.fields.keys()) | (in_rule & saved.flags)):
+        raise SuchasError(f"the type of {field!r} fits no field.")
+    for field in sorted((in_rule | saved.flags).symmetric_difference(saved.fields)):
         raise SuchasError(f"the field {field!r} is named under only one of `rule` and `fields`.")
-    for rule in saved.engine().rules.values():
+    for rule in saved.typed().rules.values():
         # Printing parses the rule, so that a damaged one fails here and not midway through a run.
         str(rule)
     return saved

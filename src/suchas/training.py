@@ -22,6 +22,9 @@ class ResolvedExample(Generic[DocumentT]):
     labels: Mapping[str, Labelled[DocumentT]]
     records: Sequence[Mapping[str, Value | None]] = ()
     origin: str = ""
+    meanings: Mapping[str, Mapping[str, frozenset[Any]]] = field(default_factory=dict)
+    """By field, for a text whose label gave its value, what that label can mean."""
+    flags: Mapping[str, bool] = field(default_factory=dict)
 
     @property
     def is_one_line(self) -> bool:
@@ -48,6 +51,8 @@ class TrainingSet(Generic[DocumentT]):
     examples: Sequence[ResolvedExample[DocumentT]]
     documents: Sequence[Unlabelled] = ()
     start: RecordRule[Any, Any] | None = None
+    types: Mapping[str, str] = field(default_factory=dict)
+    """Each field's type, in the order of the columns. Flags are not among the `labels`."""
 
     @cached_property
     def labels(self) -> dict[str, list[Labelled[DocumentT]]]:

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from suchas import read_examples
 from suchas.examples import checks
-from suchas.examples.resolution import resolve
+from suchas.examples.resolution import training_set
 
 SEEDED = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 
@@ -21,10 +21,10 @@ def written(path, content):
 
 def checked(examples):
     """The examples with their values as they were found in the documents."""
+    examples = checks.checked(examples)
     return [
-        example.changed(fields={name: resolved.labels[name].wanted for name in example.fields})
-        for example in checks.checked(examples)
-        for resolved in [resolve(example)]
+        example.changed(fields={name: labels.wanted for name, labels in resolved.labels.items()})
+        for example, resolved in zip(examples, training_set(examples).examples, strict=True)
     ]
 
 

@@ -55,7 +55,7 @@ MISTAKES = [
     ("a.jsonl", [{"text": "a"}], r"line 1: The example labels nothing"),
     ("a.jsonl", [{"text": "a", "feilds": {}}], r"Did you mean 'fields' for the key 'feilds'"),
     ("a.jsonl", [{"fields": {"n": "1"}}], r"line 1: The example has no document"),
-    ("a.jsonl", [bay({"bay": True})], r"line 1: The 'bay' value True is not understood"),
+    ("a.jsonl", [bay({"bay": [[4]]})], r"line 1: The 'bay' value \[4\] is not understood"),
     ("a.jsonl", [bay({"bay": ["12", "12"]})], r"line 1: The 'bay' value '12' is listed 2 times"),
     ("a.jsonl", [bay({"bay": {"value": "12", "start": 3}})], r"line 1: .* pinned at 3, .* has it is 4"),
     ("a.jsonl", [bay({"bay": {"value": "12", "start": 99}})], r"pinned at 99, outside the text"),

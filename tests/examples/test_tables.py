@@ -135,10 +135,11 @@ def workbook(path, text, value, style):
     ("text", "cell", "style", "value"),
     [
         ("port 48289 of 148289", 48289, "General", "48289"),
-        ("pay $1,250.00 now", 1250, '"$"#,##0.00', "$1,250.00"),
+        ("pay $1,250.00 now", 1250, '"$"#,##0.00', "1,250.00"),
         ("pay $1,250.00 now", 1250, "#,##0.00", "1,250.00"),
-        ("zahle 1.250,50 € jetzt", 1250.5, "#,##0.00\\ [$€-407]", "1.250,50 €"),
-        ("5 at 5.00", 5, "0.00", "5.00"),
+        ("zahle 1.250,50 € jetzt", 1250.5, "#,##0.00\\ [$€-407]", "1.250,50"),
+        ("pay 5.00", 5, "0.00", "5.00"),
+        ("ZIP 02134", 2134, "00000", "02134"),
         ("5 of 5,000 on 2027-05-01", 5, "General", "5"),
         ("ZIP 02134", 2134, "General", "02134"),
         ("up 7% today", 0.07, "0%", "7%"),
@@ -149,7 +150,7 @@ def workbook(path, text, value, style):
         ("on 3 May", date(2031, 5, 3), "d-mmm", "3 May"),
         ("at 2027-05-03T08:01:00Z", datetime(2027, 5, 3, 8, 1), "m/d/yy h:mm", "2027-05-03T08:01:00"),
         ("at 2:30 pm", time(14, 30), "h:mm AM/PM", "2:30 pm"),
-        ("ok=true", True, "General", "true"),
+        ("in May 2027", date(2027, 5, 1), "mmm-yy", "May 2027"),
     ],
 )
 def test_a_typed_cell_is_read_as_its_document_spells_it(text, cell, style, value, tmp_path, caplog):
@@ -158,9 +159,9 @@ def test_a_typed_cell_is_read_as_its_document_spells_it(text, cell, style, value
     assert "sheet 'Sheet'" in caplog.text
 
 
-def test_a_typed_cell_with_two_spellings_is_not_guessed(tmp_path):
-    with pytest.raises(SuchasError, match=r"sheet 'Data', row 4: The 'v' cell holds 5, .* '5' and '5.00'"):
-        read_examples(workbook(tmp_path / "a.xlsx", "5 at 5.00", 5, "General"))
+def test_of_two_spellings_the_one_like_the_other_labels_is_meant(tmp_path):
+    rows = "text,v\nSent 3 May 2027. Due 03.05.2027,2027-05-03\nDue 17.06.2027,2027-06-17\n"
+    assert labels(read(tmp_path / "a.csv", rows)) == [{"v": ["03.05.2027"]}, {"v": ["17.06.2027"]}]
 
 
 def test_a_formula_without_a_result_is_not_an_empty_cell(tmp_path):

@@ -1,13 +1,15 @@
 """What a rule finds in one batch, and the job that a worker does with it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress
+from itertools import compress, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import msgspec
 
 from suchas.batch.runner import attempt
+from suchas.datatypes.engine import Conversion, TypedEngine
+from suchas.datatypes.flags import ANSWERS
 from suchas.drift import Tally
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Documents, Lines
@@ -25,10 +27,12 @@ class Findings(NamedTuple):
     """By column: `columns[field][n]` holds the values in document n. `errors` is keyed by n too."""
 
     sources: Sequence[str]
-    columns: Mapping[str, Sequence[Sequence[str]]]
+    columns: Mapping[str, Sequence[Sequence[Any]]]
     errors: Mapping[int, str] = {}
-    records: Sequence[Sequence[Record]] | None = None
+    records: Sequence[Sequence[Mapping[str, Any]]] | None = None
     others: Sequence[Mapping[str, Any]] | None = None
+    record_errors: Mapping[tuple[int, int], str] = {}
+    """For a value that would not convert, by its document and its record there."""
 
     def tally(self) -> Tally:
         if not self.errors:
@@ -47,13 +51,16 @@ class Findings(NamedTuple):
                 self.others,
             )
         sources: list[str] = []
-        records: list[Record] = []
+        records: list[Mapping[str, Any]] = []
         others: list[Mapping[str, Any]] = []
         errors = {}
         for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
             if number in self.errors:
                 errors[len(records)] = self.errors[number]
                 found = [dict.fromkeys(self.columns)]
+            for place in range(len(found)) if self.record_errors else ():
+                if (number, place) in self.record_errors:
+                    errors[len(records) + place] = self.record_errors[number, place]
             if self.others:
                 # A row of the input is not lost for having no values.
                 found = found or [dict.fromkeys(self.columns)]
@@ -72,16 +79,22 @@ class Outcome(NamedTuple):
     documents: int
     failures: list[str]
     tally: Tally
+    unconverted: Sequence[str] = ()
+    """The causes, for rows with a value that would not convert."""
 
 
 class Job(msgspec.Struct, frozen=True):
     """A row is a record, or else a document with all its values. Without `encode`, they are only tallied."""
 
-    engine: Engine
+    typed: TypedEngine
     in_records: bool = False
     encode: Callable[[Rows], object] | None = None
     kept: Sequence[Column] | None = None
     """The input's columns, for an output with a header."""
+
+    @property
+    def engine(self) -> Engine:
+        return self.typed.engine
 
     @property
     def columns(self) -> list[Column]:
@@ -89,13 +102,41 @@ class Job(msgspec.Struct, frozen=True):
 
     @property
     def _fields(self) -> list[Column]:
-        return columns_of(self.engine.fields, self.engine.lists if self.in_records else self.engine.fields)
+        return columns_of(
+            self.typed.fields, self.engine.lists if self.in_records else self.typed.fields, self.typed.types
+        )
 
     def __call__(self, batch: Batch) -> Outcome:
-        findings = self._find(batch)._replace(others=getattr(batch, "others", None))
-        failures = [f"{findings.sources[n]}: {cause}" for n, cause in findings.errors.items()]
-        output = self.encode(self._with_kept(findings.rows(self._fields))) if self.encode else None
-        return Outcome(output, len(findings.sources), failures, findings.tally())
+        opened = batch.opened()
+        found = self._find(opened, isinstance(batch, Lines))._replace(others=getattr(batch, "others", None))
+        failures = [f"{found.sources[n]}: {cause}" for n, cause in found.errors.items()]
+        converted, unconverted = found, list[str]()
+        if self.typed.types:
+            found, converted, unconverted = self._converted(found, opened.documents)
+        output = self.encode(self._with_kept(converted.rows(self._fields))) if self.encode else None
+        return Outcome(output, len(found.sources), failures, found.tally(), unconverted)
+
+    def _converted(
+        self, found: Findings, documents: Sequence[Content]
+    ) -> tuple[Findings, Findings, list[str]]:
+        """The findings as text, with the flags; the same in their types; and what would not convert."""
+        conversion = Conversion(self.typed, documents, found.errors)
+        answers = {
+            field: [[ANSWERS[each] for each in cell] for cell in conversion.flagged(field)]
+            for field in self.typed.flags
+        }
+        found = found._replace(columns={**found.columns, **answers})
+        if found.records is None:
+            columns = conversion.columns(found.columns)
+            converted = found._replace(columns=columns, errors={**found.errors, **conversion.errors})
+        else:
+            records = conversion.records(found.records)
+            converted = found._replace(records=records, record_errors=conversion.record_errors)
+        causes = [
+            *conversion.errors.items(),
+            *((n, cause) for (n, _), cause in conversion.record_errors.items()),
+        ]
+        return found, converted, [f"{found.sources[n]}: {cause}" for n, cause in sorted(causes)]
 
     def _with_kept(self, rows: Rows) -> Rows:
         if self.kept is None:
@@ -106,14 +147,13 @@ class Job(msgspec.Struct, frozen=True):
         cells = {column: [row.get(key) for row in others] for column, key in keys.items()}
         return rows._replace(cells={**cells, **rows.cells})
 
-    def _find(self, batch: Batch) -> Findings:
-        opened, are_lines = batch.opened(), isinstance(batch, Lines)
+    def _find(self, opened: Documents, are_lines: bool) -> Findings:
         if isinstance(self.engine, TextEngine) and (are_lines or set(map(type, opened.documents)) == {str}):
             texts = cast(list[str], opened.documents)
             columns = self.engine.values_of_each(texts, are_lines)
             if not self.in_records:
                 return Findings(opened.names, columns)
-            have_values = map(any, zip(*columns.values(), strict=True))
+            have_values = map(any, zip(repeat((), len(texts)), *columns.values(), strict=True))
             records = [
                 self.engine.records(text) if has_values else []
                 for text, has_values in zip(texts, have_values, strict=True)

@@ -26,12 +26,14 @@ from suchas.outputs.overwrites import protect_inputs, status_of
 from suchas.rule_file import SavedRule
 
 _LINES_OF_A_LOG = 10
+_UNCONVERTED_NAMED = 20
 
 
 class Totals(NamedTuple):
     documents: int = 0
     failed: int = 0
     tally: Tally = Tally()
+    unconverted: int = 0
 
 
 class Verdict(NamedTuple):
@@ -47,6 +49,7 @@ def apply_rule(
     output: Output | None,
     workers: int | None = None,
     scheduler: str | None = None,
+    base_url: str | None = None,
 ) -> Verdict:
     """Write the rows to `output`, if there is one, and the failures and the summary to standard error.
 
@@ -59,7 +62,8 @@ def apply_rule(
 
         reading = reading._replace(pipes=reading.pipes or pipes_among(inputs))
         kept = columns_kept(kept_columns(inputs, reading, ours), saved.fields)
-    job = Job(saved.engine(), output.records, output.encode, kept) if output else Job(saved.engine())
+    typed = saved.typed(base_url)
+    job = Job(typed, output.records, output.encode, kept) if output else Job(typed)
     if output:
         names = [column.name for column in job.columns]
         protect_inputs([rule], inputs, output.path, partial(output.wrote, names))
@@ -113,7 +117,7 @@ def _as_batch_process() -> Iterator[None]:
 
 
 def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bool) -> Totals:
-    documents, failed, tally = Totals()
+    documents, failed, tally, unconverted = Totals()
     progress = Progress()
     try:
         for outcome in outcomes:
@@ -123,13 +127,16 @@ def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bo
                 write(outcome.output)
             for failure in outcome.failures:
                 progress.say(f"Not read: {failure}")
+            for cause in outcome.unconverted[: max(_UNCONVERTED_NAMED - unconverted, 0)]:
+                progress.say(f"Not converted: {cause}")
+            unconverted += len(outcome.unconverted)
             documents += outcome.documents
             failed += len(outcome.failures)
             tally += outcome.tally
             progress.show(documents)
     finally:
         progress.clear()
-    return Totals(documents, failed, tally)
+    return Totals(documents, failed, tally, unconverted)
 
 
 def _looks_like_logs(saved: SavedRule[Any], tally: Tally) -> bool:
@@ -146,6 +153,10 @@ def _conclude(saved: SavedRule[Any], totals: Totals, reading: Reading) -> Verdic
     messages = [*found.summary, *(f"Warning: {warning}" for warning in found.warnings)]
     if totals.failed:
         messages.append(f"{totals.failed:,} of {totals.documents:,} documents could not be read.")
+    if totals.unconverted:
+        messages.append(
+            f"Rows with a value that would not convert: {totals.unconverted:,}. `error` quotes each."
+        )
     for message in messages:
         Progress().say(message)
-    return Verdict(bool(totals.failed), bool(found.warnings))
+    return Verdict(bool(totals.failed or totals.unconverted), bool(found.warnings))

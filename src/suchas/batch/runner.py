@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from suchas.datatypes.engine import TypedEngine
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Named, batched
 from suchas.io.documents import Document
 from suchas.matches import Match, Unreadable
-from suchas.records.engine import Engine
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -27,7 +27,11 @@ _ASSUMED_WORKERS = 16
 
 
 def extract_many(
-    engine: Engine, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None
+    engine: TypedEngine,
+    documents: Iterable[Document],
+    *,
+    workers: int = 1,
+    executor: "Executor | None" = None,
 ) -> Iterator[list[Match]]:
     """One result for each document. An `Unreadable` one is logged too, so that it never passes unseen."""
     from logging import getLogger
@@ -44,7 +48,7 @@ def extract_many(
         yield result
 
 
-def _matches(engine: Engine, batch: Batch) -> list[list[Match] | SuchasError]:
+def _matches(engine: TypedEngine, batch: Batch) -> list[list[Match] | SuchasError]:
     return [attempt(engine.matches, document) for document in batch.opened().documents]
 
 

@@ -10,6 +10,7 @@ from suchas.cli.options import encoding_option, examples_options, learning_keywo
 
 if TYPE_CHECKING:
     from suchas.examples.example import Example
+    from suchas.extractor import Extractor
     from suchas.report import Evaluation
 
 
@@ -26,8 +27,8 @@ if TYPE_CHECKING:
 @click.option(
     "--cross-validate",
     is_flag=True,
-    help="Score each example by a rule learned from the others. RULE is optional, and gives only the method. "
-    "The options below apply to this.",
+    help="Score each example by a rule learned from the others. RULE is optional, and gives the method and "
+    "types. The options below apply to this.",
 )
 @click.option("--folds", type=click.IntRange(min=2), default=5, show_default=True)
 @learning_options
@@ -66,11 +67,17 @@ def command(
         evaluation = evaluate(extractor, examples)
     else:
         options["method"] = options["method"] or (extractor and extractor.saved.method)
+        options["types"] = options["types"] or _types_of(extractor, examples)
         evaluation = _cross_validated(examples, **options)
     if format == "json":
         click.echo(json.dumps(evaluation.as_dict(), indent=2))
     else:
         print_evaluation(evaluation.summary(), mistakes)
+
+
+def _types_of(extractor: "Extractor | None", examples: "Sequence[Example]") -> dict[str, str]:
+    types = extractor.types if extractor else {}
+    return {field: types[field] for example in examples for field in example.fields if field in types}
 
 
 def _cross_validated(examples: "Sequence[Example]", scheduler: str | None, **options: Any) -> "Evaluation":

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from suchas.cli.options import reading_options, scheduler_option, workers_option
+from suchas.cli.options import base_url_option, reading_options, scheduler_option, type_option, workers_option
 
 
 @click.command("extract")
@@ -26,6 +26,8 @@ from suchas.cli.options import reading_options, scheduler_option, workers_option
 )
 @click.option("--keep-columns", is_flag=True, help="Carry a table's other columns into the output.")
 @click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
+@type_option
+@base_url_option
 @workers_option
 @scheduler_option
 def command(
@@ -35,6 +37,8 @@ def command(
     format: str | None,
     records: bool | None,
     partial: bool,
+    types: dict[str, str] | None,
+    base_url: str | None,
     workers: int | None,
     scheduler: str | None,
     **reading: Any,
@@ -48,7 +52,7 @@ def command(
     An INPUT is a file, a folder, a glob, or - for standard input. A workbook, or a CSV, JSON Lines or
     Parquet file, holds a document in each row, and a WARC archive one for each page. Any may be compressed.
 
-    The exit status is 1 if some documents could not be read.
+    The exit status is 1 if some documents could not be read, or some values not converted.
     """
     from suchas.batch.pipeline import apply_rule, or_standard_input
     from suchas.cli.rules import given_rule
@@ -57,12 +61,12 @@ def command(
 
     chosen = Output.chosen(output, format, bool(records))
     named = or_standard_input(inputs)
-    given = given_rule(rule, named, Reading(**reading), chosen.path, partial)
+    given = given_rule(rule, named, Reading(**reading), chosen.path, partial, types)
     # Programs read JSON Lines, so its shape changes only when that is asked for.
     if records is None and given.has_records and chosen.format != "jsonl":
         chosen = chosen._replace(records=True)
     try:
-        verdict = apply_rule(given.saved, rule, named, given.reading, chosen, workers, scheduler)
+        verdict = apply_rule(given.saved, rule, named, given.reading, chosen, workers, scheduler, base_url)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         return

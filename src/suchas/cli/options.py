@@ -71,6 +71,20 @@ class _Assignment(click.ParamType):  # type: ignore[type-arg]
         return name.strip(), content
 
 
+type_option = click.option(
+    "--type",
+    "types",
+    type=_Assignment(),
+    metavar="FIELD=TYPE",
+    multiple=True,
+    callback=lambda context, option, pairs: dict(pairs) or None,
+    help="Make a field text, a number, date, datetime, url or flag. Repeat it for more.",
+)
+base_url_option = click.option(
+    "--base-url", metavar="URL", help="What addresses are relative to, in documents that come with none."
+)
+
+
 def examples_options(command: Command) -> Command:
     """How to read the examples: the arguments of `read_all`."""
     options = [
@@ -95,6 +109,7 @@ def examples_options(command: Command) -> Command:
 def learning_options(command: Command) -> Command:
     """How to learn: `learning_keywords` makes them the keywords of `learn`."""
     options = [
+        type_option,
         click.option(
             "--method", metavar="M", help="auto (default), separate-and-conquer, k-testable or g-testable."
         ),

@@ -1,6 +1,6 @@
 """A command's RULE, which is a rule file, or an examples file to learn one from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,14 +19,23 @@ class GivenRule(NamedTuple):
 
 
 def given_rule(
-    path: Path, inputs: Sequence[str], reading: Reading, output: Path | None, partial: bool = False
+    path: Path,
+    inputs: Sequence[str],
+    reading: Reading,
+    output: Path | None,
+    partial: bool = False,
+    types: Mapping[str, str] | None = None,
 ) -> GivenRule:
     try:
-        return GivenRule(rule_file.read(path), reading)
+        saved = rule_file.read(path)
     except SuchasError as error:
         if not (path.is_dir() or path.is_file()) or (path.is_file() and '"suchas":' in opening_of(path)):
             raise
         as_a_rule = error
+    else:
+        if types:
+            raise SuchasError(f"{path} is a rule, whose types are settled. Give --type with its examples.")
+        return GivenRule(saved, reading)
     from suchas.examples.readers import read_examples
 
     try:
@@ -43,7 +52,7 @@ def given_rule(
 
     protect_examples([path], examples, output)
     documents, reading = unlabelled_in(inputs, reading, examples, own_files(path, output))
-    extractor = learn(examples, documents=documents)
+    extractor = learn(examples, documents=documents, types=types)
     print_beside_rows(extractor.rules, extractor.report.summary())
     if extractor.report.stopped:
         raise KeyboardInterrupt

@@ -4,18 +4,23 @@ import copy
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Annotated, Any
 
 import msgspec
 
-from suchas.errors import SuchasError
+from suchas.datatypes import TYPES, TypeName
+from suchas.errors import SuchasError, unknown_name
 from suchas.formats import format_of
-from suchas.io.documents import Document, FormatName
+from suchas.io.documents import Document, FormatName, document_of
 from suchas.labels import Labels, Value
 
-GivenValue = str | int | float | Value | Mapping[str, object]
+GivenValue = str | int | float | Decimal | date | Value | Mapping[str, object]
 GivenFields = Mapping[str, GivenValue | Sequence[GivenValue] | None]
 Values = tuple[Value, ...]
+
+_TYPES_ASKED: dict[type, TypeName] = {bool: "flag", Decimal: "number", datetime: "datetime", date: "date"}
 
 
 class _Pin(msgspec.Struct):
@@ -30,6 +35,7 @@ class Example:
     A field with `[]` or None has no value here. A field that is not named is not labelled here, unless the
     example is `exhaustive`: then it has no value here either. `partial` (True, or some fields) says that the
     values are only some of those wanted, and `unwanted` lists values that must not be extracted.
+    `types` asks for fields' types, as a `bool`, `Decimal`, `date` or `datetime` among the values does.
     `origin` names the example in messages, and `record_origins` each of its records.
     """
 
@@ -42,16 +48,17 @@ class Example:
         partial: bool | Iterable[str] = False,
         unwanted: GivenFields | None = None,
         format: FormatName | None = None,
+        types: Mapping[str, str] | None = None,
         exhaustive: bool = False,
         origin: str = "",
         record_origins: Sequence[str] = (),
     ) -> None:
-        if not isinstance(document, Document):
-            raise SuchasError(f"A document is a str, bytes or a Path, not {type(document).__name__}.")
-        self.document = document
+        self.document = document = document_of(document)
         self.format = format_of(document, format).name
         self.origin = origin
+        records = list(records)
         rows = list(map(parsed_fields, records))
+        self.types = types_asked([fields or {}, *records]) | parsed_types(types)
         # Where a record has a list, its first value is enough to tell the row.
         self.records = tuple({name: next(iter(values), None) for name, values in row.items()} for row in rows)
         self.value_origins: dict[str, dict[Value, str]] = {}
@@ -79,6 +86,41 @@ class Example:
         vars(example).update(attributes)
         return example
 
+    def without(self, fields: Sequence[str]) -> "Example":
+        return self.changed(
+            fields={name: values for name, values in self.fields.items() if name not in fields},
+            unwanted={name: values for name, values in self.unwanted.items() if name not in fields},
+            records=tuple({name: row[name] for name in row if name not in fields} for row in self.records),
+        )
+
+    def respelt(self, field: str, spellings: Mapping[Value, Sequence[str]]) -> "Example":
+        """With other texts for some of a field's values. One listed n times takes n, if it has as many."""
+        listed = Counter(self.fields.get(field, ()))
+
+        def respelt(values: Iterable[Any]) -> Values:
+            turns: Counter[Value] = Counter()
+            found = []
+            for value in values:
+                if texts := spellings.get(value):
+                    turn = turns[value] if len(texts) >= listed[value] else 0
+                    turns[value] += 1
+                    value = value._replace(text=texts[turn % len(texts)])
+                found.append(value)
+            return tuple(found)
+
+        def in_field(fields: Mapping[str, Values]) -> dict[str, Values]:
+            return {name: respelt(values) if name == field else values for name, values in fields.items()}
+
+        cells = zip(self.records, respelt(row.get(field) for row in self.records), strict=True)
+        origins = self.value_origins.get(field, {})
+        return self.changed(
+            fields=in_field(self.fields),
+            unwanted=in_field(self.unwanted),
+            records=tuple(row | {field: value} if value else row for row, value in cells),
+            value_origins=self.value_origins
+            | {field: dict(zip(respelt(origins), origins.values(), strict=True))},
+        )
+
     def __repr__(self) -> str:
         fields = {name: [value.text for value in values] for name, values in self.fields.items()}
         return f"Example({self.document!r:.80}, {fields})"
@@ -99,6 +141,27 @@ def parsed_fields(given: object) -> dict[str, Values]:
     return {field_name(name): _values(name, values) for name, values in given.items()}
 
 
+def parsed_types(given: object) -> dict[str, TypeName]:
+    if not isinstance(given, Mapping | None):
+        raise SuchasError(f'`types` gives fields their types, as in {{"due": "date"}}, not {given!r:.80}.')
+    for name in (given or {}).values():
+        if name not in TYPES:
+            raise unknown_name("type", str(name), TYPES)
+    return {field_name(str(field)): name for field, name in (given or {}).items()}
+
+
+def types_asked(rows: Iterable[object]) -> dict[str, TypeName]:
+    return {
+        field_name(str(field)): name
+        for row in rows
+        if isinstance(row, Mapping)
+        for field, given in row.items()
+        for value in (given if isinstance(given, list | tuple) else [given])
+        for kind, name in reversed(_TYPES_ASKED.items())
+        if isinstance(value, kind)
+    }
+
+
 def _values(field: str, given: object) -> Values:
     items = given if isinstance(given, list | tuple) and not isinstance(given, Value) else [given]
     values = (_value(field, item) for item in items if item is not None)
@@ -111,6 +174,10 @@ def _value(field: str, given: object) -> Value:
         return given
     if isinstance(given, str):
         return Value(given.strip())
+    if isinstance(given, bool | date):
+        return Value(given.isoformat() if isinstance(given, date) else str(given).lower())
+    if isinstance(given, Decimal):
+        return Value(f"{given:f}")
     try:
         parsed = msgspec.convert(given, int | float | _Pin)
     except msgspec.ValidationError as error:

@@ -33,6 +33,7 @@ def encode_example(example: Example, folder: Path) -> bytes:
         ],
         "partial": sorted(example.partial),
         "not": _fields(example.unwanted),
+        "types": example.types,
     }
     line |= {key: content for key, content in labels.items() if content}
     if example.exhaustive:
@@ -46,6 +47,5 @@ def _fields(fields: Mapping[str, Values]) -> dict[str, list[object]]:
 
 
 def _value(value: Value) -> object:
-    if value.start is not None:
-        return {"value": value.text, "start": value.start}
-    return value.text if value.xpath is None else {"value": value.text, "xpath": value.xpath}
+    pins = {name: pin for name, pin in (("xpath", value.xpath), ("start", value.start)) if pin is not None}
+    return {"value": value.text, **pins} if pins else value.text

@@ -1,11 +1,26 @@
 """Rows as typed columns: what every output format is written from."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
+from suchas.datatypes.dates import Date, DateTime
+from suchas.datatypes.engine import FieldType
+from suchas.datatypes.flags import Flag
+from suchas.datatypes.numbers import Number
 from suchas.outputs.kept import Kept, kept_text
 
-Type = Literal["string"]
+Type = Literal["string", "number", "date", "datetime", "instant", "flag"]
+"""An instant is a datetime with a time zone."""
+
+_TEXTS: dict[Type, Callable[[Any], str]] = {
+    "string": str,
+    "number": lambda number: text if "E" not in (text := str(number)) else f"{number:f}",
+    "date": date.isoformat,
+    "datetime": datetime.isoformat,
+    "instant": datetime.isoformat,
+    "flag": ("false", "true").__getitem__,
+}
 
 
 class Column(NamedTuple):
@@ -16,11 +31,22 @@ class Column(NamedTuple):
     is_list: bool = False
     kept: Kept | None = None
     """Set for a column of the input, whose cells are as the input has them."""
+    decimals: int = 0
+    """The fewest that a column of numbers has."""
+
+    @property
+    def text_of(self) -> Callable[[Any], str]:
+        return _TEXTS[self.type]
 
     def texts(self, cells: Iterable[Any]) -> list[str]:
         """For formats that hold only text. Several values share a cell, a line each."""
         if self.kept:
             return list(map(kept_text, cells))
+        if self.type != "string":
+            text_of = self.text_of
+            if self.is_list:
+                return ["\n".join(map(text_of, cell or ())) for cell in cells]
+            return ["" if cell is None else text_of(cell) for cell in cells]
         if self.is_list:
             return ["\n".join(cell) if cell else "" for cell in cells]
         return [cell or "" for cell in cells]
@@ -45,8 +71,26 @@ class Rows(NamedTuple):
         return [self.sources, *fields, [error or "" for error in self.error_cells()]]
 
 
-def columns_of(fields: Iterable[str], lists: Collection[str]) -> list[Column]:
-    return [Column(name, is_list=name in lists) for name in fields]
+def columns_of(fields: Iterable[str], lists: Collection[str], types: Mapping[str, FieldType]) -> list[Column]:
+    return [
+        Column(
+            name, _type_of(types.get(name)), name in lists, decimals=getattr(types.get(name), "decimals", 0)
+        )
+        for name in fields
+    ]
+
+
+def _type_of(type: FieldType | None) -> Type:
+    match type:
+        case Number():
+            return "number"
+        case DateTime():
+            return "instant" if type.has_zone else "datetime"
+        case Date():
+            return "date"
+        case Flag():
+            return "flag"
+    return "string"
 
 
 def columns_kept(kept: Sequence[Kept], fields: Collection[str]) -> list[Column]:

@@ -57,7 +57,9 @@ def _table(rows: Sequence[Sequence[str]], fields: Sequence[str]) -> Table:
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
     for source, *texts, error in rows:
         cells = [Text(for_terminal(text, keep="\n")) for text in texts]
-        table.add_row(Text(for_terminal(source)), *([Text("not read", "red")] if error else cells))
+        if error:
+            cells = cells if any(texts) else [Text("not read", "red")]
+        table.add_row(Text(for_terminal(source), "red" if error else ""), *cells)
     return table
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from datetime import date, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from io import BufferedIOBase
 from itertools import count
@@ -19,7 +19,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.writer.excel import ExcelWriter
 
 from suchas.errors import SuchasError
-from suchas.outputs.columns import Rows, column_names
+from suchas.outputs.columns import Column, Rows, column_names
 
 _MOST_ROWS = 2**20
 _MOST_DIGITS = 15
@@ -39,9 +39,9 @@ def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callabl
     def write(rows: Rows) -> None:
         columns: list[Sequence[Any]] = list(rows.texts())
         for place, (column, cells) in enumerate(rows.cells.items(), 1):
-            if column.kept:
+            if column.kept or column.type != "string":
                 columns[place] = [
-                    cell if _fits_a_sheet(cell) else text
+                    sheet_value(sheet, column, cell, text)
                     for cell, text in zip(cells, columns[place], strict=True)
                 ]
         for row in zip(*columns, strict=True):
@@ -70,6 +70,17 @@ def workbook_header(stream: BufferedIOBase) -> list[str]:
     """Nothing, if somebody has added a sheet."""
     with closing(load_workbook(stream, read_only=True)) as book:
         return list(map(unescape, next(book.active.values))) if len(book.sheetnames) == 1 else []
+
+
+def sheet_value(sheet: Any, column: Column, value: Any, text: str) -> Any:
+    """What a cell holds of a value: itself if it can, and else its `text`."""
+    if column.is_list and value:
+        value = value[0] if len(value) == 1 else text
+    if column.type == "instant" and isinstance(value, datetime) and value.year > _FIRST_YEAR:
+        cell = WriteOnlyCell(sheet, value.astimezone(UTC).replace(tzinfo=None))
+        cell.number_format = 'yyyy-mm-dd hh:mm:ss "UTC"'
+        return cell
+    return value if _fits_a_sheet(value) else text
 
 
 def _fits_a_sheet(value: object) -> bool:

@@ -113,7 +113,7 @@ class Workshop:
         """What `suchas extract` writes for all the documents: as CSV with `--records`, or as JSON Lines."""
         extractor = self._extractor()
         is_table = format == "csv"
-        job = Job(extractor.engine, is_table, Output(None, format).encode)
+        job = Job(extractor.typed, is_table, Output(None, format).encode)
         header = csv_bytes([column_names(extractor.fields)]) if is_table else b""
         rows: bytes = job(Documents(*zip(*self._collection.given, strict=True))).output
         return header + rows

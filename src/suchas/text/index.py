@@ -14,11 +14,6 @@ from suchas.spellings import Span, is_whole_token, not_found, occurrences, spell
 from suchas.text.engine import TextRegion
 
 _WORD = re.compile(r"[^\W_]+")
-_DIGITS = re.compile(r"[0-9]+")
-_NEXT_GROUP = re.compile(r"[.,'’\s]([0-9]+)")
-_NOT_SIGNIFICANT = re.compile(r"[^1-9]")
-# A spreadsheet's 15 digits in groups of three, and the decimals.
-_MOST_GROUPS = 7
 # Indexing the words costs about as much as this many searches.
 _SEARCHES_BEFORE_INDEXING = 200
 
@@ -93,10 +88,6 @@ class TextIndex:
             and is_whole_token(self.document, (start, start + len(value)))
         )
 
-    def numbers_like(self, number: str) -> list[int]:
-        """The starts of the digits that spell this number, but for zeros, grouping and the decimal mark."""
-        return self._numbers[_NOT_SIGNIFICANT.sub("", number)]
-
     def _searched(self, value: str) -> Iterator[int]:
         start = -1
         while (start := self.document.find(value, start + 1)) >= 0:
@@ -107,18 +98,6 @@ class TextIndex:
         starts = defaultdict(list)
         for word in _WORD.finditer(self.document):
             starts[word[0]].append(word.start())
-        return starts
-
-    @cached_property
-    def _numbers(self) -> dict[str, list[int]]:
-        starts = defaultdict(list)
-        for first in _DIGITS.finditer(self.document):
-            readings, end = [first[0]], first.end()
-            while len(readings) < _MOST_GROUPS and (group := _NEXT_GROUP.match(self.document, end)):
-                readings.append(readings[-1] + group[1])
-                end = group.end()
-            for digits in {reading.replace("0", "") for reading in readings}:
-                starts[digits].append(first.start())
         return starts
 
 

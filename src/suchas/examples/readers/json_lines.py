@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
+from suchas.datatypes import TYPES
 from suchas.errors import SuchasError, at
-from suchas.examples.example import Example, GivenFields, parsed_fields
+from suchas.examples.example import Example, GivenFields, parsed_fields, types_asked
 from suchas.examples.readers.json_items import Entry, Item, shaped
 from suchas.examples.readers.source import Source
 from suchas.examples.readers.spans import LabelledSpan, pinned_fields
@@ -34,6 +35,7 @@ class _Line(msgspec.Struct):
     spans: list[_Span] | None = None
     records: list[dict[str, Any]] | None = None
     partial: bool | list[str] | None = None
+    types: Any = None
     unwanted: dict[str, Any] | None = msgspec.field(default=None, name="not")
 
 
@@ -65,9 +67,15 @@ def _example(item: Item, origin: str, source: Source) -> Example:
         partial=line.partial or is_yes_or_no,
         unwanted=_repinned(_with_spans(line.unwanted, rejected, document), document),
         format=line.format or source.format or ("text" if by_position else None),
+        types=types_asked([line.fields]) | _types(line.types),
         exhaustive=by_position or line.records == [],
         origin=origin,
     )
+
+
+def _types(given: object) -> dict[str, str]:
+    """Other programs have keys of this name too, which are ignored like any other."""
+    return {field: name for field, name in given.items() if name in TYPES} if isinstance(given, dict) else {}
 
 
 def _with_spans(given: GivenFields | None, spans: Sequence[_Span], document: Document) -> GivenFields | None:

@@ -1,20 +1,18 @@
 """Examples as a table: a `text` or `file` column, and a column a field."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from suchas.errors import SuchasError, at
 from suchas.examples.example import Example, field_name
-from suchas.examples.readers.cells import Cell, spelling_of, with_zeros_in_doubt
+from suchas.examples.readers.cells import Cell, types_of
 from suchas.examples.readers.source import Source, say_left_out
 from suchas.formats import FORMATS, format_of
 from suchas.io.documents import FormatName
 from suchas.spellings import is_whole_token, occurrences
-from suchas.text.index import TextIndex
 
 _DOCUMENT_COLUMNS = ("text", "file")
 # These may be fields, but are more often about the row than from its document.
@@ -66,17 +64,15 @@ def read_table(table: Table, source: Source) -> list[Example]:
         with at(f"{table.place} {number}"):
             key = _take_document(cells, source), FORMATS[said].name if said in FORMATS else source.format
         documents.setdefault(key, []).append((number, cells))
-    _tidy_columns(documents, f"{table.place} {table.header.number}")
+    _drop_asides(documents, f"{table.place} {table.header.number}")
     as_records = len(documents) < len(rows)
     return [_example(*key, own_rows, table.place, as_records) for key, own_rows in documents.items()]
 
 
-def _tidy_columns(documents: dict[_Document, list[NamedRow]], header: str) -> None:
-    """Settle what only a whole column shows."""
+def _drop_asides(documents: dict[_Document, list[NamedRow]], header: str) -> None:
+    """Leave out the columns that are about the rows."""
     rows = [cells for own_rows in documents.values() for _, cells in own_rows]
     for name in list(rows[0]) if rows else ():
-        for cells, cell in zip(rows, with_zeros_in_doubt([cells[name] for cells in rows]), strict=True):
-            cells[name] = cell
         if name.lower() in _ASIDES and _is_aside(name, documents):
             say_left_out(f"the column {name!r}, whose cells are not from the documents", [header])
             for cells in rows:
@@ -146,24 +142,20 @@ def _example(
     origins = [f"{place} {number}" for number, _ in rows]
     with at(origins[0]):
         format = format_of(document, format).name
-    lookup = cache(lambda: TextIndex(FORMATS[format].shown(document)))
-    records = [_record(cells, lookup, origin) for (_, cells), origin in zip(rows, origins, strict=True)]
+    records = [{field: str(cell).strip() for field, cell in cells.items()} for _, cells in rows]
+    types = types_of(cells for _, cells in rows)
     if not as_records:
-        return Example(document, records[0], format=format, origin=origins[0])
+        return Example(document, records[0], format=format, types=types, origin=origins[0])
     filled = {origin: record for origin, record in zip(origins, records, strict=True) if any(record.values())}
     return Example(
         document,
         dict.fromkeys(records[0]),
         records=filled.values(),
         format=format,
+        types=types,
         origin=_origin(place, [number for number, _ in rows]),
         record_origins=list(filled),
     )
-
-
-def _record(cells: dict[str, Cell], lookup: Callable[[], TextIndex], origin: str) -> dict[str, str]:
-    with at(origin):
-        return {field: spelling_of(cell, field, lookup) for field, cell in cells.items()}
 
 
 def _origin(place: str, numbers: Sequence[int]) -> str:

@@ -1,0 +1,271 @@
+"""Labels that give a value and not its spelling: `2026-03-25` for `25.03.2026`, or yes for a whole document.
+
+Each is replaced by the text that means it in its document, which is what learners look for. What it said is
+kept beside that, to settle the field's notation and to score the rule.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from suchas.datatypes import TYPES, TypeName
+from suchas.datatypes.addresses import AddressFinder
+from suchas.datatypes.dates import DateFinder, spellings_of_part
+from suchas.datatypes.engine import base_in
+from suchas.datatypes.flags import answer_of
+from suchas.datatypes.notation import ConversionError
+from suchas.datatypes.numbers import POINT, Number, NumberFinder
+from suchas.datatypes.settlement import NOTATIONS
+from suchas.errors import SuchasError, unknown_name
+from suchas.examples.example import Example, parsed_types
+from suchas.formats import FORMATS
+from suchas.labels import Index, Value
+from suchas.text.index import TextIndex
+
+# The forms in which people type such labels, and in which spreadsheets save them.
+_DAY = r"(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?-[A-Z][a-z]{2}-\d{2,4})"
+_FORMS = {
+    "number": r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.,]\d{3})+)(?:[.,]\d+)?(?:[Ee][-+]\d+)?",
+    "date": _DAY,
+    "datetime": rf"{_DAY}[T ]\d\d?:\d\d[-+:.\dZ]*(?: [AP]M)?",
+    "url": r"https?://\S+",
+}
+_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()))
+_PART_OF_A_DATE = re.compile(r"\d+:\d\d:\d\d(?:\.\d+)?|--\d\d-\d\d|\d{4}-\d\d")
+_CANONICAL_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_WORD_BEFORE = re.compile(r"([^\W\d_]+)[\W_]*\Z")
+_CONTEXT = 30
+
+
+class Spelling(NamedTuple):
+    """A text that may mean a label. `start` is None where the text is not in what a reader sees."""
+
+    text: str
+    start: int | None
+    before: str = ""
+
+
+class Sheet:
+    """One example while its labels are respelt. Its document is searched only if a label needs that."""
+
+    def __init__(self, example: Example, index: Index[Any]) -> None:
+        self.example = example
+        self.index = index
+        self.meanings: dict[str, dict[str, frozenset[Any]]] = defaultdict(dict)
+        self.flags: dict[str, bool] = {}
+        self._finders: dict[tuple[type, bool], Any] = {}
+
+    @cached_property
+    def _shown(self) -> TextIndex:
+        return self.index if isinstance(self.index, TextIndex) else TextIndex(self.index.shown)
+
+    @cached_property
+    def _source(self) -> str:
+        return FORMATS[self.example.format].text(self.example.document)
+
+    def labels(self, field: str) -> list[Value]:
+        return list(dict.fromkeys(self.example.fields.get(field, ())))
+
+    def has_as_written(self, value: Value, alone: bool = False) -> bool:
+        """`alone`, it must not be a part of a longer number, as 12 is of 12.00."""
+        text, label = self._shown.document, value.text
+        starts = self._shown.whole(label)
+        if value != Value(label):
+            return (
+                text.startswith(label, value.start) if value.xpath is None else bool(self.index.places(value))
+            )
+        for start in starts:
+            around = text[max(start - 2, 0) : start] + "|" + text[start + len(label) : start + len(label) + 4]
+            if not re.search(r"\d[.,]\||\|[.,]\d" if alone else r"\|[.,]00(?!\d)", around):
+                return True
+        if isinstance(self.index, TextIndex):
+            return False
+        return re.search(rf"""["'=:]\s?{re.escape(label)}["',\s>}}]""", self._source) is not None
+
+    def spellings(self, value: Value, kind: str, meant: frozenset[Any]) -> list[Spelling]:
+        """In what a reader sees or, failing that, in attributes and scripts."""
+        is_text = isinstance(self.index, TextIndex)
+        for is_shown in (True,) if is_text else (False,) if kind == "url" else (True, False):
+            text = self.index.shown if is_shown else self._source
+            found = (
+                spellings_of_part(value.text, text)
+                if kind == "part"
+                else self._finder(kind, is_shown, text).spellings(meant)
+            )
+            spellings = [
+                Spelling(spelt, start if is_text else None, _word_before(text, start))
+                for start, spelt in sorted(set(found))
+                if value.start in (None, start) or not is_text
+            ]
+            if spellings:
+                return spellings
+        return []
+
+    def _finder(self, kind: str, is_shown: bool, text: str) -> Any:
+        finder = {"number": NumberFinder, "url": AddressFinder}.get(kind, DateFinder)
+        if (finder, is_shown) not in self._finders:
+            base = [base_in(FORMATS[self.example.format], self.example.document)] if kind == "url" else []
+            self._finders[finder, is_shown] = finder(text, *base)
+        return self._finders[finder, is_shown]
+
+
+def checked_types(types: Mapping[str, str] | None, fields: Iterable[str]) -> dict[str, TypeName]:
+    known = list(fields)
+    by_case = {field.casefold(): field for field in known}
+    checked = {}
+    for field, name in parsed_types(types).items():
+        if field not in known and field.casefold() not in by_case:
+            raise unknown_name("field for a type", field, known)
+        checked[field if field in known else by_case[field.casefold()]] = name
+    return checked
+
+
+def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> TypeName:
+    """Replace the field's labels in the sheets. Its type is as `asked`, or else as the labels ask."""
+    hinted = next((sheet.example.types[field] for sheet in sheets if field in sheet.example.types), None)
+    labels = [(sheet, value) for sheet in sheets for value in sheet.labels(field)]
+    if (asked or hinted) == "flag" or (not (asked or hinted) and _are_answers(labels)):
+        _take_answers(sheets, field)
+        return "flag"
+    kinds = {
+        value.text: _kind_of(value.text, hinted if hinted == "text" else asked or hinted)
+        for _, value in labels
+    }
+    shared = _shared_kind(set(kinds.values()))
+    has_fractions = shared == "number" and any(re.search(r"[.,]\d\d?$", label) for label in kinds)
+    is_strict = has_fractions or "number" in (asked, hinted)
+    is_canonical = all(map(_CANONICAL_NUMBER.fullmatch, kinds))
+    choices = {}
+    for sheet, value in labels:
+        kind = kinds[value.text]
+        if kind and not sheet.has_as_written(value, alone=is_strict):
+            meant = _meanings(value.text, kind)
+            spellings = sheet.spellings(value, kind, meant)
+            if spellings and all(each.text != value.text for each in spellings):
+                choices[sheet, value] = spellings
+    # Labels as written keep the type that their example names. A column that mixes kinds of values is text.
+    fits_hint = hinted not in NOTATIONS or all(_meanings(label, hinted) for label in kinds)
+    if hinted and fits_hint:
+        shared = "datetime" if (hinted, shared) == ("date", "datetime") else hinted
+    type = asked or (shared if choices or hinted else None) or "text"
+    votes = _votes(choices)
+    for sheet in sheets:
+        own = {
+            value: _best(choices[sheet, value], votes)
+            for value in sheet.labels(field)
+            if (sheet, value) in choices
+        }
+        _replace(sheet, field, own)
+        if type != "text":
+            _keep_meanings(sheet, field, type, own, is_canonical and bool(choices))
+    return type
+
+
+def _kind_of(label: str, type: str | None) -> str | None:
+    """The kind of value that the label has the form of or, where a type is given, can be read as."""
+    if found := _FORM.fullmatch(label):
+        return found.lastgroup
+    if type == "text" and _PART_OF_A_DATE.fullmatch(label):
+        return "part"
+    return type if type in NOTATIONS and NOTATIONS[type].meanings(label) else None
+
+
+def _shared_kind(kinds: set[str | None]) -> TypeName | None:
+    """A spreadsheet saves a midnight as a date."""
+    kinds = {"datetime"} if kinds == {"date", "datetime"} else kinds
+    return next((name for name in TYPES if kinds == {name}), None)
+
+
+def _meanings(label: str, kind: str) -> frozenset[Any]:
+    return NOTATIONS[kind].meanings(label) if kind in NOTATIONS else frozenset([label])
+
+
+def _are_answers(labels: Sequence[tuple[Sheet, Value]]) -> bool:
+    """`exit=0` and `exit=1` have their labels as written, so those are text."""
+    if not labels or any(answer_of(value.text) is None or value != Value(value.text) for _, value in labels):
+        return False
+    if len({sheet for sheet, _ in labels}) < len(labels):
+        return False
+    missing = [(sheet, value) for sheet, value in labels if not sheet.has_as_written(value, alone=True)]
+    # `001` and `1.00` are numbers, and `1` may stand inside a code.
+    if all(value.text.isdigit() for _, value in labels):
+        spelt = (sheet.spellings(value, "number", frozenset([int(value.text)])) for sheet, value in missing)
+        return not all(spelt)
+    return bool(missing)
+
+
+def _take_answers(sheets: Sequence[Sheet], field: str) -> None:
+    """An empty cell is a no in a column that marks only the yeses, and else says nothing."""
+    for sheet in sheets:
+        for value in sheet.labels(field):
+            answer = answer_of(value.text)
+            if answer is None or sheet.flags.setdefault(field, answer) != answer:
+                raise SuchasError(
+                    f"{sheet.example.origin}: The flag {field!r} is labelled {value.text!r:.80}. "
+                    "Give each document one yes or no."
+                )
+    marks_only_yeses = all(sheet.flags.get(field, True) for sheet in sheets)
+    for sheet in sheets:
+        if marks_only_yeses and field in sheet.example.fields:
+            sheet.flags.setdefault(field, False)
+        sheet.example = sheet.example.without([field])
+
+
+def _traits(spelling: Spelling) -> tuple[tuple[str, str], ...]:
+    shape = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+(?=\D)", "9", spelling.text))
+    return ("before", spelling.before), ("shape", re.sub(r"\d", "9", shape))
+
+
+def _votes(choices: Mapping[Any, list[Spelling]]) -> Counter[tuple[str, str]]:
+    return Counter(trait for each in choices.values() for trait in {t for one in each for t in _traits(one)})
+
+
+def _best(spellings: list[Spelling], votes: Counter[tuple[str, str]]) -> list[Spelling]:
+    """A document may spell a value twice. The spelling meant is the one most like the other labels'."""
+    return sorted(spellings, key=lambda spelling: -sum(votes[trait] for trait in _traits(spelling)))
+
+
+def _replace(sheet: Sheet, field: str, choices: Mapping[Value, list[Spelling]]) -> None:
+    """A label that is listed again takes its next spelling, if it has one."""
+    unwanted = {}
+    for value in sheet.example.unwanted.get(field, ()):
+        if (kind := _kind_of(value.text, None)) and not sheet.has_as_written(value):
+            unwanted[value] = sheet.spellings(value, kind, _meanings(value.text, kind))
+    texts = {
+        value: [each.text for each in found] for value, found in (unwanted | dict(choices)).items() if found
+    }
+    if texts:
+        sheet.example = sheet.example.respelt(field, texts)
+
+
+def _keep_meanings(
+    sheet: Sheet, field: str, type: str, choices: Mapping[Value, list[Spelling]], is_canonical: bool
+) -> None:
+    labels = {each.text: value.text for value, spellings in choices.items() for each in spellings}
+    for value in sheet.labels(field):
+        label = labels.get(value.text, value.text)
+        meant = _meanings(label, type)
+        if type in NOTATIONS and not meant:
+            raise _not_of_type(sheet, field, value, type)
+        if type == "number" and is_canonical:
+            meant = frozenset([Number((POINT,)).convert(label)])
+        elif label == value.text:
+            continue
+        sheet.meanings[field][value.text] = meant
+
+
+def _not_of_type(sheet: Sheet, field: str, value: Value, type: str) -> SuchasError:
+    cause = f"{value.text!r:.80} is not a {type}."
+    try:
+        NOTATIONS[type].readings(value.text)
+    except ConversionError as error:
+        cause = str(error)
+    origin = sheet.example.value_origins.get(field, {}).get(value, sheet.example.origin)
+    return SuchasError(f"{origin}: The {field!r} value {cause} Correct it, or make the field text.")
+
+
+def _word_before(text: str, start: int) -> str:
+    found = _WORD_BEFORE.search(text[max(start - _CONTEXT, 0) : start])
+    return found[1] if found else ""

@@ -1,0 +1,93 @@
+"""Columns as Arrow arrays, built from buffers: `arrow.array` imports pandas, which takes a second."""
+
+from collections.abc import Sequence, Sized
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as arrow
+
+from suchas.outputs.columns import Column
+from suchas.outputs.kept import kept_array, kept_text
+
+_CASTS = {
+    "date": arrow.date32(),
+    "datetime": arrow.timestamp("us"),
+    "instant": arrow.timestamp("us", "UTC"),
+    "flag": arrow.bool_(),
+}
+_DIGITS_OF_A_DECIMAL = 38
+_MOST_DECIMALS = 18
+_DIGITS_OF_AN_INTEGER = 18
+
+
+def array_of(column: Column, cells: Sequence[Any]) -> arrow.Array:
+    if column.kept and column.kept.type == "string":
+        return strings([None if cell is None else kept_text(cell) for cell in cells])
+    if column.kept:
+        return kept_array(column.kept, cells)
+    if not column.is_list:
+        return _values(column, cells)
+    validity, lists = _without_nulls(cells, ())
+    values = _values(column, list(chain.from_iterable(lists)))
+    return arrow.Array.from_buffers(
+        arrow.list_(values.type), len(lists), [validity, _offsets(lists)], children=[values]
+    )
+
+
+def strings(cells: Sequence[str | None]) -> arrow.Array:
+    validity, texts = _without_nulls(cells, "")
+    joined = "".join(texts)
+    offsets = _offsets(texts if joined.isascii() else list(map(str.encode, texts)))
+    data = arrow.py_buffer(joined.encode())
+    return arrow.Array.from_buffers(arrow.string(), len(texts), [validity, offsets, data])
+
+
+def numbers(texts: arrow.Array, decimals: int) -> arrow.Array:
+    """Numbers such as `-1204.50`, in the narrowest type that has `decimals` and holds them all exactly.
+
+    Only those beyond 20 digits and 18 decimals, such as a physicist's, are made floats.
+    """
+    from pyarrow import compute
+
+    filled = texts.drop_null()
+    lengths, points = (
+        np.frombuffer(each.buffers()[1] or b"", f"i{each.type.byte_width}", len(each))
+        for each in (compute.binary_length(filled), compute.find_substring(filled, "."))
+    )
+    whole = np.where(points < 0, lengths, points).max(initial=0)
+    decimals = max(decimals, int(np.where(points < 0, 0, lengths - points - 1).max(initial=0)))
+    if decimals > _MOST_DECIMALS or whole > _DIGITS_OF_A_DECIMAL - _MOST_DECIMALS:
+        return texts.cast(arrow.float64())
+    is_integer = not decimals and whole <= _DIGITS_OF_AN_INTEGER
+    return texts.cast(arrow.int64() if is_integer else arrow.decimal128(_DIGITS_OF_A_DECIMAL, decimals))
+
+
+def wider(first: arrow.DataType, second: arrow.DataType) -> arrow.DataType:
+    """Of two types that `numbers` chose for one column, the one that holds the values of both."""
+    if first == second:
+        return first
+    if arrow.types.is_list(first):
+        return arrow.list_(wider(first.value_type, second.value_type))
+    return max(first, second, key=lambda type: (arrow.types.is_floating(type), getattr(type, "scale", -1)))
+
+
+def _values(column: Column, cells: Sequence[Any]) -> arrow.Array:
+    if column.type == "string":
+        return strings(cells)
+    text_of = column.text_of
+    texts = strings([None if cell is None else text_of(cell) for cell in cells])
+    return numbers(texts, column.decimals) if column.type == "number" else texts.cast(_CASTS[column.type])
+
+
+def _without_nulls(cells: Sequence[Any], filler: object) -> tuple[arrow.Buffer | None, Sequence[Any]]:
+    """Arrow's validity bitmap, and the cells with `filler` for each None."""
+    if None not in cells:
+        return None, cells
+    bitmap = np.packbits([cell is not None for cell in cells], bitorder="little")
+    return arrow.py_buffer(bitmap), [filler if cell is None else cell for cell in cells]
+
+
+def _offsets(cells: Sequence[Sized]) -> arrow.Buffer:
+    lengths = np.fromiter(chain([0], map(len, cells)), np.int32, len(cells) + 1)
+    return arrow.py_buffer(lengths.cumsum(dtype=np.int32))

@@ -1,0 +1,227 @@
+import json
+import subprocess
+import sys
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import httpx
+import openpyxl
+import pyarrow as arrow
+import pyarrow.parquet
+import pytest
+from click.testing import CliRunner
+
+import suchas
+from suchas import Example, SuchasError
+from suchas.cli import main
+from suchas.outputs import parquet
+from suchas.outputs.columns import Column, Rows
+
+INVOICES = """text;due;total;paid
+Rechnung fällig 25.03.2026, Summe 1.204,50 EUR, bezahlt;2026-03-25;1204.5;yes
+Rechnung fällig 02.11.2026, Summe 89,90 EUR, offen;2026-11-02;89.9;no
+Rechnung fällig 14.01.2027, Summe 17.000,00 EUR, bezahlt;2027-01-14;17000;yes
+"""
+NEW = "Rechnung fällig 03.04.2028, Summe 2.500,10 EUR, offen"
+BAD = "Rechnung fällig 31.02.2028, Summe 5,00 EUR, bezahlt"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("invoices")
+    (folder / "examples.csv").write_text(INVOICES)
+    (folder / "new.log").write_text(f"{NEW}\n{BAD}\n")
+    suchas.learn(suchas.read_examples(folder / "examples.csv")).save(folder / "rule.json")
+    return folder
+
+
+def extracted(folder, name, *options):
+    call = ["extract", folder / "rule.json", folder / "new.log", "--lines", "-o", folder / name, *options]
+    result = CliRunner().invoke(main, list(map(str, call)))
+    assert result.exit_code == 1, result.output
+    assert "new.log:2: The 'due' value '31.02.2028' is not a date." in result.stderr
+    return folder / name
+
+
+def learned(type, *texts, documents=None):
+    examples = [Example(f"it is <{text}> now", {"v": text}) for text in texts]
+    documents = documents and [f"it is <{text}> now" for text in documents]
+    return suchas.learn(examples, types={"v": type}, documents=documents)
+
+
+def test_a_rule_gives_back_what_its_examples_say(folder):
+    extractor = suchas.load(folder / "rule.json")
+    row = {"due": date(2028, 4, 3), "total": Decimal("2500.10"), "paid": False}
+    assert extractor.records(NEW) == [row]
+    assert extractor.values(NEW) == {field: [value] for field, value in row.items()}
+    assert [match.value for match in extractor.extract(NEW)] == ["03.04.2028", "2.500,10"]
+    assert extractor.records("") == [{"due": None, "total": None, "paid": False}]
+    assert list(extractor.export("python")) == list(extractor.explain().fields) == list(row)
+    with pytest.raises(SuchasError, match=r"'31\.02\.2028' is not a date"):
+        extractor.values(BAD)
+
+
+def test_the_rule_file_holds_no_value(folder):
+    saved = (folder / "rule.json").read_text()
+    assert not any(value in saved for value in ("25.03", "2026-", "1.204", "1204", "89,9"))
+
+
+@pytest.mark.parametrize("options", [(), ("--records",)])
+def test_every_output_has_the_types_and_an_error_stays_in_its_row(folder, options):
+    def cell(value):
+        return value if options else [value] * (value is not None)
+
+    good, bad = pyarrow.parquet.read_table(extracted(folder, "o.parquet", *options)).to_pylist()
+    assert [good[name] for name in ("due", "total", "paid", "error")] == [
+        *map(cell, [date(2028, 4, 3), Decimal("2500.10"), False]),
+        None,
+    ]
+    assert (bad["due"], bad["total"], "'31.02.2028'" in bad["error"]) == (cell(None), cell(5), True)
+    rows = list(openpyxl.load_workbook(extracted(folder, "o.xlsx", *options)).active.values)
+    assert rows[1][1:4] == (datetime(2028, 4, 3), 2500.1, False)
+    assert ",2028-04-03,2500.10,false," in extracted(folder, "o.csv", *options).read_text()
+    line = json.loads(extracted(folder, "o.jsonl", *options).read_text().splitlines()[0])
+    assert list(line["record" if options else "fields"].values()) == list(
+        map(cell, ["2028-04-03", 2500.1, False])
+    )
+
+
+def test_a_late_fraction_widens_a_parquet_column(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "_BYTES_A_ROW_GROUP", 1)
+    column, values = Column("n", "number"), [1, None, Decimal("12.5"), 2, Decimal("0.125")]
+    with (tmp_path / "n").open("wb") as stream, parquet.parquet_writer(stream, [column]) as write:
+        for value in values:
+            write(parquet.record_batch(Rows(["a"], {column: [value]}, {}, True)))
+    found = pyarrow.parquet.read_table(tmp_path / "n")["n"]
+    assert (found.to_pylist(), found.type) == (values, arrow.decimal128(38, 3))
+
+
+def test_typed_labels_are_scored_and_written(folder, tmp_path):
+    extractor = suchas.load(folder / "rule.json")
+    right = Example(NEW, {"due": date(2028, 4, 3), "total": Decimal("2500.1"), "paid": False})
+    wrong = Example(NEW + ".", {"due": date(2028, 3, 4), "paid": True})
+    suchas.write_examples([right, wrong], tmp_path / "more.jsonl")
+    again = suchas.read_examples(tmp_path / "more.jsonl")
+    assert [example.types for example in again] == [right.types, wrong.types]
+    assert suchas.evaluate(extractor, again[:1]).mistakes == ()
+    scores = suchas.evaluate(extractor, again[1:]).fields
+    assert (scores["due"].right, scores["due"].extra, scores["paid"].missed) == (0, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("type", "texts", "settling", "value"),
+    [
+        ("date", ["03/04/2026", "11/12/2026"], "03/25/2026", date(2026, 3, 4)),
+        ("date", ["03/04/26", "11/12/26"], "25/03/26", date(2026, 4, 3)),
+        ("number", ["1,204", "17,500"], "12,5", Decimal("1.204")),
+    ],
+)
+def test_what_is_not_settled_is_a_doubt_until_documents_settle_it(type, texts, settling, value):
+    unsure = learned(type, *texts)
+    assert any(f"{texts[0]!r} could be" in doubt for doubt in unsure.report.doubts["v"])
+    with pytest.raises(SuchasError, match="could be"):
+        unsure.values(f"it is <{texts[0]}> now")
+    assert learned(type, *texts, documents=[settling]).values(f"it is <{texts[0]}> now") == {"v": [value]}
+
+
+def test_a_label_settles_the_order_for_the_other_dates_too():
+    example = Example("from 03/04/2026 to 05/06/2026", {"from": "2026-04-03", "to": "05/06/2026"})
+    extractor = suchas.learn([example], types={"to": "date"})
+    assert extractor.values(example.document) == {"from": [date(2026, 4, 3)], "to": [date(2026, 6, 5)]}
+
+
+def test_values_that_mix_conventions_are_read_by_their_shape():
+    types = learned("date", "25.03.2026", "03/25/2026").saved.types
+    assert [types["v"].convert(text).month for text in ("01.02.2026", "01/02/2026")] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "value"),
+    [
+        ("3 listopada 2026", "2026-10-03", date(2026, 10, 3)),
+        ("3 listopada 2026", "2026-11-03", date(2026, 11, 3)),
+        ("25.03.55", "1955-03-25", date(1955, 3, 25)),
+        ("7.5%", "0.075", Decimal("0.075")),
+        ("(12.00)", "-12", Decimal(-12)),
+        ("1.204", "1204", 1204),
+        ("1,204", "1.204", Decimal("1.204")),
+        ("25/Mar/2026:14:30:05 +0000", "2026-03-25T14:30:05Z", datetime(2026, 3, 25, 14, 30, 5, tzinfo=UTC)),
+        ("2026-03-25", "2026-03-25", "2026-03-25"),
+        ("2026-03-25", date(2026, 3, 25), date(2026, 3, 25)),
+        ("12", 12, "12"),
+        ("yes", "yes", "yes"),
+    ],
+)
+def test_a_type_by_example(text, label, value):
+    extractor = suchas.learn([Example(f"it is {text} now", {"v": label})])
+    assert extractor.values(f"it is {text} now") == {"v": [value]}
+
+
+def test_text_can_be_asked_for():
+    extractor = suchas.learn([Example("ZIP 02134", {"zip": "2134"})], types={"zip": "text"})
+    assert extractor.values("ZIP 02134") == {"zip": ["02134"]}
+
+
+@pytest.mark.parametrize(
+    ("types", "message"),
+    [
+        ({"v": "int"}, "no type named 'int'"),
+        ({"w": "date"}, "named 'w'"),
+        ({"v": "date"}, "example 1: The 'v' value 'soon' is not a date"),
+        ({"v": "flag"}, "one yes or no"),
+    ],
+)
+def test_a_mistake_in_types(types, message):
+    with pytest.raises(SuchasError, match=message):
+        suchas.learn([Example("due soon", {"v": "soon"})], types=types)
+
+
+def test_addresses_are_made_absolute():
+    def page(link, head=""):
+        return f'<html><head>{head}</head><a href="/">Home</a><a class="next" href="{link}">Next</a></html>'
+
+    base = '<base href="https://a.test/x/">'
+    pages = {f"https://a.test/x/p/{n}?a&b": page(f"p/{n}?a&amp;b", base) for n in (2, 3)}
+    extractor = suchas.learn([Example(text, {"next": link}) for link, text in pages.items()])
+    assert extractor.values(page("../9", '<base href="https://b.test/x/y/">')) == {
+        "next": ["https://b.test/x/9"]
+    }
+    assert extractor.values(page("9"), base_url="https://c.test/x/") == {"next": ["https://c.test/x/9"]}
+    response = httpx.Response(200, html=page("9"), request=httpx.Request("GET", "https://d.test/"))
+    assert extractor.records(response, base_url="https://c.test/") == [{"next": "https://d.test/9"}]
+    with pytest.raises(SuchasError, match="'9' is a relative address"):
+        extractor.values(page("9"))
+
+
+def test_a_column_of_ones_and_zeros_is_a_flag_unless_the_documents_say_them():
+    lines = {
+        "10.0.0.1 GET /a 503": 1,
+        "10.0.0.7 GET /b 200": 0,
+        "10.1.0.2 PUT /c 500": 1,
+        "10.0.1.5 PUT /a 404": 0,
+    }
+    extractor = suchas.learn([Example(line, {"failed": label}) for line, label in lines.items()])
+    assert [extractor.values(f"10.2.2.2 GET /z {code}")["failed"] for code in (502, 301)] == [[True], [False]]
+    codes = suchas.learn([Example(f"exit {code}", {"code": code}) for code in (0, 1)])
+    assert codes.types == {"code": "text"}
+
+
+def test_a_flag_is_cross_validated():
+    texts = {
+        "Refund me": True,
+        "I want a refund": True,
+        "Not refunded": True,
+        "Thanks": False,
+        "I want more": False,
+    }
+    examples = [Example(text + end, {"refund": label}) for end in ".!" for text, label in texts.items()]
+    assert suchas.cross_validate(examples, folds=2).fields["refund"].right == 6
+
+
+def test_a_text_rule_does_not_import_babel():
+    program = (
+        "import sys, suchas;"
+        "e = suchas.learn([suchas.Example('on 3 May 2027 at 5', {'d': '3 May 2027', 'n': 5})]);"
+        "e.values('on 4 May 2027'); assert 'babel' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
