@@ -104,9 +104,10 @@ def _extractor_of(
     traced = [(example, engine.traces(example.index.region)) for example in training.examples]
     types, unsettled = settled_types(training, engine)
     types |= {name: Flag(found.rule) for name, found in flags.items()}
-    typed = TypedEngine(
-        engine, FORMATS[training.format], {**training.types, **dict.fromkeys(engine.fields)}, types
-    )
+    columns = [
+        name for name in {**training.types, **training.labels} if name in training.labels or name in flags
+    ]
+    typed = TypedEngine(engine, FORMATS[training.format], columns, types)
     evaluation = evaluation_of(typed, traced)
     of_lines = all(example.is_one_line for example in training.examples)
     fields = {}
