@@ -53,6 +53,8 @@ class TrainingSet(Generic[DocumentT]):
     start: RecordRule[Any, Any] | None = None
     types: Mapping[str, str] = field(default_factory=dict)
     """Each field's type, in the order of the columns. Flags are not among the `labels`."""
+    by_field: bool = False
+    """Whether the rule must find each field by itself, since some fields of the `start` are to stay."""
 
     @cached_property
     def labels(self) -> dict[str, list[Labelled[DocumentT]]]:
@@ -68,6 +70,7 @@ class TrainingSet(Generic[DocumentT]):
 class Learned(Generic[RuleT]):
     """The best rule for a field, near-best `rivals` in order, and `doubts` as sentences for the user.
 
+    `chances` says how likely each is to be the one meant, the rule first, where the learner can tell.
     `effort` counts character evaluations, for the method whose paper defines it.
     """
 
@@ -75,11 +78,17 @@ class Learned(Generic[RuleT]):
     rivals: tuple[RuleT, ...] = ()
     doubts: tuple[str, ...] = ()
     effort: int | None = None
+    chances: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
 class Solution:
-    """The whole rule, and what was found out about those fields that were learned one by one."""
+    """The whole rule, and what was found out about those fields that were learned one by one.
+
+    `rivals` are other whole rules that fit nearly as well, with `chances` as in `Learned`.
+    """
 
     rule: RecordRule[Any, Any]
     fields: Mapping[str, Learned[Any]] = field(default_factory=dict)
+    rivals: tuple[RecordRule[Any, Any], ...] = ()
+    chances: tuple[float, ...] = ()
