@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from suchas.drift.profile import shapes_of
+from suchas.regex.rule import RegexRule
 
 
 class _Coverage1(msgspec.Struct):
@@ -37,7 +38,11 @@ def from_format_1(text: str) -> bytes:
 
 
 def _rule(rule: dict[str, Any]) -> dict[str, Any]:
-    """A query's `label_tag` changed only its speed."""
+    """A query's `label_tag` changed only its speed. A regex's `^` and `$` were for every line."""
+    if "patterns" in rule:
+        rule["patterns"] = RegexRule.by_lines(msgspec.convert(rule["patterns"], list[str])).patterns
+    if isinstance(rule.get("part"), dict):
+        rule["part"] = _rule(rule["part"])
     if "queries" in rule:
         rule["queries"] = msgspec.convert(rule["queries"], list[dict[str, Any]])
         for query in rule["queries"]:

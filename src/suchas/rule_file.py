@@ -16,6 +16,8 @@ from suchas.io.documents import FormatName, read_text
 from suchas.io.files import replacing
 from suchas.migrations import from_format_1
 from suchas.records.engine import Engine
+from suchas.records.rule import RecordRule
+from suchas.regex.rule import RegexRule
 
 VERSION = 2
 
@@ -113,7 +115,17 @@ def _decoded(content: str | bytes) -> SavedRule[Any]:
         raise SuchasError(f"the type of {field!r} fits no field.")
     for field in sorted((in_rule | saved.flags).symmetric_difference(saved.fields)):
         raise SuchasError(f"the field {field!r} is named under only one of `rule` and `fields`.")
+    saved = replace(saved, rule=_with_named_groups(saved.rule))
     for rule in saved.typed().rules.values():
         # Printing parses the rule, so that a damaged one fails here and not midway through a run.
         str(rule)
     return saved
+
+
+def _with_named_groups(record: RecordRule[Any, Any]) -> RecordRule[Any, Any]:
+    """A regex that somebody has put in may have a group that is named for its field."""
+    fields = {
+        name: rule.for_field(name) if isinstance(rule, RegexRule) else rule
+        for name, rule in record.fields.items()
+    }
+    return replace(record, fields=fields, children=tuple(map(_with_named_groups, record.children)))

@@ -1,5 +1,8 @@
 """Seeded random patterns and texts, with every kind of node and several scripts."""
 
+import re
+from contextlib import suppress
+
 from suchas.regex import ast
 from suchas.regex.ast import Capture, Chars, Choice, Greed, Look, Repeat, concat
 from suchas.regex.properties import properties_of
@@ -50,3 +53,52 @@ def random_consuming_node(rng, depth=3):
 def random_pattern(rng):
     value = random_consuming_node(rng)
     return value if rng.random() < 0.7 else concat([random_node(rng, 1), Capture(value), random_node(rng, 1)])
+
+
+ATOMS = [
+    *"aabbK1 .",
+    r"\.",
+    r"\n",
+    r"\d",
+    r"\w",
+    r"\W",
+    r"\s",
+    r"\S",
+    "[^a]",
+    "[a-k]",
+    r"[^\W\d_]",
+    "[]|a]",
+    "é",
+]
+ASSERTIONS = ["^", "$", r"\b", r"\B", r"\A", r"\Z", "(?<=a)", "(?<![ab])", "(?<=a.)"]
+BRACKETS = ["(", "(", "(?:", "(?:", "(?:", "(?P<x>", "(?=", "(?!", "(?>", "(?i:", "(?s:", "(?a:", "(?-i:"]
+QUANTIFIERS = ["", "", "", "", "+", "+", "*", "?", "+?", "*?", "??", "{2}", "{,2}", "{2,}", "++"]
+FLAGS = ["", "", "", "", "(?m)", "(?i)", "(?s)", "(?a)", "(?ai)", "(?x)"]
+
+
+def random_regex(rng):
+    """As people write them: with flags, and groups anywhere. A group may be named x."""
+
+    def options(depth):
+        return "|".join(sequence(depth) for _ in range(rng.choice([1, 1, 1, 2])))
+
+    def sequence(depth):
+        return "".join(item(depth) for _ in range(rng.choice([1, 2, 2, 3])))
+
+    def item(depth):
+        if rng.random() < 0.12:
+            return rng.choice(ASSERTIONS)
+        is_group = depth and rng.random() < 0.35
+        atom = f"{rng.choice(BRACKETS)}{options(depth - 1)})" if is_group else rng.choice(ATOMS)
+        # `re` gets groups wrong inside possessive repeats.
+        return atom + rng.choice(QUANTIFIERS[:-1] if is_group else QUANTIFIERS)
+
+    while True:
+        with suppress(re.error):
+            return re.compile(rng.choice(FLAGS) + options(2)).pattern
+
+
+def short_texts(rng):
+    """Few characters make values that touch and overlap."""
+    alphabets = ["ab", "aAb1 .\n", "abkK\u212aé1٣ \n\r|", "a1 \u0301\xa0\r\n"]
+    return ["".join(rng.choices(some, k=rng.randint(0, 12))) for some in alphabets * 2]

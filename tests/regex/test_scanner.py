@@ -1,6 +1,7 @@
 """The form of a rule that is run gives exactly the values of the regex that is shown."""
 
 import random
+import re
 
 import pytest
 
@@ -45,7 +46,7 @@ LOOKS_AFTER = ["", "", "$", r"\b", "(?=-)", "(?=b-)", "(?!a)"]
 
 
 def shown_spans(rule, text):
-    spans = (found.span(found.lastindex or 0) for found in rule.regex.finditer(text))
+    spans = (found.span(found.lastindex or 0) for found in re.finditer(str(rule), text))
     return [(start, end) for start, end in spans if start < end]
 
 
@@ -64,7 +65,7 @@ def likely_rule(rng):
         before, value = rng.choice(LOOKS_BEFORE), "".join(rng.choices(PIECES, k=rng.randint(1, 3)))
         return before + (f"({value})" if before.endswith("*") else value) + rng.choice(LOOKS_AFTER)
 
-    return RegexRule(tuple(pattern() for _ in range(rng.choice([1, 1, 2, 3]))))
+    return RegexRule.by_lines(pattern() for _ in range(rng.choice([1, 1, 2, 3])))
 
 
 def texts(rng):

@@ -1,9 +1,10 @@
-"""The pattern tree: a regular expression as frozen values. It means what Python's `re` makes of it.
+r"""The pattern tree: a regular expression as frozen values. It means what Python's `re` makes of it.
 
-A rule's pattern is one branch of its regex. The value is its `Capture`, or the whole match if it has none.
+It has no flags. Three things in it are not Python's, and the printer spells them out: the shorthands `\i`
+and `\I`, which are `\w` and `\W` with combining marks as word characters, and the edge of such a word.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 
 import msgspec
@@ -64,14 +65,26 @@ class Edge(Node, frozen=True):
 
 
 class Capture(Node, frozen=True):
-    """The value, where context around it is consumed. It is an item of the pattern's top `Concat`."""
+    """A group. `groups.py` says which one holds the value."""
 
     item: Node
+    name: str = ""
 
 
-SHORTHANDS = (r"\d", r"\w", r"\s", r"\D", r"\W", r"\S")
+SHORTHANDS = (r"\d", r"\w", r"\s", r"\D", r"\W", r"\S", r"\i", r"\I")
+# The ASCII characters of each of Python's shorthands, under `re.ASCII`.
+ASCII_MEMBERS = {
+    r"\d": ("0-9",),
+    r"\w": ("0-9", "A-Z", "_", "a-z"),
+    r"\s": ("\t-\r", " "),
+    r"\D": ("\0-/", ":-\x7f"),
+    r"\W": ("\0-/", ":-@", "[-^", "`", "{-\x7f"),
+    r"\S": ("\0-\x08", "\x0e-\x1f", "!-\x7f"),
+}
 
 WORD_EDGE = Edge(r"\b")
+ASCII_WORD_EDGE = Edge(r"(?a:\b)")
+MARKED_WORD_EDGE = Edge(r"the edge of \i")
 LINE_START = Edge("^")
 LINE_END = Edge("$")
 TEXT_START = Edge(r"\A")
@@ -83,12 +96,29 @@ SPACE = Chars((r"\s",))
 NOT_SPACE = Chars((r"\S",))
 DOT = Chars(("\n",), negated=True)
 ANYTHING = Chars((r"\s", r"\S"))
+IN_LINE = Chars(("\r", "\n"), negated=True)
 EMPTY = Concat(())
+
+# `$` without `re.MULTILINE`.
+LAST_LINE_END = Look(Concat((Repeat(Chars(("\n",)), 0, 1), TEXT_END)), behind=False)
+# For each edge of a word, what a word is made of.
+WORDS: dict[Node, Chars] = {
+    WORD_EDGE: WORD,
+    ASCII_WORD_EDGE: Chars(ASCII_MEMBERS[r"\w"]),
+    MARKED_WORD_EDGE: Chars((r"\i",)),
+}
 
 
 def concat(parts: Iterable[Node]) -> Node:
     items = [item for part in parts for item in items_of(part)]
     return items[0] if len(items) == 1 else Concat(tuple(items))
+
+
+def either(options: Sequence[Node]) -> Node:
+    """No option at all never matches."""
+    if not options:
+        return Look(EMPTY, behind=False, negated=True)
+    return options[0] if len(options) == 1 else Choice(tuple(options))
 
 
 def literal(text: str) -> Node:
@@ -121,6 +151,23 @@ def walk(node: Node) -> Iterator[Node]:
     yield node
     for child in children_of(node):
         yield from walk(child)
+
+
+def captures_in(node: Node) -> list[Capture]:
+    """In the order of their numbers."""
+    return [part for part in walk(node) if isinstance(part, Capture)]
+
+
+def has_line_edges(node: Node) -> bool:
+    return any(part in (LINE_START, LINE_END) for part in walk(node))
+
+
+def edge_as_looks(edge: Node) -> Node:
+    if word := WORDS.get(edge):
+        start = Concat((Look(word, behind=True, negated=True), Look(word, behind=False)))
+        return Choice((start, Concat((Look(word, behind=True), Look(word, behind=False, negated=True)))))
+    beyond = DOT if edge in (LINE_START, LINE_END) else ANYTHING
+    return Look(beyond, behind=edge in (LINE_START, TEXT_START), negated=True)
 
 
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:

@@ -20,8 +20,12 @@ Range = tuple[int, int]
 
 _ASCII_SIZE = 0x80
 _BEYOND_ASCII = chr(_ASCII_SIZE)
+_FEW_BOUNDS = 24
 # Planes from here on hold no letter, number or space.
 _PLANES_WITH_LETTERS = 4
+# From here on there are only emoji and ideographs, and the variation selectors.
+_END_OF_SCRIPTS = 0x1F000
+EMOJI_MARKS = ("\u20e3", "\ufe0f")
 
 
 class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
@@ -54,6 +58,10 @@ class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
         beyond = [*map(ord, self.bounds), sys.maxunicode + 1]
         bounds = bounds[:-1] + beyond[1:] if bounds[-1:] == beyond[:1] else bounds + beyond
         return ((start, stop - 1) for start, stop in zip(bounds[::2], bounds[1::2], strict=False))
+
+    def coarse(self) -> "CharSet":
+        """The set itself, or a larger one with few ranges, which `re` compiles and tests quickly."""
+        return self if len(self.bounds) <= _FEW_BOUNDS else CharSet(self.ascii, _BEYOND_ASCII)
 
     def overlaps(self, other: "CharSet") -> bool:
         return bool(self.ascii & other.ascii or _intersection(self.bounds, other.bounds))
@@ -111,6 +119,7 @@ NOTHING = CharSet()
 ASCII = CharSet.of_ranges([(0, _ASCII_SIZE - 1)])
 EVERYTHING = ~NOTHING
 ASTRAL = CharSet.of_ranges([(0x10000, sys.maxunicode)])
+_VARIATION_SELECTORS = CharSet.of_ranges([(0xE0100, 0xE01EF)])
 SURROGATES = CharSet.of_ranges([(0xD800, 0xDFFF)])
 
 
@@ -130,8 +139,27 @@ def charset_of(chars: Chars) -> CharSet:
 def _shorthand(spelling: str) -> CharSet:
     if spelling.isupper():
         return ~_shorthand(spelling.lower())
+    if spelling == r"\i":
+        return _shorthand(r"\w") | marks()
     runs = re.finditer(f"{spelling}{spelling}*", _first_planes())
     return CharSet.of_ranges((run.start(), run.end() - 1) for run in runs)
+
+
+@cache
+def marks() -> CharSet:
+    """The combining marks, less the two that make an emoji of a sign or digit: `☎️555` is no word."""
+    from unicodedata import category
+
+    signs = filter(str.isprintable, "".join(re.findall(r"\W+", _first_planes()[:_END_OF_SCRIPTS])))
+    found = CharSet.of(sign for sign in signs if category(sign).startswith("M"))
+    return (found | _VARIATION_SELECTORS) - CharSet.of(EMOJI_MARKS)
+
+
+@cache
+def cased_characters() -> str:
+    """All that `re.IGNORECASE` can bear on."""
+    blocks = (_first_planes()[start : start + 256] for start in range(0, _END_OF_SCRIPTS, 256))
+    return "".join(block for block in blocks if block.lower() != block.upper())
 
 
 @cache

@@ -1,17 +1,20 @@
 """A regex piece by piece, in plain words. The pieces' code, joined, is their alternative's regex."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from suchas.regex import ast
 from suchas.regex.ast import Capture, Chars, Choice, Edge, Greed, Look, Node, Repeat
-from suchas.regex.printer import PYTHON
+from suchas.regex.parser import parse
+from suchas.regex.printer import PYTHON, Printer
 from suchas.regex.rule import RegexRule
 from suchas.renderings import ExplainedBranch, Piece
 
 _EDGES = {
     ast.WORD_EDGE: "the edge of a word",
+    ast.ASCII_WORD_EDGE: "the edge of a word of ASCII characters",
     ast.LINE_START: "the start of a line",
     ast.LINE_END: "the end of a line",
     ast.TEXT_START: "the start of the text",
@@ -48,21 +51,81 @@ _LOOKS = {
 }
 
 
+class _Named(Node, frozen=True):
+    """A part that is explained as a whole."""
+
+    code: str
+    meaning: str
+
+
+class _Printer(Printer):
+    def node(self, node: Node) -> str:
+        return node.code if isinstance(node, _Named) else super().node(node)
+
+
+_PRINTER = _Printer()
+_IDIOMS: dict[Node, _Named] = {
+    ast.LAST_LINE_END: _Named("$", "the end of the text, or a line break that ends it"),
+    Look(ast.WORD_EDGE, behind=False, negated=True): _Named(r"\B", "not at the edge of a word"),
+}
+
+
 def explain_rule(rule: RegexRule) -> list[ExplainedBranch]:
-    return [ExplainedBranch(PYTHON.node(tree), tuple(_pieces(tree))) for tree in rule.trees]
+    """Raises `SuchasError` for a regex that has no tree."""
+    branches = []
+    for pattern, tree in zip(rule.patterns, rule.trees, strict=True):
+        for kind in sorted(rule.kinds, key=lambda kind: -len(kind.regex)):
+            tree = _with_kind(tree, parse(kind.regex), kind.meaning)
+        pieces = tuple(_pieces(_with_idioms(tree, pattern)))
+        branches.append(ExplainedBranch("".join(piece.code for piece in pieces), pieces))
+    return branches
+
+
+def _with_kind(node: Node, kind: Node, meaning: str) -> Node:
+    items, wanted = list(ast.items_of(node)), list(ast.items_of(kind))
+    for start in reversed(range(len(items))):
+        if wanted and items[start : start + len(wanted)] == wanted:
+            items[start : start + len(wanted)] = [_Named(PYTHON.node(kind), meaning)]
+    return ast.concat(
+        ast.map_children(item, lambda child: _with_kind(child, kind, meaning)) for item in items
+    )
+
+
+def _with_idioms(node: Node, pattern: str) -> Node:
+    """What the parser has spelt out, as it was written."""
+    if node == ast.TEXT_START and r"\A" not in pattern:
+        return _Named("^", _EDGES[ast.TEXT_START])
+    if node in _IDIOMS:
+        return _IDIOMS[node]
+    parts: list[Node] = []
+    ignores_case = re.search(r"\(\?[a-z]*i", pattern) is not None
+    for is_caseless, run in groupby(ast.items_of(node), lambda item: ignores_case and _is_caseless(item)):
+        if is_caseless:
+            text = "".join(item.members[0] for item in run if isinstance(item, Chars))
+            parts.append(_Named(f"(?i:{text})", f"the text {_quoted(text)} in capitals or not"))
+        elif isinstance(node, ast.Concat):
+            parts += [_with_idioms(item, pattern) for item in run]
+        else:
+            parts.append(ast.map_children(node, lambda child: _with_idioms(child, pattern)))
+    return ast.concat(parts)
+
+
+def _is_caseless(node: Node) -> bool:
+    if not isinstance(node, Chars) or len(node.members) < 2 or not node.members[0].isalpha():
+        return False
+    return node == parse(f"(?i:{node.members[0]})")
 
 
 def _pieces(node: Node) -> Iterator[Piece]:
     for part in _parts(node):
-        if isinstance(part, Capture):
+        if part == Capture(ast.EMPTY):
+            yield Piece("()", "otherwise there is no value")
+        elif isinstance(part, Capture):
             yield Piece("(", "the value starts here")
-            if isinstance(part.item, Choice):
-                yield Piece(PYTHON.branch(part.item), _meaning(part.item))
-            else:
-                yield from _pieces(part.item)
+            yield from _pieces(part.item)
             yield Piece(")", "the value ends here")
         else:
-            yield Piece(PYTHON.node(part), _meaning(part))
+            yield Piece(_PRINTER.branch(part) if part is node else _PRINTER.node(part), _meaning(part))
 
 
 def _parts(node: Node) -> Iterator[Node]:
@@ -80,6 +143,10 @@ def _literal(node: Node) -> str | None:
 
 def _meaning(node: Node) -> str:
     match node:
+        case _Named(_, meaning):
+            return meaning
+        case Capture(item):
+            return f"the value, which is {_inner(item)}"
         case Chars():
             return _set(node, many=False)
         case Edge():
@@ -102,6 +169,8 @@ def _inner(node: Node) -> str:
 
 
 def _repeat(node: Repeat) -> str:
+    if (node.low, node.high) == (1, 1):
+        return _inner(node.item) + _GREEDS[node.greed]
     if (node.low, node.high) == (0, 1):
         lazy = node.greed is Greed.LAZY
         return f"{'only if needed' if lazy else 'optionally'} {_inner(node.item)}"

@@ -1,114 +1,150 @@
-r"""Keeping a pattern linear in the text under a backtracking engine.
+r"""How slow a backtracking engine such as `re` can be with a pattern. The answer errs on the slow side.
 
 A loop is harmless if nothing after it can fail, or if it is anchored: reached only by way of a character that
 it cannot consume, so that it crosses no stretch of text twice. `\d+kg` is neither, and restarts at each digit
-of a run. Such a loop gets a bound. One that would multiply the tries of an earlier loop is refused.
+of a run. A loop forks if it can stop in several places from which the match goes on, as `.*` does in `.*,`.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import takewhile
+from typing import NamedTuple
 
-from suchas.regex.ast import Chars, Choice, Concat, Node, Repeat, concat, items_of
-from suchas.regex.charset import (
-    NOTHING,
-    CharSet,
-)
-from suchas.regex.properties import Properties, properties_of
+from suchas.regex.ast import Capture, Chars, Choice, Greed, Look, Node, Repeat, children_of, items_of, walk
+from suchas.regex.charset import NOTHING, CharSet
+from suchas.regex.nfa import is_ambiguous
+from suchas.regex.properties import properties_of
 
-MOST_ROUNDS = 50
-
-
-class ExplosiveError(Exception):
-    """No bound would make the pattern quick."""
+_FEW_ROUNDS = 8
+_ANCHORS_KEPT = 4
 
 
-class _Walk:
-    """Passes along a pattern, keeping the anchors since the last loop that can end in several places."""
+class Backtracking(NamedTuple):
+    degree: int = 0
+    """A text of n characters can take about n ** (degree + 1) steps."""
+    is_exponential: bool = False
+    loops: tuple[CharSet, ...] = ()
+    """What each loop that is not harmless can consume. A text with only short runs of these is quick."""
+    forks: tuple[CharSet, ...] = ()
+    """The same for the forks that lead to those loops. With short runs of these, one attempt is linear."""
 
-    def __init__(self, longest_run: int) -> None:
-        self.longest_run = longest_run
-        self.anchors: tuple[CharSet, ...] = ()
-        self.forked = False
-
-    def sequence(self, items: Sequence[Node], follow: CharSet, must_go_on: bool) -> list[Node]:
-        reaches = [properties_of(item) for item in items]
-        futures = []
-        for reach in reversed(reaches):
-            futures.append((follow, must_go_on))
-            follow = reach.first | follow if reach.can_be_empty else reach.first
-            must_go_on = must_go_on or reach.can_fail
-        safe = []
-        for item, reach in zip(items, reaches, strict=True):
-            follow, must_go_on = futures.pop()
-            if reach.loops and not self._is_plainly_safe(item, reach, follow):
-                item = self.looping(item, follow, must_go_on)
-            else:
-                self.anchors += reach.required
-            safe.append(item)
-        return safe
-
-    def _is_plainly_safe(self, item: Node, reach: Properties, follow: CharSet) -> bool:
-        """The usual case, tested first for speed: a run between two characters that it cannot take."""
-        is_run = type(item) is Repeat and type(item.item) is Chars
-        return (
-            is_run
-            and bool(self.anchors)
-            and not (self.anchors[-1].overlaps(reach.consumed) or follow.overlaps(reach.consumed))
-        )
-
-    def looping(self, node: Node, follow: CharSet, must_go_on: bool) -> Node:
-        if isinstance(node, Choice):
-            return Choice(tuple(self.optional(option, follow, must_go_on) for option in node.options))
-        if not isinstance(node, Repeat):
-            return concat(self.sequence(items_of(node), follow, must_go_on))
-        reach, item, high = properties_of(node), node.item, node.high
-        if high != 1 and not isinstance(item, Chars) and not _parses_one_way(item):
-            raise ExplosiveError
-        if high is None and must_go_on and all(anchor.overlaps(reach.consumed) for anchor in self.anchors):
-            if self.forked:
-                raise ExplosiveError
-            high = max(node.low, self.longest_run if isinstance(item, Chars) else MOST_ROUNDS)
-        if properties_of(item).loops:
-            item = self.optional(item, follow, must_go_on)
-        if node.high is None and reach.first.overlaps(follow):
-            self.anchors, self.forked = (), True
-        else:
-            self.anchors += reach.required
-        return node if (item, high) == (node.item, node.high) else Repeat(item, node.low, high, node.greed)
-
-    def optional(self, node: Node, follow: CharSet, must_go_on: bool) -> Node:
-        """What may be skipped anchors nothing that follows it."""
-        before = self.anchors
-        safe = concat(self.sequence(items_of(node), follow, must_go_on))
-        self.anchors = before if self.anchors[: len(before)] == before else ()
-        return safe
-
-
-def linear(items: Sequence[Node], longest_run: int) -> list[Node]:
-    """The items, with a bound on each loop that needs one. Raises `ExplosiveError`."""
-    return _Walk(longest_run).sequence(items, NOTHING, False)
+    @property
+    def is_linear(self) -> bool:
+        return not self.degree and not self.is_exponential
 
 
 @lru_cache(maxsize=2**12)
-def _parses_one_way(group: Node) -> bool:
-    """Whether rounds of the group can divide a text in one way only: the next character always decides."""
-    items = items_of(group)
-    follows = (properties_of(Concat(items[number + 1 :] + items)).first for number in range(len(items)))
-    return not properties_of(group).can_be_empty and all(map(_ends_one_way, items, follows))
+def backtracking(pattern: Node) -> Backtracking:
+    analysis = _Analysis()
+    analysis.sequence(items_of(pattern), _Past(), _Future(NOTHING, can_fail=False))
+    return analysis.found
 
 
-def _ends_one_way(item: Node, follow: CharSet) -> bool:
-    match item:
-        case Repeat(Chars(), low, high):
-            return low == high or not properties_of(item).first.overlaps(follow)
-        case Choice(options):
-            are_apart = not any(
-                properties_of(a).first & properties_of(b).first for a, b in combinations(options, 2)
-            )
-            return are_apart and all(map(_is_plain_text, options))
-    return _is_plain_text(item)
+class _Past(NamedTuple):
+    """The way to a place in the pattern."""
+
+    anchors: tuple[CharSet, ...] = ()
+    """Characters that it had to pass since the last fork."""
+    forks: tuple[CharSet, ...] = ()
+    degree: int = 0
 
 
-def _is_plain_text(node: Node) -> bool:
-    return all(isinstance(part, Chars) for part in items_of(node))
+class _Future(NamedTuple):
+    """The way on from a place in the pattern."""
+
+    first: CharSet
+    can_fail: bool
+
+    def after(self, node: Node) -> "_Future":
+        """The way on from before the node."""
+        properties, seen = properties_of(node), _first_seen(node)
+        return _Future(
+            seen if properties.shortest else seen | self.first, self.can_fail or properties.can_fail
+        )
+
+
+def _first_seen(node: Node) -> CharSet:
+    """The first character, or the first that a lookahead reads."""
+    seen = properties_of(node).first
+    if isinstance(node, Look) and node.behind:
+        return seen
+    for child in children_of(node):
+        seen |= _first_seen(child)
+        if properties_of(child).shortest and not isinstance(node, Choice):
+            break
+    return seen
+
+
+class _Analysis:
+    def __init__(self) -> None:
+        self.found = Backtracking()
+
+    def sequence(self, items: Sequence[Node], past: _Past, future: _Future) -> _Past:
+        futures = [future]
+        for item in reversed(items[1:]):
+            futures.append(futures[-1].after(item))
+        for item in items:
+            past = self._item(item, past, futures.pop())
+        return past
+
+    def _item(self, node: Node, past: _Past, future: _Future) -> _Past:
+        match node:
+            case Capture(item):
+                return self.sequence(items_of(item), past, future)
+            case Look(item):
+                # What it reads is not consumed, so it is read again even after a success.
+                self.sequence(items_of(item), past, _Future(NOTHING, can_fail=True))
+            case Choice(options):
+                past = _joined(past, [self.sequence(items_of(option), past, future) for option in options])
+            case Repeat():
+                return self._repeat(node, past, future)
+        return past._replace(anchors=past.anchors + properties_of(node).required)
+
+    def _repeat(self, node: Repeat, past: _Past, future: _Future) -> _Past:
+        properties, gives_back = properties_of(node), node.greed is not Greed.POSSESSIVE
+        is_group = not isinstance(node.item, Chars) and node.high != 1
+        if is_group and gives_back and (future.can_fail or node.low > 1) and is_ambiguous(node.item):
+            if node.high is not None and node.high <= _FEW_ROUNDS and not _repeats_a_group(node.item):
+                return _joined(past, [self.sequence(items_of(node.item) * node.high, past, future)])
+            self.found = self.found._replace(is_exponential=True)
+        is_anchored = not all(anchor.overlaps(properties.consumed) for anchor in past.anchors)
+        if node.high is None and future.can_fail and not is_anchored:
+            past = self._count(properties.consumed, past)
+        if is_group:
+            past = self._rounds(node, past, future)
+        elif not isinstance(node.item, Chars):
+            past = _joined(past, [self.sequence(items_of(node.item), past, future)])
+        if node.high is None and gives_back and properties.first.overlaps(future.first):
+            return _Past((), (*past.forks, properties.consumed), past.degree)
+        return past._replace(anchors=past.anchors + properties.required)
+
+    def _rounds(self, node: Repeat, past: _Past, future: _Future) -> _Past:
+        """A round is entered from before the loop, or from the end of the round before."""
+        items, properties = items_of(node.item), properties_of(node)
+        tail = takewhile(lambda item: not properties_of(item).loops, reversed(items))
+        closing = [chars for item in tail for chars in properties_of(item).required][:_ANCHORS_KEPT]
+        anchors = tuple(one | other for one in past.anchors[-_ANCHORS_KEPT:] for other in closing)
+        forks = (*past.forks, properties.consumed) if node.high is None else past.forks
+        onwards = _Future(future.first | _first_seen(node.item), future.can_fail or node.low > 1)
+        after = self.sequence(items, _Past(anchors, forks, past.degree), onwards)
+        own_forks = after.forks[len(forks) :]
+        return _Past(() if own_forks else past.anchors, past.forks + own_forks, after.degree)
+
+    def _count(self, consumed: CharSet, past: _Past) -> _Past:
+        degree, is_exponential, loops, forks = self.found
+        new_forks = past.forks[len(forks) :] if past.forks[: len(forks)] == forks else past.forks
+        self.found = Backtracking(
+            max(degree, past.degree + 1), is_exponential, (*loops, consumed), forks + new_forks
+        )
+        return past._replace(degree=past.degree + 1)
+
+
+def _joined(before: _Past, ways: Sequence[_Past]) -> _Past:
+    """After one of several ways, or after none of them."""
+    forks = tuple(fork for way in ways for fork in way.forks[len(before.forks) :])
+    return _Past(() if forks else before.anchors, before.forks + forks, max(way.degree for way in ways))
+
+
+def _repeats_a_group(node: Node) -> bool:
+    repeats = (part for part in walk(node) if isinstance(part, Repeat))
+    return any(repeat.high != 1 and not isinstance(repeat.item, Chars) for repeat in repeats)

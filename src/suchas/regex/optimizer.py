@@ -7,7 +7,7 @@ every position. Each rewrite here gives it such an opening where that provably c
     (?<!\w)\d+\.\d+   ->  \d(?<!\w[\s\S])\d*\.\d+
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from os.path import commonprefix
 from string import ascii_lowercase
@@ -17,9 +17,12 @@ from msgspec.structs import replace
 
 from suchas.regex.ast import (
     ANYTHING,
+    ASCII_MEMBERS,
+    WORDS,
     Capture,
     Chars,
     Choice,
+    Concat,
     Edge,
     Greed,
     Look,
@@ -27,25 +30,22 @@ from suchas.regex.ast import (
     Repeat,
     character_of,
     concat,
+    either,
     items_of,
     literal,
     map_children,
     walk,
 )
 from suchas.regex.charset import ASCII, EVERYTHING, CharSet, charset_of, union
-from suchas.regex.properties import properties_of
+from suchas.regex.properties import outermost, properties_of
 
-_ASCII_MEMBERS = {r"\d": ("0-9",), r"\w": ("0-9", "A-Z", "_", "a-z"), r"\s": ("\t-\r", "\x1c- ")}
-_ASCII_MEMBERS |= {
-    r"\D": ("\0-/", ":-\x7f"),
-    r"\W": ("\0-/", ":-@", "[-^", "`", "{-\x7f"),
-    r"\S": ("\0-\x08", "\x0e-\x1b", "!-\x7f"),
-}
+# Without `re.ASCII`, four control characters are white space too.
+_ASCII_MEMBERS = ASCII_MEMBERS | {r"\s": ("\t-\r", "\x1c- "), r"\S": ("\0-\x08", "\x0e-\x1b", "!-\x7f")}
 _MOST_OPENINGS = 24
 _MOST_UNROLLED_NODES = 64
 
 
-class _Opening(NamedTuple):
+class Opening(NamedTuple):
     """One way for a pattern to start: tests of the position, one character, and the rest."""
 
     tests: tuple[Node, ...]
@@ -72,30 +72,52 @@ def unrolled(node: Node) -> Node:
     return concat([*[node.item] * node.low, *[further] * (further.high != 0)])
 
 
+def one_sided_word_edges(node: Node) -> Node:
+    r"""Each `\b` as a single lookaround, where the pattern settles its other side: `\b\d` is `(?<!\w)\d`."""
+    if not isinstance(node, Concat):
+        return map_children(node, one_sided_word_edges)
+    items = node.items
+    return concat(
+        _word_edge(item, concat(items[:index]), concat(items[index + 1 :]))
+        if item in WORDS
+        else one_sided_word_edges(item)
+        for index, item in enumerate(items)
+    )
+
+
+def _word_edge(edge: Node, before: Node, after: Node) -> Node:
+    word = charset_of(WORDS[edge])
+    for side, last in ((after, False), (before, True)):
+        neighbours = outermost(side, last=last)
+        if neighbours <= word or not neighbours.overlaps(word):
+            return Look(WORDS[edge], behind=not last, negated=neighbours.overlaps(word))
+    return edge
+
+
 def hastened(patterns: Sequence[Node], is_ascii: bool) -> Sequence[Node]:
     """Patterns that give the same values. Either all of the given ones have a capture, or none has."""
-    openings = _openings_of(((), items_of(pattern)) for pattern in patterns)
+    openings = openings_of(patterns)
     if not openings:
         return patterns
     opens_with_literal = all((character_of(opening.first) or " ") != " " for opening in openings)
     context = None if opens_with_literal else _context_to_consume(patterns, openings, is_ascii)
     if context is not None:
         has_capture = any(isinstance(node, Capture) for node in walk(patterns[0]))
-        return [concat([context, _either(patterns) if has_capture else Capture(_either(patterns))])]
+        return [concat([context, either(patterns) if has_capture else Capture(either(patterns))])]
     return _first_character_first(openings) or patterns
 
 
-def _openings_of(ways: Iterable[tuple[tuple[Node, ...], tuple[Node, ...]]]) -> list[_Opening] | None:
-    """Each (tests, items) spelt out up to its first character, in the order that `re` tries them."""
-    openings: list[_Opening] = []
-    waiting = list(ways)[::-1]
+def openings_of(patterns: Sequence[Node]) -> list[Opening] | None:
+    """The patterns spelt out up to its first character, in the order that `re` tries them."""
+    openings: list[Opening] = []
+    waiting: list[tuple[tuple[Node, ...], tuple[Node, ...]]] = [((), items_of(p)) for p in patterns[::-1]]
     while waiting:
         tests, items = waiting.pop()
         if not items or len(openings) + len(waiting) > _MOST_OPENINGS:
             return None
         head, rest = items[0], items[1:]
         if isinstance(head, Chars):
-            openings.append(_Opening(tests, head, rest))
+            openings.append(Opening(tests, head, rest))
         elif isinstance(head, Look | Edge):
             waiting.append(((*tests, head), rest))
         elif (options := _options_of(head)) is not None:
@@ -122,7 +144,7 @@ def _options_of(node: Node) -> Sequence[Node] | None:
     return [none, some] if node.greed is Greed.LAZY else [some, none]
 
 
-def _first_character_first(openings: Sequence[_Opening]) -> list[Node] | None:
+def _first_character_first(openings: Sequence[Opening]) -> list[Node] | None:
     """One set for the first character, after which each opening's tests look back over it."""
     firsts = list(dict.fromkeys(opening.first for opening in openings))
     if len(firsts) > 1 and any(first.negated for first in firsts):
@@ -137,7 +159,7 @@ def _first_character_first(openings: Sequence[_Opening]) -> list[Node] | None:
     for tests, first, rest in openings:
         own = [_one_back(test) for test in tests if test not in shared]
         branches.append(concat([*[Look(first, behind=True)] * (len(firsts) > 1), *own, *rest]))
-    return [concat([lead, *map(_one_back, shared), _either(branches)])]
+    return [concat([lead, *map(_one_back, shared), either(branches)])]
 
 
 def _one_back(test: Node) -> Node:
@@ -146,9 +168,7 @@ def _one_back(test: Node) -> Node:
     return Look(concat([test, ANYTHING]), behind=True)
 
 
-def _context_to_consume(
-    patterns: Sequence[Node], openings: Sequence[_Opening], is_ascii: bool
-) -> Node | None:
+def _context_to_consume(patterns: Sequence[Node], openings: Sequence[Opening], is_ascii: bool) -> Node | None:
     """As much as is safe of the literal that comes before every match.
 
     Consuming it would lose a match only if the one before could end inside it or at its end.
@@ -185,7 +205,3 @@ def _next_characters(pattern: Node) -> CharSet:
         case Look(item, False, False) if items_of(item) and isinstance(items_of(item)[0], Chars):
             return properties_of(item).first
     return EVERYTHING
-
-
-def _either(options: Sequence[Node]) -> Node:
-    return options[0] if len(options) == 1 else Choice(tuple(options))

@@ -1,110 +1,151 @@
-"""Regex text as a pattern tree: the inverse of `printer`, for the part of Python's syntax that it writes."""
+"""Regex text as a pattern tree, by way of `re`'s own parser, so that both read it alike.
+
+Flags are spelt out: under `(?i)`, `g` becomes `[Gg]`. Backreferences and conditionals have no tree.
+"""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
 
 from suchas.errors import SuchasError
-from suchas.regex.ast import (
-    DOT,
-    SHORTHANDS,
-    Capture,
-    Chars,
-    Choice,
-    Edge,
-    Greed,
-    Look,
-    Node,
-    Repeat,
-    concat,
-    items_of,
-    walk,
-)
-from suchas.regex.printer import CONTROL_ESCAPES, SHORT_QUANTIFIERS
+from suchas.regex import ast
+from suchas.regex.ast import Capture, Chars, Choice, Greed, Look, Node, Repeat, concat
+from suchas.regex.charset import ASCII, CharSet, as_chars, cased_characters, charset_of
+from suchas.regex.printer import PYTHON
 
-_CHARACTER = r"\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\x[0-9a-fA-F]{2}|\\[nrtdwsDWS\W_]|[^\\]"
-_TOKEN = re.compile(
-    rf"""(?P<set>\[\^?(?:\\.|[^\]\\])+\])
-    |(?P<open>\((?:\?(?::|<?[=!]))?)
-    |(?P<quantifier>(?:[*+?]|\{{(?P<low>\d+)(?P<comma>,(?P<high>\d+)?)?\}})(?P<greed>[?+]?))
-    |(?P<edge>[$^]|\\[bAZ])
-    |(?P<structure>[|).])
-    |(?P<character>(?!\[){_CHARACTER})""",
-    re.VERBOSE | re.DOTALL,
-)
-_MEMBER = re.compile(rf"({_CHARACTER})(?:-({_CHARACTER}))?", re.DOTALL)
-_COUNTS = {spelling: counts for counts, spelling in SHORT_QUANTIFIERS.items()}
-_CONTROLS = {spelling: character for character, spelling in CONTROL_ESCAPES.items()}
+_re_parser: Any = import_module("re._parser")
+
+# An escape, a set, or else a bar between options.
+_BAR = re.compile(r"(\\.|\[\^?+\]?+(?:\\.|[^\]\\])*+\])|\|", re.DOTALL)
+_GREEDS = {"MAX_REPEAT": Greed.GREEDY, "MIN_REPEAT": Greed.LAZY, "POSSESSIVE_REPEAT": Greed.POSSESSIVE}
+_SHORTHANDS = {
+    "CATEGORY_DIGIT": r"\d",
+    "CATEGORY_WORD": r"\w",
+    "CATEGORY_SPACE": r"\s",
+    "CATEGORY_NOT_DIGIT": r"\D",
+    "CATEGORY_NOT_WORD": r"\W",
+    "CATEGORY_NOT_SPACE": r"\S",
+}
+_UNSUPPORTED = {"GROUPREF": "a backreference", "GROUPREF_EXISTS": "a conditional group"}
 _MAX_NESTING = 50
 
 
-def parse(regex: str) -> Node:
-    """The tree of one pattern. `^` and `$` are read as under `re.MULTILINE`."""
+class UnsupportedSyntaxError(SuchasError):
+    """`re` can run the regex, but the tree can't hold it."""
+
+
+def checked(regex: str) -> re.Pattern[str]:
+    """The regex compiled as it is written."""
     try:
-        re.compile(regex)
-        pattern = _parse(regex.removeprefix("(?m)"))
+        return re.compile(regex)
     except (re.error, ValueError, OverflowError, RecursionError) as error:
-        raise SuchasError(f"{regex!r} is not a pattern that suchas can run: {error}.") from error
-    captures = [node for node in walk(pattern) if isinstance(node, Capture)]
-    if len(captures) > 1 or (captures and captures[0] not in items_of(pattern)):
-        raise SuchasError(
-            f"{regex!r} may have one capture group, outside all others. Write the rest as (?:...)."
-        )
-    return pattern
+        raise SuchasError(f"{regex} is not a valid regex: {error}.") from error
 
 
-def _parse(regex: str) -> Node:
-    # For each group that is open: its bracket, and the items of each of its options so far.
-    groups: list[tuple[str, list[list[Node]]]] = [("(?:", [[]])]
-    position = 0
-    while position < len(regex):
-        token = _TOKEN.match(regex, position)
-        options = groups[-1][1]
-        if token is None or (token["quantifier"] and not options[-1]) or len(groups) > _MAX_NESTING:
-            raise ValueError(f"the syntax at position {position} is not supported")
-        position = token.end()
-        if token["open"]:
-            groups.append((token[0], [[]]))
-        elif token[0] == "|":
-            options.append([])
-        elif token[0] == ")":
-            group = _group(*groups.pop())
-            groups[-1][1][-1].append(group)
-        elif token["quantifier"]:
-            options[-1][-1] = _repeat(options[-1][-1], token)
-        else:
-            options[-1].append(_atom(token))
-    return _group(*groups[0])
+@lru_cache(maxsize=2**12)
+def parse(regex: str) -> Node:
+    """The tree of a regex, with a `Capture` for each of its groups."""
+    is_verbose = checked(regex).flags & re.VERBOSE or re.search(r"\(\?(?:#|[a-z]*x)", regex)
+    # `re` would turn `Jan|Jul` into `J(?:an|ul)`. An empty lookahead after each bar keeps options as written.
+    parsed = _re_parser.parse(regex if is_verbose else _BAR.sub(lambda found: found[1] or "|(?=)", regex))
+    names = {number: name for name, number in parsed.state.groupdict.items()}
+    return _Reader(regex, names).sequence(parsed, parsed.state.flags, depth=0)
 
 
-def _group(bracket: str, options: list[list[Node]]) -> Node:
-    inside = concat(options[0]) if len(options) == 1 else Choice(tuple(map(concat, options)))
-    if bracket == "(":
-        return Capture(inside)
-    return inside if bracket == "(?:" else Look(inside, behind="<" in bracket, negated="!" in bracket)
+class _Reader:
+    def __init__(self, regex: str, names: dict[int, str]) -> None:
+        self._regex, self._names = regex, names
+
+    def sequence(self, items: Iterable[tuple[Any, Any]], flags: int, depth: int) -> Node:
+        if depth > _MAX_NESTING:
+            raise self._refusal(f"groups nested more than {_MAX_NESTING} deep")
+        return concat(self._item(opcode.name, argument, flags, depth + 1) for opcode, argument in items)
+
+    def _item(self, opcode: str, argument: Any, flags: int, depth: int) -> Node:
+        def inner(items: Any, flags: int = flags) -> Node:
+            return self.sequence(items, flags, depth)
+
+        match opcode, argument:
+            case "BRANCH", (_, options):
+                return Choice(tuple(map(inner, options)))
+            case "SUBPATTERN", (number, added, removed, items):
+                overruled = re.ASCII if added & re.UNICODE else 0
+                item = inner(items, (flags | added) & ~(removed | overruled))
+                return item if number is None else Capture(item, self._names.get(number, ""))
+            case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (low, high, items):
+                return Repeat(
+                    inner(items), low, None if high == _re_parser.MAXREPEAT else high, _GREEDS[opcode]
+                )
+            case "ATOMIC_GROUP", items:
+                return Repeat(inner(items), 1, 1, Greed.POSSESSIVE)
+            case "ASSERT", (_, items) if not items:
+                return ast.EMPTY
+            case "ASSERT" | "ASSERT_NOT", (direction, items):
+                return Look(inner(items), behind=direction < 0, negated=opcode == "ASSERT_NOT")
+        if (atom := _atom(opcode, argument, flags)) is None:
+            raise self._refusal(_UNSUPPORTED.get(opcode, f"the construct {opcode}"))
+        return atom
+
+    def _refusal(self, what: str) -> SuchasError:
+        return UnsupportedSyntaxError(f"{self._regex} has {what}, which suchas can run but not take apart.")
 
 
-def _repeat(item: Node, token: re.Match[str]) -> Node:
-    if token["low"] is None:
-        low, high = _COUNTS[token[0][0]]
-    else:
-        low = int(token["low"])
-        high = low if not token["comma"] else int(token["high"]) if token["high"] else None
-    return Repeat(item, low, high, Greed(token["greed"]))
+def _atom(opcode: str, argument: Any, flags: int) -> Node | None:
+    match opcode:
+        case "LITERAL" | "NOT_LITERAL":
+            return _under_flags(Chars((chr(argument),), negated=opcode == "NOT_LITERAL"), flags)
+        case "IN":
+            members = [_member(kind.name, value) for kind, value in argument if kind.name != "NEGATE"]
+            return _under_flags(Chars(tuple(members), negated=len(members) < len(argument)), flags)
+        case "ANY":
+            return ast.ANYTHING if flags & re.DOTALL else ast.DOT
+        case "AT":
+            return _edge(argument.name, flags)
+        case "FAILURE":
+            return Look(ast.EMPTY, behind=False, negated=True)
+    return None
 
 
-def _atom(token: re.Match[str]) -> Node:
-    spelling = token[0]
-    if token["edge"]:
-        return Edge(spelling)
-    if token["set"]:
-        negated = spelling[1] == "^"
-        ends = _MEMBER.findall(spelling[1 + negated : -1])
-        return Chars(tuple("-".join(_member(end) for end in pair if end) for pair in ends), negated)
-    if spelling == "{":
-        raise ValueError("a literal { needs a backslash")
-    return DOT if spelling == "." else Chars((_member(spelling),))
+def _member(kind: str, value: Any) -> str:
+    if kind == "CATEGORY":
+        return _SHORTHANDS[value.name]
+    return "-".join(map(chr, value)) if kind == "RANGE" else chr(value)
 
 
-def _member(spelling: str) -> str:
-    if len(spelling) == 1 or spelling in SHORTHANDS:
-        return spelling
-    return chr(int(spelling[2:], 16)) if len(spelling) > 2 else _CONTROLS.get(spelling, spelling[1])
+def _edge(name: str, flags: int) -> Node:
+    by_lines, word_edge = flags & re.MULTILINE, ast.ASCII_WORD_EDGE if flags & re.ASCII else ast.WORD_EDGE
+    return {
+        "AT_BEGINNING": ast.LINE_START if by_lines else ast.TEXT_START,
+        "AT_END": ast.LINE_END if by_lines else ast.LAST_LINE_END,
+        "AT_BEGINNING_STRING": ast.TEXT_START,
+        "AT_END_STRING": ast.TEXT_END,
+        "AT_BOUNDARY": word_edge,
+        "AT_NON_BOUNDARY": Look(word_edge, behind=False, negated=True),
+    }[name]
+
+
+@lru_cache(maxsize=2**10)
+def _under_flags(chars: Chars, flags: int) -> Chars:
+    """The set that means, without flags, what this one does with them. `re` is asked what that is."""
+    flags &= re.ASCII | re.IGNORECASE
+    if not flags:
+        return chars
+    finder = re.compile(PYTHON.chars(chars), flags)
+    if flags & re.ASCII:
+        spelt = (ast.ASCII_MEMBERS.get(member, (member,)) for member in chars.members)
+        beyond = ("\x80-\U0010ffff",) if {r"\D", r"\W", r"\S"} & set(chars.members) else ()
+        chars = Chars((*(member for members in spelt for member in members), *beyond), chars.negated)
+    asked = cased_characters() + "".join(map(chr, range(128)))
+    held, taken = charset_of(chars), CharSet.of(finder.findall(asked))
+    wanted = held - _asked_about() | taken
+    gained, lost = (held - wanted, wanted - held) if chars.negated else (wanted - held, held - wanted)
+    if lost:
+        return as_chars(wanted)
+    return Chars((*chars.members, *as_chars(gained).members), chars.negated) if gained else chars
+
+
+@lru_cache(maxsize=1)
+def _asked_about() -> CharSet:
+    return CharSet.of(cased_characters()) | ASCII

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from suchas.regex.ast import (
     DOT,
-    LINE_END,
-    LINE_START,
+    MARKED_WORD_EDGE,
     SHORTHANDS,
+    WORD,
     Capture,
     Chars,
     Choice,
@@ -17,10 +17,13 @@ from suchas.regex.ast import (
     Look,
     Node,
     Repeat,
-    walk,
+    edge_as_looks,
+    has_line_edges,
 )
+from suchas.regex.charset import CharSet, as_chars, charset_of, marks
 
 CONTROL_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
+_WITHOUT_MARKS = {r"\i": r"\w", r"\I": r"\W"}
 SHORT_QUANTIFIERS = {(0, None): "*", (1, None): "+", (0, 1): "?"}
 
 
@@ -32,7 +35,7 @@ class Printer:
         """The patterns as one regex, in their order."""
         if not patterns:
             return "(?!)"
-        by_lines = any(node in (LINE_START, LINE_END) for pattern in patterns for node in walk(pattern))
+        by_lines = any(map(has_line_edges, patterns))
         return ("(?m)" if by_lines else "") + "|".join(map(self.branch, patterns))
 
     def branch(self, node: Node) -> str:
@@ -53,16 +56,19 @@ class Printer:
                 return f"(?{'<' * behind}{'!' if negated else '='}{self.branch(item)})"
             case Edge():
                 return self.edge(node)
-            case Capture(item):
-                return f"({self.branch(item)})"
+            case Capture():
+                return self.capture(node)
         raise TypeError(node)
 
+    def capture(self, node: Capture) -> str:
+        return f"({f'?P<{node.name}>' if node.name else ''}{self.branch(node.item)})"
+
     def edge(self, node: Edge) -> str:
-        return node.spelling
+        return self.node(edge_as_looks(node)) if node == MARKED_WORD_EDGE else node.spelling
 
     def repeat(self, node: Repeat) -> str:
         item = self.node(node.item)
-        if not isinstance(node.item, Chars | Choice):
+        if not isinstance(node.item, Chars | Choice | Capture):
             item = f"(?:{item})"
         return item + self.quantifier(node.low, node.high) + node.greed
 
@@ -73,11 +79,25 @@ class Printer:
     def chars(self, node: Chars) -> str:
         if node == DOT:
             return "."
+        if r"\i" in node.members or r"\I" in node.members:
+            return self.with_marks(node)
         if len(node.members) == 1 and not node.negated and len(member := node.members[0]) < 3:
             return member if member in SHORTHANDS else self.character(member, self.special)
         # A hyphen needs no backslash at the end.
         members = "".join(self.member(member) for member in dict.fromkeys(node.members) if member != "-")
         return f"[{'^' * node.negated}{members}{'-' * ('-' in node.members)}]"
+
+    def with_marks(self, node: Chars) -> str:
+        """`re` has no shorthand for the combining marks, so they are listed."""
+        plain = _without_marks(node)
+        if node.members == (r"\I",):
+            return self.chars(Chars((r"\i",), not node.negated))
+        if r"\I" not in node.members:
+            return self.chars(Chars((*plain.members, *_mark_ranges()), node.negated))
+        gained, lost = charset_of(node) - charset_of(plain), charset_of(plain) - charset_of(node)
+        if lost:
+            return f"(?:(?!{self.chars(as_chars(lost))}){self.chars(plain)})"
+        return self.node(Choice((plain, as_chars(gained))) if gained else plain)
 
     def member(self, member: str) -> str:
         if member in SHORTHANDS:
@@ -95,13 +115,34 @@ class Printer:
         return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
+@cache
+def _mark_ranges() -> tuple[str, ...]:
+    r"""The marks, for a set that has `\w`: a range may run over letters, so that fewer are needed."""
+    words = charset_of(WORD)
+    spans = (CharSet.of_ranges([span]) & marks() for span in (words | marks()).ranges())
+    ends = [(runs[0][0], runs[-1][1]) for span in spans if (runs := list(span.ranges()))]
+    return as_chars(CharSet.of_ranges(ends)).members
+
+
 def _is_visible(character: str) -> bool:
     from unicodedata import category
 
     return character.isprintable() and not category(character).startswith("M")
 
 
+class _Brief(Printer):
+    """For messages, which can do without the list of combining marks."""
+
+    def with_marks(self, node: Chars) -> str:
+        return self.chars(_without_marks(node))
+
+
+def _without_marks(node: Chars) -> Chars:
+    return Chars(tuple(_WITHOUT_MARKS.get(member, member) for member in node.members), node.negated)
+
+
 PYTHON = Printer()
+BRIEF = _Brief()
 
 
 @lru_cache(maxsize=4096)

@@ -3,8 +3,19 @@
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from suchas.regex.ast import LINE_START, WORD, WORD_EDGE, Capture, Chars, Choice, Concat, Look, Node, Repeat
-from suchas.regex.charset import NOTHING, CharSet, charset_of, union
+from suchas.regex.ast import (
+    LINE_START,
+    TEXT_START,
+    WORDS,
+    Capture,
+    Chars,
+    Choice,
+    Concat,
+    Look,
+    Node,
+    Repeat,
+)
+from suchas.regex.charset import EVERYTHING, NOTHING, CharSet, charset_of, union
 
 
 class Properties(NamedTuple):
@@ -46,6 +57,12 @@ def properties_of(node: Node) -> Properties:
         case Capture(item):
             return properties_of(item)
     return Properties(can_fail=True, required=_required_behind(node))
+
+
+def outermost(node: Node, *, last: bool) -> CharSet:
+    """What the first, or last, character that the node consumes can be. Anything, if it may consume none."""
+    properties = properties_of(node)
+    return EVERYTHING if properties.can_be_empty else properties.last if last else properties.first
 
 
 def _in_sequence(one: Properties, other: Properties) -> Properties:
@@ -92,9 +109,12 @@ def _of_repeat(item: Properties, low: int, high: int | None) -> Properties:
 def _required_behind(assertion: Node) -> tuple[CharSet, ...]:
     if assertion == LINE_START:
         return (CharSet.of("\n"),)
-    if assertion == WORD_EDGE:
-        return (~charset_of(WORD),)
+    if assertion == TEXT_START:
+        return (NOTHING,)
+    if word := WORDS.get(assertion):
+        return (~charset_of(word),)
+    if isinstance(assertion, Look) and assertion.behind and not assertion.negated:
+        return properties_of(assertion.item).required
     if isinstance(assertion, Look) and assertion.behind and isinstance(assertion.item, Chars):
-        seen = charset_of(assertion.item)
-        return (~seen if assertion.negated else seen,)
+        return (~charset_of(assertion.item),)
     return ()

@@ -1,86 +1,188 @@
-"""A field's rule for text: patterns joined into one regex, and how that regex is run."""
+"""A field's rule for text: regexes that are tried in order, and how they are run."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
+from zlib import crc32
 
 import msgspec
+from msgspec.structs import force_setattr, replace
 
-from suchas.regex.ast import Capture, Node, items_of
-from suchas.regex.parser import parse
-from suchas.regex.printer import PYTHON, compiled
-from suchas.regex.scanner import Scanner
+from suchas.regex import natural, nfa
+from suchas.regex.ast import Node, has_line_edges
+from suchas.regex.groups import with_value_groups
+from suchas.regex.linearity import backtracking
+from suchas.regex.parser import UnsupportedSyntaxError, checked, parse
+from suchas.regex.printer import PYTHON
+from suchas.regex.scanner import Scanner, VerbatimScanner
+
+_LEADING_FLAGS = re.compile(r"(?:\(\?[a-zA-Z]+\))+")
+
+
+class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A part of a rule that is explained by name, as in "a date such as 3 May 2027"."""
+
+    regex: str
+    meaning: str
 
 
 class RegexRule(
-    msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, tag="regex", tag_field="kind"
+    msgspec.Struct,
+    frozen=True,
+    dict=True,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+    tag="regex",
+    tag_field="kind",
 ):
-    """Python regexes, tried in order at each position. No pattern at all extracts nothing."""
+    """Python regexes, tried in order at each position. No pattern at all extracts nothing.
+
+    The value is the group named `group`, else the first group that took part, else the whole match.
+    An empty value is no value.
+    """
 
     patterns: tuple[str, ...]
+    natural: bool = False
+    """Whether the patterns have the reading in `natural.py`. Otherwise they mean what `re` means."""
+    kinds: tuple[Kind, ...] = ()
+    group: str | None = None
+    checksum: str | None = None
+    """Of the patterns that are `natural`. Once somebody has edited them, they mean what `re` means."""
+
+    def __post_init__(self) -> None:
+        if self.natural:
+            checksum = f"{crc32(ascii(self.patterns).encode()):08x}"
+            is_edited = self.checksum not in (None, checksum)
+            force_setattr(self, "natural", not is_edited)
+            force_setattr(self, "checksum", None if is_edited else checksum)
 
     @classmethod
-    def of(cls, patterns: Iterable[Node]) -> "RegexRule":
-        return cls(tuple(map(PYTHON.node, patterns)))
+    def of(cls, patterns: Iterable[Node], natural: bool = False, kinds: Iterable[Kind] = ()) -> "RegexRule":
+        return cls(tuple(PYTHON.regex([pattern]) for pattern in patterns), natural, tuple(kinds))
+
+    @classmethod
+    def written(cls, pattern: str, field: str) -> "RegexRule":
+        """A regex that somebody wrote for a field. Raises `SuchasError` unless `re` accepts it."""
+        return cls((pattern,)).for_field(field)
+
+    @classmethod
+    def by_lines(cls, patterns: Iterable[str]) -> "RegexRule":
+        """Patterns whose `^` and `$` stand at the ends of every line."""
+        marked = (f"(?m){pattern.removeprefix('(?m)')}" for pattern in patterns)
+        return cls(tuple(each if _needs_its_flag(each) else each.removeprefix("(?m)") for each in marked))
+
+    def for_field(self, field: str) -> "RegexRule":
+        """The rule, checked, and with the group that is named for the field as its value."""
+        names = {name for pattern in self.patterns for name in checked(pattern).groupindex}
+        return replace(self, group=field) if field in names else self
 
     @cached_property
     def trees(self) -> tuple[Node, ...]:
-        return tuple(map(parse, self.patterns))
+        """The patterns as they are shown, with only the groups that can be values.
+
+        Raises `UnsupportedSyntaxError` for a backreference and the like.
+        """
+        return tuple(with_value_groups(parse(pattern), self.group) for pattern in self.patterns)
 
     @cached_property
-    def regex(self) -> re.Pattern[str]:
-        """The regex that is shown. What is run gives the same values, sooner."""
-        return re.compile(PYTHON.regex(with_even_captures(self.trees)))
+    def exact_trees(self) -> tuple[Node, ...]:
+        """`trees`, with the natural reading spelt out."""
+        return tuple(map(natural.spelt_out, self.trees)) if self.natural else self.trees
 
     @cached_property
-    def _scanner(self) -> Callable[..., Scanner]:
-        return cache(partial(Scanner, with_even_captures(self.trees)))
+    def caution(self) -> str | None:
+        """A sentence for the user, if a regex may take more than linear time."""
+        if not self.has_trees:
+            return "The regex refers back to a group or nests deeply, and may take more than linear time."
+        risks = [backtracking(tree) for tree in self.trees]
+        if not all(map(nfa.is_supported, self.trees)) and not all(risk.is_linear for risk in risks):
+            return "The regex may take more than linear time: on some texts it tries a stretch over and over."
+        if any(risk.is_exponential for risk in risks):
+            return (
+                "The regex can divide a text in very many ways, and may take more than linear time in `re` "
+                "and engines like it. suchas runs it in linear time, but slowly."
+            )
+        return None
+
+    @cached_property
+    def has_trees(self) -> bool:
+        return all(map(_has_tree, self.patterns))
+
+    @cached_property
+    def _scanner(self) -> Callable[[bool, bool, bool], Scanner | VerbatimScanner]:
+        @cache
+        def scanner(is_ascii: bool, has_marks: bool, is_line: bool) -> Scanner | VerbatimScanner:
+            if not self.has_trees:
+                return VerbatimScanner(self.patterns, self.group)
+            trees = tuple(map(natural.with_line_ends, self.trees)) if self.natural else self.trees
+            return Scanner(self.exact_trees if has_marks else trees, is_ascii, is_line)
+
+        return scanner
+
+    def _scanner_for(self, text: str, is_line: bool = False) -> Scanner | VerbatimScanner:
+        if text.isascii():
+            return self._scanner(True, False, is_line)
+        return self._scanner(False, self.natural and natural.has_marks(text), is_line)
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """Where the values are. An empty match is no value."""
-        for found in self._scanner(text.isascii()).regex.finditer(text):
-            start, end = found.span(found.lastindex or 0)
-            if start < end:
-                yield start, end
+        """Where the values are."""
+        return self._scanner_for(text).spans(text)
 
     def values(self, text: str) -> list[str]:
-        return self._scanner(text.isascii()).values(text)
+        return self._scanner_for(text).values(text)
 
     def values_of_each(
         self, texts: Sequence[str], not_ascii: Sequence[int], are_lines: bool
     ) -> list[list[str]]:
         """`values` for each text. All are ASCII but those numbered."""
         if not not_ascii:
-            return self._scanner(True, are_lines).values_of_each(texts)
+            return self._scanner(True, False, are_lines).values_of_each(texts)
         ascii_texts = [text if text.isascii() else "" for text in texts]
-        found = self._scanner(True, are_lines).values_of_each(ascii_texts)
-        others = self._scanner(False, are_lines).values_of_each([texts[number] for number in not_ascii])
-        for number, values in zip(not_ascii, others, strict=True):
+        found = self._scanner(True, False, are_lines).values_of_each(ascii_texts)
+        others = [texts[number] for number in not_ascii]
+        scanner = self._scanner_for("".join(others), are_lines)
+        for number, values in zip(not_ascii, scanner.values_of_each(others), strict=True):
             found[number] = values
         return found
 
     def branches(self, text: str) -> Iterator[tuple[int, int, int]]:
         """As `spans`, each with the number of the pattern that found it."""
         if len(self.patterns) == 1:
-            yield from ((start, end, 0) for start, end in self.spans(text))
-            return
-        regexes = [compiled(tree) for tree in self.trees]
-        for found in self.regex.finditer(text):
-            start, end = found.span(found.lastindex or 0)
-            if start < end:
-                branch = next(n for n, regex in enumerate(regexes) if regex.match(text, found.start()))
-                yield start, end, branch
+            return ((start, end, 0) for start, end in self.spans(text))
+        return self._scanner_for(text).branches(text)
 
     def __str__(self) -> str:
-        return self.regex.pattern
+        """The patterns as one regex, each as it was written."""
+        if len(self.patterns) < 2:
+            return checked(self.patterns[0]).pattern if self.patterns else "(?!)"
+        bare = [pattern.removeprefix("(?m)") for pattern in self.patterns]
+        flagged = [pattern != each for pattern, each in zip(self.patterns, bare, strict=True)]
+        shares_flag = any(flagged) and not any(
+            _needs_its_flag(f"(?m){each}")
+            for each, has_flag in zip(bare, flagged, strict=True)
+            if not has_flag
+        )
+        options = list(map(_with_scoped_flags, bare if shares_flag else self.patterns))
+        if any(checked(pattern).groups for pattern in self.patterns):
+            options = [option if checked(option).groups else f"({option})" for option in options]
+        return "(?m)" * shares_flag + "|".join(options)
 
 
-def with_even_captures(patterns: tuple[Node, ...]) -> tuple[Node, ...]:
-    """The patterns, all with a capture if any has one, so that the value is the group that took part."""
-    captured = [any(isinstance(item, Capture) for item in items_of(pattern)) for pattern in patterns]
-    if not any(captured):
-        return patterns
-    return tuple(
-        pattern if has_capture else Capture(pattern)
-        for pattern, has_capture in zip(patterns, captured, strict=True)
-    )
+def _has_tree(pattern: str) -> bool:
+    try:
+        parse(pattern)
+    except UnsupportedSyntaxError:
+        return False
+    return True
+
+
+def _needs_its_flag(pattern: str) -> bool:
+    return not _has_tree(pattern) or has_line_edges(parse(pattern))
+
+
+def _with_scoped_flags(pattern: str) -> str:
+    """`(?i)a` as `(?i:a)`, which can stand among other options."""
+    if not (flags := _LEADING_FLAGS.match(pattern)):
+        return pattern
+    letters, rest = "".join(filter(str.isalpha, flags[0])), pattern[flags.end() :]
+    return f"(?{letters}:{rest}\n)" if "x" in letters else f"(?{letters}:{rest})"

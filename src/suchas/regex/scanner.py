@@ -1,29 +1,39 @@
 """A rule's patterns compiled for one kind of text, in the form that `re` runs fastest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from suchas.regex.ast import (
+    EMPTY,
+    LAST_LINE_END,
     LINE_START,
+    MARKED_WORD_EDGE,
+    TEXT_END,
     TEXT_START,
     Capture,
     Chars,
     Look,
     Node,
+    captures_in,
     character_of,
     concat,
+    either,
     items_of,
     map_children,
     walk,
 )
 from suchas.regex.charset import charset_of
-from suchas.regex.optimizer import hastened, in_ascii, unrolled
+from suchas.regex.groups import is_plain, value_span, with_even_captures
+from suchas.regex.optimizer import hastened, in_ascii, one_sided_word_edges, unrolled
+from suchas.regex.parser import checked
 from suchas.regex.printer import PYTHON
 from suchas.regex.properties import properties_of
+from suchas.regex.search import Search
 
 _LINES_TRIED = 16
+_IN_ONE_LINE: dict[Node, Node] = {LINE_START: TEXT_START, LAST_LINE_END: TEXT_END}
 
 
 class Scanner:
@@ -32,24 +42,61 @@ class Scanner:
     def __init__(self, patterns: Sequence[Node], is_ascii: bool, is_line: bool = False) -> None:
         if is_ascii:
             patterns = list(map(in_ascii, patterns))
-        patterns = list(map(unrolled, patterns))
+        elif any(node == MARKED_WORD_EDGE for pattern in patterns for node in walk(pattern)):
+            patterns = list(map(one_sided_word_edges, patterns))
         if is_line:
             patterns = list(map(_in_one_line, patterns))
+        self._as_given = patterns
+        self._search = Search(either(patterns))
+        # The rewrites for speed, and `findall`, need the value in one place.
+        self._are_plain = all(map(is_plain, patterns))
+        if self._are_plain:
+            patterns = list(map(unrolled, with_even_captures(patterns)))
         self._patterns = patterns
         self._flags = re.ASCII if is_ascii else re.NOFLAG
         # `re` tries a regex that opens with \A only once, which nothing beats.
         is_anchored = all(items_of(pattern)[:1] == (TEXT_START,) for pattern in patterns)
-        fastest = patterns if is_anchored else hastened(patterns, is_ascii)
+        fastest = patterns if is_anchored or not self._are_plain else hastened(patterns, is_ascii)
         self.regex = self._compiled(fastest)
         self._skips_ahead = is_anchored or all(map(_opens_with_word, fastest))
         self._findall_is_exact = self.regex.groups <= 1 and all(map(_is_never_empty, patterns))
 
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        spans: Iterator[tuple[int, int]]
+        if not self._search.suits_re(text):
+            spans = map(value_span, self._search.matches(text))
+        elif self._are_plain:
+            spans = (found.span(found.lastindex or 0) for found in self.regex.finditer(text))
+        else:
+            spans = (value_span(found.regs) for found in self.regex.finditer(text))
+        return ((start, end) for start, end in spans if start < end)
+
+    def branches(self, text: str) -> Iterator[tuple[int, int, int]]:
+        search, ends = self._branch_search
+        for groups in search.matches(text):
+            branch = next(number for number, end in enumerate(ends[1:]) if groups[end][0] >= 0)
+            start, end = value_span((groups[0], *groups[ends[branch] + 1 : ends[branch + 1]]))
+            if start < end:
+                yield start, end, branch
+
+    @cached_property
+    def _branch_search(self) -> tuple[Search, list[int]]:
+        """Each pattern closed by an empty group that tells it from the others, and those groups' numbers."""
+        closed = [concat([pattern, Capture(EMPTY)]) for pattern in self._as_given]
+        return Search(either(closed)), list(
+            accumulate((len(captures_in(each)) for each in closed), initial=0)
+        )
+
     def values(self, text: str) -> list[str]:
+        if not (self._are_plain and self._search.suits_re(text)):
+            return [text[start:end] for start, end in self.spans(text)]
         found = self.regex.findall(text)
         return found if self._findall_is_exact else _tidied(found)
 
     def values_of_each(self, texts: Sequence[str]) -> list[list[str]]:
         """No Python code runs for a text, unless it pays."""
+        if not (self._are_plain and self._search.all_suit_re(texts)):
+            return list(map(self.values, texts))
         find = self.regex.findall
         if self._gate_pays(texts):
             passes = self._gate.search
@@ -74,6 +121,38 @@ class Scanner:
         return re.compile(PYTHON.regex(patterns), self._flags)
 
 
+class VerbatimScanner:
+    """Regexes that have no tree, run by `re` as they are written."""
+
+    def __init__(self, patterns: Sequence[str], group: str | None) -> None:
+        self._regexes, self._group = list(map(checked, patterns)), group
+
+    def branches(self, text: str) -> Iterator[tuple[int, int, int]]:
+        """Each regex is run by itself, since joining them would renumber their groups."""
+        searches = [regex.finditer(text) for regex in self._regexes]
+        upcoming = [next(search, None) for search in searches]
+        while waiting := [(found.start(), branch, found) for branch, found in enumerate(upcoming) if found]:
+            _, branch, found = min(waiting)
+            is_named = self._group in found.re.groupindex
+            start, end = found.span(self._group or 0) if is_named else value_span(found.regs)
+            if start < end:
+                yield start, end, branch
+            upcoming[branch] = next(searches[branch], None)
+            for other, overtaken in enumerate(upcoming):
+                if overtaken and overtaken.start() < found.end():
+                    searches[other] = self._regexes[other].finditer(text, found.end())
+                    upcoming[other] = next(searches[other], None)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        return ((start, end) for start, end, _ in self.branches(text))
+
+    def values(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in self.spans(text)]
+
+    def values_of_each(self, texts: Sequence[str]) -> list[list[str]]:
+        return list(map(self.values, texts))
+
+
 def _tidied(found: list[str]) -> list[str]:
     """Of several groups one took part, and an empty match is no value."""
     return list(filter(None, map("".join, found)))
@@ -84,7 +163,7 @@ def _opens_with_word(pattern: Node) -> bool:
 
 
 def _in_one_line(node: Node) -> Node:
-    return TEXT_START if node == LINE_START else map_children(node, _in_one_line)
+    return _IN_ONE_LINE.get(node) or map_children(node, _in_one_line)
 
 
 def _is_never_empty(pattern: Node) -> bool:

@@ -87,7 +87,7 @@ def test_an_export_extracts_what_the_rule_does(target):
     realistic = EVERYWHERE if target in ("re2", "rust") else EVERYWHERE + WITH_LOOKAROUND
     arbitrary = [rule for rule in (random_rule(rng) for _ in range(40)) if is_exportable(rule, target)]
     assert len(arbitrary) >= 15
-    rules = [*(RegexRule(tuple(patterns)) for patterns in realistic), *arbitrary]
+    rules = [*(RegexRule.by_lines(patterns) for patterns in realistic), *arbitrary]
     regexes = [export_regex(rule, target).pattern for rule in rules]
 
     answers = ENGINES[target]([(regex, texts) for regex in regexes])

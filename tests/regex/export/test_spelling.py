@@ -25,13 +25,13 @@ from suchas.regex.rule import RegexRule
     ],
 )
 def test_an_export_is_short(patterns, target, regex):
-    assert export_regex(RegexRule(tuple(patterns)), target).pattern == regex
+    assert export_regex(RegexRule.by_lines(patterns), target).pattern == regex
 
 
 @pytest.mark.parametrize(
     ("pattern", "target", "reason"),
     [
-        (r"\b\d{5}\b", "re2", "In '11111 11111' the rule finds '11111' at 0 and '11111' at 6, but"),
+        (r"(?<=,)a(?=,)", "re2", "In ',a,a,' the rule finds 'a' at 1 and 'a' at 3, but"),
         (r"\w++\d", "rust", "no possessive repeat"),
         (r"a(?!bc)\w+", "rust", r"nothing like \(\?!bc\)"),
         (r"(?:a{50}b){50}", "re2", "counts only to 1000"),

@@ -1,10 +1,10 @@
 import pytest
 
 from suchas.regex.ast import items_of
-from suchas.regex.linearity import ExplosiveError
 from suchas.regex.parser import parse
 from suchas.regex.printer import PYTHON
 from suchas.text.learn.branch import Branch, phenotype
+from suchas.text.learn.safety import ExplosiveError
 
 
 def made_linear(left, body, right):

@@ -4,25 +4,27 @@
 the rest. A rewrite that is not right for every pattern is kept only where `equivalence` proves it.
 """
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from suchas.errors import SuchasError
-from suchas.regex.ast import Look, Node
+from suchas.regex.ast import Look, Node, captures_in
 from suchas.regex.export import dialects
 from suchas.regex.export.dotnet import Dotnet
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare
 from suchas.regex.export.lookaround import without_lookaround
 from suchas.regex.export.rewrites import (
-    Parts,
     as_greedy,
-    choice,
     has_capture,
     is_zero_width,
-    one_sided_word_edges,
+    merged,
     parts_of,
     plain_branches,
     without_empty_value,
 )
+from suchas.regex.groups import is_plain
+from suchas.regex.optimizer import one_sided_word_edges
+from suchas.regex.parser import checked
+from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
 
@@ -38,27 +40,54 @@ _PRINTERS: dict[str, type[dialects.Python]] = {
 
 
 def export_regex(rule: RegexRule, target: str) -> Export:
+    if target == "python" and (export := _as_written(rule)):
+        return export
     branches = _branches_for(rule, target)
-    branches = _if_proved(branches, [without_empty_value(branch) for branch in branches])
-    if has_capture(branches):
-        branches = _if_proved(branches, [_merged(branches)])
-    if target == "pcre":
-        branches = _if_proved(branches, [_looking_ahead(branch) for branch in branches])
+    if all(map(is_plain, branches)) and not dialects.ends_with_a_skip(branches):
+        branches = _if_proved(branches, [without_empty_value(branch) for branch in branches])
+        if has_capture(branches):
+            branches = _if_proved(branches, [merged(branches)])
+        if target == "pcre":
+            branches = _if_proved(branches, [_looking_ahead(branch) for branch in branches])
     return _PRINTERS[target]().export(branches)
 
 
 def is_exportable(rule: RegexRule, target: str) -> bool:
     """Whether `export_regex` gives an export, without the proofs that only tidy it."""
     try:
-        _PRINTERS[target]().export(_branches_for(rule, target))
+        if target != "python" or not _as_written(rule):
+            _PRINTERS[target]().export(_branches_for(rule, target))
     except SuchasError:
         return False
     return True
 
 
+def _as_written(rule: RegexRule) -> Export | None:
+    """A single regex that means what `re` means, if there is nothing to tidy or no other way to spell it."""
+    if rule.natural or len(rule.patterns) != 1:
+        return None
+    [regex] = rule.patterns
+    groups = checked(regex).groups
+    try:
+        [branch] = plain_branches(rule.trees)
+    except (SuchasError, ValueError):
+        if rule.has_trees and not groups:
+            return None
+        value = (
+            f"the group named {rule.group}"
+            if rule.group
+            else "the first group that took part, or else the match"
+        )
+        return Export(regex, notes=(f"The value is {value}. Skip an empty one.",))
+    is_simple = is_plain(branch) and groups == len(captures_in(branch)) and regex == regex.strip()
+    if not is_simple or branch != rule.trees[0] or properties_of(parts_of(branch).value).can_be_empty:
+        return None
+    return replace(dialects.Python().export([branch]), pattern=regex)
+
+
 def _branches_for(rule: RegexRule, target: str) -> list[Node]:
-    branches = plain_branches(rule.trees)
-    if target != "python":
+    branches = plain_branches(rule.exact_trees)
+    if target != "python" or rule.natural:
         branches = [one_sided_word_edges(branch) for branch in branches]
     if target in ("javascript", "dotnet"):
         return _if_proved(branches, [as_greedy(branch) for branch in branches])
@@ -68,11 +97,6 @@ def _branches_for(rule: RegexRule, target: str) -> list[Node]:
 def _if_proved(branches: list[Node], plainer: list[Node]) -> list[Node]:
     """Both are fine to export, so the plainer is not worth a long wait."""
     return plainer if compare(branches, plainer, SMALL_EFFORT).proved else branches
-
-
-def _merged(branches: Sequence[Node]) -> Node:
-    """All the branches around one group, which is the same only if their parts can't be mixed."""
-    return Parts(*map(choice, zip(*map(parts_of, branches), strict=True))).branch()
 
 
 def _looking_ahead(branch: Node) -> Node:

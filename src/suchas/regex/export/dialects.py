@@ -9,25 +9,35 @@ from itertools import count
 
 from suchas.errors import SuchasError
 from suchas.regex import ast
-from suchas.regex.ast import SHORTHANDS, Chars, Edge, Greed, Look, Node, Repeat, concat, items_of, walk
-from suchas.regex.charset import ASTRAL, EVERYTHING, NOTHING, as_chars, charset_of
+from suchas.regex.ast import (
+    SHORTHANDS,
+    Capture,
+    Chars,
+    Edge,
+    Greed,
+    Look,
+    Node,
+    Repeat,
+    captures_in,
+    concat,
+    edge_as_looks,
+    items_of,
+    walk,
+)
+from suchas.regex.charset import ASTRAL, EVERYTHING, NOTHING, SURROGATES, CharSet, charset_of, union
 from suchas.regex.export import limits
-from suchas.regex.export.rewrites import EDGE_LOOKS, choice, has_capture, parts_of
-from suchas.regex.printer import PYTHON, Printer
+from suchas.regex.export.classes import cover
+from suchas.regex.export.lookaround import NOT_ASCII_WORD_EDGE
+from suchas.regex.export.rewrites import choice, has_capture, parts_of
+from suchas.regex.groups import is_plain, with_even_captures
+from suchas.regex.linearity import backtracking
+from suchas.regex.printer import BRIEF, Printer
 from suchas.regex.properties import properties_of
 from suchas.renderings import Export
 
 _MAX_RE2_COUNT = 1000
 _FIRST_GROUP = "The value is group 1; the rest of the match is context."
-# What a negated shorthand such as \W leaves out is some of these.
-_KINDS = {
-    r"\w": Chars((r"\w",)),
-    r"\p{L}\p{N}": Chars((r"\W", "_"), negated=True),
-    r"\p{L}\p{Nl}\p{No}": Chars((r"\W", r"\d", "_"), negated=True),
-    r"\d": ast.DIGIT,
-    "_": Chars(("_",)),
-    r"\s": ast.SPACE,
-}
+_MOST_MEMBERS_AS_WRITTEN = 24
 
 
 class Python(Printer):
@@ -36,9 +46,11 @@ class Python(Printer):
     group_opening = "(?P<value{}>"
     nothing = "(?!)"
     outer_flags = ""
+    backtracks = True
 
     def __init__(self) -> None:
         self.notes: list[str] = []
+        self._openings = map(self.group_opening.format, count(1))
 
     def export(self, branches: Sequence[Node]) -> Export:
         # A space at either end would be lost in copying.
@@ -49,6 +61,8 @@ class Python(Printer):
             if has_capture([branch])
         ):
             self.notes.append("Skip a match whose group is empty: it is no value.")
+        if self.backtracks and not all(backtracking(branch).is_linear for branch in branches):
+            self.notes.append("On a very long line or token, this engine may take more than linear time.")
         return Export(regex, self.outer_flags, notes=tuple(dict.fromkeys(self.notes)))
 
     def regex(self, patterns: Sequence[Node]) -> str:
@@ -63,6 +77,11 @@ class Python(Printer):
     def branches(self, branches: Sequence[Node]) -> str:
         if not has_capture(branches):
             return "|".join(map(self.branch, branches))
+        if ends_with_a_skip(branches):
+            self.notes.append(_FIRST_GROUP)
+            return "|".join(self.grouped(branch, "(") for branch in branches)
+        if not all(map(is_plain, branches)):
+            return self.nested(branches)
         if len(branches) > 1:
             return self.named(branches)
         self.notes.append(_FIRST_GROUP)
@@ -70,12 +89,25 @@ class Python(Printer):
 
     def named(self, branches: Sequence[Node]) -> str:
         self.notes.append("The value is the group that took part in the match: value1, value2 and so on.")
-        openings = map(self.group_opening.format, count(1))
-        return "|".join(map(self.grouped, branches, openings))
+        return "|".join(map(self.branch, with_even_captures(branches)))
+
+    def nested(self, branches: Sequence[Node]) -> str:
+        self.notes.append(
+            "The value is the first of the groups value1, value2 and so on that took part, or else the match."
+        )
+        return "|".join(map(self.branch, branches))
+
+    def capture(self, node: Capture) -> str:
+        return f"{next(self._openings)}{self.branch(node.item)})"
 
     def grouped(self, branch: Node, opening: str) -> str:
         before, value, after = parts_of(branch)
         return f"{self.node(before)}{opening}{self.branch(value)}){self.node(after)}"
+
+
+def ends_with_a_skip(branches: Sequence[Node]) -> bool:
+    """Whether the second of two branches only skips text, and never has a value."""
+    return len(branches) == 2 and is_plain(branches[0]) and captures_in(branches[1]) == [Capture(ast.EMPTY)]
 
 
 class Foreign(Python):
@@ -86,10 +118,13 @@ class Foreign(Python):
     digit = r"\p{Nd}"
     space = r"\t-\r\x1c-\x1f\x85\p{Z}"
     text_end = r"\z"
+    known = EVERYTHING
+    """The characters that a set can hold."""
+    nests_sets = False
 
     def edge(self, node: Edge) -> str:
-        if node == ast.WORD_EDGE:
-            return self.node(EDGE_LOOKS[node])
+        if node in ast.WORDS:
+            return self.node(edge_as_looks(node))
         return self.text_end if node == ast.TEXT_END else node.spelling
 
     def chars(self, node: Chars) -> str:
@@ -101,23 +136,44 @@ class Foreign(Python):
             return self.character(character, self.special)
         if charset_of(node) in (NOTHING, EVERYTHING):
             return r"[\s\S]" if charset_of(node) else r"[^\s\S]"
-        members, negated = self.set_of(node)
-        return f"[{'^' * negated}{members}]"
+        has_opposite = any(member in SHORTHANDS and member.isupper() for member in node.members)
+        if has_opposite or r"\i" in node.members or len(node.members) > _MOST_MEMBERS_AS_WRITTEN:
+            return self.by_categories(charset_of(node))
+        return self.bracketed(self.listed(node.members), node.negated)
 
-    def set_of(self, node: Chars) -> tuple[str, bool]:
-        """What stands between the brackets, and whether it is negated."""
-        if not any(member in SHORTHANDS and member.isupper() for member in node.members):
-            members = "".join(self.member(member) for member in node.members if member != "-")
-            return members + "-" * ("-" in node.members), node.negated
-        left_out = charset_of(Chars(node.members, negated=True))
-        kinds: list[str] = []
-        for kind, chars in _KINDS.items():
-            if charset_of(chars) <= left_out:
-                kinds.append(self.member(kind) if kind in SHORTHANDS else kind)
-                left_out -= charset_of(chars)
-        if left_out:
-            return self.set_of(as_chars(charset_of(node)))
-        return "".join(kinds), not node.negated
+    def by_categories(self, charset: CharSet) -> str:
+        r"""The shorter of a union of categories, and the opposite of one with the exceptions put back."""
+        inside, outside = cover(charset & self.known, self.known), cover(self.known - charset, self.known)
+        nearly = [self.bracketed(rf"\P{{{name}}}{self.ranges(lost)}", True) for name, lost in inside.partial]
+        whole = self.categories(inside.whole) + self.ranges(inside.rest)
+        others = self.categories([*outside.whole, *dict(outside.partial)])
+        others += self.ranges(outside.rest) + self.ranges(~self.known & SURROGATES)
+        put_back = self.ranges(union(lost for _, lost in outside.partial))
+        spellings = [self.united(whole, nearly)]
+        if others:
+            spellings.append(self.united(put_back, [self.bracketed(others, True)]))
+        return min(spellings, key=len)
+
+    def united(self, members: str, sets: Sequence[str]) -> str:
+        if self.nests_sets and (members or len(sets) > 1):
+            return f"[{''.join(sets)}{members}]"
+        options = [self.bracketed(members, False), *sets] if members else sets
+        return options[0] if len(options) == 1 else f"(?:{'|'.join(options)})"
+
+    def categories(self, names: Sequence[str]) -> str:
+        return "".join(rf"\p{{{name}}}" for name in names)
+
+    def ranges(self, charset: CharSet) -> str:
+        spaces = charset_of(ast.SPACE)
+        shorthand, rest = (self.space, charset - spaces) if spaces <= charset else ("", charset)
+        runs = ("-".join(map(chr, dict.fromkeys(run))) for run in rest.ranges())
+        return shorthand + "".join(map(super().member, runs))
+
+    def listed(self, members: Sequence[str]) -> str:
+        return "".join(self.member(member) for member in members if member != "-") + "-" * ("-" in members)
+
+    def bracketed(self, members: str, negated: bool) -> str:
+        return f"[{'^' * negated}{members}]"
 
     def member(self, member: str) -> str:
         return {r"\d": self.digit, r"\w": r"\p{L}\p{N}_", r"\s": self.space}.get(member) or super().member(
@@ -139,7 +195,7 @@ class Perlish(Foreign):
         return concat(
             ast.map_children(item, self._with_sure_line_starts)
             if item != ast.LINE_START or properties_of(concat(items[index:])).shortest
-            else EDGE_LOOKS[item]
+            else edge_as_looks(item)
             for index, item in enumerate(items)
         )
 
@@ -152,7 +208,7 @@ class Pcre(Perlish):
 
     def branches(self, branches: Sequence[Node]) -> str:
         r"""With `\K` the value is the whole match, which is what `grep -o` prints."""
-        if not has_capture(branches):
+        if not has_capture(branches) or not all(map(is_plain, branches)):
             return super().branches(branches)
         split = [parts_of(branch) for branch in branches]
         if all(
@@ -171,13 +227,13 @@ class Pcre(Perlish):
         self.notes.append(_FIRST_GROUP)
         return f"(?|{'|'.join(self.grouped(branch, '(') for branch in branches)})"
 
-    def set_of(self, node: Chars) -> tuple[str, bool]:
-        members, negated = super().set_of(node)
+    def bracketed(self, members: str, negated: bool) -> str:
         looks_like_posix = members[0] in ":.=" and members[0] in members[1:][-1:]
-        return "\\" * looks_like_posix + members, negated
+        return super().bracketed("\\" * looks_like_posix + members, negated)
 
 
 class Java(Perlish):
+    nests_sets = True
     special_in_set = Printer.special_in_set | {"&"}
 
     def regex(self, patterns: Sequence[Node]) -> str:
@@ -197,7 +253,7 @@ class Java(Perlish):
 def _looks_back_at_astral(node: Node) -> bool:
     if isinstance(node, Look) and node.behind:
         return any(isinstance(part, Chars) and charset_of(part) & ASTRAL for part in walk(node))
-    return node == ast.WORD_EDGE
+    return node in ast.WORDS
 
 
 class JavaScript(Foreign):
@@ -208,7 +264,8 @@ class JavaScript(Foreign):
     outer_flags = "gu"
 
     def __init__(self) -> None:
-        self.notes = ["Use the flags gu."]
+        super().__init__()
+        self.notes.append("Use the flags gu.")
         self._helpers = count(1)
 
     def flags(self, nodes: set[Node]) -> str:
@@ -216,7 +273,7 @@ class JavaScript(Foreign):
 
     def branches(self, branches: Sequence[Node]) -> str:
         helped = any(map(_needs_helper, (node for branch in branches for node in walk(branch))))
-        if not helped or (has_capture(branches) and len(branches) > 1):
+        if not helped or (has_capture(branches) and len(branches) > 1) or not all(map(is_plain, branches)):
             return super().branches(branches)
         self.notes.append("The value is the group named value.")
         return self.grouped(branches[0] if len(branches) == 1 else choice(branches), "(?<value>")
@@ -250,7 +307,14 @@ class Unrolling(Foreign):
 
     group_opening = Python.group_opening
     nothing = r"[^\s\S]"
+    backtracks = False
     limit: limits.Limit
+    ascii_edges: tuple[str, str]
+
+    def node(self, node: Node) -> str:
+        if node in (ast.ASCII_WORD_EDGE, NOT_ASCII_WORD_EDGE):
+            return self.ascii_edges[node == NOT_ASCII_WORD_EDGE]
+        return super().node(node)
 
     def regex(self, patterns: Sequence[Node]) -> str:
         limits.check_size(patterns, self.limit)
@@ -259,6 +323,7 @@ class Unrolling(Foreign):
 
 class Re2(Unrolling):
     limit = limits.RE2
+    ascii_edges = r"\b", r"\B"
 
     def repeat(self, node: Repeat) -> str:
         if isinstance(node.item, Chars) and node.low <= _MAX_RE2_COUNT < (node.high or 0):
@@ -267,14 +332,14 @@ class Re2(Unrolling):
                 Repeat(node.item, 0, limits.copies(node) - _MAX_RE2_COUNT, node.greed)
             )
         if _nested_copies(node) > _MAX_RE2_COUNT:
-            raise SuchasError(
-                f"That engine counts only to {_MAX_RE2_COUNT}: too few for {PYTHON.node(node)}."
-            )
+            raise SuchasError(f"That engine counts only to {_MAX_RE2_COUNT}: too few for {BRIEF.node(node)}.")
         return super().repeat(node)
 
 
 class Rust(Unrolling):
     limit = limits.RUST
+    ascii_edges = r"(?-u:\b)", r"(?-u:\B)"
+    nests_sets = True
     special_in_set = Printer.special_in_set | {"&", "~"}
     digit = r"\d"
     space = r"\s\x1c-\x1f"

@@ -14,8 +14,9 @@ from suchas.regex.charset import (
     charset_of,
 )
 from suchas.regex.export.dialects import Foreign
-from suchas.regex.export.rewrites import Parts, outermost, parts_of
-from suchas.regex.properties import properties_of
+from suchas.regex.export.rewrites import Parts, parts_of
+from suchas.regex.groups import is_plain
+from suchas.regex.properties import outermost, properties_of
 
 _FIRST_ASTRAL, _FIRST_HIGH, _FIRST_LOW, _HALVES = 0x10000, 0xD800, 0xDC00, 0x400
 
@@ -25,11 +26,12 @@ class _Units(Chars, frozen=True):
 
 
 class Dotnet(Foreign):
+    known = ~(ASTRAL | SURROGATES)
     digit = r"\d"
     space = r"\s\x1c-\x1f"
 
     def branches(self, branches: Sequence[Node]) -> str:
-        return super().branches([_with_units(branch) for branch in branches])
+        return super().branches([_with_units(branch) if is_plain(branch) else branch for branch in branches])
 
     def named(self, branches: Sequence[Node]) -> str:
         self.notes.append("The value is group 1, which the branches share under the name value.")
@@ -48,21 +50,24 @@ class Dotnet(Foreign):
     def chars(self, node: Chars) -> str:
         plain = Chars(node.members, node.negated)
         points = charset_of(plain)
-        if not points & ASTRAL or (
-            isinstance(node, _Units) and (points == EVERYTHING or self.set_of(plain)[1])
-        ):
+        if not points & ASTRAL:
             return super().chars(plain)
+        if isinstance(node, _Units):
+            return self._with_halves(plain)
         self.notes.append(
             r"The \ud800... lists are characters beyond U+FFFF, which .NET's classes leave out."
         )
-        options = [self._single_units(plain)] if points & ~ASTRAL else []
+        options = [self._single_units(points)] if points & self.known else []
         return f"(?:{'|'.join(options + self._pairs(points & ASTRAL))})"
 
-    def _single_units(self, node: Chars) -> str:
-        if charset_of(node) | ASTRAL == EVERYTHING:
-            return r"\P{Cs}"
-        members, negated = self.set_of(node)
-        return rf"[^\p{{Cs}}{members}]" if negated else super().chars(node)
+    def _single_units(self, points: CharSet) -> str:
+        return r"\P{Cs}" if self.known <= points else self.by_categories(points)
+
+    def _with_halves(self, node: Chars) -> str:
+        """A set with all astral characters, which then takes each of their two units."""
+        if node == ast.DOT or charset_of(node) == EVERYTHING:
+            return super().chars(node)
+        return self.bracketed(self.ranges(~charset_of(node) & self.known), negated=True)
 
     def _pairs(self, astral: CharSet) -> list[str]:
         """The characters as pairs of units. First units that share their second ones are listed together."""

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from suchas.regex.ast import Chars, Node, Repeat, map_children, walk
+from suchas.regex.ast import Chars, Look, Node, Repeat, captures_in, either, map_children, walk
 from suchas.regex.charset import (
     SURROGATES,
     charset_of,
     partition,
 )
 from suchas.regex.export.threads import END_OF_TEXT, Automaton, Past, Thread, searching, without_search
+from suchas.regex.groups import value_span
 from suchas.regex.properties import properties_of
-from suchas.regex.rule import RegexRule
+from suchas.regex.search import Search
 
 # Effort counts steps, not seconds, so that a rule exports alike on every machine.
 FULL_EFFORT = 300_000
@@ -57,7 +58,8 @@ def uncounted(node: Node) -> Node:
 
 
 def spans(branches: Sequence[Node], text: str) -> list[tuple[int, int]]:
-    return list(RegexRule.of(branches).spans(text))
+    found = (value_span(groups) for groups in Search(either(branches)).matches(text))
+    return [(start, end) for start, end in found if start < end]
 
 
 def _explore(first: Sequence[Node], second: Sequence[Node], effort: int) -> Verdict:
@@ -100,6 +102,7 @@ def _successors(automaton: Automaton, state: _State, character: str) -> Iterator
 
 
 def _can_stall(branch: Node) -> bool:
-    """Threads don't model what `re` does after an empty match, or an empty round of a repeat."""
+    """Threads don't model what `re` does after an empty match or round, or with a group in a lookaround."""
     looped = [node.item for node in walk(branch) if isinstance(node, Repeat) and node.low != node.high]
-    return any(properties_of(node).shortest == 0 for node in [branch, *looped])
+    peeks = any(isinstance(node, Look) and captures_in(node) for node in walk(branch))
+    return peeks or any(properties_of(node).can_be_empty for node in [branch, *looped])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from suchas.errors import SuchasError
 from suchas.regex.ast import Chars, Node, Repeat, children_of, walk
 from suchas.regex.charset import SURROGATES, CharSet, charset_of
-from suchas.regex.printer import PYTHON
+from suchas.regex.printer import BRIEF
 
 _LAST_OF_EACH_LENGTH = (0x7F, 0x7FF, 0xFFFF)
 
@@ -34,7 +34,7 @@ def check_size(patterns: Sequence[Node], limit: Limit) -> None:
     if size > limit.room:
         repeats = [node for pattern in patterns for node in walk(pattern) if copies(node) > 1]
         largest = max(repeats, key=lambda node: _size(node, limit), default=None)
-        cause = f" It compiles {PYTHON.node(largest)} to {copies(largest)} copies." if largest else ""
+        cause = f" It compiles {BRIEF.node(largest)} to {copies(largest)} copies." if largest else ""
         raise SuchasError(
             f"The regex is {size / limit.room:.1f} times the size that this engine takes.{cause}"
         )

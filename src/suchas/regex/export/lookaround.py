@@ -1,68 +1,84 @@
 r"""A rule for RE2 and Rust, which have no lookaround, no possessive repeat and not Python's `\b`.
 
-A guard is dropped where it is idle, and otherwise consumed. The result is used only if it is proved to
-extract the same from every text.
+A guard, which only looks at text, is dropped where it is idle, and otherwise turned into context that is
+consumed. That can hide a value, so the result is used only if it is proved to extract the same from any text.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, takewhile
 
 from suchas.errors import SuchasError
 from suchas.regex import ast
 from suchas.regex.ast import (
     EMPTY,
     SHORTHANDS,
+    WORDS,
+    Capture,
     Chars,
+    Choice,
+    Concat,
     Greed,
     Look,
     Node,
     Repeat,
+    captures_in,
     concat,
     items_of,
     map_children,
     walk,
 )
-from suchas.regex.charset import as_chars, charset_of
-from suchas.regex.export.equivalence import FULL_EFFORT, SMALL_EFFORT, compare, spans, uncounted
-from suchas.regex.export.rewrites import (
-    Parts,
-    as_greedy,
-    choice,
-    is_zero_width,
-    one_sided_word_edges,
-    parts_of,
-)
-from suchas.regex.printer import PYTHON
+from suchas.regex.charset import NOTHING, CharSet, as_chars, charset_of, partition
+from suchas.regex.export.equivalence import SMALL_EFFORT, compare, spans, uncounted
+from suchas.regex.export.rewrites import Parts, as_greedy, choice, is_zero_width, merged, options_of, parts_of
+from suchas.regex.groups import always_captures
+from suchas.regex.optimizer import one_sided_word_edges, openings_of
+from suchas.regex.printer import BRIEF
 from suchas.regex.properties import properties_of
 
 _OTHER_TARGETS = "Export it to python, pcre, java, javascript or dotnet."
+_ASCII_WORD = charset_of(WORDS[ast.ASCII_WORD_EDGE])
+NOT_ASCII_WORD_EDGE = Look(ast.ASCII_WORD_EDGE, behind=False, negated=True)
 
 
-def without_lookaround(branches: list[Node], effort: int = FULL_EFFORT) -> list[Node]:
+def without_lookaround(branches: list[Node]) -> list[Node]:
     """Branches that provably extract the same. Raises `SuchasError`, with a text that differs if it can."""
     greedy = [as_greedy(branch) for branch in branches]
-    nearest = [consumed(_without_idle_guards(branch)) for branch in greedy]
-    if guard := next((guard for branch in nearest for guard in guards_in(branch)), None):
-        raise SuchasError(f"That engine has nothing like {PYTHON.node(guard)} there. {_OTHER_TARGETS}")
+    if greedy == branches and not _guards_in(branches):
+        return branches
+    lacking = (
+        r"no lookaround and a different \b" if greedy == branches else "no possessive repeat or lookaround"
+    )
+    if any(captures_in(branch) and not always_captures(branch) for branch in branches):
+        raise SuchasError(
+            f"That engine has {lacking}, and the value is sometimes a group and sometimes the whole match. "
+            "Write groups that are not the value as (?:...)."
+        )
+    lean = [_without_idle_guards(branch) for branch in greedy]
+    nearest = [_consumed(branch) for branch in lean]
+    if guards := _guards_in(nearest):
+        raise SuchasError(f"That engine has nothing like {BRIEF.node(guards[0])} there. {_OTHER_TARGETS}")
     counterexamples: list[str] = []
-    for candidate in arrangements(nearest):
+    for candidate in chain(_arrangements(nearest), _resuming(merged(lean))):
         if any(spans(branches, text) != spans(candidate, text) for text in counterexamples):
             continue
-        proved, counterexample = compare(branches, candidate, effort)
+        proved, counterexample = compare(branches, candidate)
         if proved:
             return candidate
         if counterexample is None:
             break
         counterexamples.append(counterexample)
-    lacking = (
-        r"no lookaround and a different \b" if greedy == branches else "no possessive repeat or lookaround"
-    )
     reason = _difference(branches, nearest, counterexamples)
     raise SuchasError(f"That engine has {lacking}. {reason} {_OTHER_TARGETS}")
 
 
+def _guards_in(branches: Sequence[Node]) -> list[Node]:
+    nodes = (node for branch in branches for node in walk(branch))
+    return list(dict.fromkeys(node for node in nodes if isinstance(node, Look) or node in WORDS))
+
+
 def _without_idle_guards(branch: Node) -> Node:
     """Judged cheaply, on the branch alone. The proof of the whole rule has the last word."""
-    for guard in dict.fromkeys(guards_in(branch)):
+    for guard in _guards_in([branch]):
         fewer = _without(branch, guard)
         if compare([uncounted(branch)], [uncounted(fewer)], SMALL_EFFORT).proved:
             branch = fewer
@@ -74,7 +90,7 @@ def _without(node: Node, guard: Node) -> Node:
 
 
 def _difference(rule: Sequence[Node], nearest: Sequence[Node], counterexamples: list[str]) -> str:
-    regex = "|".join(map(PYTHON.node, nearest))
+    regex = "|".join(map(BRIEF.node, nearest))
     if not counterexamples:
         return f"The nearest regex is {regex}, and suchas could not prove that it always extracts the same."
     text = counterexamples[0]
@@ -82,27 +98,131 @@ def _difference(rule: Sequence[Node], nearest: Sequence[Node], counterexamples: 
 
 
 def _found(branches: Sequence[Node], text: str) -> str:
-    return (
-        " and ".join(f"{text[start:end]!r} at {start}" for start, end in spans(branches, text)) or "nothing"
-    )
+    found = (f"{text[start:end]!r} at {start}" for start, end in spans(branches, text))
+    return " and ".join(found) or "nothing"
 
 
-def guards_in(node: Node) -> Iterator[Node]:
-    return (part for part in walk(node) if isinstance(part, Look) or part == ast.WORD_EDGE)
-
-
-def consumed(branch: Node) -> Node:
+def _consumed(branch: Node) -> Node:
     r"""`(?<=port )\d{5}\b` as `port (\d{5})(?:\Z|\W)`. A guard that is not outermost stays."""
-    before, value, after = parts_of(branch)
-    if before == ast.WORD_EDGE:
-        value = with_word_end(value, behind=True)
-    if after == ast.WORD_EDGE:
-        value = with_word_end(value, behind=False)
-    before, value, after = parts_of(one_sided_word_edges(Parts(before, value, after).branch()))
+    before, value, after = _settled(branch)
     return Parts(_context(before, behind=True), value, _context(after, behind=False)).branch()
 
 
-def arrangements(branches: list[Node]) -> Iterator[list[Node]]:
+def _settled(branch: Node) -> Parts:
+    r"""The branch with what its guards ask of its own ends written into them: `\S+\b` as `\S*\w(?!\w)`."""
+    before, value, after = parts_of(branch)
+    if before in WORDS:
+        value = _with_end(value, charset_of(WORDS[before]), at_start=True)
+    if after in WORDS:
+        value = _with_end(value, charset_of(WORDS[after]), at_start=False)
+    before, value, after = parts_of(one_sided_word_edges(Parts(before, value, after).branch()))
+    context: list[Node] = []
+    for item in items_of(after):
+        if not (isinstance(item, Look) and item.behind and isinstance(item.item, Chars)):
+            context.append(item)
+            continue
+        allowed = ~charset_of(item.item) if item.negated else charset_of(item.item)
+        if properties_of(concat(context)).can_be_empty:
+            value = _with_end(value, allowed, at_start=False)
+        context = [_with_end(concat(context), allowed, at_start=False)]
+    return Parts(before, value, concat(context))
+
+
+def _with_end(node: Node, allowed: CharSet, at_start: bool) -> Node:
+    """About the same as the node where its first, or last, character has to be an allowed one."""
+    properties = properties_of(node)
+    if (properties.first if at_start else properties.last) <= allowed:
+        return node
+    match node:
+        case Chars():
+            return _narrowed(node, allowed)
+        case Repeat(item, 0, high, greed) if high != 1:
+            return Repeat(_with_end(Repeat(item, 1, high, greed), allowed, at_start), 0, 1, greed)
+        case Repeat(item, low, high, greed) if high != 1:
+            others = Repeat(item, low - 1, high and high - 1, greed)
+            return _joined([_with_end(item, allowed, at_start), others], at_start)
+        case Concat():
+            inwards = _inwards(node, at_start)
+            count = 1 + len(list(takewhile(lambda item: properties_of(item).can_be_empty, inwards)))
+            ends = [_with_end(item, allowed, at_start) for item in inwards[:count]]
+            return _joined([*ends, *inwards[count:]], at_start)
+    return map_children(node, lambda child: _with_end(child, allowed, at_start))
+
+
+def _narrowed(chars: Chars, allowed: CharSet) -> Chars:
+    """As a person would spell it, where that is easy."""
+    wanted = charset_of(chars) & allowed
+    spellings = [*WORDS.values(), Chars((*chars.members, *as_chars(~allowed).members), negated=True)]
+    return next((each for each in spellings if charset_of(each) == wanted), None) or as_chars(wanted)
+
+
+def _context(node: Node, behind: bool) -> Node:
+    """The node with the guards at its outer end as text."""
+    inwards = _inwards(node, behind)
+    guards = list(takewhile(lambda item: isinstance(item, Look) and item.behind == behind, inwards))
+    forbidden = [
+        option
+        for guard in guards
+        if isinstance(guard, Look) and guard.negated
+        for option in options_of(guard.item)
+    ]
+    if forbidden and all(isinstance(guard, Look) and guard.negated for guard in guards):
+        absence = _absence([_inwards(option, not behind) for option in forbidden], behind)
+        return node if absence is None else _joined([absence, *inwards[len(guards) :]], behind)
+    match inwards:
+        case Look(item, _, False), *inner if len(guards) == 1:
+            return _joined([_context(item, behind), *inner], behind)
+        case Choice(options), *inner:
+            return _joined([Choice(tuple(_context(option, behind) for option in options)), *inner], behind)
+    return node
+
+
+def _absence(forbidden: Sequence[Sequence[Node]], behind: bool) -> Node | None:
+    r"""Text that shows that none of these, each read outwards, is there. None unless they are plain sets.
+
+    `(?<!ab)` is `\A`, or `[^b]`, or such text before `b`.
+    """
+    nearest = [_nearest_set(items) for items in forbidden]
+    sets = [chars for chars in nearest if chars is not None]
+    if len(sets) < len(nearest):
+        return None
+    options: list[Node] = [ast.TEXT_START if behind else ast.TEXT_END]
+    for group in sorted(
+        partition(map(charset_of, sets)), key=lambda each: each.overlaps(charset_of(sets[0]))
+    ):
+        rests = [
+            items[1:] for items, chars in zip(forbidden, sets, strict=True) if group <= charset_of(chars)
+        ]
+        spelt = next((each for each in (*sets, *map(_opposite, sets)) if charset_of(each) == group), None)
+        if all(rests):
+            if (further := _absence(rests, behind) if rests else EMPTY) is None:
+                return None
+            options.append(_joined([further, spelt or as_chars(group)], behind))
+    return choice(options)
+
+
+def _nearest_set(outwards: Sequence[Node]) -> Chars | None:
+    match outwards:
+        case (Chars() as chars, *_) | (Repeat(Chars() as chars, 1, _),):
+            return chars
+    return None
+
+
+def _opposite(chars: Chars) -> Chars:
+    if not chars.negated and len(chars.members) == 1 and chars.members[0] in SHORTHANDS:
+        return Chars((chars.members[0].swapcase(),))
+    return Chars(chars.members, not chars.negated)
+
+
+def _inwards(node: Node, from_the_left: bool) -> tuple[Node, ...]:
+    return items_of(node)[:: 1 if from_the_left else -1]
+
+
+def _joined(inwards: list[Node], from_the_left: bool) -> Node:
+    return concat(inwards if from_the_left else inwards[::-1])
+
+
+def _arrangements(branches: list[Node]) -> Iterator[list[Node]]:
     """Orders for consumed branches. One that now starts earlier must not jump the queue by that."""
     yield branches
     if (ordered := _by_context(branches)) != branches:
@@ -110,7 +230,7 @@ def arrangements(branches: list[Node]) -> Iterator[list[Node]]:
     shadowed: list[Node] = []
     for index, branch in enumerate(branches):
         before = parts_of(branch).before
-        earlier = [parts for parts in map(parts_of, branches[:index]) if parts.before == ast.EMPTY]
+        earlier = [parts for parts in map(parts_of, branches[:index]) if parts.before == EMPTY]
         if not is_zero_width(before):
             shadowed += [parts._replace(before=before).branch() for parts in earlier]
         shadowed.append(branch)
@@ -119,53 +239,54 @@ def arrangements(branches: list[Node]) -> Iterator[list[Node]]:
 
 
 def _by_context(branches: list[Node]) -> list[Node]:
-    return sorted(
-        dict.fromkeys(branches), key=lambda branch: properties_of(parts_of(branch).before).longest or 0
-    )
+    return sorted(dict.fromkeys(branches), key=lambda each: properties_of(parts_of(each).before).longest or 0)
 
 
-def _inwards(node: Node, behind: bool) -> tuple[Node, ...]:
-    """The items from the left end, or else from the right."""
-    return items_of(node)[:: 1 if behind else -1]
+def _resuming(branch: Node) -> Iterator[list[Node]]:
+    r"""For a branch that is guarded on both sides, such as `\b\d{5}\b`.
+
+    In `11111 22222` the first match consumes the space, so the second has to start without a character before
+    it. Something else must keep it from starting inside a word. The engine's own `\b` does that for ASCII.
+    From any other word character on, the match skips to the next value, or else to the end with an empty one.
+    """
+    before, value, after = _settled(branch)
+    match items_of(before):
+        case Look(Chars() as word, True, True), *context:
+            before, after = concat(context), _context(after, behind=False)
+        case _:
+            return
+    if _guards_in([before, value, after]):
+        return
+    skip = concat([Repeat(ast.ANYTHING, 0, None, Greed.LAZY), _opposite(word)])
+    to_the_end = concat([Repeat(ast.ANYTHING, 0, None), Capture(EMPTY)])
+    opening = value if before == EMPTY else before
+    if _ASCII_WORD <= charset_of(word) and (guarded := _not_after_ascii_word(opening)):  # noqa: SIM300
+        parts = Parts(EMPTY, guarded, after) if before == EMPTY else Parts(guarded, value, after)
+        inside = concat([as_chars(charset_of(word) - _ASCII_WORD), as_chars(properties_of(opening).first)])
+        lead = Repeat(concat([inside, skip]), 0, 1, Greed.LAZY)
+        yield [parts._replace(before=concat([lead, parts.before])).captured(), concat([inside, to_the_end])]
+    lead = Repeat(skip, 0, 1, Greed.LAZY)
+    yield [Parts(concat([lead, before]), value, after).captured(), concat([ast.ANYTHING, to_the_end])]
 
 
-def _joined(inwards: list[Node], behind: bool) -> Node:
-    return concat(inwards if behind else inwards[::-1])
+def _not_after_ascii_word(node: Node) -> Node | None:
+    r"""That is `\b` before a character of an ASCII word, and `\B` before any other."""
 
+    def guarded(first: CharSet) -> Iterator[tuple[Node, CharSet]]:
+        sides = (ast.ASCII_WORD_EDGE, first & _ASCII_WORD), (NOT_ASCII_WORD_EDGE, first - _ASCII_WORD)
+        return (side for side in sides if side[1] != NOTHING)
 
-def with_word_end(value: Node, behind: bool) -> Node:
-    r"""`\S+` as `\S*\w`, which is what a `\b` after it nearly always comes to."""
-    match _inwards(value, behind):
-        case Repeat(Chars() as chars, low, high, Greed.GREEDY), *inner if low:
-            word = charset_of(chars) & charset_of(ast.WORD)
-            if word == charset_of(chars):
-                return value
-            end = ast.WORD if word == charset_of(ast.WORD) else as_chars(word)
-            return _joined([end, Repeat(chars, low - 1, high and high - 1), *inner], behind)
-    return value
-
-
-def _context(node: Node, behind: bool) -> Node:
-    match _inwards(node, behind):
-        case Look(item, negated=negated) as look, *inner if look.behind == behind:
-            return _joined([(_absence if negated else _context)(item, behind), *inner], behind)
-    return node
-
-
-def _absence(node: Node, behind: bool) -> Node:
-    r"""Text that shows the node not to be there: `(?<!ab)` is `\A`, or `[^b]`, or such text before `b`."""
-    match _inwards(node, behind):
-        case *outer, Chars() as nearest:
-            options: list[Node] = [ast.TEXT_START if behind else ast.TEXT_END, _opposite(nearest)]
-            if outer:
-                options.append(_joined([_absence(_joined(outer, behind), behind), nearest], behind))
-            return choice(option for option in options if option != _opposite(ast.ANYTHING))
-        case (Repeat(Chars() as chars, 1, _),):
-            return _absence(chars, behind)
-    return Look(node, behind, negated=True)
-
-
-def _opposite(chars: Chars) -> Chars:
-    if not chars.negated and len(chars.members) == 1 and chars.members[0] in SHORTHANDS:
-        return Chars((chars.members[0].swapcase(),))
-    return Chars(chars.members, not chars.negated)
+    match list(guarded(properties_of(node).first)):
+        case [(edge, _)] if properties_of(node).shortest:
+            return concat([edge, node])
+    options = [
+        concat(
+            [
+                *tests,
+                choice(concat([edge, as_chars(part)]) for edge, part in guarded(charset_of(first))),
+                *rest,
+            ]
+        )
+        for tests, first, rest in openings_of([node]) or ()
+    ]
+    return choice(options) if options else None

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from suchas.errors import SuchasError
-from suchas.regex import ast
 from suchas.regex.ast import (
     EMPTY,
     Capture,
@@ -15,35 +14,29 @@ from suchas.regex.ast import (
     Look,
     Node,
     Repeat,
+    captures_in,
+    children_of,
     concat,
+    edge_as_looks,
     items_of,
     map_children,
     walk,
 )
-from suchas.regex.charset import EVERYTHING, CharSet, charset_of
-from suchas.regex.printer import PYTHON
+from suchas.regex.groups import is_plain
+from suchas.regex.printer import BRIEF
 from suchas.regex.properties import properties_of
-
-_AFTER_WORD, _NOT_AFTER_WORD = Look(ast.WORD, True), Look(ast.WORD, True, negated=True)
-_BEFORE_WORD, _NOT_BEFORE_WORD = Look(ast.WORD, False), Look(ast.WORD, False, negated=True)
-EDGE_LOOKS: dict[Node, Node] = {
-    ast.WORD_EDGE: Choice((Concat((_NOT_AFTER_WORD, _BEFORE_WORD)), Concat((_AFTER_WORD, _NOT_BEFORE_WORD)))),
-    ast.LINE_START: Look(ast.DOT, behind=True, negated=True),
-    ast.LINE_END: Look(ast.DOT, behind=False, negated=True),
-    ast.TEXT_START: Look(ast.ANYTHING, behind=True, negated=True),
-    ast.TEXT_END: Look(ast.ANYTHING, behind=False, negated=True),
-}
 
 
 class Parts(NamedTuple):
-    """A branch as its value and what stands on either side."""
+    """A branch as its value and what stands on either side. Groups that are nested stay in the value."""
 
     before: Node
     value: Node
     after: Node
 
     def captured(self) -> Node:
-        return concat([self.before, Capture(self.value), self.after])
+        value = self.value if captures_in(self.value) else Capture(self.value)
+        return concat([self.before, value, self.after])
 
     def branch(self) -> Node:
         """With a capture only if context is consumed."""
@@ -52,12 +45,13 @@ class Parts(NamedTuple):
 
 def parts_of(branch: Node) -> Parts:
     items = items_of(branch)
-    for index, item in enumerate(items):
-        if isinstance(item, Capture):
-            start, value, end = parts_of(item.item)
-            return Parts(concat([*items[:index], start]), value, concat([end, *items[index + 1 :]]))
-    consuming = [index for index, item in enumerate(items) if not is_zero_width(item)] or [len(items)]
-    first, last = consuming[0], consuming[-1] + 1
+    holders = [index for index, item in enumerate(items) if captures_in(item)]
+    if holders and is_plain(branch):
+        [index] = holders
+        start, value, end = parts_of(*children_of(items[index]))
+        return Parts(concat([*items[:index], start]), value, concat([end, *items[index + 1 :]]))
+    inside = holders or [index for index, item in enumerate(items) if not is_zero_width(item)] or [len(items)]
+    first, last = inside[0], inside[-1] + 1
     return Parts(concat(items[:first]), concat(items[first:last]), concat(items[last:]))
 
 
@@ -66,7 +60,7 @@ def is_zero_width(node: Node) -> bool:
 
 
 def has_capture(branches: Iterable[Node]) -> bool:
-    return any(isinstance(item, Capture) for branch in branches for item in items_of(branch))
+    return any(map(captures_in, branches))
 
 
 def options_of(node: Node) -> tuple[Node, ...]:
@@ -78,8 +72,13 @@ def choice(options: Iterable[Node]) -> Node:
     return distinct[0] if len(distinct) == 1 else Choice(distinct)
 
 
+def merged(branches: Sequence[Node]) -> Node:
+    """All the branches around one group, which is the same only if their parts can't be mixed."""
+    return Parts(*map(choice, zip(*map(parts_of, branches), strict=True))).branch()
+
+
 def edges_as_looks(node: Node) -> Node:
-    return EDGE_LOOKS[node] if isinstance(node, Edge) else map_children(node, edges_as_looks)
+    return edge_as_looks(node) if isinstance(node, Edge) else map_children(node, edges_as_looks)
 
 
 def as_greedy(node: Node) -> Node:
@@ -91,6 +90,13 @@ def as_greedy(node: Node) -> Node:
 
 def plain_branches(patterns: Sequence[Node]) -> list[Node]:
     """The patterns as branches that never match the empty string: engines resume differently after one."""
+    for pattern in patterns:
+        if not properties_of(pattern).shortest and any(
+            isinstance(n, Look) and captures_in(n) for n in walk(pattern)
+        ):
+            raise SuchasError(
+                "The value is in a lookaround of a match that may be empty, and engines differ on that."
+            )
     ways = (way for tree in patterns for option in options_of(tree) for way in _ways(_plain_repeats(option)))
     return [parts_of(way.node).branch() for way in ways if way.consumes]
 
@@ -102,41 +108,19 @@ def without_empty_value(branch: Node) -> Node:
     return Parts(before, choice(ways), after).branch() if ways else branch
 
 
-def one_sided_word_edges(node: Node) -> Node:
-    r"""Each `\b` as a single lookaround, where the pattern settles its other side: `\b\d` is `(?<!\w)\d`."""
-    if not isinstance(node, Concat):
-        return map_children(node, one_sided_word_edges)
-    items = node.items
-    return concat(
-        _word_edge(concat(items[:index]), concat(items[index + 1 :]))
-        if item == ast.WORD_EDGE
-        else one_sided_word_edges(item)
-        for index, item in enumerate(items)
-    )
-
-
-def _word_edge(before: Node, after: Node) -> Node:
-    word = charset_of(ast.WORD)
-    for side, last in ((after, False), (before, True)):
-        points = outermost(side, last=last)
-        if points <= word or not points & word:
-            return Look(ast.WORD, behind=not last, negated=bool(points & word))
-    return ast.WORD_EDGE
-
-
-def outermost(node: Node, *, last: bool) -> CharSet:
-    """What the first, or last, character that the node consumes can be. Anything, if it may consume none."""
-    properties = properties_of(node)
-    return EVERYTHING if properties.can_be_empty else properties.last if last else properties.first
-
-
 def _plain_repeats(node: Node) -> Node:
     node = map_children(node, _plain_repeats)
     if not isinstance(node, Repeat):
         return node
+    if node.high != 1 and captures_in(node):
+        raise SuchasError(
+            f"The value is a group that {BRIEF.node(node)} repeats, and engines differ on that."
+        )
     if properties_of(node).fixed_width is not None and node.low == node.high:
         return Repeat(node.item, node.low, node.high)
     may_be_empty = properties_of(node.item).shortest == 0
+    if node.greed is not Greed.POSSESSIVE and may_be_empty and (node.low, node.high) == (0, 1):
+        return Choice((node.item, EMPTY) if node.greed is Greed.GREEDY else (EMPTY, node.item))
     if node.greed is not Greed.POSSESSIVE:
         return _without_empty_rounds(node) if may_be_empty and node.low != node.high else node
     if (node.low > 1 or may_be_empty) and _backtracks(node.item):
@@ -157,7 +141,7 @@ def _without_empty_rounds(node: Repeat) -> Node:
     """`(?:a?b?)+` is `(?:ab?|b)*`."""
     *ways, last = _ways(node.item)
     if node.greed is Greed.LAZY or last.node != EMPTY or not all(way.consumes for way in ways):
-        raise SuchasError(f"{PYTHON.node(node)} repeats what may be empty, and engines differ on that.")
+        raise SuchasError(f"{BRIEF.node(node)} repeats what may be empty, and engines differ on that.")
     return Repeat(choice(way.node for way in ways), 0, node.high) if ways else EMPTY
 
 

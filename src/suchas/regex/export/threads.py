@@ -20,7 +20,7 @@ from suchas.regex.ast import (
     Look,
     Node,
     Repeat,
-    items_of,
+    captures_in,
     walk,
 )
 from suchas.regex.charset import charset_of
@@ -69,10 +69,7 @@ _MATCHED = Thread(())
 
 def searching(branches: Sequence[Node]) -> Thread:
     """The thread that extracts a text's values. No branch, and no repeat's item, may be empty."""
-    options = (
-        branch if any(isinstance(item, Capture) for item in items_of(branch)) else Capture(branch)
-        for branch in map(edges_as_looks, branches)
-    )
+    options = (branch if captures_in(branch) else Capture(branch) for branch in map(edges_as_looks, branches))
     return Thread((FindAll(Choice(tuple(options))),))
 
 

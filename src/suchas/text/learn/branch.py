@@ -16,9 +16,9 @@ from suchas.regex.ast import (
     items_of,
     map_children,
 )
-from suchas.regex.linearity import linear
 from suchas.regex.properties import properties_of
 from suchas.text.learn.items import Items, as_run, run_of, tidy
+from suchas.text.learn.safety import linear
 
 # `$` alone would leave the CR of a CRLF in the value, or not match before it.
 END_OF_LINE = Look(Concat((Repeat(Chars(("\r",)), 0, 1), LINE_END)), behind=False)

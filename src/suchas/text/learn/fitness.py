@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.regex.ast import Choice
+from suchas.regex.groups import with_even_captures
 from suchas.regex.matcher import Ints, Program, Sets
-from suchas.regex.rule import with_even_captures
 from suchas.spellings import Span
 from suchas.text.corpus import Corpus
 from suchas.text.learn import kernels

@@ -11,13 +11,13 @@ from suchas.regex import matcher
 from suchas.regex.assembler import Assembler
 from suchas.regex.ast import LINE_START, Capture, Concat, Look, Node, literal
 from suchas.regex.charset import EVERYTHING, NOTHING, CharSet
-from suchas.regex.linearity import ExplosiveError
 from suchas.regex.matcher import NO_MATCH, Program, Sets
 from suchas.regex.properties import properties_of
 from suchas.text.corpus import Corpus
 from suchas.text.learn.branch import Branch, Phenotype, phenotype
 from suchas.text.learn.items import Items
 from suchas.text.learn.prior import Hints, Price, price_of
+from suchas.text.learn.safety import ExplosiveError
 
 _ROUND_BOUNDS = (100, 200, 500, 1000)
 _HEADROOM = 4

@@ -1,0 +1,79 @@
+"""Which part of a match is the value: the first group that took part, or else the whole match."""
+
+from collections.abc import Sequence
+
+from suchas.regex.ast import (
+    EMPTY,
+    Capture,
+    Choice,
+    Concat,
+    Look,
+    Node,
+    Repeat,
+    captures_in,
+    concat,
+    items_of,
+    map_children,
+)
+
+
+def value_span(groups: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    """`groups` are the spans of the match and its groups, as in `re.Match.regs`."""
+    return next((span for span in groups[1:] if span[0] >= 0), groups[0])
+
+
+def with_value_groups(pattern: Node, name: str | None) -> Node:
+    """The pattern with only the groups that can be its value: the one of this name, if there is one."""
+    if not any(capture.name == name for capture in captures_in(pattern)):
+        return _up_to_a_sure_group(pattern)
+    pattern = _only(pattern, name)
+    if always_captures(pattern):
+        return pattern
+    # Where the named group takes no part there is no value, which an empty group after it says.
+    items = items_of(pattern)
+    end = 1 + next(number for number, item in enumerate(items) if captures_in(item))
+    return concat([*items[:end], Capture(EMPTY), *items[end:]])
+
+
+def _only(node: Node, name: str | None) -> Node:
+    node = map_children(node, lambda child: _only(child, name))
+    if isinstance(node, Capture):
+        return Capture(node.item) if node.name == name else node.item
+    return node
+
+
+def _up_to_a_sure_group(node: Node) -> Node:
+    if isinstance(node, Capture):
+        return Capture(_only(node.item, None))
+    if not isinstance(node, Concat):
+        return map_children(node, _up_to_a_sure_group)
+    end = next(
+        (number + 1 for number, item in enumerate(node.items) if always_captures(item)), len(node.items)
+    )
+    return concat([*map(_up_to_a_sure_group, node.items[:end]), _only(concat(node.items[end:]), None)])
+
+
+def always_captures(node: Node) -> bool:
+    match node:
+        case Concat(items):
+            return any(map(always_captures, items))
+        case Choice(options):
+            return all(map(always_captures, options))
+        case Repeat(item, low) if low:
+            return always_captures(item)
+        case Look(item, negated=False):
+            return always_captures(item)
+    return isinstance(node, Capture)
+
+
+def is_plain(pattern: Node) -> bool:
+    """Whether it has no group, or a single one that stands outside all brackets."""
+    captures = captures_in(pattern)
+    return not captures or (len(captures) == 1 and captures[0] in items_of(pattern))
+
+
+def with_even_captures(patterns: Sequence[Node]) -> tuple[Node, ...]:
+    """The patterns, all with a group if any has one."""
+    if not any(map(captures_in, patterns)):
+        return tuple(patterns)
+    return tuple(pattern if captures_in(pattern) else Capture(pattern) for pattern in patterns)
