@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from suchas import SuchasError
 from suchas.regex.explanation import explain_rule
 from suchas.regex.rule import Kind, RegexRule
-from suchas import SuchasError
 from tests.regex.random_patterns import random_pattern
 
 

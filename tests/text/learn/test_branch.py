@@ -8,7 +8,7 @@ from suchas.text.learn.safety import ExplosiveError
 
 
 def made_linear(left, body, right):
-    branch = Branch(*(items_of(parse(part)) for part in (left, body, right)))
+    branch = Branch(*(items_of(parse(f"(?m){part}")) for part in (left, body, right)))
     return PYTHON.node(phenotype(branch, 100).pattern())
 
 
