@@ -19,7 +19,7 @@ from suchas.text.engine import TextEngine, TextRule
 
 
 class Format(ABC):
-    kind: ClassVar[Literal["text", "tree"]]
+    kind: ClassVar[Literal["text", "tree", "json"]]
     """Which learners serve it."""
     targets: ClassVar[tuple[str, ...]]
     """What its rules are exported to."""
@@ -95,8 +95,8 @@ class TextFormat(Format):
 
 
 class TreeFormat(Format):
-    kind = "tree"
-    targets = ("xpath", "css")
+    kind: ClassVar[Literal["tree", "json"]] = "tree"
+    targets: ClassVar[tuple[str, ...]] = ("xpath", "css")
 
     @property
     def rule_type(self) -> Any:
@@ -138,6 +138,36 @@ class TreeFormat(Format):
         return export_rule(rule, self.name, target)
 
 
+class JsonFormat(TreeFormat):
+    kind = "json"
+    targets = ("jq",)
+
+    @property
+    def rule_type(self) -> Any:
+        from suchas.tree.json.engine import JsonRecordRule
+
+        return JsonRecordRule
+
+    def engine(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> Engine:
+        from suchas.tree.json.engine import JsonEngine
+
+        return JsonEngine(rule, fields)
+
+    def text(self, document: Document) -> str:
+        return read_text(document)
+
+    def index(self, document: Document) -> Index[Any]:
+        from suchas.tree.json.index import JsonIndex
+        from suchas.tree.page import parse_page
+
+        return JsonIndex(parse_page(document, self.name))
+
+    def export(self, rule: Any, target: str) -> Export:
+        from suchas.tree.json.jq import export_jq
+
+        return export_jq(rule)
+
+
 TEXT = TextFormat("text", (".txt", ".log", ".eml", ".mbox"))
 FORMATS: dict[str, Format] = {
     format.name: format
@@ -145,6 +175,7 @@ FORMATS: dict[str, Format] = {
         TEXT,
         TreeFormat("html", (".html", ".htm", ".xhtml"), r"<!doctype\s+html|<html"),
         TreeFormat("xml", (".xml",), r"<\?xml"),
+        JsonFormat("json", (".json", ".jsonl", ".ndjson", ".jsonld", ".geojson")),
     )
 }
 

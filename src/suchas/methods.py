@@ -14,7 +14,11 @@ Learner = Callable[[TrainingSet[Any], Run], Solution]
 
 # Each is `learn(training, run, **parameters)`, imported on demand because learners are slow to load.
 _LEARNERS = {
-    "auto": {"text": "text.learn.learner:learn", "tree": "tree.learn.learner:learn"},
+    "auto": {
+        "text": "text.learn.learner:learn",
+        "tree": "tree.learn.scripts:learn",
+        "json": "tree.learn.json_paths:learn",
+    },
     "separate-and-conquer": {"text": "papers.separate_and_conquer.learner:learn"},
     "k-testable": {"tree": "papers.tree_automata.learner:learn_k_testable"},
     "g-testable": {"tree": "papers.tree_automata.learner:learn_g_testable"},

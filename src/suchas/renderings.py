@@ -14,9 +14,10 @@ class Export:
     namespaces: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     """What its user has to know, as sentences."""
+    jq: str | None = None
 
     def __str__(self) -> str:
-        return "\n".join(part for part in (self.xpath, self.css, self.pattern) if part is not None)
+        return "\n".join(part for part in (self.xpath, self.css, self.jq, self.pattern) if part is not None)
 
 
 @dataclass(frozen=True)

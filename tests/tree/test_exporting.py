@@ -166,7 +166,7 @@ def test_chromium_selects_the_same_nodes_for_random_queries(tab):
 
 
 def test_chromium_selects_the_same_nodes_for_learned_rules(tab):
-    for sample in SAMPLES.values():
+    for sample in (sample for name, sample in SAMPLES.items() if "JSON" not in name):
         extractor = sample.learned()
         export = extractor.export("xpath")["it"]
         paths = list(dict.fromkeys(match.xpath for match in extractor.extract(sample.other_page)))

@@ -12,7 +12,8 @@ import click
     "target",
     required=True,
     metavar="TARGET",
-    help="For text: python, pcre, java, javascript, dotnet, re2 or rust. For HTML and XML: xpath or css.",
+    help="For text: python, pcre, java, javascript, dotnet, re2 or rust. For HTML and XML: xpath or css. "
+    "For JSON: jq.",
 )
 @click.option("--field", metavar="NAME", help="Print this field's rule alone, with no name before it.")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)

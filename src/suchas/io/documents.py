@@ -10,7 +10,7 @@ from suchas.io.charsets import codec_of, decoded, say_encoding
 from suchas.io.responses import is_response, parts_of_response
 
 Document = str | bytes | Path
-FormatName = Literal["text", "html", "xml"]
+FormatName = Literal["text", "html", "xml", "json"]
 
 MAX_DOCUMENT_SIZE = 256 * 2**20
 
@@ -140,7 +140,7 @@ def content_of(content: bytes, name: str, suffix: str, encoding: str | None) -> 
 def read_text(document: Document, is_page: bool = False) -> str:
     """The decoded document, with its line ends as they are. A page may declare its encoding."""
     text = read_content(document)
-    return text if isinstance(text, str) else _text_of(text, _name(document), is_page=is_page)
+    return text if isinstance(text, str) else _text_of(text, name_of(document), is_page=is_page)
 
 
 def is_mail(document: Document) -> TypeGuard[Path]:
@@ -183,7 +183,7 @@ def without_holes(text: str) -> str:
 def _check_size(size: int, document: Document) -> None:
     if size > MAX_DOCUMENT_SIZE:
         raise SuchasError(
-            f"{_name(document)} is over the limit of {MAX_DOCUMENT_SIZE // 2**20} MB for one document. "
+            f"{name_of(document)} is over the limit of {MAX_DOCUMENT_SIZE // 2**20} MB for one document. "
             "Split it, or read a log line by line with --lines."
         )
 
@@ -192,5 +192,5 @@ def _unreadable(path: Path, error: OSError) -> SuchasError:
     return SuchasError(f"Cannot read {path}: {error.strerror}. Check the path.")
 
 
-def _name(document: Document) -> str:
+def name_of(document: Document) -> str:
     return str(document) if isinstance(document, Path) else "The document"

@@ -16,12 +16,14 @@ from suchas.records.engine import Engine
 from suchas.records.rows import Record, Row
 from suchas.records.rule import RecordRule
 from suchas.tree.automaton import AutomatonRule
+from suchas.tree.json.path import lineage_of
+from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import LINE, TEXT, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
 from suchas.tree.regions import TraceRegion
 from suchas.tree.rule import QueryRule, RegionRule
 
-FieldRule = QueryRule | AutomatonRule
+FieldRule = QueryRule | JsonRule | AutomatonRule
 TreeRule = RecordRule[RegionRule, FieldRule]
 
 _REMEMBERED_LEVELS = 8
@@ -52,7 +54,7 @@ class PageRegion:
     def traces(self, rules: Mapping[str, FieldRule]) -> list[Trace]:
         lineages: dict[Hashable, tuple[Hashable, ...]] = {}
         return [
-            Trace(match, hit.branch, _lineage(hit.node, lineages), order)
+            Trace(match, hit.branch, _lineage(hit.node, lineages) + lineage_of(hit.within), order)
             for order, match, hit in self._found(rules)
         ]
 
@@ -66,7 +68,7 @@ class PageRegion:
                 xpath = address.xpath if is_text else page.xpath(hit.node, hit.attribute)
                 found.append(
                     (
-                        (address.order, is_text, hit.offset),
+                        (address.order, is_text, hit.within, hit.offset),
                         Match(field, hit.value, None, None, xpath, hit.offset),
                         hit,
                     )

@@ -1,8 +1,11 @@
 """A tree rule, step by step in plain words."""
 
+from msgspec.structs import replace
+
 from suchas.regex import explanation as regex_explanation
 from suchas.renderings import ExplainedBranch, Piece
 from suchas.tree.engine import FieldRule
+from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import LINE, TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
@@ -10,6 +13,11 @@ from suchas.tree.syntax import local_name
 
 
 def explain_rule(rule: FieldRule) -> list[ExplainedBranch]:
+    if isinstance(rule, JsonRule):
+        return [
+            ExplainedBranch(str(replace(rule, paths=(path,))), (*rule.pieces(path), *_part_pieces(rule)))
+            for path in rule.paths
+        ]
     if not isinstance(rule, QueryRule):
         return rule.explained()
     return [
@@ -43,10 +51,10 @@ def _step_piece(step: Step, is_first: bool) -> Piece:
     return Piece(str(step), f"anywhere in it, {meaning}")
 
 
-def _part_pieces(rule: QueryRule) -> list[Piece]:
+def _part_pieces(rule: QueryRule | JsonRule) -> list[Piece]:
     if rule.part is None:
         return []
-    decoded = ", with JSON's escapes decoded" if rule.is_json else ""
+    decoded = ", with JSON's escapes decoded" if isinstance(rule, QueryRule) and rule.is_json else ""
     pieces = [Piece("~", f"within that text, each match of what follows{decoded}")]
     for number, branch in enumerate(regex_explanation.explain_rule(rule.part)):
         pieces += [Piece("|", "or"), *branch.pieces] if number else branch.pieces

@@ -7,6 +7,7 @@ from suchas.io.documents import FormatName
 from suchas.renderings import Export
 from suchas.tree.conditions import Column, ColumnNumber, Position
 from suchas.tree.engine import FieldRule
+from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import BLOCKS, LINE, TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
@@ -16,6 +17,8 @@ from suchas.tree.syntax import Names, css_name, local_name, quoted
 
 def export_rule(rule: FieldRule, format: FormatName, target: str) -> Export:
     """The `target` is "xpath" or "css". It selects the rule's nodes, or is refused with the reason."""
+    if isinstance(rule, JsonRule):
+        raise SuchasError("It reads the JSON in a script, into which neither XPath nor CSS can look.")
     if not isinstance(rule, QueryRule):
         raise SuchasError(
             "A tree automaton has no XPath or CSS form. Learn with the default method to get one."

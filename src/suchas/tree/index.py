@@ -175,7 +175,7 @@ class PageIndex(Preorder):
             pin = value.xpath if value.start is None else f"{value.xpath} at {value.start}"
             return SuchasError(f"{where} is pinned to {pin}, but {there}. Mend or remove the xpath.")
         attributes = [self.text(self.place(*owners[0])) for owners in self._attributes.values()]
-        return spellings.not_found(value.text, [self.page.text(self.page.root), *attributes], field, origin)
+        return spellings.not_found(value.text, [self.shown, *attributes], field, origin)
 
     def _innermost(self, numbers: Sequence[int]) -> Iterator[int]:
         """Of many nodes that wrap one another, the last few."""

@@ -30,13 +30,17 @@ _large_page_parser: ContextVar[Callable[[str | bytes, FormatName, str], "Page"]]
 
 
 class Hit(msgspec.Struct, frozen=True, gc=False):
-    """A value that a rule found: in which node or attribute, by which branch, how far into its text."""
+    """A value that a rule found: in which node or attribute, by which branch, how far into its text.
+
+    In a script, `within` is the value's address in the script's data.
+    """
 
     node: Node
     value: str
     branch: int = 0
     attribute: str | None = None
     offset: int = 0
+    within: tuple[str | int, ...] = ()
 
 
 class Address(msgspec.Struct, frozen=True, gc=False):
@@ -159,11 +163,11 @@ def remembered(work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys],
 
 
 def parse_page(document: Document, format: FormatName) -> Page:
-    """HTML as a browser with scripting parses it, or well-formed XML. Past a limit, a `SuchasError`."""
+    """HTML as a browser with scripting parses it, well-formed XML, or JSON. Past a limit, a `SuchasError`."""
     name = str(document) if isinstance(document, Path) else "The document"
-    source = (
-        read_content(document) if format == "xml" else with_raw_text_closed(read_text(document, is_page=True))
-    )
+    source = read_content(document) if format == "xml" else read_text(document, is_page=format == "html")
+    if format == "html" and isinstance(source, str):
+        source = with_raw_text_closed(source)
     parse = _large_page_parser.get(_parsed) if len(source) > _LARGE else _parsed
     return parse(source, format, name)
 
@@ -179,6 +183,11 @@ def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
         markup = f"<table>{source}" if _TABLE_FRAGMENT.match(source) else source
         tree = LexborHTMLParser(markup, scripting=True)
         return Page(format, source, tree, cast(Node, tree.root))
+    if format == "json" and isinstance(source, str):
+        from suchas.tree.json.page import JsonPage
+        from suchas.tree.json.parser import parse_json
+
+        return JsonPage(source, parse_json(source, name))
     from suchas.tree.xml import XmlElement, parse_xml
 
     root = parse_xml(source, name)

@@ -8,6 +8,7 @@ from typing import Any
 from lxml import etree
 
 from suchas.errors import SuchasError
+from suchas.tree.json.page import JsonPage
 from suchas.tree.nodes import COMMENT, TEXT, Node, children, descendants, is_element
 from suchas.tree.page import Page, remembered
 from suchas.tree.syntax import is_plain_name, local_name
@@ -20,6 +21,8 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def pinned_nodes(page: Page, xpath: str) -> list[Node]:
     """The elements and texts that the XPath selects. An attribute stands for its element."""
+    if isinstance(page, JsonPage):
+        return page.pointed_at(xpath)
     if (ours := _OUR_PATH.fullmatch(xpath)) and (node := _walk(page, ours[1])):
         return [node]
     if page.format == "xml":

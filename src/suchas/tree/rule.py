@@ -28,7 +28,7 @@ class QueryRule(
     queries: tuple[Query, ...]
     part: RegexRule | None = None
     is_json: bool = False
-    """Whether the parts are the insides of JSON strings, whose escapes are to be decoded."""
+    """In rules of format 1: the parts are the insides of JSON strings, whose escapes are to be decoded."""
     lxml_differs: int = 0
     """On how many example pages lxml's tree gave the exported XPath another answer."""
 

@@ -1,4 +1,4 @@
-"""Parts that are known by what bounds them, not by their shape: a phrase, the rest of a text, a JSON member.
+"""Parts that are known by what bounds them, not by their shape: a phrase, or the rest of a text.
 
 A page gives the text learner only a few texts, from which a phrase seems to have a shape. So these are tried
 first, and serve where one fits every label.
@@ -6,7 +6,6 @@ first, and serve where one fits every label.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from suchas.comparison import compare
 from suchas.labels import Labelled
@@ -20,18 +19,8 @@ _LEADS = (
 )
 _TAILS = (re.compile(r" ?[^\w\s]"), re.compile(r"[^\w\s] [^\W\d]+\b"), re.compile(r" [^\W\d]+\b"))
 
-_MEMBER = re.compile(r'"([\w@-]+)" ?: ?("?)$')
-_OBJECT_NAME = re.compile(r'"([\w@-]+)" ?:[ \[]*\{|"@type" ?: ?"(\w+)"')
-_INSIDE = r'(?:[^"\\]|\\.)*'
-_STRING = f'"({_INSIDE})"'
-_END_OF_LIST = re.compile(rf'"(?: ?, ?"{_INSIDE}")* ?\] ?(?:, ?"([\w@-]+)"|\}})')
-# Sites write a number with quotes on one page and without on the next.
-_SCALAR = rf'"?((?<="){_INSIDE}|(?!null)[\w.+-]+)'
-_NUMBER = re.compile(r"-?[\d.]+")
-_SAME_OBJECT = r"(?:[^{}]|\{[^{}]*\})*?"
 _FEW = 3
 _REACH = 4000
-_MOST_OBJECTS = 6
 
 
 def have_no_shape(texts: Sequence[Labelled[str]]) -> bool:
@@ -41,7 +30,7 @@ def have_no_shape(texts: Sequence[Labelled[str]]) -> bool:
     return are_rests or any(_is_phrase(value) for value, _ in values)
 
 
-def bounded_parts(texts: Sequence[Labelled[str]], is_json: bool) -> Iterator[RegexRule]:
+def bounded_parts(texts: Sequence[Labelled[str]]) -> Iterator[RegexRule]:
     """The rules that fit every label, simplest first."""
     sides = [
         (text.document[max(start - _REACH, 0) : start], text.document[start + len(value.text) :][:_REACH])
@@ -49,11 +38,7 @@ def bounded_parts(texts: Sequence[Labelled[str]], is_json: bool) -> Iterator[Reg
         for value in text.wanted[:1]
         for start in _starts(value.text, text.document)
     ]
-    are_numbers = all(_NUMBER.fullmatch(value.text) for text in texts for value in text.wanted)
-    candidates = (
-        chain.from_iterable(_members(*side, are_numbers) for side in sides) if is_json else _phrases(sides)
-    )
-    return (rule for rule in dict.fromkeys(candidates) if all(_fits(rule, text) for text in texts))
+    return (rule for rule in dict.fromkeys(_phrases(sides)) if all(_fits(rule, text) for text in texts))
 
 
 def _is_phrase(value: str) -> bool:
@@ -91,20 +76,3 @@ def _up_to(tail: str) -> ast.Node:
             ast.Look(ast.Choice((ast.literal(tail), ast.TEXT_END)), behind=False),
         ]
     )
-
-
-def _members(lead: str, tail: str, is_number: bool) -> Iterator[RegexRule]:
-    """The member by its key alone; then as one of the object that a key or an `@type` before it names.
-
-    A regex cannot look back over a list, so its items are known by what follows the list.
-    """
-    if (key := _MEMBER.search(lead[-80:])) is None:
-        if end := _END_OF_LIST.match(tail):
-            after = f', ?"{end[1]}"' if end[1] else r"\}"
-            yield RegexRule((rf'[\[,] ?{_STRING}(?=(?: ?, ?"{_INSIDE}")* ?\] ?{after})',))
-        return
-    member = f'"{key[1]}" ?: ?{_STRING if key[2] and not is_number else _SCALAR}'
-    yield RegexRule((member,))
-    for name, kind in _OBJECT_NAME.findall(lead)[: -_MOST_OBJECTS - 1 : -1]:
-        opening = rf'"{name}" ?:[ \[]*\{{' if name else f'"@type" ?: ?"{kind}"'
-        yield RegexRule((opening + _SAME_OBJECT + member,))

@@ -10,7 +10,7 @@ from suchas.text.index import labelled_text
 from suchas.training import Learned
 from suchas.tree.index import PageIndex, Place
 from suchas.tree.learn.bounds import bounded_parts, have_no_shape
-from suchas.tree.learn.forest import Forest, bits, members
+from suchas.tree.learn.forest import bits, members
 from suchas.tree.learn.goal import Task
 from suchas.tree.page import Page
 from suchas.tree.query import Query
@@ -31,28 +31,22 @@ def learn_part(
         text.document
         for text in _spread([one for one in texts if one.partial and not one.wanted + one.unwanted])
     ]
-    is_json = all(_is_script(task.forest, query) for query in queries)
-    bounded = bounded_parts(with_values + without, is_json)
-    is_known_by_bounds = is_json or have_no_shape(with_values)
-    if is_known_by_bounds and (
+    bounded = bounded_parts(with_values + without)
+    if have_no_shape(with_values) and (
         part := next((one for one in bounded if _served(one, items) == len(items)), None)
     ):
-        return Learned(QueryRule(queries, part, is_json))
+        return Learned(QueryRule(queries, part))
     from suchas.text.learn.learner import learn_field
 
     learned = learn_field(task.field, with_values + without, run)
-    parts = [learned.rule, *learned.rivals, *(bounded_parts(with_values + without, is_json) if items else ())]
+    parts = [learned.rule, *learned.rivals, *(bounded_parts(with_values + without) if items else ())]
     parts.sort(key=lambda part: -_served(part, items))
-    rule, *rivals = (QueryRule(queries, part, is_json) for part in parts)
+    rule, *rivals = (QueryRule(queries, part) for part in parts)
     return Learned(rule, tuple(rivals), learned.doubts)
 
 
 def _served(part: RegexRule, texts: Sequence[str]) -> int:
     return sum(len(part.values(text)) == 1 for text in texts)
-
-
-def _is_script(forest: Forest, query: Query) -> bool:
-    return query.attribute is None and not forest.select(query) & ~forest.holders("script")
 
 
 def _labelled_texts(

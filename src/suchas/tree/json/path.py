@@ -1,0 +1,168 @@
+"""A path through JSON: its steps, what they reach, and their spelling in jq.
+
+Paths are lax, as SQL's are: a list of one may be written without its brackets, and a list may stand where
+one value was. JSON-LD allows both, and services that convert XML do both.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, repeat
+from typing import Any, NamedTuple
+
+import msgspec
+
+from suchas.renderings import Piece
+from suchas.tree.json.parser import text_of
+from suchas.tree.syntax import quoted
+
+_PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+class _Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="step"):
+    pass
+
+
+class Items(_Step, frozen=True, tag="items"):
+    """Each item of a list."""
+
+
+class Entries(_Step, frozen=True, tag="entries"):
+    """Each member of an object, in the order of the keys, as an object with a `key` and a `value`."""
+
+
+class Where(_Step, frozen=True, tag="where"):
+    """Only the objects whose member `key` reads `text`."""
+
+    key: str
+    text: str
+
+
+Step = str | int | Items | Entries | Where
+"""A str is a key, and an int a place in a list: from 0, or from -1 for the last."""
+Path = tuple[Step, ...]
+Address = tuple[str | int, ...]
+"""The keys and places that lead to one value."""
+ITEMS, ENTRIES = Items(), Entries()
+
+
+class EntryKey(str):
+    """In an address, the key of an entry. The `key` or `value` after it is not in the document."""
+
+    __slots__ = ()
+
+
+def entries_of(members: dict[str, Any]) -> list[dict[str, Any]]:
+    return [{"key": EntryKey(key), "value": members[key]} for key in sorted(members)]
+
+
+def lineage_of(address: Address) -> tuple[Address, ...]:
+    """The addresses of the values at and around this one, outermost first, but for the document's."""
+    return tuple(accumulate(zip(address)))
+
+
+def pointer(address: Address) -> str:
+    """The JSON Pointer of RFC 6901."""
+    keys = (key for before, key in zip((0, *address), address, strict=False) if type(before) is not EntryKey)
+    return "".join("/" + text_of(str(key)).replace("~", "~0").replace("/", "~1") for key in keys)
+
+
+class Level(NamedTuple):
+    """The values that some steps reach, with None for a dead end. A step is taken from all of them at once.
+
+    Value n is under `keys[n]` in value `owners[n]` of the level `above`. Without `owners`, that is value n.
+    """
+
+    values: list[Any]
+    above: "Level | None" = None
+    keys: Sequence[str | int | None] = ()
+    owners: Sequence[int] | None = None
+
+    def along(self, path: Path) -> "Level":
+        level = self
+        for step in path:
+            if type(step) is int:
+                level = level._item(step)
+                continue
+            level = level.items()
+            if type(step) is str:
+                level = level._member(step)
+            elif type(step) is Where:
+                level = level._where(step)
+            elif type(step) is Entries:
+                level = level._entries()
+        return level
+
+    def items(self) -> "Level":
+        """With each list replaced by its items."""
+        if list not in set(map(type, self.values)):
+            return self
+        lists = [value if type(value) is list else (value,) for value in self.values]
+        keys = (range(len(items)) if type(items) is list else (None,) for items in lists)
+        return self._spread(lists, list(chain.from_iterable(keys)))
+
+    def _member(self, key: str) -> "Level":
+        members = [value.get(key) if type(value) is dict else None for value in self.values]
+        return Level(members, self, [key] * len(members))
+
+    def _item(self, place: int) -> "Level":
+        lists = [value if type(value) is list else (value,) for value in self.values]
+        values = [items[place] if -len(items) <= place < len(items) else None for items in lists]
+        keys = [place % len(items) if items and type(items) is list else None for items in lists]
+        return Level(values, self, keys)
+
+    def _where(self, step: Where) -> "Level":
+        found = self._member(step.key).items()
+        owners = found.owners_in(self)
+        kept = {n for n, value in zip(owners, found.values, strict=True) if text_of(value) == step.text}
+        return self._replace(values=[value if n in kept else None for n, value in enumerate(self.values)])
+
+    def _entries(self) -> "Level":
+        lists = [entries_of(value) if type(value) is dict else () for value in self.values]
+        return self._spread(lists, [entry["key"] for entry in chain.from_iterable(lists)])
+
+    def _spread(self, lists: Sequence[Sequence[Any]], keys: Sequence[str | int | None]) -> "Level":
+        owners = chain.from_iterable(map(repeat, range(len(lists)), map(len, lists)))
+        return Level(list(chain.from_iterable(lists)), self, keys, list(owners))
+
+    def owners_in(self, start: "Level") -> Sequence[int]:
+        """For each value, the number of the one at `start` from which it was reached."""
+        numbers: Sequence[int] = range(len(self.values))
+        level = self
+        while level is not start and level.above is not None:
+            if level.owners is not None:
+                numbers = list(map(level.owners.__getitem__, numbers))
+            level = level.above
+        return numbers
+
+    def address(self, number: int) -> Address:
+        keys = []
+        level = self
+        while level.above is not None:
+            if (key := level.keys[number]) is not None:
+                keys.append(key)
+            number, level = number if level.owners is None else level.owners[number], level.above
+        return tuple(reversed(keys))
+
+
+def pieces_of(path: Path) -> Iterator[Piece]:
+    """Each step as jq spells it after another, and in words."""
+    for before, step in zip((None, *path), path, strict=False):
+        pipe = " | ." if isinstance(before, Where) else ""
+        if isinstance(step, Where):
+            test = f"select({spelt((step.key,))} == {quoted(step.text)})"
+            yield Piece(f" | {test}", f"only where {quoted(step.key)} is {quoted(step.text)}")
+        elif isinstance(step, Entries):
+            yield Piece(" | to_entries[]", "each member of the object, as its key and its value")
+        elif isinstance(step, Items):
+            yield Piece(f"{pipe}[]", "each item of the list")
+        elif isinstance(step, int):
+            place = f"{step + 1}" if step >= 0 else f"{-step} from the end"
+            yield Piece(f"{pipe}[{step}]", f"item number {place} of the list")
+        else:
+            key = f"{pipe or '.'}{step}" if _PLAIN_KEY.fullmatch(step) else f"{pipe}[{quoted(text_of(step))}]"
+            yield Piece(key, f"the member {quoted(text_of(step))}")
+
+
+def spelt(path: Path) -> str:
+    code = "".join(piece.code for piece in pieces_of(path))
+    return code.removeprefix(" | ") if code[:1] in (".", " ") else f".{code}"

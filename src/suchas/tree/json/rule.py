@@ -1,0 +1,110 @@
+"""A rule for JSON: paths to the values, and a regex for a part of each."""
+
+from collections.abc import Iterator
+from itertools import compress
+from typing import Any, NamedTuple
+
+import msgspec
+
+from suchas.regex.rule import RegexRule
+from suchas.renderings import Piece
+from suchas.tree.json.parser import text_of
+from suchas.tree.json.path import ITEMS, Address, Level, Path, pieces_of, spelt
+from suchas.tree.nodes import collapsed
+from suchas.tree.page import Hit, Page
+from suchas.tree.syntax import quoted
+
+
+class Found(NamedTuple):
+    """A value, by which path it was found, and how far into the text at its address it starts."""
+
+    address: Address
+    offset: int
+    value: str
+    branch: int
+
+
+class JsonRule(
+    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag="json", tag_field="kind"
+):
+    """Each path is one layout. It starts at the document, or `in_script` at the name of a page's data."""
+
+    paths: tuple[Path, ...]
+    part: RegexRule | None = None
+    in_script: bool = False
+    keeps_spaces: bool = False
+    """Whether white space stays as it is, as the examples had it, and is not collapsed."""
+    jq_differs: bool = False
+    """Whether the examples had numbers that jq spells otherwise."""
+
+    def found(self, value: Any) -> list[Found]:
+        ends = _reached([Level([value]).along(path).items() for path in self.paths])
+        texts = self._texts([value for _, _, value in ends])
+        return [
+            Found(address, start, part, branch)
+            for (address, branch, _), text in zip(ends, texts, strict=True)
+            for start, part in self._parts(text)
+        ]
+
+    def column(self, values: list[Any]) -> tuple[list[int], list[str]]:
+        """What `found` gives for each of the values, much faster: whose each text is, and the texts."""
+        if len(self.paths) != 1:
+            pairs = [(number, each.value) for number, one in enumerate(values) for each in self.found(one)]
+            return [number for number, _ in pairs], [text for _, text in pairs]
+        start = Level(values)
+        end = start.along(self.paths[0]).items()
+        owners, texts = end.owners_in(start), self._texts(end.values)
+        if self.part is None:
+            return list(compress(owners, texts)), list(filter(None, texts))
+        pairs = [(n, part) for n, text in zip(owners, texts, strict=True) for _, part in self._parts(text)]
+        return [number for number, _ in pairs], [text for _, text in pairs]
+
+    def _texts(self, values: list[Any]) -> list[str]:
+        if self.keeps_spaces:
+            return ["" if text.isspace() else text for text in map(text_of, values)]
+        return [" ".join((v if type(v) is str and v.isascii() else text_of(v)).split()) for v in values]
+
+    def _parts(self, text: str) -> list[tuple[int, str]]:
+        if self.part is None or not text:
+            return [(0, text)] if text else []
+        return [(start, part) for start, end in self.part.spans(text) if (part := collapsed(text[start:end]))]
+
+    def hits(self, page: Page) -> list[Hit]:
+        """The values in a page's scripts. Each is placed at its script."""
+        from suchas.tree.json.scripts import ScriptData
+
+        data = ScriptData(page, self.names)
+        return [
+            Hit(data.script_at(found.address), found.value, found.branch, None, found.offset, found.address)
+            for found in self.found(data.value)
+        ]
+
+    @property
+    def names(self) -> list[str]:
+        """The data that a rule `in_script` reads."""
+        return [str(key) for path in self.paths for key in path[:1]]
+
+    def code(self, path: Path) -> str:
+        return "".join(piece.code for piece in self.pieces(path)) if self.in_script else spelt(path)
+
+    def pieces(self, path: Path) -> Iterator[Piece]:
+        if self.in_script and path:
+            name = quoted(str(path[0]))
+            yield Piece(f"script({name})", f"the data {name} in the page's scripts")
+            path = path[2:] if path[1:2] == (ITEMS,) else path[1:]
+        yield from pieces_of(path)
+
+    def __str__(self) -> str:
+        codes = [self.code(path) for path in self.paths]
+        paths = ", ".join(f"({code})" if codes[1:] and " | " in code else code for code in codes)
+        return (paths or "(nothing)") + ("" if self.part is None else f"  ~ {self.part}")
+
+
+def _reached(levels: list[Level]) -> list[tuple[Address, int, Any]]:
+    distinct: dict[Address, tuple[Address, int, Any]] = {}
+    for branch, level in enumerate(levels):
+        for number, value in enumerate(level.values):
+            if value is not None:
+                address = level.address(number)
+                distinct.setdefault(address, (address, branch, value))
+    return [distinct[address] for address in (sorted(distinct) if levels[1:] else distinct)]
