@@ -15,7 +15,7 @@ Learner = Callable[[TrainingSet[Any], Run], Solution]
 # Each is `learn(training, run, **parameters)`, imported on demand because learners are slow to load.
 _LEARNERS = {
     "auto": {
-        "text": "text.learn.learner:learn",
+        "text": "text.learner:learn",
         "tree": "tree.learn.scripts:learn",
         "json": "tree.learn.json_paths:learn",
     },

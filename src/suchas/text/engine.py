@@ -7,12 +7,18 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from suchas.io.documents import Document, read_text
-from suchas.matches import Match, Trace
+from suchas.matches import Match, Rule, Trace
 from suchas.records.engine import Engine
-from suchas.records.rule import RecordRule
+from suchas.records.rule import NestedRule, RecordRule
 from suchas.regex.rule import RegexRule
+from suchas.text.rows.blocks import Blocks, Label
+from suchas.text.rows.field import RowField
+from suchas.text.rows.table import Table
+from suchas.text.rows.template import Cell, Template
 
-TextRule = RecordRule[RegexRule, RegexRule]
+RegionRule = RegexRule | Template | Table | Blocks
+FieldRule = RegexRule | Cell | Label
+TextRule = RecordRule[RegionRule, FieldRule]
 
 _LINE_BREAK = re.compile(r"\n")
 # A blank line, or a ruled one.
@@ -20,24 +26,35 @@ _PARAGRAPH_BREAK = re.compile(r"\n[-=_*#~ \t\r]*+\n")
 
 
 class TextRegion(NamedTuple):
-    """A stretch of a document, from `start`. Rules see nothing outside it."""
+    """A stretch of a document, with the values that were found along with it."""
 
-    text: str
+    document: str
     start: int = 0
+    end: int | None = None
+    cells: Mapping[str, tuple[int, int, str]] = {}
 
     @property
     def position(self) -> tuple[int, ...]:
         return (self.start,)
 
-    def regions(self, rule: RegexRule) -> Iterator["TextRegion"]:
-        """Each value of the regex is a region."""
-        return (TextRegion(self.text[start:end], self.start + start) for start, end in rule.spans(self.text))
+    @property
+    def text(self) -> str:
+        return self.document[self.start : self.end]
+
+    def regions(self, rule: RegionRule) -> Iterator["TextRegion"]:
+        """Of a regex, each value is a region."""
+        document, start = self.document, self.start
+        if isinstance(rule, RegexRule):
+            return (TextRegion(document, start + first, start + last) for first, last in rule.spans(self.text))
+        end = len(document) if self.end is None else self.end
+        return (TextRegion(document, *stretch) for stretch in rule.stretches(document, start, end))
 
     def values(self, rules: Mapping[str, RegexRule]) -> dict[str, list[str]]:
-        return {field: rule.values(self.text) for field, rule in rules.items()}
+        text = self.text
+        return {field: rule.values(text) for field, rule in rules.items()}
 
     def matches(self, rules: Mapping[str, RegexRule]) -> list[Match]:
-        text, offset = self
+        text, offset = self.text, self.start
         matches = [
             Match(field, text[start:end], offset + start, offset + end)
             for field, rule in rules.items()
@@ -45,13 +62,28 @@ class TextRegion(NamedTuple):
         ]
         return sorted(matches, key=attrgetter("start"))
 
-    def traces(self, rules: Mapping[str, RegexRule]) -> list[Trace]:
+    def traces(self, rules: Mapping[str, FieldRule]) -> list[Trace]:
+        traces, regexes = [], {}
+        for field, rule in rules.items():
+            if isinstance(rule, RegexRule):
+                regexes[field] = rule
+            elif cell := self.cell(field, rule):
+                start, end, value = cell
+                traces.append(Trace(Match(field, value, start, end), 0, (), start))
+        return sorted(traces + self._traces_of(regexes), key=attrgetter("position"))
+
+    def cell(self, field: str, rule: Cell | Label) -> tuple[int, int, str] | None:
+        if isinstance(rule, Cell):
+            return self.cells.get(field)
+        return rule.cell(self.document, self.start, len(self.document) if self.end is None else self.end)
+
+    def _traces_of(self, rules: Mapping[str, RegexRule]) -> list[Trace]:
         if not rules:
             return []
-        text, offset = self
+        text, offset = self.text, self.start
         paragraphs = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
         lines = [found.end() for found in _LINE_BREAK.finditer(text)]
-        traces = [
+        return [
             Trace(
                 Match(field, text[start:end], offset + start, offset + end),
                 branch,
@@ -61,12 +93,16 @@ class TextRegion(NamedTuple):
             for field, rule in rules.items()
             for start, end, branch in rule.branches(text)
         ]
-        return sorted(traces, key=attrgetter("position"))
 
 
 class TextEngine(Engine):
     def open(self, document: Document) -> TextRegion:
         return TextRegion(read_text(document))
+
+    def _rule_of(self, field: str) -> Rule:
+        rule = super()._rule_of(field)
+        is_of_rows = isinstance(rule, NestedRule) and not any(isinstance(path[-1], RegexRule) for path in rule.paths)
+        return RowField(field, rule.paths) if isinstance(rule, NestedRule) and is_of_rows else rule
 
     def values_of_each(self, texts: Sequence[str], are_lines: bool) -> dict[str, list[list[str]]]:
         """Each field's values in each text, far sooner than by `values`. Lines hold no line break."""

@@ -1,0 +1,1 @@
+"""Rules that read a record of text as a whole: line templates, aligned tables and blocks."""

@@ -1,0 +1,53 @@
+"""Blocks of lines, from one opening line to the next, and fields that are found in them by their labels."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, pairwise
+
+from suchas.text.rows.template import Part, Stretch, Template, line_end
+
+
+class Blocks(Part, tag="blocks"):
+    """A block ends before the next `opening`, or before the first line that starts with the regex `until`.
+
+    What precedes a heading's first block is a block too, so that rows there are kept.
+    """
+
+    opening: Template
+    until: str | None = None
+    is_heading: bool = False
+
+    @cached_property
+    def _until(self) -> re.Pattern[str] | None:
+        return None if self.until is None else re.compile(f"\\n(?:{self.until})", re.MULTILINE)
+
+    def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
+        preamble = [Stretch(start, start, {})] if self.is_heading else []
+        openings = chain(preamble, self.opening.stretches(text, start, end), [Stretch(end, end, {})])
+        for opening, following in pairwise(openings):
+            stop = self._until and self._until.search(text, line_end(text, opening.start), following.start)
+            if opening.start < following.start:
+                yield opening._replace(end=stop.start() if stop else following.start)
+
+    def __str__(self) -> str:
+        if self.until == "":
+            return f"each line that fits {self.opening}"
+        return f"each block from {self.opening}" + (f" until ^{self.until}" if self.until else "")
+
+
+class Label(Part, tag="label"):
+    """A field's value is the group of this regex, at its first match in the block."""
+
+    pattern: str
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.MULTILINE)
+
+    def cell(self, text: str, start: int, end: int) -> tuple[int, int, str] | None:
+        found = self.regex.search(text, start, end)
+        return (*found.span(1), found[1]) if found and found[1] else None
+
+    def __str__(self) -> str:
+        return self.pattern

@@ -1,0 +1,123 @@
+"""What speaks for a layout: how much the rows that it finds in unlabelled lines look like the labelled ones."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.fuzz import ratio
+
+from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.table import RULER
+from suchas.text.rows.template import line_end
+
+NO_ROW = -3.0
+"""The weight of a line that is plainly no row, such as a total or a repeated header."""
+UNLABELLED = -4.0
+"""The weight of a line that would have been labelled if it were a row."""
+
+# A table's last lines, in English and its neighbours.
+_TOTAL = re.compile(r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale?|totaal|(?:closing|ending|new) balance)\b")
+_BRACKETS = ("()", "[]", "{}", "<>")
+_TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
+_SIGNATURE_LENGTH = 48
+_LIKE_ENOUGH = 0.8
+_DOUBTFUL = 0.3
+
+
+class Line(NamedTuple):
+    """A line that is no labelled row. `weight` is what speaks for its being a row, before it is parsed."""
+
+    text: str
+    start: int
+    weight: float
+
+    @property
+    def content(self) -> str:
+        return self.text[self.start : line_end(self.text, self.start)]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The labelled `rows`, and the other `lines` in the order of their texts."""
+
+    rows: Sequence[Row]
+    lines: Sequence[Line]
+
+    @cached_property
+    def profiles(self) -> dict[str, "Profile"]:
+        names = dict.fromkeys(name for row in self.rows for name in row.cells)
+        return {name: Profile(row.value(name) for row in self.rows) for name in names}
+
+    def gain(self, line: Line, values: Mapping[str, str | None]) -> float:
+        """Above 0 if reading the line as a row of these values is more likely right than wrong."""
+        likeness = sum(profile[values.get(name) or None] for name, profile in self.profiles.items())
+        gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
+        # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
+        return gain if gain > 0 else min(0, gain + _DOUBTFUL)
+
+
+class Profile(dict[str | None, float]):
+    """How like a field's labelled values each value is, from -1 to 1. It fills itself as it is asked."""
+
+    def __init__(self, values: Iterable[str | None]) -> None:
+        labelled = list(values)
+        self[None] = 0.5 if None in labelled else -0.2
+        known = [value for value in labelled if value]
+        self._seen = [set(traits) for traits in zip(*map(_traits, known), strict=True)]
+        self._trust = len(set(known)) / (len(set(known)) + 1)
+        self._is_tidy = all(map(_is_tidy, known))
+
+    def __missing__(self, value: str) -> float:
+        likeness = 0.0
+        for trait, seen, weight in zip(_traits(value), self._seen, _TRAIT_WEIGHTS, strict=True):
+            # Where the examples differ in a trait, one more difference says little.
+            likeness += weight if trait in seen else -weight * self._trust if len(seen) == 1 else 0
+        self[value] = likeness - (self._is_tidy and not _is_tidy(value))
+        return self[value]
+
+
+@lru_cache(maxsize=20_000)
+def _traits(value: str) -> tuple[object, ...]:
+    shape = signature(value[:200])
+    kinds = set(shape)
+    first = "A" if value[0].isupper() else shape[0]
+    return ("9" in kinds, "a" in kinds), first, frozenset(kinds - {"9", "a", " "}), min(shape.count(" "), 2)
+
+
+def _is_tidy(value: str) -> bool:
+    """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
+    is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS[:3])
+    return is_paired and value == value.strip() and (len(value) > 60 or "   " not in value) and value.count('"') != 1
+
+
+def signature(text: str) -> str:
+    """The text's shape: `a 9 9:9:9` for `Jul  4 06:53:43`."""
+    return re.sub(" +", " ", re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text)))
+
+
+class Kinship:
+    """Weighs a line by whether it starts more like the labelled rows or like the lines that are none."""
+
+    def __init__(self, rows: Iterable[str], others: Iterable[str]) -> None:
+        rows, others = list(rows), list(others)
+        self._rows = list(dict.fromkeys(map(_opening, rows)))[:20]
+        self._others = [shape for shape in dict.fromkeys(map(_opening, others)) if shape not in self._rows][:30]
+        self._repeated = {" ".join(line.split()) for line in others}
+        self._has_totals = any(map(_TOTAL.match, rows))
+        self._weights: dict[str, float] = {}
+
+    def weight(self, line: str) -> float:
+        is_total = not self._has_totals and _TOTAL.match(line)
+        if is_total or " ".join(line.split()) in self._repeated or RULER.fullmatch(line):
+            return NO_ROW
+        shape = _opening(line)
+        if shape not in self._weights:
+            like, unlike = (max((ratio(shape, s) for s in shapes), default=0) / 100 for shapes in (self._rows, self._others))
+            self._weights[shape] = like - 0.9 - 2 * max(0, unlike - like)
+        return self._weights[shape]
+
+
+def _opening(line: str) -> str:
+    return signature(line[: 4 * _SIGNATURE_LENGTH].rstrip())[:_SIGNATURE_LENGTH // 2]

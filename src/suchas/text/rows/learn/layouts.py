@@ -1,0 +1,217 @@
+"""The layouts that labelled rows may have. Each function offers rules, with how likely each is beforehand."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from suchas.records.rule import RecordRule
+from suchas.text.rows.blocks import Blocks
+from suchas.text.rows.learn.alignment import Piece, aligned, delimited
+from suchas.text.rows.learn.choices import escaped, opening_choices
+from suchas.text.rows.learn.columns import tables
+from suchas.text.rows.learn.evidence import NO_ROW, Evidence, Line
+from suchas.text.rows.learn.labels import Block, learn_label
+from suchas.text.rows.learn.material import Material
+from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.search import Scored, Search
+from suchas.text.rows.table import Table
+from suchas.text.rows.template import Cell, Template, line_end, line_start, lines_of
+
+Rule = RecordRule[Any, Any]
+Taken = Collection[tuple[str, int]]
+
+_MOST_LAYOUTS = 4
+_KEY = re.compile(r'[^\W\d][\w.-]*"?(?:=|": ?)"?$')
+
+
+class Candidate(NamedTuple):
+    """Sibling record rules. `freedom` is how much they allow that the labelled rows do not show.
+
+    That is worth most where few other lines have been seen.
+    """
+
+    rules: tuple[Rule, ...]
+    prior: float = 0.0
+    freedom: float = 0.0
+
+
+def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
+    levels = _levels(rows)
+    shared = [level for level in levels if _is_shared(rows, level)]
+    own = [name for level in levels if level not in shared for name in level]
+    yield from _under(shared, rows, own, material)
+    if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3:
+        # Each labelled row has a heading of its own, but the next heading may have several.
+        for candidate in _under(levels[:-1], rows, levels[-1], material):
+            yield candidate._replace(prior=candidate.prior - 0.1)
+
+
+def _levels(rows: Sequence[Row]) -> list[list[str]]:
+    """The fields that share a line, from the top."""
+    levels: list[list[str]] = []
+    for row in sorted(rows, key=lambda row: -len(row.cells)):
+        lines: dict[int, list[str]] = {}
+        for name in sorted(row.cells, key=row.cells.__getitem__):
+            lines.setdefault(line_start(row.text, row.cells[name][0]), []).append(name)
+        for names in lines.values():
+            level = next((level for level in levels if set(level) & set(names)), None)
+            new = [name for name in names if not any(name in level for level in levels)]
+            if level is not None:
+                level += new
+            else:
+                levels.append(new)
+    return levels
+
+
+def _is_shared(rows: Sequence[Row], level: Sequence[str]) -> bool:
+    places = Counter((row.text, row.cells[level[0]]) for row in rows if level[0] in row.cells)
+    return max(places.values()) > 1
+
+
+def _under(headings: Sequence[Sequence[str]], rows: Sequence[Row], own: Sequence[str], material: Material) -> Iterator[Candidate]:
+    inner = [part for row in rows if (part := row.only(own)).cells]
+    if not inner:
+        return
+    found = list(_plain(inner, material))
+    if not headings or not found:
+        yield from found
+        return
+    openings = []
+    for level in reversed(headings):
+        parts = {(part.text, part.start): part for row in rows if (part := row.only(level)).cells}
+        best = _templates(list(parts.values()), material, is_opening=True)
+        if not best:
+            return
+        openings.append(Blocks(best[0].template, is_heading=True))
+    for candidate in found:
+        rules = candidate.rules
+        for opening in openings:
+            rules = (RecordRule(opening, dict.fromkeys(opening.opening.fields, Cell()), rules),)
+        yield candidate._replace(rules=rules)
+
+
+def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
+    """Layouts without headings."""
+    lines = [{line_start(row.text, start) for start, _ in row.cells.values()} for row in rows]
+    found = _templates(rows, material)
+    yield from (Candidate((_rule(template),), (score - found[0].score) / 100) for score, template in found)
+    if all(len(own) == 1 for own in lines):
+        evidence = material.evidence(rows, [row.start for row in rows])
+        for number, table in enumerate(tables(evidence)):
+            yield Candidate((_rule(table),), -0.02 - number / 1000, _freedom(table, evidence))
+        yield from _keyed_lines(rows, material)
+        if not found:
+            yield from _several(rows, material)
+    else:
+        yield from _blocks(rows, material)
+    if all(len(own) == 1 for own in lines) and any("\n" in row.text[row.start : row.end] for row in rows):
+        # A value of whole lines is known by the line above it.
+        starts = [line_start(row.text, len(row.text[: row.start].rstrip())) for row in rows]
+        for score, template in _templates(rows, material, starts)[:2]:
+            yield Candidate((_rule(template),), -0.01)
+
+
+def _rule(region: Template | Table) -> Rule:
+    return RecordRule(region, dict.fromkeys((region.row if isinstance(region, Table) else region).fields, Cell()))
+
+
+def _freedom(table: Table, evidence: Evidence) -> float:
+    """Under a header, cells may be empty or hold spaces though none of the labelled ones does."""
+    has_gaps = any(len(row.cells) < len(evidence.profiles) for row in evidence.rows)
+    return 0.5 * any(column.title for column in table.columns) + 1.5 * has_gaps
+
+
+def _templates(rows: Sequence[Row], material: Material, starts: Sequence[int] = (), is_opening: bool = False) -> list[Scored]:
+    evidence = material.evidence(rows, starts := starts or [row.start for row in rows])
+    if starts[0] == rows[0].start and (pieces := delimited(rows)) and len(pieces) > 5:
+        lines = [*(row.text[row.start : row.end] for row in rows), *(line.content for line in evidence.lines)]
+        is_quoted = any(re.search(r'(?:^|[,;|\t] *)"', line) for line in lines)
+        if found := Search(pieces, starts, evidence, is_quoted).best():
+            return found
+    pieces = aligned(rows, starts)
+    return Search(pieces, starts, evidence, is_opening=is_opening).best() if pieces else []
+
+
+def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
+    """Separate and conquer: a template for the rows that have the same separators, and so on for the rest."""
+    groups: dict[object, list[Row]] = {}
+    for row in rows:
+        pieces = aligned([row], [row.start]) or []
+        beside = [n for n, piece in enumerate(pieces) if piece.field]
+        groups.setdefault(tuple((pieces[n].field, pieces[n - 1].texts[0].strip()) for n in beside), []).append(row)
+    if not 1 < len(groups) <= _MOST_LAYOUTS:
+        return
+    rules = []
+    for group in sorted(groups.values(), key=len, reverse=True):
+        found = _templates(group, material)
+        if not found:
+            return
+        rules.append(_rule(found[0].template))
+    yield Candidate(tuple(rules), -0.1)
+
+
+def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
+    """Lines of `key=value`, in any order, perhaps after some fields in fixed places."""
+    keys = {
+        name: (row.cells[name][0] - row.start, key[0])
+        for row in rows
+        for name in row.cells
+        if (key := _KEY.search(row.text[max(row.start, row.cells[name][0] - 60) : row.cells[name][0]]))
+    }
+    if not keys:
+        return
+    firsts = [min((row.cells[name][0] for name in keys if name in row.cells), default=row.end) for row in rows]
+    later = {name for row, first in zip(rows, firsts, strict=True) for name in row.cells if row.cells[name][0] >= first}
+    fixed = [row.only([name for name in row.cells if name not in later]) for row in rows]
+    any_key = "|".join(dict.fromkeys(escaped(key.rstrip('" ')) for _, key in keys.values()))
+    guard = (f"(?=.*(?:{any_key}))",) if all(later.intersection(row.cells) for row in rows) else ()
+    if all(row.cells for row in fixed):
+        heads = [Row(row.text, row.cells) for row in fixed]
+        openings = [found.template.parts for found in _templates(heads, material)[:1]]
+    else:
+        openings = [()]
+    for parts in openings:
+        yield from _labelled(Blocks(Template((*guard, *parts)), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2))
+
+
+def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
+    """A block opens with its first value's line, with a line above that, or after a blank line."""
+    first = [name for name in _levels(rows)[0]]
+    heads = [row.only(first) for row in rows]
+    openings = []
+    if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
+        openings += [(0.05, found.template) for found in _templates([_first_line(head) for head in heads], material, is_opening=True)[:1]]
+    above = [[line for line in row.text[max(0, row.start - 2000) : row.start].split("\n")[-9:-1]][::-1] for row in rows]
+    for distance, lines in enumerate(zip(*above, strict=False)):
+        openings += [(0.04 - distance / 100, Template((pattern,))) for pattern in list(opening_choices(lines))[:1]]
+    openings.append((0.03, Template((r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[ \t]*\S",))))
+    is_indented = all(line[:1].isspace() or not line for row in rows for _, line in list(lines_of(row.text, row.start, row.end))[1:])
+    for prior, opening in openings:
+        for until in [r"\S", None] if is_indented else [None]:
+            yield from _labelled(Blocks(opening, until), rows, material, prior - 0.001 * (until is None), 0.5)
+
+
+def _first_line(row: Row) -> Row:
+    end = line_end(row.text, row.start)
+    return Row(row.text, {name: span for name, span in row.cells.items() if span[1] <= end}) if any(span[1] <= end for span in row.cells.values()) else row
+
+
+def _labelled(region: Blocks, rows: Sequence[Row], material: Material, prior: float, freedom: float) -> Iterator[Candidate]:
+    """The blocks with a label for each field that their opening lacks, if each row lies in a block of its own."""
+    blocks = []
+    for sheet in material.sheets:
+        waiting = [row for row in rows if row.text == sheet.text]
+        for start, end, _ in region.stretches(sheet.text, 0, len(sheet.text)):
+            is_labelled = waiting and start <= waiting[0].start and waiting[0].end <= end
+            blocks.append(Block(sheet.text, start, end, waiting.pop(0) if is_labelled else None))
+        if waiting:
+            return
+    blocks = [block for block in blocks if block.row] + [block for block in blocks if not block.row][:100]
+    fields: dict[str, Any] = dict.fromkeys(region.opening.fields, Cell())
+    for name, profile in Evidence(rows, ()).profiles.items():
+        if name not in fields:
+            fields[name] = learn_label(name, blocks, profile)
+            if fields[name] is None:
+                return
+    yield Candidate((RecordRule(region, fields),), prior, freedom)

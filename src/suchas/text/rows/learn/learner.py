@@ -1,0 +1,68 @@
+"""Rules for whole rows that fit the examples, the likeliest first."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from suchas.comparison import compare, compare_rows
+from suchas.records.rows import texts_of
+from suchas.records.rule import RecordRule
+from suchas.text.engine import TextEngine, TextRegion
+from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Kinship, Line
+from suchas.text.rows.learn.layouts import Candidate, candidates
+from suchas.text.rows.learn.material import Material
+from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.template import line_end, line_start
+from suchas.training import ResolvedExample, TrainingSet
+
+_LINES_THAT_HALVE_FREEDOM = 20
+_CHARACTERS_READ = 20_000
+
+
+def ranked_rules(training: TrainingSet[str], rows: Sequence[Sequence[Row]]) -> list[RecordRule[Any, Any]]:
+    material, labelled = Material(training, rows), [row for own in rows for row in own]
+    fitting = {}
+    for candidate in candidates(labelled, material):
+        engine = TextEngine(RecordRule(children=candidate.rules))
+        if all(_fits(engine, example) for example in training.examples):
+            fitting[engine] = candidate
+    if len(fitting) < 2:
+        return [engine.rule for engine in fitting]
+    judge = _Judge(labelled, material)
+    scores = {engine: judge.score(engine, candidate) for engine, candidate in fitting.items()}
+    return [engine.rule for engine in sorted(scores, key=lambda engine: -scores[engine])]
+
+
+def _fits(engine: TextEngine, example: ResolvedExample[str]) -> bool:
+    rows = engine.rows(example.index.region)
+    matches = {id(cell[0]): cell[0].match for row in rows for cell in row.values()}.values()
+    for name, labels in example.labels.items():
+        found = compare(labels, (match for match in matches if match.field == name))
+        if found.extra or (found.missed and not example.records):
+            return False
+    return not example.records or compare_rows(example.records, map(texts_of, rows), example.is_partial).f1 == 1
+
+
+class _Judge:
+    """Scores whole rules, of any layout, by the rows that they find beyond the labelled ones."""
+
+    def __init__(self, rows: Sequence[Row], material: Material) -> None:
+        self._evidence = Evidence(rows, ())
+        lines = {Line(row.text, line_start(row.text, start), 0) for row in rows for start, _ in row.cells.values()}
+        self._kinship = Kinship(sorted(line.content for line in lines), ())
+        seen = material.evidence(rows, [row.start for row in rows]).lines
+        texts = {line.text for line in seen if line.weight > UNLABELLED}
+        self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
+        self._share_of_freedom = 1 / (1 + sum(line.weight > -0.3 for line in seen) / _LINES_THAT_HALVE_FREEDOM)
+
+    def score(self, engine: TextEngine, candidate: Candidate) -> float:
+        gain, room = 0.0, _CHARACTERS_READ
+        for text, labelled, *_ in self._sheets:
+            end = line_end(text, labelled + room)
+            for row in engine.rows(TextRegion(text, 0, end)) if room > 0 else ():
+                last = max(cell[0].position for cell in row.values())
+                if last >= labelled:
+                    line = Line(text, line_start(text, last), 0)
+                    line = line._replace(weight=max(self._kinship.weight(line.content), -1.5))
+                    gain += self._evidence.gain(line, {name: cell[0].match.value for name, cell in row.items()})
+            room -= end - labelled
+        return gain + candidate.prior + candidate.freedom * self._share_of_freedom

@@ -1,0 +1,285 @@
+"""The best template for lined-up rows: one choice at a time is changed, for as long as that gains."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
+from suchas.text.rows.learn.choices import (
+    REST,
+    Choice,
+    Setting,
+    cell_choices,
+    continued_choices,
+    escaped,
+    marks_of,
+    separator_choices,
+)
+from suchas.text.rows.learn.evidence import NO_ROW, Evidence, Line
+from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
+
+_LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
+_MOST_GUARDS = 3
+_GUARD_COST = 0.5
+_UNFIT = 1000.0
+_DECOY_COST = 0.15
+# What other documents hold besides rows. A template should refuse these, where a cheap choice does that.
+_DECOYS = [
+    *(" ".join(["Words", *["and", "more", "words"] * 5][:count]) for count in (1, 2, 3, 4, 5, 6, 8, 12, 16)),
+    "Number of entries shown in this list of all the entries: 12",
+    "Error: the command could not be run (see the log for why), and so it was stopped",
+    "    at the end of a stack trace, on line 12 of the file named here",
+]
+
+
+class Scored(NamedTuple):
+    score: float
+    template: Template
+
+
+class Absence(NamedTuple):
+    """A way for a cell to be missing: with the pieces from `first` to `last`, or alone."""
+
+    cost: float
+    first: int | None = None
+    last: int = 0
+
+
+class Ending(NamedTuple):
+    """The template has `count` pieces, and then this pattern."""
+
+    cost: float
+    count: int
+    pattern: str
+
+
+Alternative = Choice | Absence | Ending
+
+
+class Search:
+    """A state holds a choice for each piece, then an absence for each piece, then the ending."""
+
+    def __init__(
+        self, pieces: Sequence[Piece], starts: Sequence[int], evidence: Evidence, is_quoted: bool = False, decoys: Sequence[str] = _DECOYS, is_opening: bool = False
+    ) -> None:
+        self.pieces, self.starts, self.evidence, self.is_quoted = list(pieces), starts, evidence, is_quoted
+        self.is_opening = is_opening
+        self.closers = [self._closer(number) for number in range(len(pieces))]
+        has_digits = any(re.search(r"\d", row.text[row.start : row.end]) for row in evidence.rows)
+        self.decoys = "\n".join(decoys) if has_digits else ""
+        numbers = range(len(pieces))
+        alternatives: list[Sequence[Alternative]] = [*map(self._choices, numbers), *map(self._absences, numbers)]
+        self.alternatives = [sorted(own, key=lambda one: one.cost) for own in (*alternatives, list(self._endings()))]
+        self._judged: dict[Parts, tuple[float, float, bool, list[str]]] = {}
+
+    def best(self) -> list[Scored]:
+        """The best template that reads all labelled rows, if any, and then its nearest rivals."""
+        if not all(self.alternatives):
+            return []
+        seen: dict[tuple[Alternative, ...], float] = {}
+        for start in self._starts():
+            state = self._improved(start, seen)
+            if seen[state] > -_UNFIT / 2:
+                break
+        ranked = sorted((state for state in seen if seen[state] > -_UNFIT / 2), key=lambda state: -seen[state])
+        return [Scored(seen[state], self._guarded(self._parts(state))) for state in ranked[:6]]
+
+    def _starts(self) -> Iterator[tuple[Alternative, ...]]:
+        """The cheapest choices. If they lead nowhere, strict ones, which leave a labelled row fewer readings."""
+        yield tuple(own[0] for own in self.alternatives)
+        strict = [
+            max(own, key=lambda one: one.cost if one.cost < 0.05 else -one.cost) if piece.is_cell else own[0]
+            for piece, own in zip(self.pieces, self.alternatives, strict=False)
+        ]
+        yield (*strict, *(own[0] for own in self.alternatives[len(strict) : -1]), self.alternatives[-1][-1])
+
+    def _improved(
+        self, state: tuple[Alternative, ...], seen: dict[tuple[Alternative, ...], float]
+    ) -> tuple[Alternative, ...]:
+        def score(state: tuple[Alternative, ...]) -> float:
+            if state not in seen:
+                seen[state] = sum(self._judge(self._parts(state))[:2]) - sum(one.cost for one in state)
+            return seen[state]
+
+        for _ in range(3 * len(self.pieces)):
+            is_settled = self._judge(self._parts(state))[2]
+            moves = [
+                (*state[:number], other, *state[number + 1 :])
+                for number, own in enumerate(self.alternatives)
+                for other in own
+                if other != state[number] and not (is_settled and other.cost >= state[number].cost)
+            ]
+            before = state
+            # The best move comes first. Those that also gained are tried on top of it, without a new round.
+            for move in sorted((move for move in moves if score(move) > score(before) + 1e-9), key=score, reverse=True):
+                joined = tuple(new if new != old else now for old, new, now in zip(before, move, state, strict=True))
+                state = max(state, joined, key=score)
+            if state == before:
+                break
+        score(state)
+        return state
+
+    def _judge(self, parts: Parts) -> tuple[float, float, bool, list[str]]:
+        """The fit, the evidence, whether neither could be better, and the words of lines to keep out."""
+        if parts in self._judged:
+            return self._judged[parts]
+        template = Template(parts)
+        match, fields = template.regex.match, template.fields
+        fit = 0.0
+        for row, start in zip(self.evidence.rows, self.starts, strict=True):
+            found = match(row.text, start)
+            values = found.groups() if found else [""] * len(fields)
+            wrong = sum((value or None) != row.value(name) for name, value in zip(fields, values, strict=True))
+            fit -= _UNFIT * (1 + wrong + (not found)) if wrong or not found else 0
+        gain, is_settled, guards = 0.0, not fit, []
+        text, end = "", 0
+        for line in self.evidence.lines if not fit else ():
+            if line.text is text and line.start < end:
+                continue
+            if not (found := match(line.text, line.start)):
+                is_settled = is_settled and line.weight < -0.7
+            elif line.weight <= NO_ROW:
+                guards.append(self._guard(line))
+            else:
+                text, end = line.text, line.start + len(found[0].rstrip())
+                gain += (own := self.evidence.gain(line, dict(zip(fields, found.groups(), strict=True))))
+                is_settled = is_settled and own > 0.3
+        guards = list(dict.fromkeys(guards))
+        gain -= _GUARD_COST * len(guards) if len(guards) <= _MOST_GUARDS and all(guards) else _UNFIT + len(guards)
+        decoys = len(template.regex.findall(self.decoys))
+        self._judged[parts] = fit, gain - _DECOY_COST * decoys**0.5, is_settled and not guards and not decoys, guards
+        return self._judged[parts]
+
+    def _guard(self, line: Line) -> str:
+        """The line's first words, as many as no labelled row starts with. Empty if that takes a number."""
+        for words in list(re.finditer(r"\W*\w+", line.content))[:3]:
+            opening = line.content[: words.end()].lstrip()
+            pattern = re.sub(" +", " +", escaped(opening)) + r"\b"
+            if not any(re.match(r"\s*" + pattern, row.text[row.start : row.end]) for row in self.evidence.rows):
+                return "" if re.search(r"\b\d", opening) else pattern
+        return ""
+
+    def _guarded(self, parts: Parts) -> Template:
+        guards = self._judge(parts)[3]
+        return Template((rf"(?![ \t]*(?:{'|'.join(guards)}))", *parts) if guards else parts)
+
+    def _parts(self, state: Sequence[Alternative]) -> Parts:
+        count, ending = len(self.pieces), state[-1]
+        assert isinstance(ending, Ending)
+        atoms: list[list[str | Slot | Option]] = []
+        for number, piece in enumerate(self.pieces[: ending.count]):
+            choice, absence = state[number], state[count + number]
+            assert isinstance(choice, Choice) and isinstance(absence, Absence)  # noqa: PT018
+            body = Slot(piece.field, choice.pattern) if piece.field else choice.pattern
+            is_alone = absence.first == absence.last == number
+            is_optional = (is_alone and not re.fullmatch(choice.pattern, "")) or (choice.may_lack and absence.first is None)
+            atoms.append([choice.before, Option((body,)) if is_optional else body, choice.after, self.closers[number]])
+        for absence in state[count : count + ending.count]:
+            if isinstance(absence, Absence) and absence.first is not None and absence.first < absence.last:
+                inside = [part for own in atoms[absence.first : absence.last + 1] for part in own if part]
+                plain = tuple(part for part in inside if not isinstance(part, Option))
+                if len(plain) == len(inside) and all(atoms[absence.first : absence.last + 1]) and absence.last < len(atoms):
+                    atoms[absence.first : absence.last + 1] = [[Option(plain)]] + [[]] * (absence.last - absence.first)
+        parts = tuple(part for own in atoms for part in own if part)
+        last = parts[-1].pattern if parts and isinstance(parts[-1], Slot) else ""
+        is_implied = last.endswith(REST) or (ending.pattern == _WORD_END and last.endswith((r"\S+", r"\S*")))
+        return (*parts, ending.pattern) if ending.pattern and not (is_implied and ending.pattern in (_LINE_END, _WORD_END)) else parts
+
+    def _closer(self, number: int) -> str:
+        """The bracket that closes a cell. It is taken from the next separator, so that both can be left out."""
+        if self.pieces[number].is_cell:
+            closer = CLOSING.get(self.pieces[number - 1].texts[0][-1:])
+            if closer and all(text.startswith(closer) for text in self.pieces[number + 1].texts):
+                return escaped(closer)
+        return ""
+
+    def _separator(self, number: int) -> list[str]:
+        return [text[bool(number and self.closers[number - 1]) :] for text in self.pieces[number].texts]
+
+    @cached_property
+    def _delimiter(self) -> str:
+        marks = [marks_of(piece.texts)[0] for piece in self.pieces[2:-1:2]]
+        return next((mark for mark in DELIMITERS if marks.count(mark) >= (1 if mark == "\t" else 2) or (self.is_quoted and mark in marks)), "")
+
+    def _choices(self, number: int) -> list[Choice]:
+        piece, pieces = self.pieces[number], self.pieces
+        if not piece.is_cell:
+            texts = self._separator(number)
+            if 0 < number < len(pieces) - 1 and set(texts) == {" "} and self.is_label(number - 1) and self.is_label(number + 1):
+                return [Choice(0, " "), Choice(0.2, " +")]
+            before_number = number == 0 and all(text.isdecimal() for text in pieces[1].texts)
+            may_wrap = number in (2, 4) and any("\n" in line.text.strip() for line in self.evidence.lines[:1])
+            return _distinct(separator_choices(texts, number == 0, before_number, may_wrap))
+        before, after = pieces[number - 1].texts, pieces[number + 1].texts
+        if any("\n" in text for text in piece.texts):
+            return _distinct(self._continued(all("\n" in text for text in before)))
+        is_last = number == len(pieces) - 2 or all("\n" in text for text in after)
+        after = ["" if text.isspace() and "\n" in text else text for text in after]
+        setting = Setting(before, after, is_last, self._delimiter, self.is_quoted, self.is_label(number))
+        # Of two cells that keep the same lines out, the earlier is the safer.
+        return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in cell_choices(piece, setting))
+
+    def _continued(self, on_next_line: bool) -> Iterator[Choice]:
+        rows = self.evidence.rows
+        first_lines = [row.text[start : line_end(row.text, start)] for row, start in zip(rows, self.starts, strict=True)]
+        next_lines = [row.text[row.end + 1 : line_end(row.text, row.end + 1)] for row in rows]
+        closings = [line.content for line in self.evidence.lines if line.weight == NO_ROW]
+        return continued_choices(first_lines, next_lines, closings, on_next_line)
+
+    def is_label(self, number: int) -> bool:
+        """Whether a cell that never varies is there to be read: a key, a dash, or a word of a sentence."""
+
+        def word(number: int) -> str:
+            cell = self.pieces[number] if 0 < number < len(self.pieces) else None
+            return cell.texts[0] if cell and not cell.field and len(set(cell.texts)) == 1 else ""
+
+        own, after = word(number), self.pieces[number + 1].texts[0]
+        if not own or self._delimiter in after[:1] != "" and self._delimiter:
+            return False
+        if not re.search(r"\w", own):
+            return own not in (word(number - 2), word(number + 2))
+        if re.search(r"[^\W\d]", own) and (after.lstrip()[:1] in ("=", ":") or re.fullmatch(r"\D+:", own)):
+            return not own.isupper() or after[:1] == "="
+        names = {name.casefold() for name in self.evidence.profiles}
+        is_sentence = any(
+            set(self.pieces[number + side].texts) == {" "} and word(number + 2 * side).rstrip(":").isalpha() and not own.isupper()
+            for side in (-1, 1)
+        )
+        return own.isalpha() and (self.is_opening or is_sentence or own.casefold() in names or (own.islower() and (len(own) < 4 or own == "from")) or not after)
+
+    def _absences(self, number: int) -> list[Absence]:
+        piece = self.pieces[number]
+        if not piece.field:
+            return [Absence(0)]
+        earlier = [n for n in range(number) if self.pieces[n].field]
+        lead, trail = Absence(0, number - 1, number), Absence(0.02, number, number + 1)
+        is_delimited = self._delimiter and self._delimiter in self.pieces[number - 1].texts[0] + self.pieces[number + 1].texts[0]
+        ways = [Absence(-0.01 if is_delimited else 0.03, number, number)]
+        if not (is_delimited and self._delimiter == "\t"):
+            ways += [lead._replace(cost=0.04 * (not earlier)), trail]
+            if earlier and earlier[-1] + 2 < number:
+                ways.append(Absence(0.01, earlier[-1] + 1, number))
+            if number > 2:
+                ways.append(Absence(0.015, number - 3, number))
+        if any(piece.field not in row.cells for row in self.evidence.rows):
+            return ways
+        return [Absence(0), *(way._replace(cost=way.cost + 0.4) for way in ways)]
+
+    def _endings(self) -> Iterator[Ending]:
+        last = max((number for number, piece in enumerate(self.pieces) if piece.field), default=1)
+        final = len(self.pieces) - 1
+        for number in range(last + 1, final, 2):
+            marks, gaps = marks_of(self._separator(number))
+            cost = 0.02 * (number - last - 1)
+            if marks and all(marks in "".join(text.split(" ")) for text in self._separator(number)):
+                yield Ending(cost, number, " *" * any(gaps[0]) + escaped(marks[0]))
+            else:
+                yield Ending(cost, number, _WORD_END if all(self.pieces[number].texts) or not all(self.pieces[number + 1].texts) else "")
+        yield Ending(0.02 * (final - last - 1), final + 1, _LINE_END)
+        yield Ending(0.3 + 0.02 * (final - last), final + 1, escaped(self._delimiter).join(["(?:", r"|\s*$)"]) if self._delimiter else _WORD_END)
+
+
+def _distinct(choices: Iterator[Choice]) -> list[Choice]:
+    cheapest = {choice[1:]: choice for choice in sorted(choices, reverse=True)}
+    return list(cheapest.values())
