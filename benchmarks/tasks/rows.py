@@ -178,7 +178,9 @@ def report(name: str, fields: str, head: str, *forms: str, foot: str = "", headi
     return _report(name, names, document)
 
 
-def table(name: str, fields: str, columns: str, gap: str = "  ", ruler: str = "", edge: str = "", foot: str = "") -> Task:
+def table(
+    name: str, fields: str, columns: str, gap: str = "  ", ruler: str = "", edge: str = "", foot: str = ""
+) -> Task:
     """Each column, `TITLE:form` or `TITLE>form`, is as wide as its widest cell, and so differs between reports."""
     names = fields.split()
     specs = [re.split("([:>])", column, maxsplit=1) for column in columns.split(";")]

@@ -45,7 +45,9 @@ class TextRegion(NamedTuple):
         """Of a regex, each value is a region."""
         document, start = self.document, self.start
         if isinstance(rule, RegexRule):
-            return (TextRegion(document, start + first, start + last) for first, last in rule.spans(self.text))
+            return (
+                TextRegion(document, start + first, start + last) for first, last in rule.spans(self.text)
+            )
         end = len(document) if self.end is None else self.end
         return (TextRegion(document, *stretch) for stretch in rule.stretches(document, start, end))
 
@@ -101,7 +103,9 @@ class TextEngine(Engine):
 
     def _rule_of(self, field: str) -> Rule:
         rule = super()._rule_of(field)
-        is_of_rows = isinstance(rule, NestedRule) and not any(isinstance(path[-1], RegexRule) for path in rule.paths)
+        is_of_rows = isinstance(rule, NestedRule) and not any(
+            isinstance(path[-1], RegexRule) for path in rule.paths
+        )
         return RowField(field, rule.paths) if isinstance(rule, NestedRule) and is_of_rows else rule
 
     def values_of_each(self, texts: Sequence[str], are_lines: bool) -> dict[str, list[list[str]]]:

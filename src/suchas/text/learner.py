@@ -1,6 +1,5 @@
 """The default method for text: a rule for whole rows where the text has rows, and else a regex for each field."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -32,7 +31,9 @@ def _may_have_rows(training: TrainingSet[str]) -> bool:
     if any("\n" in value.text for own in values for value in own):
         return True
     if all(example.is_one_line for example in training.examples):
-        return sum(any(labelled.wanted for labelled in own) for own in training.labels.values()) > 1 and all(len(own) <= 1 for own in values)
+        return sum(any(labelled.wanted for labelled in own) for own in training.labels.values()) > 1 and all(
+            len(own) <= 1 for own in values
+        )
     return any(len(own) > 1 for own in values)
 
 

@@ -113,7 +113,9 @@ class Table(Part, tag="table"):
             return None
         spans |= {n: (column.start, column.end) for n, column in enumerate(self.columns) if not column.title}
         ordered = sorted([*spans.values(), *(phrase.span() for phrase in PHRASE.finditer(line))])
-        return Edges(ordered, [ordered.index(spans[n]) if n in spans else None for n in range(len(self.columns))])
+        return Edges(
+            ordered, [ordered.index(spans[n]) if n in spans else None for n in range(len(self.columns))]
+        )
 
     @cached_property
     def _first_words(self) -> list[str]:
@@ -122,7 +124,9 @@ class Table(Part, tag="table"):
     @cached_property
     def _titles(self) -> list[tuple[int, re.Pattern[str]]]:
         """The longest first, so that `Port` is not found in `Port ID`."""
-        words = sorted(enumerate(column.title.split() for column in self.columns), key=lambda pair: -len(pair[1]))
+        words = sorted(
+            enumerate(column.title.split() for column in self.columns), key=lambda pair: -len(pair[1])
+        )
         return [(n, re.compile(rf"(?<!\S){' +'.join(map(re.escape, own))}(?!\S)")) for n, own in words if own]
 
     def _cells(self, cut: Cut, found: re.Match[str]) -> dict[str, tuple[int, int, str]]:
@@ -135,7 +139,9 @@ class Table(Part, tag="table"):
         return cells
 
     def _goes_on(self, cut: Cut) -> bool:
-        return all(column.wraps or not cell for column, cell in zip(self.columns, cut.text.split("\t"), strict=True))
+        return all(
+            column.wraps or not cell for column, cell in zip(self.columns, cut.text.split("\t"), strict=True)
+        )
 
     def _continued(self, row: Stretch, cut: Cut) -> Stretch:
         """A wrapped value is joined by single spaces, and spans from its first line to its last."""
@@ -148,7 +154,11 @@ class Table(Part, tag="table"):
 
     def name_of(self, field: str) -> str:
         column = self.columns[self.column_of[field]]
-        return f'the column "{column.title}"' if column.title else f"the column from character {column.start + 1}"
+        return (
+            f'the column "{column.title}"'
+            if column.title
+            else f"the column from character {column.start + 1}"
+        )
 
     def __str__(self) -> str:
         return "\n".join(f"{field}: {self.name_of(field)}" for field in self.row.fields)
@@ -196,14 +206,24 @@ def _bounds(line: str, spans: Sequence[Span]) -> list[int] | None:
             first, last = line.rfind(" ", 0, start) + 1, (line + " ").find(" ", start)
             if first > bounds[-1] and (last == end or (first >= left_end and last - start >= start - first)):
                 start = first
-            elif not shift and number + 2 < len(spans) and _is_under(line, last, spans[number + 2 :]) and line[last : last + 2] == "  " and last - start > 2:
+            elif (
+                not shift
+                and number + 2 < len(spans)
+                and _is_under(line, last, spans[number + 2 :])
+                and line[last : last + 2] == "  "
+                and last - start > 2
+            ):
                 # The value on the left was cut to its column's width: the rest of the line is in its place.
                 pass
             else:
                 # A value too long for its column pushes the rest of the line to the right.
                 shift += last + 1 - start
                 start, overflows = last, overflows + 1
-        if start < len(line) and _word_ends(line, end) and not _word_starts(line, spans[len(bounds)][0] + shift):
+        if (
+            start < len(line)
+            and _word_ends(line, end)
+            and not _word_starts(line, spans[len(bounds)][0] + shift)
+        ):
             # A right-aligned value of several words, such as `1.5 GB`.
             phrase = line.rfind("  ", 0, end - 1) + 2
             start = phrase if left_end < phrase < start else start

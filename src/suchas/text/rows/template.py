@@ -25,7 +25,9 @@ class Stretch(NamedTuple):
     cells: Mapping[str, tuple[int, int, str]]
 
 
-class Part(msgspec.Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
+class Part(
+    msgspec.Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"
+):
     """What the rules of this package share: they are frozen, and tagged in the rule file."""
 
 

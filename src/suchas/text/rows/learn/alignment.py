@@ -44,7 +44,9 @@ def aligned(rows: Sequence[Row], starts: Sequence[int]) -> list[Piece] | None:
         for row, order, start in zip(rows, orders, starts, strict=True):
             if name in row.cells or (name is None and previous in row.cells):
                 before = ([None, *order])[order.index(name)] if name else previous
-                text = row.text[row.cells[before][1] if before else start : row.cells[name][0] if name else row.end]
+                text = row.text[
+                    row.cells[before][1] if before else start : row.cells[name][0] if name else row.end
+                ]
                 gaps.append((before == previous, text if name else text.rstrip()))
         direct = [text for is_direct, text in gaps if is_direct] or [text for _, text in gaps]
         pieces += _gap(direct, after_field=previous is not None, before_field=name is not None)
@@ -56,22 +58,32 @@ def aligned(rows: Sequence[Row], starts: Sequence[int]) -> list[Piece] | None:
 def delimited(rows: Sequence[Row]) -> list[Piece] | None:
     """The rows as lines of CSV or the like, if each has as many cells, and each field is a whole cell."""
     for delimiter in DELIMITERS:
-        cell = re.compile(rf'(?:^|[{delimiter}])( *)(?:"((?:[^"]|"")*)"|([^{delimiter}]*?))( *)(?=[{delimiter}]|$)')
+        cell = re.compile(
+            rf'(?:^|[{delimiter}])( *)(?:"((?:[^"]|"")*)"|([^{delimiter}]*?))( *)(?=[{delimiter}]|$)'
+        )
         lines = [list(cell.finditer(" " * (line[0] == delimiter) + line)) for line in map(_line, rows)]
         if len(set(map(len, lines))) > 1 or len(lines[0]) < 2:
             continue
         numbers = set()
         for row, cells in zip(rows, lines, strict=True):
             offset = row.start - (row.text[row.start] == delimiter)
-            spans = [tuple(offset + n for n in found.span(2 if found[2] is not None else 3)) for found in cells]
-            numbers |= {(name, spans.index(span) if span in spans else -1) for name, span in row.cells.items()}
+            spans = [
+                tuple(offset + n for n in found.span(2 if found[2] is not None else 3)) for found in cells
+            ]
+            numbers |= {
+                (name, spans.index(span) if span in spans else -1) for name, span in row.cells.items()
+            }
         names = {number: name for name, number in numbers}
         if -1 not in names and len(names) == len(numbers) == len(set(names.values())):
             pieces, pads = [], [""] * len(rows)
             for number, column in enumerate(zip(*lines, strict=True)):
                 mark = delimiter if number else ""
-                pieces.append(Piece(tuple(pad + mark + found[1] for pad, found in zip(pads, column, strict=True))))
-                pieces.append(Piece(tuple(found[2] or found[3] or "" for found in column), True, names.get(number)))
+                pieces.append(
+                    Piece(tuple(pad + mark + found[1] for pad, found in zip(pads, column, strict=True)))
+                )
+                pieces.append(
+                    Piece(tuple(found[2] or found[3] or "" for found in column), True, names.get(number))
+                )
                 pads = [found[4] for found in column]
             return [*pieces, Piece(("",))]
     return None
@@ -104,7 +116,9 @@ def _split(texts: Sequence[str]) -> Iterator[Piece]:
             columns = list(zip(*(text.split(mark) for text in texts), strict=True))
             for number, column in enumerate(columns):
                 is_inner = 0 < number < len(columns) - 1 and any(map(str.strip, column))
-                yield from _whole(column) if is_inner and mark != '"' and len(set(column)) > 1 else _split(column)
+                yield from (
+                    _whole(column) if is_inner and mark != '"' and len(set(column)) > 1 else _split(column)
+                )
                 if number < len(columns) - 1:
                     yield Piece((mark,) * len(texts))
             return
@@ -158,4 +172,8 @@ def by_turns(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def _paired(ones: Sequence[str], others: Sequence[str]) -> Iterator[tuple[str, str]]:
-    return zip(ones, others, strict=True) if len(ones) == len(others) else product(dict.fromkeys(ones), dict.fromkeys(others))
+    return (
+        zip(ones, others, strict=True)
+        if len(ones) == len(others)
+        else product(dict.fromkeys(ones), dict.fromkeys(others))
+    )

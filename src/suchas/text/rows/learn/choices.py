@@ -35,7 +35,9 @@ def escaped(text: str) -> str:
 
 def but(characters: str, shorthands: str) -> str:
     """The set of all other characters."""
-    members = re.sub(r"[\\\]\[^-]", r"\\\g<0>", characters).replace("\t", "" if r"\s" in shorthands else r"\t")
+    members = re.sub(r"[\\\]\[^-]", r"\\\g<0>", characters).replace(
+        "\t", "" if r"\s" in shorthands else r"\t"
+    )
     return f"[^{members}{shorthands}]"
 
 
@@ -45,7 +47,13 @@ def shape(texts: Iterable[str]) -> str | None:
     for runs, letters, digits in (_RUNS, r"[^\W\d]+", r"\d+"), (_WORDS, r"\w+", r"\w+"):
         shapes = {
             "".join(
-                digits if run.isdecimal() else letters if re.match(r"\w", run) else " +" if run[0] == " " else escaped(run)
+                digits
+                if run.isdecimal()
+                else letters
+                if re.match(r"\w", run)
+                else " +"
+                if run[0] == " "
+                else escaped(run)
                 for run in runs.findall(text)
             )
             for text in texts
@@ -65,7 +73,15 @@ def space(texts: Sequence[str]) -> str:
     kinds = set("".join(texts))
     if not kinds:
         return ""
-    kind = " " if kinds == {" "} else r"[ \t]" if kinds <= {" ", "\t"} else r"\s" if "\n" in kinds else r"[^\S\n]"
+    kind = (
+        " "
+        if kinds == {" "}
+        else r"[ \t]"
+        if kinds <= {" ", "\t"}
+        else r"\s"
+        if "\n" in kinds
+        else r"[^\S\n]"
+    )
     return kind + ("+" if all(texts) else "*")
 
 
@@ -76,12 +92,16 @@ def marks_of(texts: Sequence[str]) -> tuple[str, list[tuple[str, ...]]]:
     return "".join(split[0][1::2]), list(zip(*(parts[::2] for parts in split), strict=False))
 
 
-def separator_choices(texts: Sequence[str], is_first: bool, before_number: bool, may_wrap: bool) -> Iterator[Choice]:
+def separator_choices(
+    texts: Sequence[str], is_first: bool, before_number: bool, may_wrap: bool
+) -> Iterator[Choice]:
     marks, gaps = marks_of(texts)
     spaces = list(map(space, gaps))
 
     def joined(spaces: Sequence[str]) -> str:
-        return spaces[0] + "".join(escaped(mark) + after for mark, after in zip(marks, spaces[1:], strict=True))
+        return spaces[0] + "".join(
+            escaped(mark) + after for mark, after in zip(marks, spaces[1:], strict=True)
+        )
 
     if is_first:
         # Numbers are often aligned to the right, and so indented by their length.
@@ -119,7 +139,12 @@ def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
     choices = [*_free_choices(values, setting), *_strict_choices(values, setting)]
     if len(set(values)) == 1:
         choices.append(Choice(2 if cell.field else -0.3 if setting.is_label else 0.07, escaped(values[0])))
-    if not cell.field and values and not any(map(str.isalnum, "".join(values))) and len(values) < len(cell.texts):
+    if (
+        not cell.field
+        and values
+        and not any(map(str.isalnum, "".join(values)))
+        and len(values) < len(cell.texts)
+    ):
         choices.append(Choice(-0.1, "[" + but("".join(sorted(set("".join(values)))), "")[2:] + "+"))
     choices = [choice for choice in choices if all(re.fullmatch(choice.pattern, value) for value in values)]
     if len(values) < len(cell.texts) and not cell.field:
@@ -185,7 +210,12 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
             yield Choice(cost, first + rest + "*")
         yield Choice(0.04, r"[-+]?\d[\d.,]*" if stop not in (",", ".") else r"[-+]?\d[\d.]*")
     yield Choice(0.019, r"\d+")
-    yield from (Choice(0.06, r"[^\W\d]+"), Choice(0.085, "[A-Z]+"), Choice(0.09, r"[\d.]+"), Choice(LAST_RESORT, r"\D+"))
+    yield from (
+        Choice(0.06, r"[^\W\d]+"),
+        Choice(0.085, "[A-Z]+"),
+        Choice(0.09, r"[\d.]+"),
+        Choice(LAST_RESORT, r"\D+"),
+    )
     if pattern := shape(values):
         yield Choice(0.045 if len(pattern) < 40 else 0.2, pattern)
 
@@ -210,7 +240,9 @@ def opening_choices(lines: Sequence[str]) -> Iterator[str]:
         yield r" *\d+\b"
 
 
-def continued_choices(first_lines: Sequence[str], next_lines: Sequence[str], closings: Sequence[str], on_next_line: bool) -> Iterator[Choice]:
+def continued_choices(
+    first_lines: Sequence[str], next_lines: Sequence[str], closings: Sequence[str], on_next_line: bool
+) -> Iterator[Choice]:
     """For a value that goes on over further lines: while they are indented, or until a record opens.
 
     `next_lines` follow the labelled values, and `closings` are known to belong to no record.

@@ -18,7 +18,9 @@ UNLABELLED = -4.0
 """The weight of a line that would have been labelled if it were a row."""
 
 # A table's last lines, in English and its neighbours.
-_TOTAL = re.compile(r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale?|totaal|(?:closing|ending|new) balance)\b")
+_TOTAL = re.compile(
+    r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale?|totaal|(?:closing|ending|new) balance)\b"
+)
 _BRACKETS = ("()", "[]", "{}", "<>")
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
@@ -89,7 +91,12 @@ def _traits(value: str) -> tuple[object, ...]:
 def _is_tidy(value: str) -> bool:
     """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
     is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS[:3])
-    return is_paired and value == value.strip() and (len(value) > 60 or "   " not in value) and value.count('"') != 1
+    return (
+        is_paired
+        and value == value.strip()
+        and (len(value) > 60 or "   " not in value)
+        and value.count('"') != 1
+    )
 
 
 def signature(text: str) -> str:
@@ -103,7 +110,9 @@ class Kinship:
     def __init__(self, rows: Iterable[str], others: Iterable[str]) -> None:
         rows, others = list(rows), list(others)
         self._rows = list(dict.fromkeys(map(_opening, rows)))[:20]
-        self._others = [shape for shape in dict.fromkeys(map(_opening, others)) if shape not in self._rows][:30]
+        self._others = [shape for shape in dict.fromkeys(map(_opening, others)) if shape not in self._rows][
+            :30
+        ]
         self._repeated = {" ".join(line.split()) for line in others}
         self._has_totals = any(map(_TOTAL.match, rows))
         self._weights: dict[str, float] = {}
@@ -114,10 +123,13 @@ class Kinship:
             return NO_ROW
         shape = _opening(line)
         if shape not in self._weights:
-            like, unlike = (max((ratio(shape, s) for s in shapes), default=0) / 100 for shapes in (self._rows, self._others))
+            like, unlike = (
+                max((ratio(shape, s) for s in shapes), default=0) / 100
+                for shapes in (self._rows, self._others)
+            )
             self._weights[shape] = like - 0.9 - 2 * max(0, unlike - like)
         return self._weights[shape]
 
 
 def _opening(line: str) -> str:
-    return signature(line[: 4 * _SIGNATURE_LENGTH].rstrip())[:_SIGNATURE_LENGTH // 2]
+    return signature(line[: 4 * _SIGNATURE_LENGTH].rstrip())[: _SIGNATURE_LENGTH // 2]

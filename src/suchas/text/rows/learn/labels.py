@@ -35,7 +35,9 @@ def learn_label(name: str, blocks: Sequence[Block], profile: Profile) -> Label |
         for label in (Label(left + value) for value in _values(name, rows, left)):
             if all(_value(label, block) == block.row.value(name) for block in blocks if block.row):
                 found = filter(None, (_value(label, block) for block in others))
-                fitting.append((cost - sum(profile[value] - 0.3 for value in found) / (len(others) + 1), label))
+                fitting.append(
+                    (cost - sum(profile[value] - 0.3 for value in found) / (len(others) + 1), label)
+                )
                 break
     return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
@@ -63,7 +65,11 @@ def _lefts(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, str]]:
             yield cost + (0.05 if left.endswith("=") else -0.05) + (not has_letters), r"^[ \t]*" + left
         if has_letters:
             yield cost, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
-    if min(map(len, lines)) > 2 and re.fullmatch(r"[^\W\d][\w-]*:?", first := lines[0][0].strip()) and all(line[0].strip() == first for line in lines):
+    if (
+        min(map(len, lines)) > 2
+        and re.fullmatch(r"[^\W\d][\w-]*:?", first := lines[0][0].strip())
+        and all(line[0].strip() == first for line in lines)
+    ):
         nearest = _word([line[-1] for line in lines], is_nearest=True)
         if not re.search(r"\w", re.sub(r"\\.", "", nearest)) and r"\S+" not in nearest:
             yield -0.4, r"^[ \t]*" + escaped(first) + ".*?" + nearest
@@ -75,11 +81,20 @@ def _lefts(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, str]]:
 def _words_before(name: str, row: Row) -> list[str]:
     """On the value's line, or on the line above if the value opens its own. Other fields' values are blotted out."""
     start = row.cells[name][0]
-    first = line_start(row.text, len(row.text[: line_start(row.text, start)].rstrip()) if not row.text[line_start(row.text, start) : start].strip() else start)
+    first = line_start(
+        row.text,
+        len(row.text[: line_start(row.text, start)].rstrip())
+        if not row.text[line_start(row.text, start) : start].strip()
+        else start,
+    )
     text = row.text[first:start]
     for other, end in sorted(row.cells.values(), reverse=True):
         if first <= other < start:
-            text = text[: other - first] + re.sub(r"\S+", "\0", text[other - first : end - first]) + text[end - first :]
+            text = (
+                text[: other - first]
+                + re.sub(r"\S+", "\0", text[other - first : end - first])
+                + text[end - first :]
+            )
     return _WORD.findall(text)
 
 
@@ -94,12 +109,20 @@ def _word(words: Sequence[str], is_nearest: bool) -> str:
     else:
         head = re.match(r"[\w.-]+[=:]|", commonprefix(bare))  # noqa: RUF071
         tail = re.search(r"(?:[^\w\0][^\0]*)?$", commonprefix([word[::-1] for word in bare])[::-1])  # noqa: RUF071
-        pattern = escaped(head[0] if head else "") + (rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+")
+        pattern = escaped(head[0] if head else "") + (
+            rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+"
+        )
     if any("\n" in word for word in words):
         return pattern + r"\s*\n[ \t]*"
-    if bare[0][-1:] in (":", ",", ";", "|") or (any(w[-1].isspace() for w in words) and not bare[0][-1:].isalnum() and is_nearest):
+    if bare[0][-1:] in (":", ",", ";", "|") or (
+        any(w[-1].isspace() for w in words) and not bare[0][-1:].isalnum() and is_nearest
+    ):
         return pattern + r"[ \t]*"
-    return pattern + r"[ \t]+" * any("\t" in word for word in words) if "\t" in "".join(words) else pattern + " +" * words[0][-1].isspace()
+    return (
+        pattern + r"[ \t]+" * any("\t" in word for word in words)
+        if "\t" in "".join(words)
+        else pattern + " +" * words[0][-1].isspace()
+    )
 
 
 def _values(name: str, rows: Sequence[Row], left: str) -> Iterator[str]:
@@ -108,7 +131,12 @@ def _values(name: str, rows: Sequence[Row], left: str) -> Iterator[str]:
     afters = [row.text[row.cells[name][1] : line_end(row.text, row.cells[name][1])].rstrip() for row in rows]
     following = [after for after in afters if after]
     if any("\n" in value for value in values):
-        indent = min(len(line) - len(line.lstrip()) for value in values for line in value.split("\n")[1:] if line.strip())
+        indent = min(
+            len(line) - len(line.lstrip())
+            for value in values
+            for line in value.split("\n")[1:]
+            if line.strip()
+        )
         for breaks in NEXT_LINE, r"\s*\n":
             if indent:
                 yield rf"({REST}(?:{breaks}[ \t]{{{indent}}}{REST})*)"
@@ -130,7 +158,11 @@ def _values(name: str, rows: Sequence[Row], left: str) -> Iterator[str]:
         yield f"({PHRASE})"
     yield r"(\S+)"
     if ending := re.match(r" *(?:[^\w\s]|[^\W\d]+\b)", commonprefix(following)):  # noqa: RUF071
-        yield f"({LAZY})" + (escaped(ending[0]).replace(" ", " +", 1) if len(following) == len(afters) else rf"(?:{escaped(ending[0])}|\s*$)")
+        yield f"({LAZY})" + (
+            escaped(ending[0]).replace(" ", " +", 1)
+            if len(following) == len(afters)
+            else rf"(?:{escaped(ending[0])}|\s*$)"
+        )
     yield "(" + " +".join([r"\S+"] * len(values[0].split())) + ")"
     if pattern := shape(values):
         yield f"({pattern})"

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
 from suchas.text.rows.blocks import Blocks
-from suchas.text.rows.learn.alignment import Piece, aligned, delimited
+from suchas.text.rows.learn.alignment import aligned, delimited
 from suchas.text.rows.learn.choices import escaped, opening_choices
 from suchas.text.rows.learn.columns import tables
-from suchas.text.rows.learn.evidence import NO_ROW, Evidence, Line
+from suchas.text.rows.learn.evidence import Evidence
 from suchas.text.rows.learn.labels import Block, learn_label
 from suchas.text.rows.learn.material import Material
 from suchas.text.rows.learn.placement import Row
@@ -69,7 +69,9 @@ def _is_shared(rows: Sequence[Row], level: Sequence[str]) -> bool:
     return max(places.values()) > 1
 
 
-def _under(headings: Sequence[Sequence[str]], rows: Sequence[Row], own: Sequence[str], material: Material) -> Iterator[Candidate]:
+def _under(
+    headings: Sequence[Sequence[str]], rows: Sequence[Row], own: Sequence[str], material: Material
+) -> Iterator[Candidate]:
     inner = [part for row in rows if (part := row.only(own)).cells]
     if not inner:
         return
@@ -113,7 +115,9 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
 
 
 def _rule(region: Template | Table) -> Rule:
-    return RecordRule(region, dict.fromkeys((region.row if isinstance(region, Table) else region).fields, Cell()))
+    return RecordRule(
+        region, dict.fromkeys((region.row if isinstance(region, Table) else region).fields, Cell())
+    )
 
 
 def _freedom(table: Table, evidence: Evidence) -> float:
@@ -122,7 +126,9 @@ def _freedom(table: Table, evidence: Evidence) -> float:
     return 0.5 * any(column.title for column in table.columns) + 1.5 * has_gaps
 
 
-def _templates(rows: Sequence[Row], material: Material, starts: Sequence[int] = (), is_opening: bool = False) -> list[Scored]:
+def _templates(
+    rows: Sequence[Row], material: Material, starts: Sequence[int] = (), is_opening: bool = False
+) -> list[Scored]:
     evidence = material.evidence(rows, starts := starts or [row.start for row in rows])
     if starts[0] == rows[0].start and (pieces := delimited(rows)) and len(pieces) > 5:
         lines = [*(row.text[row.start : row.end] for row in rows), *(line.content for line in evidence.lines)]
@@ -139,7 +145,9 @@ def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     for row in rows:
         pieces = aligned([row], [row.start]) or []
         beside = [n for n, piece in enumerate(pieces) if piece.field]
-        groups.setdefault(tuple((pieces[n].field, pieces[n - 1].texts[0].strip()) for n in beside), []).append(row)
+        groups.setdefault(
+            tuple((pieces[n].field, pieces[n - 1].texts[0].strip()) for n in beside), []
+        ).append(row)
     if not 1 < len(groups) <= _MOST_LAYOUTS:
         return
     rules = []
@@ -161,8 +169,15 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
     }
     if not keys:
         return
-    firsts = [min((row.cells[name][0] for name in keys if name in row.cells), default=row.end) for row in rows]
-    later = {name for row, first in zip(rows, firsts, strict=True) for name in row.cells if row.cells[name][0] >= first}
+    firsts = [
+        min((row.cells[name][0] for name in keys if name in row.cells), default=row.end) for row in rows
+    ]
+    later = {
+        name
+        for row, first in zip(rows, firsts, strict=True)
+        for name in row.cells
+        if row.cells[name][0] >= first
+    }
     fixed = [row.only([name for name in row.cells if name not in later]) for row in rows]
     any_key = "|".join(dict.fromkeys(escaped(key.rstrip('" ')) for _, key in keys.values()))
     guard = (f"(?=.*(?:{any_key}))",) if all(later.intersection(row.cells) for row in rows) else ()
@@ -172,7 +187,9 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
     else:
         openings = [()]
     for parts in openings:
-        yield from _labelled(Blocks(Template((*guard, *parts)), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2))
+        yield from _labelled(
+            Blocks(Template((*guard, *parts)), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2)
+        )
 
 
 def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -181,12 +198,24 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     heads = [row.only(first) for row in rows]
     openings = []
     if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
-        openings += [(0.05, found.template) for found in _templates([_first_line(head) for head in heads], material, is_opening=True)[:1]]
-    above = [[line for line in row.text[max(0, row.start - 2000) : row.start].split("\n")[-9:-1]][::-1] for row in rows]
+        openings += [
+            (0.05, found.template)
+            for found in _templates([_first_line(head) for head in heads], material, is_opening=True)[:1]
+        ]
+    above = [
+        [line for line in row.text[max(0, row.start - 2000) : row.start].split("\n")[-9:-1]][::-1]
+        for row in rows
+    ]
     for distance, lines in enumerate(zip(*above, strict=False)):
-        openings += [(0.04 - distance / 100, Template((pattern,))) for pattern in list(opening_choices(lines))[:1]]
+        openings += [
+            (0.04 - distance / 100, Template((pattern,))) for pattern in list(opening_choices(lines))[:1]
+        ]
     openings.append((0.03, Template((r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[ \t]*\S",))))
-    is_indented = all(line[:1].isspace() or not line for row in rows for _, line in list(lines_of(row.text, row.start, row.end))[1:])
+    is_indented = all(
+        line[:1].isspace() or not line
+        for row in rows
+        for _, line in list(lines_of(row.text, row.start, row.end))[1:]
+    )
     for prior, opening in openings:
         for until in [r"\S", None] if is_indented else [None]:
             yield from _labelled(Blocks(opening, until), rows, material, prior - 0.001 * (until is None), 0.5)
@@ -194,10 +223,16 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
 
 def _first_line(row: Row) -> Row:
     end = line_end(row.text, row.start)
-    return Row(row.text, {name: span for name, span in row.cells.items() if span[1] <= end}) if any(span[1] <= end for span in row.cells.values()) else row
+    return (
+        Row(row.text, {name: span for name, span in row.cells.items() if span[1] <= end})
+        if any(span[1] <= end for span in row.cells.values())
+        else row
+    )
 
 
-def _labelled(region: Blocks, rows: Sequence[Row], material: Material, prior: float, freedom: float) -> Iterator[Candidate]:
+def _labelled(
+    region: Blocks, rows: Sequence[Row], material: Material, prior: float, freedom: float
+) -> Iterator[Candidate]:
     """The blocks with a label for each field that their opening lacks, if each row lies in a block of its own."""
     blocks = []
     for sheet in material.sheets:

@@ -39,7 +39,9 @@ def _fits(engine: TextEngine, example: ResolvedExample[str]) -> bool:
         found = compare(labels, (match for match in matches if match.field == name))
         if found.extra or (found.missed and not example.records):
             return False
-    return not example.records or compare_rows(example.records, map(texts_of, rows), example.is_partial).f1 == 1
+    return (
+        not example.records or compare_rows(example.records, map(texts_of, rows), example.is_partial).f1 == 1
+    )
 
 
 class _Judge:
@@ -47,12 +49,16 @@ class _Judge:
 
     def __init__(self, rows: Sequence[Row], material: Material) -> None:
         self._evidence = Evidence(rows, ())
-        lines = {Line(row.text, line_start(row.text, start), 0) for row in rows for start, _ in row.cells.values()}
+        lines = {
+            Line(row.text, line_start(row.text, start), 0) for row in rows for start, _ in row.cells.values()
+        }
         self._kinship = Kinship(sorted(line.content for line in lines), ())
         seen = material.evidence(rows, [row.start for row in rows]).lines
         texts = {line.text for line in seen if line.weight > UNLABELLED}
         self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
-        self._share_of_freedom = 1 / (1 + sum(line.weight > -0.3 for line in seen) / _LINES_THAT_HALVE_FREEDOM)
+        self._share_of_freedom = 1 / (
+            1 + sum(line.weight > -0.3 for line in seen) / _LINES_THAT_HALVE_FREEDOM
+        )
 
     def score(self, engine: TextEngine, candidate: Candidate) -> float:
         gain, room = 0.0, _CHARACTERS_READ
@@ -63,6 +69,8 @@ class _Judge:
                 if last >= labelled:
                     line = Line(text, line_start(text, last), 0)
                     line = line._replace(weight=max(self._kinship.weight(line.content), -1.5))
-                    gain += self._evidence.gain(line, {name: cell[0].match.value for name, cell in row.items()})
+                    gain += self._evidence.gain(
+                        line, {name: cell[0].match.value for name, cell in row.items()}
+                    )
             room -= end - labelled
         return gain + candidate.prior + candidate.freedom * self._share_of_freedom

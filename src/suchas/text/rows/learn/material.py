@@ -37,7 +37,9 @@ class Material:
         for example, own in zip(training.examples, rows, strict=True):
             text = example.index.document
             unwanted = (value for labels in example.labels.values() for value in labels.unwanted)
-            starts = {line_start(text, start) for value in unwanted for start, _ in example.index.places(value)[:1]}
+            starts = {
+                line_start(text, start) for value in unwanted for start, _ in example.index.places(value)[:1]
+            }
             end = max((row.end for row in own), default=0) if example.is_partial else len(text)
             self.sheets.append(Sheet(text, end, example.is_partial, starts))
         known, room = {sheet.text for sheet in self.sheets}, _LINES_READ
@@ -54,15 +56,28 @@ class Material:
             if line.strip()
         ]
 
-    def evidence(self, rows: Sequence[Row], starts: Sequence[int], taken: Collection[tuple[str, int]] = ()) -> Evidence:
+    def evidence(
+        self, rows: Sequence[Row], starts: Sequence[int], taken: Collection[tuple[str, int]] = ()
+    ) -> Evidence:
         """For rows that start at `starts`. Lines that are `taken` belong to another part of the rule."""
-        own = {(row.text, start) for row, first in zip(rows, starts, strict=True) for start, _ in lines_of(row.text, first, row.end)}
+        own = {
+            (row.text, start)
+            for row, first in zip(rows, starts, strict=True)
+            for start, _ in lines_of(row.text, first, row.end)
+        }
         firsts = [Line(row.text, start, 0).content for row, start in zip(rows, starts, strict=True)]
         rest = [(sheet, start, line) for sheet, start, line in self.lines if (sheet.text, start) not in own]
         skipped = self._skipped(firsts, rest)
-        labelled = {(sheet.text, start) for sheet, start, _ in rest if start < sheet.labelled or start in sheet.unwanted} - skipped
+        labelled = {
+            (sheet.text, start)
+            for sheet, start, _ in rest
+            if start < sheet.labelled or start in sheet.unwanted
+        } - skipped
         kinship = Kinship(firsts, (line for sheet, start, line in rest if (sheet.text, start) in labelled))
-        ends = {row.text: found.start() if (found := _BREAK.search(row.text, row.end)) else len(row.text) for row in rows}
+        ends = {
+            row.text: found.start() if (found := _BREAK.search(row.text, row.end)) else len(row.text)
+            for row in rows
+        }
         lines, shapes, room = [], Counter[tuple[float, str]](), Counter[bool]()
         for sheet, start, line in rest:
             place = sheet.text, start
@@ -85,8 +100,11 @@ class Material:
         alike = {
             (sheet.text, start): line
             for sheet, start, line in rest
-            if sheet.is_partial and start < sheet.labelled and start not in sheet.unwanted
-            and kinship.weight(line) > _ALIKE and re.search(r"\d", line)
+            if sheet.is_partial
+            and start < sheet.labelled
+            and start not in sheet.unwanted
+            and kinship.weight(line) > _ALIKE
+            and re.search(r"\d", line)
         }
         shared = set.intersection(*(set(re.findall(r"[^\W\d]{2,}", line)) for line in firsts))
         is_selection = any(not any(word in line for line in alike.values()) for word in shared)

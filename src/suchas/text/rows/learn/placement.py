@@ -98,7 +98,9 @@ class _Record:
 
     def free(self, name: str) -> list[Span]:
         taken = self.cells.values()
-        return [(s, e) for s, e in self.candidates[name] if all(e <= start or end <= s for start, end in taken)]
+        return [
+            (s, e) for s, e in self.candidates[name] if all(e <= start or end <= s for start, end in taken)
+        ]
 
     def cost(self, name: str, span: Span) -> float:
         text, (start, end) = self.page.text, span
@@ -106,7 +108,10 @@ class _Record:
         cost = 0.0 if lines == self.anchor else 1 + min(abs(lines - self.anchor), 20) / 20
         if not is_whole_token(text, span):
             cost += 4
-        for near, far in (text[start - 1 : start], text[start - 2 : start - 1]), (text[end : end + 1], text[end + 1 : end + 2]):
+        for near, far in (
+            (text[start - 1 : start], text[start - 2 : start - 1]),
+            (text[end : end + 1], text[end + 1 : end + 2]),
+        ):
             if near.strip():
                 cost += 0.7 if near in ".-/:_" and far.isalnum() else 0.2
         return cost
@@ -132,7 +137,11 @@ class _Record:
         """How well the field's name fits the words beside the place, or a title above it."""
         text, (start, end) = self.page.text, span
         first, line = line_start(text, start), self.page.line(span)
-        labels = [text[first:start].split()[-1:], text[first:start].split()[-2:], text[end : line_end(text, end)].split()[:1]]
+        labels = [
+            text[first:start].split()[-1:],
+            text[first:start].split()[-2:],
+            text[end : line_end(text, end)].split()[:1],
+        ]
         for above in self.page.starts[max(0, line - _LINES_TO_A_HEADER) : line]:
             titles = re.finditer(r"\S+", text[above : line_end(text, above)])
             labels.append([t[0] for t in titles if t.start() < end - first and start - first < t.end()])
@@ -174,13 +183,19 @@ def _anchored(page: _Page, records: Sequence[Mapping[str, Value]]) -> list[_Reco
         previous = anchored[-1].anchor if anchored else -1
         beside = [*records[max(number - 1, 0) : number], *records[number + 1 : number + 2]]
         own = [value for name, value in values.items() if all(value != other.get(name) for other in beside)]
-        rarest = sorted(own or values.values(), key=lambda value: len(page.places(value, 0, last)))[: 2 if own else None]
-        spans = [span for value in rarest for span in page.places(value, previous + 1, last)[: 2 * _PLACES_TRIED]]
+        rarest = sorted(own or values.values(), key=lambda value: len(page.places(value, 0, last)))[
+            : 2 if own else None
+        ]
+        spans = [
+            span for value in rarest for span in page.places(value, previous + 1, last)[: 2 * _PLACES_TRIED]
+        ]
         spans += page.places(rarest[0], 0, previous)[:_PLACES_TRIED]
         scores = dict.fromkeys(sorted({page.line(span) for span in spans} - used) or [previous], 0.0)
         for line in scores if len(scores) > 1 else ():
             is_next = line > previous
-            scores[line] = sum(page.nearness(value, line, previous + 1 if is_next else 0) for value in values.values())
+            scores[line] = sum(
+                page.nearness(value, line, previous + 1 if is_next else 0) for value in values.values()
+            )
             scores[line] -= min((line - previous) / 50, 0.6) if is_next else 0.7
         lines = sorted(scores, key=lambda line: -scores[line])
         anchored.append(_Record(page, values, lines[0], below=last))
@@ -199,7 +214,9 @@ def _place(records: Sequence[_Record]) -> bool:
         return sum(sum(cost < min(own) + 0.3 for cost in own) + min(own) for own in costs if own) / len(costs)
 
     for name in sorted(names, key=lambda name: round(ambiguity(name), 1)):
-        options = [(r, {span: r.features(span) for span in r.free(name)}) for r in records if name in r.values]
+        options = [
+            (r, {span: r.features(span) for span in r.free(name)}) for r in records if name in r.values
+        ]
         if not all(features for _, features in options):
             return False
         votes = Counter(feature for _, features in options for feature in set().union(*features.values()))
@@ -225,14 +242,20 @@ def _attach(name: str, values: Sequence[Value], page: _Page, rows: list[Row]) ->
     spans: list[Span] = []
     for value in values:
         places = page.places(value, page.line(spans[-1]) + 1 if spans else 0, len(page.starts))
-        free = [(s, e) for s, e in places[: 4 * _PLACES_TRIED] if all(e <= start or end <= s for start, end in taken)]
+        free = [
+            (s, e)
+            for s, e in places[: 4 * _PLACES_TRIED]
+            if all(e <= start or end <= s for start, end in taken)
+        ]
         if not free:
             return False
         record = _Record(page, {}, anchor=-99)
         spans.append(min(free, key=lambda span: record.cost(name, span) - record.hint(name, span)))
     starts = [row.start for row in rows]
     if spans and rows and spans[0][0] < starts[0]:
-        owners = {number: spans[bisect_right(spans, (start, start)) - 1] for number, start in enumerate(starts)}
+        owners = {
+            number: spans[bisect_right(spans, (start, start)) - 1] for number, start in enumerate(starts)
+        }
     else:
         owners = {bisect_right(starts, span[0]) - 1: span for span in spans}
     for number, span in owners.items() if rows else ():

@@ -61,7 +61,13 @@ class Search:
     """A state holds a choice for each piece, then an absence for each piece, then the ending."""
 
     def __init__(
-        self, pieces: Sequence[Piece], starts: Sequence[int], evidence: Evidence, is_quoted: bool = False, decoys: Sequence[str] = _DECOYS, is_opening: bool = False
+        self,
+        pieces: Sequence[Piece],
+        starts: Sequence[int],
+        evidence: Evidence,
+        is_quoted: bool = False,
+        decoys: Sequence[str] = _DECOYS,
+        is_opening: bool = False,
     ) -> None:
         self.pieces, self.starts, self.evidence, self.is_quoted = list(pieces), starts, evidence, is_quoted
         self.is_opening = is_opening
@@ -69,8 +75,13 @@ class Search:
         has_digits = any(re.search(r"\d", row.text[row.start : row.end]) for row in evidence.rows)
         self.decoys = "\n".join(decoys) if has_digits else ""
         numbers = range(len(pieces))
-        alternatives: list[Sequence[Alternative]] = [*map(self._choices, numbers), *map(self._absences, numbers)]
-        self.alternatives = [sorted(own, key=lambda one: one.cost) for own in (*alternatives, list(self._endings()))]
+        alternatives: list[Sequence[Alternative]] = [
+            *map(self._choices, numbers),
+            *map(self._absences, numbers),
+        ]
+        self.alternatives = [
+            sorted(own, key=lambda one: one.cost) for own in (*alternatives, list(self._endings()))
+        ]
         self._judged: dict[Parts, tuple[float, float, bool, list[str]]] = {}
 
     def best(self) -> list[Scored]:
@@ -82,7 +93,9 @@ class Search:
             state = self._improved(start, seen)
             if seen[state] > -_UNFIT / 2:
                 break
-        ranked = sorted((state for state in seen if seen[state] > -_UNFIT / 2), key=lambda state: -seen[state])
+        ranked = sorted(
+            (state for state in seen if seen[state] > -_UNFIT / 2), key=lambda state: -seen[state]
+        )
         return [Scored(seen[state], self._guarded(self._parts(state))) for state in ranked[:6]]
 
     def _starts(self) -> Iterator[tuple[Alternative, ...]]:
@@ -112,8 +125,12 @@ class Search:
             ]
             before = state
             # The best move comes first. Those that also gained are tried on top of it, without a new round.
-            for move in sorted((move for move in moves if score(move) > score(before) + 1e-9), key=score, reverse=True):
-                joined = tuple(new if new != old else now for old, new, now in zip(before, move, state, strict=True))
+            for move in sorted(
+                (move for move in moves if score(move) > score(before) + 1e-9), key=score, reverse=True
+            ):
+                joined = tuple(
+                    new if new != old else now for old, new, now in zip(before, move, state, strict=True)
+                )
                 state = max(state, joined, key=score)
             if state == before:
                 break
@@ -130,7 +147,9 @@ class Search:
         for row, start in zip(self.evidence.rows, self.starts, strict=True):
             found = match(row.text, start)
             values = found.groups() if found else [""] * len(fields)
-            wrong = sum((value or None) != row.value(name) for name, value in zip(fields, values, strict=True))
+            wrong = sum(
+                (value or None) != row.value(name) for name, value in zip(fields, values, strict=True)
+            )
             fit -= _UNFIT * (1 + wrong + (not found)) if wrong or not found else 0
         gain, is_settled, guards = 0.0, not fit, []
         text, end = "", 0
@@ -146,9 +165,16 @@ class Search:
                 gain += (own := self.evidence.gain(line, dict(zip(fields, found.groups(), strict=True))))
                 is_settled = is_settled and own > 0.3
         guards = list(dict.fromkeys(guards))
-        gain -= _GUARD_COST * len(guards) if len(guards) <= _MOST_GUARDS and all(guards) else _UNFIT + len(guards)
+        gain -= (
+            _GUARD_COST * len(guards) if len(guards) <= _MOST_GUARDS and all(guards) else _UNFIT + len(guards)
+        )
         decoys = len(template.regex.findall(self.decoys))
-        self._judged[parts] = fit, gain - _DECOY_COST * decoys**0.5, is_settled and not guards and not decoys, guards
+        self._judged[parts] = (
+            fit,
+            gain - _DECOY_COST * decoys**0.5,
+            is_settled and not guards and not decoys,
+            guards,
+        )
         return self._judged[parts]
 
     def _guard(self, line: Line) -> str:
@@ -156,7 +182,9 @@ class Search:
         for words in list(re.finditer(r"\W*\w+", line.content))[:3]:
             opening = line.content[: words.end()].lstrip()
             pattern = re.sub(" +", " +", escaped(opening)) + r"\b"
-            if not any(re.match(r"\s*" + pattern, row.text[row.start : row.end]) for row in self.evidence.rows):
+            if not any(
+                re.match(r"\s*" + pattern, row.text[row.start : row.end]) for row in self.evidence.rows
+            ):
                 return "" if re.search(r"\b\d", opening) else pattern
         return ""
 
@@ -170,21 +198,35 @@ class Search:
         atoms: list[list[str | Slot | Option]] = []
         for number, piece in enumerate(self.pieces[: ending.count]):
             choice, absence = state[number], state[count + number]
-            assert isinstance(choice, Choice) and isinstance(absence, Absence)  # noqa: PT018
+            assert isinstance(choice, Choice) and isinstance(absence, Absence)
             body = Slot(piece.field, choice.pattern) if piece.field else choice.pattern
             is_alone = absence.first == absence.last == number
-            is_optional = (is_alone and not re.fullmatch(choice.pattern, "")) or (choice.may_lack and absence.first is None)
-            atoms.append([choice.before, Option((body,)) if is_optional else body, choice.after, self.closers[number]])
+            is_optional = (is_alone and not re.fullmatch(choice.pattern, "")) or (
+                choice.may_lack and absence.first is None
+            )
+            atoms.append(
+                [choice.before, Option((body,)) if is_optional else body, choice.after, self.closers[number]]
+            )
         for absence in state[count : count + ending.count]:
             if isinstance(absence, Absence) and absence.first is not None and absence.first < absence.last:
                 inside = [part for own in atoms[absence.first : absence.last + 1] for part in own if part]
                 plain = tuple(part for part in inside if not isinstance(part, Option))
-                if len(plain) == len(inside) and all(atoms[absence.first : absence.last + 1]) and absence.last < len(atoms):
-                    atoms[absence.first : absence.last + 1] = [[Option(plain)]] + [[]] * (absence.last - absence.first)
+                if (
+                    len(plain) == len(inside)
+                    and all(atoms[absence.first : absence.last + 1])
+                    and absence.last < len(atoms)
+                ):
+                    atoms[absence.first : absence.last + 1] = [[Option(plain)]] + [[]] * (
+                        absence.last - absence.first
+                    )
         parts = tuple(part for own in atoms for part in own if part)
         last = parts[-1].pattern if parts and isinstance(parts[-1], Slot) else ""
         is_implied = last.endswith(REST) or (ending.pattern == _WORD_END and last.endswith((r"\S+", r"\S*")))
-        return (*parts, ending.pattern) if ending.pattern and not (is_implied and ending.pattern in (_LINE_END, _WORD_END)) else parts
+        return (
+            (*parts, ending.pattern)
+            if ending.pattern and not (is_implied and ending.pattern in (_LINE_END, _WORD_END))
+            else parts
+        )
 
     def _closer(self, number: int) -> str:
         """The bracket that closes a cell. It is taken from the next separator, so that both can be left out."""
@@ -200,13 +242,25 @@ class Search:
     @cached_property
     def _delimiter(self) -> str:
         marks = [marks_of(piece.texts)[0] for piece in self.pieces[2:-1:2]]
-        return next((mark for mark in DELIMITERS if marks.count(mark) >= (1 if mark == "\t" else 2) or (self.is_quoted and mark in marks)), "")
+        return next(
+            (
+                mark
+                for mark in DELIMITERS
+                if marks.count(mark) >= (1 if mark == "\t" else 2) or (self.is_quoted and mark in marks)
+            ),
+            "",
+        )
 
     def _choices(self, number: int) -> list[Choice]:
         piece, pieces = self.pieces[number], self.pieces
         if not piece.is_cell:
             texts = self._separator(number)
-            if 0 < number < len(pieces) - 1 and set(texts) == {" "} and self.is_label(number - 1) and self.is_label(number + 1):
+            if (
+                0 < number < len(pieces) - 1
+                and set(texts) == {" "}
+                and self.is_label(number - 1)
+                and self.is_label(number + 1)
+            ):
                 return [Choice(0, " "), Choice(0.2, " +")]
             before_number = number == 0 and all(text.isdecimal() for text in pieces[1].texts)
             may_wrap = number in (2, 4) and any("\n" in line.text.strip() for line in self.evidence.lines[:1])
@@ -222,7 +276,9 @@ class Search:
 
     def _continued(self, on_next_line: bool) -> Iterator[Choice]:
         rows = self.evidence.rows
-        first_lines = [row.text[start : line_end(row.text, start)] for row, start in zip(rows, self.starts, strict=True)]
+        first_lines = [
+            row.text[start : line_end(row.text, start)] for row, start in zip(rows, self.starts, strict=True)
+        ]
         next_lines = [row.text[row.end + 1 : line_end(row.text, row.end + 1)] for row in rows]
         closings = [line.content for line in self.evidence.lines if line.weight == NO_ROW]
         return continued_choices(first_lines, next_lines, closings, on_next_line)
@@ -235,7 +291,7 @@ class Search:
             return cell.texts[0] if cell and not cell.field and len(set(cell.texts)) == 1 else ""
 
         own, after = word(number), self.pieces[number + 1].texts[0]
-        if not own or self._delimiter in after[:1] != "" and self._delimiter:
+        if not own or (self._delimiter in after[:1] != "" and self._delimiter):
             return False
         if not re.search(r"\w", own):
             return own not in (word(number - 2), word(number + 2))
@@ -243,10 +299,18 @@ class Search:
             return not own.isupper() or after[:1] == "="
         names = {name.casefold() for name in self.evidence.profiles}
         is_sentence = any(
-            set(self.pieces[number + side].texts) == {" "} and word(number + 2 * side).rstrip(":").isalpha() and not own.isupper()
+            set(self.pieces[number + side].texts) == {" "}
+            and word(number + 2 * side).rstrip(":").isalpha()
+            and not own.isupper()
             for side in (-1, 1)
         )
-        return own.isalpha() and (self.is_opening or is_sentence or own.casefold() in names or (own.islower() and (len(own) < 4 or own == "from")) or not after)
+        return own.isalpha() and (
+            self.is_opening
+            or is_sentence
+            or own.casefold() in names
+            or (own.islower() and (len(own) < 4 or own == "from"))
+            or not after
+        )
 
     def _absences(self, number: int) -> list[Absence]:
         piece = self.pieces[number]
@@ -254,7 +318,10 @@ class Search:
             return [Absence(0)]
         earlier = [n for n in range(number) if self.pieces[n].field]
         lead, trail = Absence(0, number - 1, number), Absence(0.02, number, number + 1)
-        is_delimited = self._delimiter and self._delimiter in self.pieces[number - 1].texts[0] + self.pieces[number + 1].texts[0]
+        is_delimited = (
+            self._delimiter
+            and self._delimiter in self.pieces[number - 1].texts[0] + self.pieces[number + 1].texts[0]
+        )
         ways = [Absence(-0.01 if is_delimited else 0.03, number, number)]
         if not (is_delimited and self._delimiter == "\t"):
             ways += [lead._replace(cost=0.04 * (not earlier)), trail]
@@ -275,9 +342,19 @@ class Search:
             if marks and all(marks in "".join(text.split(" ")) for text in self._separator(number)):
                 yield Ending(cost, number, " *" * any(gaps[0]) + escaped(marks[0]))
             else:
-                yield Ending(cost, number, _WORD_END if all(self.pieces[number].texts) or not all(self.pieces[number + 1].texts) else "")
+                yield Ending(
+                    cost,
+                    number,
+                    _WORD_END
+                    if all(self.pieces[number].texts) or not all(self.pieces[number + 1].texts)
+                    else "",
+                )
         yield Ending(0.02 * (final - last - 1), final + 1, _LINE_END)
-        yield Ending(0.3 + 0.02 * (final - last), final + 1, escaped(self._delimiter).join(["(?:", r"|\s*$)"]) if self._delimiter else _WORD_END)
+        yield Ending(
+            0.3 + 0.02 * (final - last),
+            final + 1,
+            escaped(self._delimiter).join(["(?:", r"|\s*$)"]) if self._delimiter else _WORD_END,
+        )
 
 
 def _distinct(choices: Iterator[Choice]) -> list[Choice]:
