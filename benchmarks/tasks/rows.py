@@ -3,6 +3,9 @@
 A form is a format string whose names are keys of `VALUES`. `{src=ip}` draws from `ip` for the field `src`.
 """
 
+# A form is easier to read on one line.
+# ruff: noqa: E501
+
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count

@@ -16,6 +16,7 @@ from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
 from suchas.renderings import ExplainedBranch, Export
 from suchas.text.engine import TextEngine, TextRule
+from suchas.text.rows.field import RowField
 
 
 class Format(ABC):
@@ -86,12 +87,12 @@ class TextFormat(Format):
     def explain(self, rule: Any) -> list[ExplainedBranch]:
         from suchas.regex.explanation import explain_rule
 
-        return explain_rule(rule)
+        return rule.explained() if isinstance(rule, RowField) else explain_rule(rule)
 
     def export(self, rule: Any, target: str) -> Export:
         from suchas.regex.export import export_regex
 
-        return export_regex(rule, target)
+        return export_regex(rule.as_regex() if isinstance(rule, RowField) else rule, target)
 
 
 class TreeFormat(Format):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, pairwise
 
-from suchas.text.rows.template import Part, Stretch, Template, line_end
+from suchas.text.rows.template import Part, Stretch, Template, line_end, written
 
 
-class Blocks(Part, tag="blocks"):
+class Blocks(Part, frozen=True, tag="blocks"):
     """A block ends before the next `opening`, or before the first line that starts with the regex `until`.
 
     What precedes a heading's first block is a block too, so that rows there are kept.
@@ -30,13 +30,21 @@ class Blocks(Part, tag="blocks"):
             if opening.start < following.start:
                 yield opening._replace(end=stop.start() if stop else following.start)
 
+    def pattern_for(self, label: "Label") -> str:
+        """One regex for the label's first match in each block."""
+        opening = written(self.opening.parts, lambda slot: None)
+        if self.until == "":
+            return f"^(?={opening}).*?{label.pattern}"
+        ends = "|".join(filter(None, [opening, self.until]))
+        return rf"^(?={opening})(?:.*\n(?!{ends}))*?.*?{label.pattern}"
+
     def __str__(self) -> str:
         if self.until == "":
             return f"each line that fits {self.opening}"
         return f"each block from {self.opening}" + (f" until ^{self.until}" if self.until else "")
 
 
-class Label(Part, tag="label"):
+class Label(Part, frozen=True, tag="label"):
     """A field's value is the group of this regex, at its first match in the block."""
 
     pattern: str

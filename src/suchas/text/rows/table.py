@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from suchas.text.rows.template import Part, Slot, Stretch, Template, flat, lines_of
+from suchas.text.rows.template import Part, Slot, Stretch, Template, flat, line_end, line_start, lines_of
 
 Span = tuple[int, int]
 
@@ -20,7 +20,7 @@ _TAB_STOP = 8
 _LOOK_BACK = 20_000
 
 
-class Column(Part, tag="column"):
+class Column(Part, frozen=True, tag="column"):
     """`start` and `end` are those of the title, and hold until a header says otherwise."""
 
     title: str
@@ -44,7 +44,7 @@ class Cut(NamedTuple):
     starts: Sequence[int]
 
 
-class Table(Part, tag="table"):
+class Table(Part, frozen=True, tag="table"):
     """A line is a row if its cells, with a tab between each two, fit the template `row`."""
 
     columns: tuple[Column, ...]
@@ -92,6 +92,17 @@ class Table(Part, tag="table"):
                 cut = _cut(line, position, edges)
                 has_rows = has_rows or cut is not None
             yield position, line, cut
+
+    def header_above(self, text: str, start: int) -> str:
+        """The nearest header, with its ruler. Empty if there is none."""
+        end = start - 1
+        while end > 0:
+            first = line_start(text, end)
+            if self.edges_in(text[first:end]):
+                below = text[end + 1 : line_end(text, end + 1)]
+                return text[first:end] + "\n" + (below + "\n" if RULER.fullmatch(below) else "")
+            end = first - 1
+        return ""
 
     def _edges_above(self, text: str, start: int) -> Edges:
         """A section of a table may lie below its header. The look back is bounded, to keep the time linear."""

@@ -31,27 +31,27 @@ class Part(
     """What the rules of this package share: they are frozen, and tagged in the rule file."""
 
 
-class Slot(Part, tag="slot"):
+class Slot(Part, frozen=True, tag="slot"):
     """A field's place in a template. An empty match is no value."""
 
     field: str
     pattern: str
 
 
-class Option(Part, tag="option"):
+class Option(Part, frozen=True, tag="option"):
     """Parts that a row may lack, all together."""
 
     parts: tuple[str | Slot, ...]
 
 
-class Cell(Part, tag="cell"):
+class Cell(Part, frozen=True, tag="cell"):
     """The rule of a field whose value is found along with its row, by a slot of the same name."""
 
 
 Parts = tuple[str | Slot | Option, ...]
 
 
-class Template(Part, tag="template"):
+class Template(Part, frozen=True, tag="template"):
     """Finds the lines that fit. What follows the last part on its line is ignored."""
 
     parts: Parts

@@ -6,6 +6,7 @@ its cost by keeping out a line that is no row. A freer one has to earn it by tak
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
@@ -227,9 +228,8 @@ def opening_choices(lines: Sequence[str]) -> Iterator[str]:
         return
     if len({own[0] for own in words}) == 1 and not any(map(str.isdigit, words[0][0])):
         yield escaped(words[0][0]) + r"(?:\s|$)"
-    elif label := re.match(r"\s*(?:[^\w\s]+(?!\d)|[^\W\d]+[=:])", min(lines)):
-        if all(line.startswith(label[0]) for line in lines):
-            yield escaped(label[0])
+    elif label := re.match(r"\s*(?:[^\w\s]+(?!\d)|[^\W\d]+[=:])", commonprefix(lines)):  # noqa: RUF071
+        yield escaped(label[0])
     for count in range(1, min(map(len, words)) + 1):
         starts = ["".join(own[:count]) for own in words]
         pattern = shape(starts)

@@ -192,7 +192,8 @@ def _in_cells(row: Row, cut: Cut | None) -> list[Row] | None:
 
 
 def _joined(cells: Sequence[Row]) -> Row:
-    spans, offset = {}, 0
+    spans: dict[str, Span] = {}
+    offset = 0
     for cell in cells:
         spans |= {name: (start + offset, end + offset) for name, (start, end) in cell.cells.items()}
         offset += len(cell.text) + 1

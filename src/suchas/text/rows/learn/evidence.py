@@ -21,7 +21,7 @@ UNLABELLED = -4.0
 _TOTAL = re.compile(
     r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale?|totaal|(?:closing|ending|new) balance)\b"
 )
-_BRACKETS = ("()", "[]", "{}", "<>")
+_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
 _LIKE_ENOUGH = 0.8
@@ -90,7 +90,7 @@ def _traits(value: str) -> tuple[object, ...]:
 
 def _is_tidy(value: str) -> bool:
     """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
-    is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS[:3])
+    is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS)
     return (
         is_paired
         and value == value.strip()

@@ -110,7 +110,7 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     if all(len(own) == 1 for own in lines) and any("\n" in row.text[row.start : row.end] for row in rows):
         # A value of whole lines is known by the line above it.
         starts = [line_start(row.text, len(row.text[: row.start].rstrip())) for row in rows]
-        for score, template in _templates(rows, material, starts)[:2]:
+        for _, template in _templates(rows, material, starts)[:2]:
             yield Candidate((_rule(template),), -0.01)
 
 
@@ -194,7 +194,7 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
 
 def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """A block opens with its first value's line, with a line above that, or after a blank line."""
-    first = [name for name in _levels(rows)[0]]
+    first = _levels(rows)[0]
     heads = [row.only(first) for row in rows]
     openings = []
     if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
@@ -202,10 +202,7 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
             (0.05, found.template)
             for found in _templates([_first_line(head) for head in heads], material, is_opening=True)[:1]
         ]
-    above = [
-        [line for line in row.text[max(0, row.start - 2000) : row.start].split("\n")[-9:-1]][::-1]
-        for row in rows
-    ]
+    above = [row.text[max(0, row.start - 2000) : row.start].split("\n")[-9:-1][::-1] for row in rows]
     for distance, lines in enumerate(zip(*above, strict=False)):
         openings += [
             (0.04 - distance / 100, Template((pattern,))) for pattern in list(opening_choices(lines))[:1]

@@ -1,5 +1,6 @@
 """Rules for whole rows that fit the examples, the likeliest first."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,26 +11,32 @@ from suchas.text.engine import TextEngine, TextRegion
 from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Kinship, Line
 from suchas.text.rows.learn.layouts import Candidate, candidates
 from suchas.text.rows.learn.material import Material
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.placement import Row, placed_rows
+from suchas.text.rows.learn.prose import is_prose, may_have_rows
 from suchas.text.rows.template import line_end, line_start
 from suchas.training import ResolvedExample, TrainingSet
 
 _LINES_THAT_HALVE_FREEDOM = 20
+_MOST_RULES = 7
 _CHARACTERS_READ = 20_000
 
 
-def ranked_rules(training: TrainingSet[str], rows: Sequence[Sequence[Row]]) -> list[RecordRule[Any, Any]]:
-    material, labelled = Material(training, rows), [row for own in rows for row in own]
-    fitting = {}
+def ranked_rules(training: TrainingSet[str]) -> list[tuple[RecordRule[Any, Any], float]]:
+    """Each with its chance of being the one meant. None where the text has no rows."""
+    rows = placed_rows(training.examples) if may_have_rows(training) else None
+    labelled = [row for own in rows or () for row in own]
+    if not rows or is_prose(labelled, all(example.is_one_line for example in training.examples)):
+        return []
+    material, fitting = Material(training, rows), {}
     for candidate in candidates(labelled, material):
         engine = TextEngine(RecordRule(children=candidate.rules))
         if all(_fits(engine, example) for example in training.examples):
             fitting[engine] = candidate
-    if len(fitting) < 2:
-        return [engine.rule for engine in fitting]
     judge = _Judge(labelled, material)
     scores = {engine: judge.score(engine, candidate) for engine, candidate in fitting.items()}
-    return [engine.rule for engine in sorted(scores, key=lambda engine: -scores[engine])]
+    ranked = sorted(scores, key=lambda engine: -scores[engine])[:_MOST_RULES]
+    odds = [math.exp(scores[engine] - scores[ranked[0]]) for engine in ranked]
+    return [(engine.rule, own / sum(odds)) for engine, own in zip(ranked, odds, strict=True)]
 
 
 def _fits(engine: TextEngine, example: ResolvedExample[str]) -> bool:

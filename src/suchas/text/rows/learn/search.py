@@ -47,10 +47,10 @@ class Absence(NamedTuple):
 
 
 class Ending(NamedTuple):
-    """The template has `count` pieces, and then this pattern."""
+    """The template has `length` pieces, and then this pattern."""
 
     cost: float
-    count: int
+    length: int
     pattern: str
 
 
@@ -196,7 +196,7 @@ class Search:
         count, ending = len(self.pieces), state[-1]
         assert isinstance(ending, Ending)
         atoms: list[list[str | Slot | Option]] = []
-        for number, piece in enumerate(self.pieces[: ending.count]):
+        for number, piece in enumerate(self.pieces[: ending.length]):
             choice, absence = state[number], state[count + number]
             assert isinstance(choice, Choice) and isinstance(absence, Absence)
             body = Slot(piece.field, choice.pattern) if piece.field else choice.pattern
@@ -207,7 +207,7 @@ class Search:
             atoms.append(
                 [choice.before, Option((body,)) if is_optional else body, choice.after, self.closers[number]]
             )
-        for absence in state[count : count + ending.count]:
+        for absence in state[count : count + ending.length]:
             if isinstance(absence, Absence) and absence.first is not None and absence.first < absence.last:
                 inside = [part for own in atoms[absence.first : absence.last + 1] for part in own if part]
                 plain = tuple(part for part in inside if not isinstance(part, Option))
@@ -216,9 +216,8 @@ class Search:
                     and all(atoms[absence.first : absence.last + 1])
                     and absence.last < len(atoms)
                 ):
-                    atoms[absence.first : absence.last + 1] = [[Option(plain)]] + [[]] * (
-                        absence.last - absence.first
-                    )
+                    atoms[absence.first : absence.last + 1] = [[]] * (absence.last - absence.first + 1)
+                    atoms[absence.first] = [Option(plain)]
         parts = tuple(part for own in atoms for part in own if part)
         last = parts[-1].pattern if parts and isinstance(parts[-1], Slot) else ""
         is_implied = last.endswith(REST) or (ending.pattern == _WORD_END and last.endswith((r"\S+", r"\S*")))
@@ -269,7 +268,7 @@ class Search:
         if any("\n" in text for text in piece.texts):
             return _distinct(self._continued(all("\n" in text for text in before)))
         is_last = number == len(pieces) - 2 or all("\n" in text for text in after)
-        after = ["" if text.isspace() and "\n" in text else text for text in after]
+        after = tuple("" if text.isspace() and "\n" in text else text for text in after)
         setting = Setting(before, after, is_last, self._delimiter, self.is_quoted, self.is_label(number))
         # Of two cells that keep the same lines out, the earlier is the safer.
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in cell_choices(piece, setting))

@@ -1,0 +1,97 @@
+"""What a run over a stream needs of a rule for rows: where to cut it, and which lines fit no layout."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from suchas.records.rule import RecordRule
+from suchas.text.rows.blocks import Blocks
+from suchas.text.rows.table import RULER, Table
+from suchas.text.rows.template import Cell, Stretch, Template, line_end, line_start, lines_of
+
+Rule = RecordRule[Any, Any]
+
+_FIRST_LOOK_BACK = 8_000
+
+
+class Seam(NamedTuple):
+    """The rows of a stream are those of `text[:position]`, and then those of `carried` with all the rest.
+
+    `carried` repeats the lines of the headings and the table header that are in force, and has no row.
+    """
+
+    position: int
+    carried: str = ""
+
+
+def is_of_rows(rule: Rule) -> bool:
+    return bool(rule.children) and all(isinstance(c.region, Template | Table | Blocks) for c in rule.children)
+
+
+def line_templates(rule: Rule) -> list[Template] | None:
+    """If each line is read alone, and by nothing but templates: those, of which the first that fits has it."""
+    are_plain = all(
+        isinstance(child.region, Template)
+        and not (child.region.spans_lines or child.children)
+        and child.fields == dict.fromkeys(child.region.fields, Cell())
+        for child in rule.children
+    )
+    return (
+        [child.region for child in rule.children if child.region] if is_of_rows(rule) and are_plain else None
+    )
+
+
+def last_seam(rule: Rule, text: str, start: int = 0) -> Seam:
+    """Before the last record of a text of whole lines, since more lines may belong to it. At `start` if none."""
+    found = _last_records(rule, text, start)
+    if not found:
+        return Seam(start)
+    child, last = max(found, key=lambda pair: pair[1].start)
+    if child.children:
+        inner = last_seam(child, text, last.start)
+        opening = next(child.region.opening.stretches(text, last.start, len(text)), None)
+        heading = text[opening.start : opening.end] + "\n" if opening and opening.start == last.start else ""
+        # A heading that was cut off from all its rows would be a row of its own.
+        if _last_records(child, text[: inner.position], last.start):
+            return Seam(inner.position, heading + inner.carried)
+        return Seam(last.start, inner.carried if not heading or _has_table(child) else "")
+    return Seam(last.start, child.region.header_above(text, last.start) if _has_table(child) else "")
+
+
+def _has_table(rule: Rule) -> bool:
+    return any(isinstance(record.region, Table) for _, record in rule.walk())
+
+
+def _last_records(rule: Rule, text: str, start: int) -> list[tuple[Any, Stretch]]:
+    """Those near the end, looking further back only until there are two: the first may be cut short."""
+    size = _FIRST_LOOK_BACK
+    while True:
+        begin = max(start, line_start(text, max(0, len(text) - size)))
+        found = [(c, stretch) for c in rule.children for stretch in _stretches(c, text, begin, len(text))]
+        if begin == start or len(found) > 1:
+            return found
+        size *= 8
+
+
+def _stretches(rule: Rule, text: str, start: int, end: int) -> Iterator[Stretch]:
+    assert rule.region is not None
+    return rule.region.stretches(text, start, end)  # type: ignore[no-any-return]
+
+
+def unfit_lines(rule: Rule, text: str) -> Iterator[tuple[int, str]]:
+    """Each line, with its start, that is no part of a record. Blank lines, headers and rulers do not count."""
+    tables = [record.region for _, record in rule.walk() if isinstance(record.region, Table)]
+    position = 0
+    for start, end in [*sorted(_read(rule.children, text, 0, len(text))), (len(text), len(text))]:
+        for first, line in lines_of(text, position, start) if position < start else ():
+            if line.strip() and not RULER.fullmatch(line) and not any(t.edges_in(line) for t in tables):
+                yield first, line
+        position = max(position, end)
+
+
+def _read(rules: Sequence[Rule], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for rule in rules:
+        for first, last, cells in _stretches(rule, text, start, end):
+            if rule.children:
+                yield from _read(rule.children, text, first, last)
+                last = line_end(text, max(span[1] for span in cells.values())) if cells else first
+            yield first, last
