@@ -9,7 +9,7 @@ from suchas.regex.rule import RegexRule
 from suchas.renderings import ExplainedBranch, Piece
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.table import Table
-from suchas.text.rows.template import Template, written
+from suchas.text.rows.template import Stretch, Template, written
 
 Layout = Template | Table | Blocks
 
@@ -35,13 +35,25 @@ class RowField(msgspec.Struct, frozen=True):
         assert template.regex
         return "^" + written(template.parts, lambda slot: "(" if slot.field == self.field else None)
 
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where its values are, as for a regex."""
+        spans = set()
+        for *regions, own in self.paths:
+            found = [Stretch(0, len(text), {})]
+            for region in regions:
+                found = [inner for start, end, _ in found for inner in region.stretches(text, start, end)]
+            for start, end, cells in found:
+                if cell := own.cell(text, start, end) if isinstance(own, Label) else cells.get(self.field):
+                    spans.add(cell[:2])
+        return sorted(spans)
+
     def as_regex(self) -> RegexRule:
         """A regex that finds the same values."""
         patterns = []
         for *_, region, own in self.paths:
             if isinstance(region, Table):
                 raise SuchasError(
-                    "It is a column of a table, whose edges are read from each header. A regex cannot do that."
+                    "It is a column of a table, whose edges are read from each header. No regex can do that."
                 )
             patterns.append(self._pattern(region, own))
         return RegexRule.by_lines(patterns)

@@ -28,7 +28,7 @@ def is_of_rows(rule: Rule) -> bool:
 
 
 def line_templates(rule: Rule) -> list[Template] | None:
-    """If each line is read alone, and by nothing but templates: those, of which the first that fits has it."""
+    """If each line is read alone, and by nothing but templates: those. The first that fits has it."""
     are_plain = all(
         isinstance(child.region, Template)
         and not (child.region.spans_lines or child.children)
@@ -41,7 +41,7 @@ def line_templates(rule: Rule) -> list[Template] | None:
 
 
 def last_seam(rule: Rule, text: str, start: int = 0) -> Seam:
-    """Before the last record of a text of whole lines, since more lines may belong to it. At `start` if none."""
+    """Before the last record of a text of whole lines, to which more may belong. At `start` if none."""
     found = _last_records(rule, text, start)
     if not found:
         return Seam(start)
@@ -78,7 +78,7 @@ def _stretches(rule: Rule, text: str, start: int, end: int) -> Iterator[Stretch]
 
 
 def unfit_lines(rule: Rule, text: str) -> Iterator[tuple[int, str]]:
-    """Each line, with its start, that is no part of a record. Blank lines, headers and rulers do not count."""
+    """Each line, with its start, that is in no record. Blank lines, headers and rulers do not count."""
     tables = [record.region for _, record in rule.walk() if isinstance(record.region, Table)]
     position = 0
     for start, end in [*sorted(_read(rule.children, text, 0, len(text))), (len(text), len(text))]:

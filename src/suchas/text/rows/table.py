@@ -105,7 +105,7 @@ class Table(Part, frozen=True, tag="table"):
         return ""
 
     def _edges_above(self, text: str, start: int) -> Edges:
-        """A section of a table may lie below its header. The look back is bounded, to keep the time linear."""
+        """A section of a table may lie below its header. The look back is bounded, for linear time."""
         for line in reversed(text[max(0, start - _LOOK_BACK) : start].split("\n")):
             if edges := self.edges_in(line):
                 return edges
@@ -176,7 +176,7 @@ class Table(Part, frozen=True, tag="table"):
 
 
 def shown(line: str) -> tuple[str, Sequence[int]]:
-    """The line with a character for each column of the screen, and for each of those its place in the line."""
+    """The line with a character for each column of the screen, and the place of each in the line."""
     if line.isascii() and "\t" not in line:
         return line, range(len(line) + 1)
     characters, places = "", []

@@ -68,7 +68,7 @@ class Template(Part, frozen=True, tag="template"):
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        """The form that is run, with a numbered group for each of `fields`. It does not retry what cannot help.
+        """The form that is run, with a group for each of `fields`. It does not retry what cannot help.
 
         Spaces are never given back. Free text ends at the first place from which the parts up to the next
         free text fit, since that one can take up whatever a later place would have skipped.

@@ -125,7 +125,7 @@ def separator_choices(
 
 
 class Setting(NamedTuple):
-    """What stands around a cell: the separators' texts, and the delimiter of the whole line, if it has one."""
+    """What stands around a cell: the separators' texts, and the whole line's delimiter, if any."""
 
     before: Sequence[str]
     after: Sequence[str]
@@ -222,7 +222,7 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
 
 
 def opening_choices(lines: Sequence[str]) -> Iterator[str]:
-    """Regexes for how all these lines start: by a shared first word, or by shape as far as a date or number."""
+    """Regexes for how all these lines start: a shared word, or their shape as far as a date or number."""
     words = [re.findall(r"\s*\S+", line)[:4] for line in lines]
     if not lines or not all(words):
         return

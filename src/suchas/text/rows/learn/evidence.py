@@ -1,4 +1,4 @@
-"""What speaks for a layout: how much the rows that it finds in unlabelled lines look like the labelled ones."""
+"""What speaks for a layout: how much the rows that it finds elsewhere look like the labelled ones."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,8 @@ UNLABELLED = -4.0
 
 # A table's last lines, in English and its neighbours.
 _TOTAL = re.compile(
-    r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale?|totaal|(?:closing|ending|new) balance)\b"
+    r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale|totaal"
+    r"|(?:closing|ending|new) balance)\b"
 )
 _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)

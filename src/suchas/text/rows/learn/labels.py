@@ -48,7 +48,7 @@ def _value(label: Label, block: Block) -> str | None:
 
 
 def _lefts(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, str]]:
-    """More and more of the words before the value. The cheapest ends where a reader would say the label does."""
+    """More and more of the words before the value. The cheapest is what a reader would call the label."""
     lines = [_words_before(name, row) for row in rows]
     left, cost, has_letters, is_whole = "", 0.0, False, False
     for count, words in enumerate(zip(*(reversed(line) for line in lines), strict=False), 1):
@@ -79,7 +79,7 @@ def _lefts(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, str]]:
 
 
 def _words_before(name: str, row: Row) -> list[str]:
-    """On the value's line, or on the line above if the value opens its own. Other fields' values are blotted out."""
+    """On the value's line, or the one above if it opens its own. Other fields' values are blotted out."""
     start = row.cells[name][0]
     first = line_start(
         row.text,

@@ -230,7 +230,7 @@ def _first_line(row: Row) -> Row:
 def _labelled(
     region: Blocks, rows: Sequence[Row], material: Material, prior: float, freedom: float
 ) -> Iterator[Candidate]:
-    """The blocks with a label for each field that their opening lacks, if each row lies in a block of its own."""
+    """The blocks with a label for each field that their opening lacks, if each row has a block of its own."""
     blocks = []
     for sheet in material.sheets:
         waiting = [row for row in rows if row.text == sheet.text]

@@ -92,7 +92,7 @@ class Material:
         return Evidence(rows, lines)
 
     def _skipped(self, firsts: Sequence[str], rest: Sequence[tuple[Sheet, int, str]]) -> set[tuple[str, int]]:
-        """Partial labels are usually of the first rows. Where they are not, like lines above them are rows too.
+        """Partial labels are usually of the first rows. If not, like lines above them are rows too.
 
         That is so unless the labelled rows all have a word that those lines lack, as a log's errors do.
         """

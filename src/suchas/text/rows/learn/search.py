@@ -99,7 +99,7 @@ class Search:
         return [Scored(seen[state], self._guarded(self._parts(state))) for state in ranked[:6]]
 
     def _starts(self) -> Iterator[tuple[Alternative, ...]]:
-        """The cheapest choices. If they lead nowhere, strict ones, which leave a labelled row fewer readings."""
+        """The cheapest choices. If they lead nowhere, strict ones, which leave a row fewer readings."""
         yield tuple(own[0] for own in self.alternatives)
         strict = [
             max(own, key=lambda one: one.cost if one.cost < 0.05 else -one.cost) if piece.is_cell else own[0]
@@ -228,7 +228,7 @@ class Search:
         )
 
     def _closer(self, number: int) -> str:
-        """The bracket that closes a cell. It is taken from the next separator, so that both can be left out."""
+        """The bracket that closes a cell. It is taken from the next separator, to be left out with it."""
         if self.pieces[number].is_cell:
             closer = CLOSING.get(self.pieces[number - 1].texts[0][-1:])
             if closer and all(text.startswith(closer) for text in self.pieces[number + 1].texts):
