@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, pairwise
 
+from suchas.errors import SuchasError
+from suchas.regex.parser import checked
 from suchas.text.rows.template import Part, Stretch, Template, line_end, written
 
 
@@ -18,9 +20,12 @@ class Blocks(Part, frozen=True, tag="blocks"):
     until: str | None = None
     is_heading: bool = False
 
+    def __post_init__(self) -> None:
+        checked(self.until or "")
+
     @cached_property
     def _until(self) -> re.Pattern[str] | None:
-        return None if self.until is None else re.compile(f"\\n(?:{self.until})", re.MULTILINE)
+        return None if self.until is None else checked(f"(?m)\\n(?:{self.until})")
 
     def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
         preamble = [Stretch(start, start, {})] if self.is_heading else []
@@ -49,9 +54,13 @@ class Label(Part, frozen=True, tag="label"):
 
     pattern: str
 
+    def __post_init__(self) -> None:
+        if not self.regex.groups:
+            raise SuchasError(f"The label {self.pattern} has no group for the value.")
+
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, re.MULTILINE)
+        return checked(f"(?m){self.pattern}")
 
     def cell(self, text: str, start: int, end: int) -> tuple[int, int, str] | None:
         found = self.regex.search(text, start, end)

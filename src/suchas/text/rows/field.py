@@ -25,14 +25,13 @@ class RowField(msgspec.Struct, frozen=True):
 
     def _described(self, region: Layout, own: object) -> str:
         if isinstance(own, Label):
-            return f"{own.regex.pattern} in {region}"
+            return f"{own} in {region}"
         return region.name_of(self.field) if isinstance(region, Table) else self._pattern(region, own)
 
     def _pattern(self, region: Template | Blocks, own: object) -> str:
         template = region.opening if isinstance(region, Blocks) else region
         if isinstance(region, Blocks) and isinstance(own, Label):
             return region.pattern_for(own)
-        assert template.regex
         return "^" + written(template.parts, lambda slot: "(" if slot.field == self.field else None)
 
     def spans(self, text: str) -> list[tuple[int, int]]:

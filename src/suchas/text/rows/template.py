@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from suchas.errors import SuchasError
+from suchas.regex.parser import checked
+
 _FREE_TEXT = (r"\S.*?", ".*?", r".*\S", ".*")
 _SPACES = re.compile(r"(?<!\\)(?: |\[ \\t\])(?:[*+]|\{\d,\})(?![?+])")
 # A break outside a negated set. The `\s*$` that ends a row takes nothing from the next one.
@@ -56,6 +59,10 @@ class Template(Part, frozen=True, tag="template"):
 
     parts: Parts
 
+    def __post_init__(self) -> None:
+        if self.regex.groups != len(self.fields):
+            raise SuchasError("A part of a template has a group of its own. Write it as (?:...).")
+
     @cached_property
     def fields(self) -> tuple[str, ...]:
         """In the order of the groups."""
@@ -81,7 +88,7 @@ class Template(Part, frozen=True, tag="template"):
                 runs.append("")
                 is_lazy = str(pattern).endswith("?")
             runs[-1] += written([part], lambda slot: "(", lambda pattern: _SPACES.sub(r"\g<0>+", pattern))
-        return re.compile("^" + "".join(runs), re.MULTILINE)
+        return checked("(?m)^" + "".join(runs))
 
     def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
         for found in self.regex.finditer(text, start, end):
