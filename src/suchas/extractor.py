@@ -13,7 +13,7 @@ from suchas.datatypes.engine import name_of
 from suchas.drift import Review, Tally, review
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT
-from suchas.io.documents import Document, document_of, is_document, source_of
+from suchas.io.documents import Document, document_of, is_document, read_text, source_of
 from suchas.matches import Match, Rule
 from suchas.report import Report
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from suchas.explanation import Explanation
     from suchas.renderings import Export
+    from suchas.replacement.edits import Template
 
 _LONGEST_FILE_NAME = 255
 # For a text rule an address is a document like any other: people extract parts of addresses.
@@ -66,6 +67,16 @@ class Extractor:
     def records(self, document: Document, *, base_url: str | None = None) -> list[dict[str, Any]]:
         """The `values` grouped in rows, with None where a row lacks a field."""
         return self.typed.at(base_url).records(self._checked(document))
+
+    def replace(self, document: Document, template: "Template" = "[{field}]") -> str:
+        """The text, with each value replaced. Values that overlap are replaced as one.
+
+        `template` may hold {field} and {value}, or be a function from a `Match` to its new text.
+        """
+        from suchas.replacement.edits import Replacer, edited
+
+        replacer, text = Replacer(self.engine, template), read_text(self._checked(document))
+        return edited(text, replacer.edits(text))
 
     def extract_many(
         self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None

@@ -72,7 +72,7 @@ def apply_rule(
         # Workers would hold back rows that a live pipe's reader is waiting for.
         workers = workers or 1
     with ExitStack() as stack:
-        stack.enter_context(_as_batch_process())
+        stack.enter_context(as_batch_process())
         executor = stack.enter_context(cluster_executor(scheduler))
         write = stack.enter_context(output.writing(job.columns)) if output else None
         outcomes = stack.enter_context(closing(run_batches(job, batches, workers, executor)))
@@ -100,7 +100,7 @@ def own_files(*paths: Path | None) -> list[os.stat_result]:
 
 
 @contextmanager
-def _as_batch_process() -> Iterator[None]:
+def as_batch_process() -> Iterator[None]:
     """Memory is managed for large batches, and `kill` unwinds like Ctrl-C, so that it leaves no draft."""
     # Once glibc has freed a block this large, it keeps smaller ones for reuse and does not map each anew.
     bytes(2**24)

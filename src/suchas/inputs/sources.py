@@ -13,7 +13,7 @@ from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Lines, Named, batched
 from suchas.inputs.paths import STANDARD_INPUT, find_files
 from suchas.inputs.streams import COMPRESSIONS, Input, decompressed, plain_suffix, read_lines
-from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding
+from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding, read_text
 
 if TYPE_CHECKING:
     from suchas.inputs.pipes import Pipe
@@ -88,14 +88,18 @@ def opened(source: str, path: Path, reading: Reading) -> Any:
 def _reported(source: str, parts: Iterator[Named | Lines]) -> Iterator[Named | Lines]:
     try:
         yield from parts
-    except SuchasError as error:
-        yield Named(source, error)
-    except MemoryError:
-        yield Named(source, SuchasError("There is not enough memory to read it."))
     except Exception as error:
-        # Each decompressor and reader has its own errors for a damaged file, and none may end the run.
-        cause = getattr(error, "strerror", None) or f"It is damaged or cut short: {error}"
-        yield Named(source, SuchasError(f"{cause.rstrip('.')}."))
+        yield Named(source, failure_of(error))
+
+
+def failure_of(error: Exception) -> SuchasError:
+    """Each decompressor and reader has its own errors for a damaged file, and none may end the run."""
+    if isinstance(error, SuchasError):
+        return error
+    if isinstance(error, MemoryError):
+        return SuchasError("There is not enough memory to read it.")
+    cause = getattr(error, "strerror", None) or f"It is damaged or cut short: {error}"
+    return SuchasError(f"{cause.rstrip('.')}.")
 
 
 def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | Lines]:
@@ -137,9 +141,13 @@ def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterato
     if kind == "mbox" or (kind == "lines" and suffix in MAIL_SUFFIXES):
         for name, text in _mail(source, stream, is_mbox=kind == "mbox" or suffix == ".mbox"):
             if kind == "lines" and isinstance(text, str):
-                yield from read_lines(name, Input(BytesIO(text.encode(errors="replace")), name, "utf-8"))
+                yield from _lines_of(name, text)
             else:
                 yield Named(name, text)
+    elif kind == "lines" and suffix == ".pdf":
+        yield from _lines_of(
+            source, read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, None))
+        )
     elif kind == "lines":
         yield from read_lines(source, stream)
     elif kind == "warc":
@@ -157,6 +165,10 @@ def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterato
     else:
         content = stream.read(MAX_DOCUMENT_SIZE + 1)
         yield Named(source, content_of(content, source, suffix, reading.encoding))
+
+
+def _lines_of(name: str, text: str) -> Iterator[Lines]:
+    return read_lines(name, Input(BytesIO(text.encode(errors="replace")), name, "utf-8"))
 
 
 def _mail(source: str, stream: Input, is_mbox: bool) -> Iterator[Named]:

@@ -100,7 +100,7 @@ def _texts(stream: BufferedIOBase) -> Iterator[str]:
     """Runs of NULs are shortened, since one may be gigabytes long. A binary file is refused."""
     encoding, decoder = UTF_8, decoder_for(UTF_8)
     opening = ""
-    for chunk, found in _with_encodings(stream):
+    for chunk, found in chunks_with_encodings(stream):
         is_news = found != encoding
         if is_news:
             encoding, decoder = found, decoder_for(found)
@@ -115,7 +115,7 @@ def _texts(stream: BufferedIOBase) -> Iterator[str]:
     yield decoder.decode(b"", final=True)
 
 
-def _with_encodings(stream: BufferedIOBase) -> Iterator[tuple[bytes, str]]:
+def chunks_with_encodings(stream: BufferedIOBase) -> Iterator[tuple[bytes, str]]:
     """ASCII is the same in any encoding, so the one choice waits for the first chunk that is not ASCII."""
     chunks = _chunks(stream)
     first = next(chunks)

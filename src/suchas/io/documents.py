@@ -17,7 +17,8 @@ MAX_DOCUMENT_SIZE = 256 * 2**20
 MAIL_SUFFIXES = (".eml", ".mbox")
 CONVERTED_SUFFIXES = (*MAIL_SUFFIXES, ".pdf")
 """Files whose text is made from their bytes, and is not a stretch of them."""
-_LEAST_COST = {".eml": 2**13, ".mbox": 2**13, ".pdf": 2**17}
+_LEAST_COST = {".eml": 2**13, ".mbox": 2**13, ".pdf": 2**15}
+_PDF_MARK = b"%PDF-"
 _OPENING_SIZE = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 HOLE = re.compile(r"\0\0\0\0+")
@@ -112,6 +113,8 @@ def size_of(document: Document) -> int:
 def read_content(document: Document) -> str | bytes:
     """The document as it was given, or what `content_of` makes of its file."""
     _check_size(size_of(document), document)
+    if isinstance(document, bytes) and document.startswith(_PDF_MARK):
+        return content_of(document[:], _name(document), ".pdf", None)
     if not isinstance(document, Path):
         # The slice of a fetched page is a plain str or bytes, as compiled parsers require.
         return document[:]
@@ -125,6 +128,10 @@ def read_content(document: Document) -> str | bytes:
 def content_of(content: bytes, name: str, suffix: str, encoding: str | None) -> str | bytes:
     """A file's bytes, or its text where the bytes alone would not say how to read them."""
     _check_size(len(content), content)
+    if content.startswith(_PDF_MARK) or suffix == ".pdf":
+        from suchas.io.pdf import pdf_text
+
+        return pdf_text(content, name)
     if suffix in MAIL_SUFFIXES:
         from suchas.io.mail import mail_text, messages_in
 
@@ -165,7 +172,11 @@ def checked_text(text: str, name: str = "The document") -> str:
     # Logs hold the odd NUL and long runs; images, archives and office files open with many short ones.
     has_nul = text.find("\0", 0, _OPENING_SIZE) >= 0
     rest = HOLE.sub("", text) if has_nul else text
-    if (has_nul and (not rest or len(_CONTROL.findall(rest, 0, _OPENING_SIZE)) > 2)) or text[:5] == "%PDF-":
+    if text.startswith("%PDF-"):
+        raise SuchasError(
+            f"{name} is a PDF, which is read only whole, or from a file whose name ends in .pdf."
+        )
+    if has_nul and (not rest or len(_CONTROL.findall(rest, 0, _OPENING_SIZE)) > 2):
         raise SuchasError(
             f"{name} is binary, not text. Save it as UTF-8 text, HTML or XML first, "
             "or if it is UTF-16, give --encoding utf-16-le."

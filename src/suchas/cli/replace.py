@@ -1,0 +1,79 @@
+"""`suchas replace`."""
+
+from pathlib import Path
+
+import click
+
+from suchas.cli.options import encoding_option
+from suchas.errors import SuchasError
+
+
+@click.command("replace")
+@click.argument("rule", metavar="RULE_OR_EXAMPLES", type=click.Path(path_type=Path))
+@click.argument("inputs", nargs=-1, metavar="INPUT...")
+@click.option(
+    "--with",
+    "template",
+    default="[{field}]",
+    show_default=True,
+    metavar="TEMPLATE",
+    help="What takes a value's place. It may hold {field} and {value}.",
+)
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="A new file, or a folder for several.")
+@click.option("--lines", is_flag=True, help="Make each line a document, also in a table.")
+@click.option("--column", metavar="NAME", help="The column of a table to replace in.  [default: text]")
+@click.option(
+    "--input-format",
+    type=click.Choice(["document", "csv", "jsonl", "eml", "mbox"]),
+    help="What each input is, where its suffix does not say.",
+)
+@encoding_option
+@click.option("--as-text", is_flag=True, help="Of mail and PDF, write the text that a reader sees, in UTF-8.")
+def command(
+    rule: Path,
+    inputs: tuple[str, ...],
+    template: str,
+    output: Path | None,
+    lines: bool,
+    column: str | None,
+    input_format: str | None,
+    encoding: str | None,
+    as_text: bool,
+) -> None:
+    """Redact or rewrite the values in text, and keep every other byte.
+
+    \b
+    suchas replace rule.json server.log -o clean.log
+    suchas replace rule.json letters/ --with '***' -o clean/
+
+    An input is never changed. One that cannot be rewritten safely gets no copy, and the exit status is 1.
+    """
+    from suchas.batch.pipeline import as_batch_process, or_standard_input, own_files
+    from suchas.batch.progress import Progress
+    from suchas.cli.rules import given_rule
+    from suchas.inputs.sources import Reading
+    from suchas.replacement.edits import Replacer
+    from suchas.replacement.files import planned_copies, write_copies
+
+    reading = Reading(lines, column, None, input_format, encoding)
+    reading.check()
+    named, output = or_standard_input(inputs), None if output == Path("-") else output
+    given = given_rule(rule, named, reading, output)
+    replacer = Replacer(given.saved.engine(), template)
+    by_line = lines or all(profile.of_lines for profile in given.saved.profiles.values())
+    copies = planned_copies(named, output, rule, own_files(rule), as_text)
+    say, failed = Progress().say, 0
+    try:
+        with as_batch_process():
+            for failure in write_copies(copies, given.reading, replacer, by_line, as_text):
+                say(f"Not replaced: {failure}")
+                failed += 1
+    except BrokenPipeError:
+        return
+    if failed == len(copies):
+        raise SuchasError("No input could be rewritten.")
+    for field, count in replacer.counts.items():
+        say(f"{field}: {count:,} replaced" if count else f"Warning: {field}: no value was found to replace.")
+    if failed:
+        say(f"{failed:,} of {len(copies):,} inputs have no copy.")
+        raise SystemExit(1)

@@ -1,0 +1,84 @@
+"""The text layer of a PDF. PDFium finds the words and their places; `page_layout` sets them in columns."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from math import pi
+from threading import Lock
+from typing import Any
+
+from suchas.errors import SuchasError, first_few
+from suchas.io.page_layout import Word, laid_out
+
+_PAGE_BREAK = "\f\n"
+# PDFium gives U+0002 for a hyphen at a line's end, and no line break after it.
+_WORD = re.compile(r"[^\s\0\x02]+\x02?|\x02")
+_SPELLINGS = str.maketrans({"\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+# In quarter turns. Italics that are made by slanting stay within it.
+_MOST_SLANT = 0.25
+_ASKEW = 4
+_ONE_AT_A_TIME = Lock()
+"""PDFium is not safe in threads, even on different files."""
+
+
+def pdf_text(content: bytes, name: str) -> str:
+    try:
+        import pypdfium2
+    except ImportError as error:
+        raise SuchasError(f"{name} is a PDF. To read those, install the extra: suchas[pdf].") from error
+    try:
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(content)) as document:
+            document.init_forms()
+            pages = [_page_text(document, number) for number in range(len(document))]
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise SuchasError(f"{name} is a PDF that needs a password. Save a copy without one.") from error
+        raise SuchasError(f"{name} is a damaged PDF, or none at all.") from error
+    if not any(pages):
+        raise SuchasError(
+            f"{name} is a PDF without a text layer, as a scan is. Add one first, with OCR such as OCRmyPDF."
+        )
+    if scans := [str(number) for number, text in enumerate(pages, 1) if text is None]:
+        logging.getLogger("suchas").warning(
+            f"{name!r} has scanned pages, which are not read: {first_few(scans)}."
+        )
+    return _PAGE_BREAK.join(text or "" for text in pages)
+
+
+def _page_text(document: Any, number: int) -> str | None:
+    """None for a scan. Text that runs in another direction, such as a stamp, follows the rest."""
+    from pypdfium2 import raw
+
+    if document.formenv:
+        # What is typed into a form becomes a part of its page.
+        with closing(document[number]) as page:
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    with closing(document[number]) as page, closing(page.get_textpage()) as layer:
+        by_direction: dict[int, list[Word]] = {}
+        for direction, word in _words(layer.raw):
+            by_direction.setdefault(direction, []).append(word)
+        if not by_direction and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+            return None
+    askew = " ".join(word.text for word in by_direction.pop(_ASKEW, ()))
+    parts = map(laid_out, sorted(by_direction.values(), key=len, reverse=True))
+    text = "\n".join([*parts, f"{askew}\n"] if askew else parts).translate(_SPELLINGS)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _words(layer: Any) -> Iterator[tuple[int, Word]]:
+    """Each with the quarter turns of its direction, and its box as a reader who turns the page sees it."""
+    from pypdfium2 import raw
+
+    codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(raw.FPDFText_CountChars(layer)))
+    first, last = raw.FS_RECTF(), raw.FS_RECTF()
+    for word in _WORD.finditer("".join(map(chr, codes))):
+        raw.FPDFText_GetLooseCharBox(layer, word.start(), first)
+        raw.FPDFText_GetLooseCharBox(layer, word.end() - 1, last)
+        left, right = min(first.left, last.left), max(first.right, last.right)
+        top, bottom = -max(first.top, last.top), -min(first.bottom, last.bottom)
+        turns = raw.FPDFText_GetCharAngle(layer, word.start()) * 2 / pi
+        direction = round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else _ASKEW
+        for _ in range(direction):
+            left, right, top, bottom = top, bottom, -right, -left
+        yield direction, Word(word[0], left, right, top, bottom)

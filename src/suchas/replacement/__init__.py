@@ -1,0 +1,1 @@
+"""Replacing values in text, and in files whose other bytes stay as they are."""

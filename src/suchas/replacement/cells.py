@@ -1,0 +1,154 @@
+"""Replacing within one column of CSV or JSON Lines. Other cells, and the quoting of all, stay as they are."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+from itertools import accumulate, chain
+from typing import Any
+
+from suchas.errors import SuchasError, at
+from suchas.inputs.tables import has_column, path_to, position
+from suchas.io.delimited import parse_table
+from suchas.replacement.edits import Edit, Replacer, edited
+
+Stretch = tuple[int, list[Edit]]
+"""The length of a row as it is written, and the edits within it."""
+
+_JSON = json.JSONDecoder()
+_BETWEEN_JSON_VALUES = re.compile(r"[\s,:]*")
+_JSON_CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.")
+_ROWS_FOR_A_HEADER = 10_000
+
+
+def csv_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> Iterator[Stretch]:
+    unused: deque[str] = deque()
+
+    def lines() -> Iterator[str]:
+        for line in chain.from_iterable(StringIO(block, newline="") for block in blocks):
+            unused.append(line)
+            yield line
+
+    header, _, separator, rows = parse_table(lines(), lambda cells: has_column(column, cells))
+    if not header and not "".join(unused).strip():
+        yield sum(map(len, unused)), []
+        return
+    place = position(column, header)
+    number: int = 1
+    row: list[str] = []
+    # A row's last line is known once the next row has begun.
+    for following, cells in chain(rows, [(0, [])]):
+        written = "".join([unused.popleft() for _ in range(following - number if following else len(unused))])
+        edits = replacer.edits(row[place]) if place < len(row) else []
+        yield len(written), [_cell_edit(written, row, place, separator, edits)] if edits else []
+        if isinstance(cells, SuchasError) or any(map(str.strip, cells[len(header) :])):
+            cause = cells if isinstance(cells, SuchasError) else "The row has more cells than the header."
+            raise SuchasError(f"Line {following}: {cause} Mend it, or replace in whole lines with --lines.")
+        number, row = following, cells
+
+
+def _cell_edit(written: str, row: Sequence[str], place: int, separator: str, edits: list[Edit]) -> Edit:
+    start = end = -1
+    for cell in row[: place + 1]:
+        start = written.index(separator, end) + 1 if end >= 0 else 0
+        quoted = _quoted(cell)
+        while not written.startswith((quoted, cell), start) and written[start] == " ":
+            start += 1
+        is_quoted = written.startswith(quoted, start)
+        if not (is_quoted or written.startswith(cell, start)):
+            raise SuchasError("The quotes of a row are unclear. Replace in whole lines with --lines.")
+        end = start + len(quoted if is_quoted else cell)
+    new = edited(row[place], edits)
+    has_quote = new.startswith('"') if separator == "\t" else '"' in new and '"' not in row[place]
+    needs_quotes = is_quoted or has_quote or separator in new or "\n" in new or "\r" in new
+    return start, end, _quoted(new) if needs_quotes else new
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def json_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> Iterator[Stretch]:
+    """The opening rows wait until one has the column, so that a slip in its name leaks nothing."""
+    waiting: list[Stretch] | None = []
+    missing = None
+    for number, line in enumerate(chain.from_iterable(StringIO(block, newline="") for block in blocks), 1):
+        edits, path = [], None
+        if row := _json_row(line, number):
+            try:
+                path = path_to(column, row)
+            except SuchasError as error:
+                missing = missing or error
+        if path:
+            with at(f"Line {number}"):
+                edits = _json_edits(line, row, path, replacer)
+        if waiting is None:
+            yield len(line), edits
+            continue
+        waiting.append((len(line), edits))
+        if path:
+            yield from waiting
+            waiting = None
+        elif missing and len(waiting) > _ROWS_FOR_A_HEADER:
+            break
+    if waiting and missing:
+        raise missing
+    yield from waiting or ()
+
+
+def _json_row(line: str, number: int) -> dict[str, Any]:
+    try:
+        row = json.loads(line) if line.strip() else {}
+    except (ValueError, RecursionError):
+        row = None
+    if not isinstance(row, dict):
+        raise SuchasError(
+            f"Line {number} is not a JSON object. Mend it, or replace in whole lines with --lines."
+        )
+    return row
+
+
+def _json_edits(line: str, cell: Any, path: Sequence[Any], replacer: Replacer) -> list[Edit]:
+    for step in path:
+        cell = cell[step]
+    if isinstance(cell, list | dict):
+        raise SuchasError("The cell holds a list or an object, not text. Name a part of it with --column.")
+    if not (edits := [] if cell is None else replacer.edits(str(cell))):
+        return []
+    start, end = _json_span(line, path)
+    if not isinstance(cell, str):
+        return [(start, end, json.dumps(edited(str(cell), edits)))]
+    places: Sequence[int] = range(start + 1, end)
+    if len(places) != len(cell) + 1:
+        characters = _JSON_CHARACTER.findall(line, start + 1, end - 1)
+        places = list(accumulate(map(len, characters), initial=start + 1))
+    is_ascii = line.isascii()
+    return [
+        (places[first], places[last], json.dumps(new, ensure_ascii=is_ascii)[1:-1])
+        for first, last, new in edits
+    ]
+
+
+def _json_span(line: str, path: Sequence[Any]) -> tuple[int, int]:
+    """Where the value at the path is written."""
+    span = len(line) - len(line.lstrip()), len(line)
+    for step in path:
+        items = list(_json_items(line, span[0]))
+        if isinstance(step, int):
+            span = items[step][1]
+            continue
+        span, *repeats = (
+            value[1] for key, value in zip(items[::2], items[1::2], strict=True) if key[0] == step
+        )
+        if repeats:
+            raise SuchasError(f"The key {step!r} is given twice.")
+    return span
+
+
+def _json_items(line: str, opening: int) -> Iterator[tuple[Any, tuple[int, int]]]:
+    """The items of the list at `opening`, or an object's keys and values by turns, with their places."""
+    end = opening + 1
+    while (gap := _BETWEEN_JSON_VALUES.match(line, end)) and line[gap.end()] not in "]}":
+        item, end = _JSON.raw_decode(line, gap.end())
+        yield item, (gap.end(), end)

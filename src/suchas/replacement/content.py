@@ -1,0 +1,83 @@
+"""One input's bytes with its values replaced, or the reason why that cannot be done safely."""
+
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from pathlib import Path
+
+from suchas.errors import SuchasError
+from suchas.inputs.sources import Reading, is_bundle
+from suchas.inputs.streams import Input, plain_suffix
+from suchas.io.documents import CONVERTED_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, read_text
+from suchas.replacement.cells import Stretch, csv_stretches, json_stretches
+from suchas.replacement.edits import Edit, Replacer, edited
+from suchas.replacement.tape import Tape
+
+_CHARACTERS_A_WRITE = 2**16
+_AS_TEXT = "To write its text with the values replaced, add --as-text."
+
+
+def replaced_content(
+    stream: Input, reading: Reading, replacer: Replacer, by_line: bool, as_text: bool
+) -> Iterator[bytes]:
+    path = Path(stream.name)
+    kind = reading.kind_of(path)
+    suffix = f".{kind}" if kind in ("eml", "mbox") else plain_suffix(path)
+    edits_in = replacer.edits_by_line if by_line else replacer.edits
+    if is_bundle(path) or kind in ("parquet", "xlsx", "warc"):
+        raise SuchasError(
+            "Values are replaced only in text, CSV and JSON Lines. Unpack it, or save it as such."
+        )
+    tape = Tape(stream, stream.name)
+    if kind in ("csv", "jsonl"):
+        stretches = csv_stretches if kind == "csv" else json_stretches
+        rows = stretches(tape.blocks(), reading.column or "text", replacer)
+        yield from _gathered(rows, tape, _CHARACTERS_A_WRITE if stream.seekable() else 0)
+    elif reading.column:
+        raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
+    elif as_text:
+        text = read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, stream.encoding))
+        yield edited(text, edits_in(text)).encode(errors="replace")
+    elif suffix == ".eml":
+        yield _replaced_mail(stream, replacer, by_line)
+    elif suffix in CONVERTED_SUFFIXES:
+        raise SuchasError(f"Values could stay hidden in the encoded parts of such a file. {_AS_TEXT}")
+    else:
+        for text in tape.blocks() if by_line else [_whole(tape.blocks())]:
+            yield tape.take(len(text), edits_in(text))
+
+
+def _whole(blocks: Iterable[str]) -> str:
+    held, size = [], 0
+    for block in blocks:
+        held.append(block)
+        if (size := size + len(block)) > MAX_DOCUMENT_SIZE:
+            raise SuchasError(f"It is over {MAX_DOCUMENT_SIZE // 2**20} MB. Replace in a log with --lines.")
+    return "".join(held)
+
+
+def _gathered(rows: Iterable[Stretch], tape: Tape, least: int) -> Iterator[bytes]:
+    size = 0
+    gathered: list[Edit] = []
+    for length, edits in rows:
+        gathered += ((size + start, size + end, new) for start, end, new in edits)
+        size += length
+        if size >= least:
+            yield tape.take(size, gathered)
+            size, gathered = 0, []
+    yield tape.take(size, gathered)
+
+
+def _replaced_mail(stream: Input, replacer: Replacer, by_line: bool) -> bytes:
+    """Only a mail that is saved as it reads: one with no encoded header, second body or attached file."""
+    content = stream.read(MAX_DOCUMENT_SIZE + 1)
+    shown = read_text(content_of(content, "It", ".eml", stream.encoding))
+    tape = Tape(Input(BytesIO(content), stream.name, stream.encoding), stream.name)
+    saved = _whole(tape.blocks())
+    edits_in = replacer.edits_by_line if by_line else replacer.edits
+    counts = replacer.counts.copy()
+    wanted = edited(shown, edits_in(shown))
+    replacer.counts = counts
+    edits = edits_in(saved)
+    if saved.split() != shown.split() or edited(saved, edits).split() != wanted.split():
+        raise SuchasError(f"Values could stay hidden in this mail's encoded or attached parts. {_AS_TEXT}")
+    return tape.take(len(saved), edits)
