@@ -73,10 +73,9 @@ class Extractor:
 
         `template` may hold {field} and {value}, or be a function from a `Match` to its new text.
         """
-        from suchas.replacement.edits import Replacer, edited
+        from suchas.replacement.edits import Replacer
 
-        replacer, text = Replacer(self.engine, template), read_text(self._checked(document))
-        return edited(text, replacer.edits(text))
+        return Replacer(self.saved, template).edited(read_text(self._checked(document)))
 
     def extract_many(
         self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None

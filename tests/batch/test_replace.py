@@ -3,12 +3,15 @@
 import codecs
 import gzip
 import json
+import re
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from suchas import Example, SuchasError, learn
 from suchas.inputs import streams
+from suchas.replacement.edits import Replacer
 from tests.batch.rules import extractor_of, ports
 
 
@@ -149,3 +152,23 @@ def test_examples_serve_as_the_rule_for_standard_input(suchas):
         suchas("replace", "ports.csv", input="port 1 for x\nport 2").stdout
         == "port [port] for x\nport [port]"
     )
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"\A\w+", r"\w\Z", r"a([^,]+)", r"a\s+b", r"(?<=\W)\w", r"\w(?!\s)", r"(?s)a.*?b", r"b\n?a$"]
+)
+def test_many_lines_at_once_are_replaced_as_each_alone(pattern):
+    extractor, random = extractor_of({"a": pattern}), Random(0)
+    text = "".join(random.choices(["a", "b", " ", ",", "é", "\n", "\r\n", "\r"], k=2000))
+    alone = re.sub(r"[^\r\n]+", lambda line: Replacer(extractor.saved, "#").edited(line[0]), text)
+    assert Replacer(extractor.saved, "#", by_line=True).edited(text) == alone
+
+
+def test_what_may_be_left_is_named(suchas):
+    Path("a.txt").write_text("port 1 for ann\nThanks, ann\n")
+    Path("b.txt").write_text("port: 2 for bob, not bobby\n")
+    said = suchas("replace", "rule.json", "a.txt", "b.txt").stderr.splitlines()
+    assert [line for line in said if "Warning" in line] == [
+        "Warning: user: a replaced value also stands where the rule does not take it, in a.txt.",
+        "Warning: port: no value, in b.txt.",
+    ]

@@ -1,11 +1,12 @@
 """`suchas replace`."""
 
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import click
 
 from suchas.cli.options import encoding_option
-from suchas.errors import SuchasError
+from suchas.errors import SuchasError, first_few
 
 
 @click.command("replace")
@@ -53,27 +54,42 @@ def command(
     from suchas.cli.rules import given_rule
     from suchas.inputs.sources import Reading
     from suchas.replacement.edits import Replacer
-    from suchas.replacement.files import planned_copies, write_copies
+    from suchas.replacement.files import InputError, planned_copies, write_copy
 
     reading = Reading(lines, column, None, input_format, encoding)
     reading.check()
     named, output = or_standard_input(inputs), None if output == Path("-") else output
     given = given_rule(rule, named, reading, output)
-    replacer = Replacer(given.saved.engine(), template)
-    by_line = lines or all(profile.of_lines for profile in given.saved.profiles.values())
+    replacer = Replacer(given.saved, template, lines)
     copies = planned_copies(named, output, rule, own_files(rule), as_text)
     say, failed = Progress().say, 0
-    try:
-        with as_batch_process():
-            for failure in write_copies(copies, given.reading, replacer, by_line, as_text):
-                say(f"Not replaced: {failure}")
+    counts = Counter[str]()
+    doubts = defaultdict(list)
+    with as_batch_process():
+        for copy in copies:
+            try:
+                left = write_copy(copy, given.reading, replacer, as_text)
+            except InputError as error:
+                say(f"Not replaced: {error}")
                 failed += 1
-    except BrokenPipeError:
-        return
+                continue
+            except BrokenPipeError:
+                return
+            counts.update(replacer.counts)
+            for field, count in replacer.counts.items():
+                if not count or field in left:
+                    doubt = (
+                        "a replaced value also stands where the rule does not take it"
+                        if count
+                        else "no value"
+                    )
+                    doubts[f"{field}: {doubt}"].append(copy.file.source)
     if failed == len(copies):
         raise SuchasError("No input could be rewritten.")
-    for field, count in replacer.counts.items():
-        say(f"{field}: {count:,} replaced" if count else f"Warning: {field}: no value was found to replace.")
+    for field, count in counts.items():
+        say(f"{field}: {count:,} replaced")
+    for doubt, sources in doubts.items():
+        say(f"Warning: {doubt}, in {first_few(sources)}.")
     if failed:
         say(f"{failed:,} of {len(copies):,} inputs have no copy.")
         raise SystemExit(1)

@@ -114,7 +114,7 @@ def read_content(document: Document) -> str | bytes:
     """The document as it was given, or what `content_of` makes of its file."""
     _check_size(size_of(document), document)
     if isinstance(document, bytes) and document.startswith(_PDF_MARK):
-        return content_of(document[:], _name(document), ".pdf", None)
+        return content_of(document[:], name_of(document), ".pdf", None)
     if not isinstance(document, Path):
         # The slice of a fetched page is a plain str or bytes, as compiled parsers require.
         return document[:]

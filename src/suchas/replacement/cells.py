@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import accumulate, chain
 from typing import Any
 
-from suchas.errors import SuchasError, at
+from suchas.errors import SuchasError
 from suchas.inputs.tables import has_column, path_to, position
 from suchas.io.delimited import parse_table
 from suchas.replacement.edits import Edit, Replacer, edited
@@ -81,8 +81,10 @@ def json_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> It
             except SuchasError as error:
                 missing = missing or error
         if path:
-            with at(f"Line {number}"):
+            try:
                 edits = _json_edits(line, row, path, replacer)
+            except SuchasError as error:
+                raise SuchasError(f"Line {number}: {error}") from error
         if waiting is None:
             yield len(line), edits
             continue
@@ -99,7 +101,7 @@ def json_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> It
 
 def _json_row(line: str, number: int) -> dict[str, Any]:
     try:
-        row = json.loads(line) if line.strip() else {}
+        row = _JSON.decode(line) if line.strip() else {}
     except (ValueError, RecursionError):
         row = None
     if not isinstance(row, dict):
@@ -116,18 +118,25 @@ def _json_edits(line: str, cell: Any, path: Sequence[Any], replacer: Replacer) -
         raise SuchasError("The cell holds a list or an object, not text. Name a part of it with --column.")
     if not (edits := [] if cell is None else replacer.edits(str(cell))):
         return []
-    start, end = _json_span(line, path)
+    quoted = f'"{cell}"'
+    if isinstance(cell, str) and "\\" not in line and line.count(quoted) == 1 and _is_sole(line, path):
+        # Without escapes or repeats, a search finds the place, and far sooner than a parse.
+        start = line.index(quoted)
+        end = start + len(quoted)
+    else:
+        start, end = _json_span(line, path)
     if not isinstance(cell, str):
         return [(start, end, json.dumps(edited(str(cell), edits)))]
     places: Sequence[int] = range(start + 1, end)
     if len(places) != len(cell) + 1:
         characters = _JSON_CHARACTER.findall(line, start + 1, end - 1)
         places = list(accumulate(map(len, characters), initial=start + 1))
-    is_ascii = line.isascii()
-    return [
-        (places[first], places[last], json.dumps(new, ensure_ascii=is_ascii)[1:-1])
-        for first, last, new in edits
-    ]
+    encode = json.encoder.encode_basestring_ascii if line.isascii() else json.encoder.encode_basestring
+    return [(places[first], places[last], encode(new)[1:-1]) for first, last, new in edits]
+
+
+def _is_sole(line: str, path: Sequence[Any]) -> bool:
+    return all(line.count(f'"{step}"') <= 1 for step in path)
 
 
 def _json_span(line: str, path: Sequence[Any]) -> tuple[int, int]:

@@ -16,13 +16,10 @@ _CHARACTERS_A_WRITE = 2**16
 _AS_TEXT = "To write its text with the values replaced, add --as-text."
 
 
-def replaced_content(
-    stream: Input, reading: Reading, replacer: Replacer, by_line: bool, as_text: bool
-) -> Iterator[bytes]:
+def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_text: bool) -> Iterator[bytes]:
     path = Path(stream.name)
     kind = reading.kind_of(path)
     suffix = f".{kind}" if kind in ("eml", "mbox") else plain_suffix(path)
-    edits_in = replacer.edits_by_line if by_line else replacer.edits
     if is_bundle(path) or kind in ("parquet", "xlsx", "warc"):
         raise SuchasError(
             "Values are replaced only in text, CSV and JSON Lines. Unpack it, or save it as such."
@@ -36,14 +33,14 @@ def replaced_content(
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     elif as_text:
         text = read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, stream.encoding))
-        yield edited(text, edits_in(text)).encode(errors="replace")
+        yield replacer.edited(text).encode(errors="replace")
     elif suffix == ".eml":
-        yield _replaced_mail(stream, replacer, by_line)
+        yield _replaced_mail(stream, replacer)
     elif suffix in CONVERTED_SUFFIXES:
         raise SuchasError(f"Values could stay hidden in the encoded parts of such a file. {_AS_TEXT}")
     else:
-        for text in tape.blocks() if by_line else [_whole(tape.blocks())]:
-            yield tape.take(len(text), edits_in(text))
+        for text in tape.blocks() if replacer.by_line else [_whole(tape.blocks())]:
+            yield tape.take(len(text), replacer.edits(text))
 
 
 def _whole(blocks: Iterable[str]) -> str:
@@ -67,17 +64,15 @@ def _gathered(rows: Iterable[Stretch], tape: Tape, least: int) -> Iterator[bytes
     yield tape.take(size, gathered)
 
 
-def _replaced_mail(stream: Input, replacer: Replacer, by_line: bool) -> bytes:
+def _replaced_mail(stream: Input, replacer: Replacer) -> bytes:
     """Only a mail that is saved as it reads: one with no encoded header, second body or attached file."""
     content = stream.read(MAX_DOCUMENT_SIZE + 1)
     shown = read_text(content_of(content, "It", ".eml", stream.encoding))
     tape = Tape(Input(BytesIO(content), stream.name, stream.encoding), stream.name)
     saved = _whole(tape.blocks())
-    edits_in = replacer.edits_by_line if by_line else replacer.edits
-    counts = replacer.counts.copy()
-    wanted = edited(shown, edits_in(shown))
-    replacer.counts = counts
-    edits = edits_in(saved)
+    wanted = replacer.edited(shown)
+    replacer.reset()
+    edits = replacer.edits(saved)
     if saved.split() != shown.split() or edited(saved, edits).split() != wanted.split():
         raise SuchasError(f"Values could stay hidden in this mail's encoded or attached parts. {_AS_TEXT}")
     return tape.take(len(saved), edits)

@@ -1,73 +1,97 @@
 """What takes the place of each value in a text."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable
-from itertools import accumulate
 from operator import itemgetter
 from string import Formatter
+from typing import Any
 
 from suchas.errors import SuchasError
 from suchas.matches import Match
-from suchas.records.engine import Engine
+from suchas.regex import ast
+from suchas.regex.charset import charset_of
+from suchas.regex.rule import RegexRule
+from suchas.rule_file import SavedRule
 from suchas.text.engine import TextEngine
 
 Template = str | Callable[[Match], str]
 Edit = tuple[int, int, str]
 """The start and end of a stretch, and its new text."""
-_Span = tuple[int, int, str]
-"""The start and end of a value, and its field."""
+
+_VALUES_LOOKED_FOR = 32
+# Shorter values, such as 22, recur by chance.
+_SHORTEST_TELLING = 3
 
 
 class Replacer:
-    """`counts` are the values that it has found so far, by field."""
+    """`by_line` makes each line of a text a document. It is so anyway if the examples were single lines."""
 
-    def __init__(self, engine: Engine, template: Template) -> None:
+    def __init__(self, saved: SavedRule[Any], template: Template, by_line: bool = False) -> None:
+        engine = saved.engine()
         if not isinstance(engine, TextEngine):
             raise SuchasError(
                 "Only a rule for text can replace: this one selects nodes, whose places in the file are not "
                 "kept. Learn from the same documents with the format `text`."
             )
+        self.by_line = by_line or all(profile.of_lines for profile in saved.profiles.values())
+        self.counts = dict.fromkeys(engine.fields, 0)
+        """The values found since `reset`, by field."""
+        self._first: dict[str, str] = {}
         self._engine = engine
         self._template = template
-        self.counts = Counter(dict.fromkeys(engine.fields, 0))
         self._fixed: dict[str, str] = {}
         if isinstance(template, str) and "value" not in _names_in(template):
             self._fixed = {field: template.format(field=field) for field in engine.fields}
+        rules = engine.rule.fields if engine.rule.is_flat else {}
+        self._regexes = {
+            field: RegexRule.of(map(_within_lines, rule.trees)) if self.by_line else rule
+            for field, rule in rules.items()
+            if isinstance(rule, RegexRule)
+        }
+
+    def reset(self) -> None:
+        self.counts, self._first = dict.fromkeys(self.counts, 0), {}
+
+    def left_in(self, result: str) -> set[str]:
+        """The fields of which one of the first values still stands in the result, as whole words."""
+        return {
+            field
+            for value, field in self._first.items()
+            if len(value) >= _SHORTEST_TELLING and value in result and value not in self._fixed[field]
+            if re.search(rf"(?<!\w){re.escape(value)}(?!\w)", result)
+        }
 
     def edits(self, text: str) -> list[Edit]:
         """In order. Values that overlap make one edit, for the first and then the longest."""
-        return self._edits(text, self._spans([(0, text)]))
-
-    def edits_by_line(self, text: str) -> list[Edit]:
-        """As `edits`, with each line as a document."""
-        lines = text.replace("\r", "\n").split("\n")
-        starts = accumulate(map(len, lines), lambda start, length: start + length + 1, initial=0)
-        return self._edits(text, self._spans([each for each in zip(starts, lines, strict=False) if each[1]]))
-
-    def _spans(self, documents: list[tuple[int, str]]) -> list[_Span]:
-        """The values in documents that start at these offsets."""
-        if not self._engine.rule.is_flat:
-            return [
-                (offset + match.start, offset + match.end, match.field)
-                for offset, text in documents
-                for match in self._engine.matches(text)
-                if match.start is not None and match.end is not None
-            ]
-        return [
-            (offset + start, offset + end, field)
-            for field, rule in self._engine.rule.fields.items()
-            for offset, text in documents
-            for start, end in rule.spans(text)
-        ]
-
-    def _edits(self, text: str, spans: list[_Span]) -> list[Edit]:
-        self.counts.update(map(itemgetter(2), spans))
-        if self._fixed:
-            return [(start, end, self._fixed[field]) for start, end, field in _joined(spans)]
+        fixed, edits = self._fixed, []
+        for field, spans in self._spans(text.replace("\r", "\n") if self.by_line else text).items():
+            label = fixed[field] if fixed else field
+            edits += [(start, end, label) for start, end in spans]
+            self.counts[field] += len(spans)
+            if fixed and len(self._first) < _VALUES_LOOKED_FOR:
+                self._first |= {text[start:end]: field for start, end in spans[:_VALUES_LOOKED_FOR]}
+        edits = _joined(edits) if len(self.counts) > 1 or not self._regexes else edits
+        if fixed:
+            return edits
         return [
             (start, end, self._filled(Match(field, text[start:end], start, end)))
-            for start, end, field in _joined(spans)
+            for start, end, field in edits
         ]
+
+    def edited(self, text: str) -> str:
+        return edited(text, self.edits(text))
+
+    def _spans(self, text: str) -> dict[str, list[tuple[int, int]]]:
+        if len(self._regexes) == len(self.counts):
+            return {field: list(rule.spans(text)) for field, rule in self._regexes.items()}
+        spans: dict[str, list[tuple[int, int]]] = {field: [] for field in self.counts}
+        offset = 0
+        for document in text.split("\n") if self.by_line else [text]:
+            for match in self._engine.matches(document):
+                if match.start is not None and match.end is not None:
+                    spans[match.field].append((offset + match.start, offset + match.end))
+            offset += len(document) + 1
+        return spans
 
     def _filled(self, match: Match) -> str:
         if isinstance(self._template, str):
@@ -77,8 +101,18 @@ class Replacer:
         return new
 
 
-def _joined(spans: list[_Span]) -> list[_Span]:
-    joined: list[_Span] = []
+def _within_lines(node: ast.Node) -> ast.Node:
+    """What finds in many lines at once just what the pattern finds in each by itself."""
+    if isinstance(node, ast.Chars) and "\n" in charset_of(node):
+        if node.negated:
+            return ast.Chars((*node.members, "\n"), negated=True)
+        return ast.concat([ast.Look(ast.literal("\n"), behind=False, negated=True), node])
+    edges: dict[ast.Node, ast.Node] = {ast.TEXT_START: ast.LINE_START, ast.TEXT_END: ast.LINE_END}
+    return edges.get(node) or ast.map_children(node, _within_lines)
+
+
+def _joined(spans: list[Edit]) -> list[Edit]:
+    joined: list[Edit] = []
     reach = 0
     for span in sorted(spans, key=itemgetter(0)):
         if span[0] >= reach:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain, takewhile
@@ -14,6 +14,7 @@ from suchas.inputs.batches import Named
 from suchas.inputs.paths import STANDARD_INPUT, find_files
 from suchas.inputs.sources import Reading, failure_of, opened
 from suchas.inputs.streams import COMPRESSIONS, decompressed, plain_suffix
+from suchas.io.charsets import SAMPLE_SIZE, decoded
 from suchas.io.documents import CONVERTED_SUFFIXES
 from suchas.io.files import replacing
 from suchas.outputs.overwrites import protect_inputs, status_of
@@ -28,7 +29,7 @@ class Copy(NamedTuple):
     target: Path | None
 
 
-class _InputError(SuchasError):
+class InputError(SuchasError):
     """What is wrong with one input, which leaves the others to be done."""
 
 
@@ -82,38 +83,16 @@ def _check_targets(copies: Sequence[Copy], rule: Path) -> None:
             )
 
 
-def write_copies(
-    copies: Iterable[Copy], reading: Reading, replacer: Replacer, by_line: bool, as_text: bool
-) -> Iterator[str]:
-    """Yields the failures. A file that fails has no copy, so nothing unredacted is passed on."""
-    for (source, path), target in copies:
-        counts = replacer.counts.copy()
-
-        def pieces(source: str = source, path: object = path) -> Iterator[bytes]:
-            try:
-                if not isinstance(path, Path):
-                    raise SuchasError(str(path))
-                with (
-                    opened(source, path, reading) as file,
-                    decompressed(file, source, reading.encoding) as stream,
-                ):
-                    yield from replaced_content(stream, reading, replacer, by_line, as_text)
-            except Exception as error:
-                raise _InputError(f"{source}: {failure_of(error)}") from error
-
-        try:
-            _write(pieces(), target)
-        except _InputError as error:
-            replacer.counts = counts
-            yield str(error)
-
-
-def _write(pieces: Iterator[bytes], target: Path | None) -> None:
+def write_copy(copy: Copy, reading: Reading, replacer: Replacer, as_text: bool) -> set[str]:
+    """Gives the fields with a value that its start still holds elsewhere. An `InputError` leaves no copy."""
+    replacer.reset()
+    pieces = _pieces(copy.file, reading, replacer, as_text)
     # Most refusals come before the first piece, and then no folder is made.
     first = next(pieces, b"")
+    left = replacer.left_in(decoded(first[:SAMPLE_SIZE], reading.encoding)[0])
     with ExitStack() as stack:
         stream = sys.stdout.buffer
-        if target:
+        if target := copy.target:
             try:
                 target.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
@@ -123,3 +102,18 @@ def _write(pieces: Iterator[bytes], target: Path | None) -> None:
                 stream = stack.enter_context(import_module(module).open(stream, "wb"))
         for piece in chain([first], pieces):
             stream.write(piece)
+            if not target:
+                # The reader of a live pipe is waiting.
+                stream.flush()
+    return left
+
+
+def _pieces(file: Named, reading: Reading, replacer: Replacer, as_text: bool) -> Iterator[bytes]:
+    source, path = file
+    try:
+        if not isinstance(path, Path):
+            raise SuchasError(str(path))
+        with opened(source, path, reading) as raw, decompressed(raw, source, reading.encoding) as stream:
+            yield from replaced_content(stream, reading, replacer, as_text)
+    except Exception as error:
+        raise InputError(f"{source}: {failure_of(error)}") from error
