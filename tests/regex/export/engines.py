@@ -36,7 +36,8 @@ def rust(cases):
     def values(regex, texts):
         marked = polars.Series(texts).str.replace_all(regex, "\x01${1}${2}${3}${4}\x02${0}\x03")
         found = (re.findall("\x01(.*?)\x02(.*?)\x03", text, re.DOTALL) for text in marked)
-        return [[group or whole for group, whole in matches] for matches in found]
+        skips = regex.endswith("()")
+        return [[group if skips else group or whole for group, whole in matches] for matches in found]
 
     return [values(regex, texts) for regex, texts in cases]
 
