@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from suchas.comparison import Score
 from suchas.datatypes.engine import FieldType, TypedEngine
 from suchas.datatypes.flags import Flag
+from suchas.display.safe import for_terminal
 from suchas.drift.profile import Profile
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT, Format
@@ -116,9 +117,13 @@ def _decoded(content: str | bytes) -> SavedRule[Any]:
     for field in sorted((in_rule | saved.flags).symmetric_difference(saved.fields)):
         raise SuchasError(f"the field {field!r} is named under only one of `rule` and `fields`.")
     saved = replace(saved, rule=_with_named_groups(saved.rule))
-    for rule in saved.typed().rules.values():
+    for field, rule in saved.typed().rules.items():
         # Printing parses the rule, so that a damaged one fails here and not midway through a run.
         str(rule)
+        if isinstance(rule, RegexRule) and not rule.natural and rule.caution:
+            from logging import getLogger
+
+            getLogger("suchas").warning(for_terminal(f"{field}: {rule.caution}"))
     return saved
 
 

@@ -66,6 +66,13 @@ def test_a_written_regex_is_explained_in_its_own_terms():
     ]
 
 
+def test_ignored_case_is_said_and_not_spelt_out():
+    assert pieces_of(RegexRule((r"(?i)[a-z]+[^k]",))) == [
+        ("(?i:[a-z])+", "one or more letters a-z in capitals or not"),
+        ("(?i:[^k])", 'any character but "k" in capitals or not'),
+    ]
+
+
 def test_a_backreference_is_refused_with_the_reason():
     with pytest.raises(SuchasError, match="has a backreference"):
         explain_rule(RegexRule((r"(a)\1",)))

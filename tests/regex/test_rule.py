@@ -6,6 +6,7 @@ import re
 import msgspec
 import pytest
 
+import suchas
 from suchas import SuchasError
 from suchas.regex.rule import RegexRule
 from tests.regex.random_patterns import random_regex, short_texts
@@ -105,3 +106,23 @@ def test_an_edited_rule_loses_the_natural_reading():
     saved = msgspec.json.encode(RegexRule(("a b",), natural=True))
     assert msgspec.json.decode(saved, type=RegexRule).values("a\xa0b") == ["a\xa0b"]
     assert msgspec.json.decode(saved.replace(b"a b", b"a c"), type=RegexRule).values("a\xa0c a c") == ["a c"]
+
+
+def test_an_edited_rule_file_opens_and_says_if_it_may_be_slow(tmp_path, caplog):
+    path = tmp_path / "rule.json"
+    suchas.learn([suchas.Example(f"took {ms} ms", {"ms": ms}) for ms in ("12", "845")]).save(path)
+    suchas.load(path)
+    assert not caplog.text
+    saved = msgspec.json.decode(path.read_bytes())
+    saved["rule"]["fields"]["ms"]["patterns"] = [r"(?i)(t)ook (?P<ms>\d+) \1"]
+    path.write_bytes(msgspec.json.encode(saved))
+    assert suchas.load(path).values("TOOK 7 T") == {"ms": ["7"]}
+    assert "ms: The regex refers back to a group" in caplog.text
+
+
+@pytest.mark.parametrize("natural", [False, True])
+def test_many_lines_give_what_each_gives(natural):
+    rule = RegexRule((r"(?m)n: (\w*.*)$",), natural)
+    for lines in (["n: a", "n: ", "n: b\r", "n:\xa0e\u0301"], ["n: é\r", "n:\xa0c", "n: d"]):
+        not_ascii = [number for number, line in enumerate(lines) if not line.isascii()]
+        assert rule.values_of_each(lines, not_ascii, True) == list(map(rule.values, lines))

@@ -4,7 +4,7 @@ It has no flags. Three things in it are not Python's, and the printer spells the
 and `\I`, which are `\w` and `\W` with combining marks as word characters, and the edge of such a word.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 
 import msgspec
@@ -179,3 +179,7 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
         case Repeat(item) | Look(item) | Capture(item):
             return msgspec.structs.replace(node, item=change(item))
     return node
+
+
+def replaced(node: Node, changes: Mapping[Node, Node]) -> Node:
+    return changes[node] if node in changes else map_children(node, lambda child: replaced(child, changes))

@@ -40,6 +40,7 @@ _MEMBERS = {
 _SETS = {
     (frozenset(ast.ANYTHING.members), False): ("any character", "characters of any kind"),
     (frozenset([r"\W", r"\d", "_"]), True): ("a letter", "letters"),
+    (frozenset(["\0-\x7f"]), True): ("a character beyond ASCII", "characters beyond ASCII"),
     (frozenset([r"\W", "_"]), True): ("a letter or digit", "letters or digits"),
 }
 _GREEDS = {Greed.GREEDY: "", Greed.LAZY: ", as few as will do", Greed.POSSESSIVE: ", giving none back"}
@@ -56,11 +57,17 @@ class _Named(Node, frozen=True):
 
     code: str
     meaning: str
+    plural: str = ""
 
 
 class _Printer(Printer):
     def node(self, node: Node) -> str:
         return node.code if isinstance(node, _Named) else super().node(node)
+
+    def repeat(self, node: Repeat) -> str:
+        if isinstance(node.item, _Named) and node.item.plural:
+            return node.item.code + self.quantifier(node.low, node.high) + node.greed
+        return super().repeat(node)
 
 
 _PRINTER = _Printer()
@@ -68,6 +75,7 @@ _IDIOMS: dict[Node, _Named] = {
     ast.LAST_LINE_END: _Named("$", "the end of the text, or a line break that ends it"),
     Look(ast.WORD_EDGE, behind=False, negated=True): _Named(r"\B", "not at the edge of a word"),
 }
+_CASELESS = " in capitals or not"
 
 
 def explain_rule(rule: RegexRule) -> list[ExplainedBranch]:
@@ -97,23 +105,30 @@ def _with_idioms(node: Node, pattern: str) -> Node:
         return _Named("^", _EDGES[ast.TEXT_START])
     if node in _IDIOMS:
         return _IDIOMS[node]
+    if plain := _before_ignoring_case(node, pattern):
+        one, many = (_set(plain, many).replace("small letter", "letter") for many in (False, True))
+        return _Named(f"(?i:{PYTHON.chars(plain)})", one + _CASELESS, many + _CASELESS)
+    if not isinstance(node, ast.Concat):
+        return ast.map_children(node, lambda child: _with_idioms(child, pattern))
     parts: list[Node] = []
-    ignores_case = re.search(r"\(\?[a-z]*i", pattern) is not None
-    for is_caseless, run in groupby(ast.items_of(node), lambda item: ignores_case and _is_caseless(item)):
-        if is_caseless:
-            text = "".join(item.members[0] for item in run if isinstance(item, Chars))
-            parts.append(_Named(f"(?i:{text})", f"the text {_quoted(text)} in capitals or not"))
-        elif isinstance(node, ast.Concat):
-            parts += [_with_idioms(item, pattern) for item in run]
+    letters = [
+        ast.character_of(_before_ignoring_case(item, pattern) or ast.EMPTY) or "" for item in node.items
+    ]
+    for is_word, run in groupby(zip(letters, node.items, strict=True), lambda pair: bool(pair[0])):
+        if is_word:
+            text = "".join(letter for letter, _ in run)
+            parts.append(_Named(f"(?i:{text})", f"the text {_quoted(text)}{_CASELESS}"))
         else:
-            parts.append(ast.map_children(node, lambda child: _with_idioms(child, pattern)))
+            parts += [_with_idioms(item, pattern) for _, item in run]
     return ast.concat(parts)
 
 
-def _is_caseless(node: Node) -> bool:
-    if not isinstance(node, Chars) or len(node.members) < 2 or not node.members[0].isalpha():
-        return False
-    return node == parse(f"(?i:{node.members[0]})")
+def _before_ignoring_case(node: Node, pattern: str) -> Chars | None:
+    """The set as written, if `(?i)` has added to it. The parser puts what it adds last."""
+    if not isinstance(node, Chars) or not re.search(r"\(\?[a-z]*i", pattern):
+        return None
+    sets = (Chars(node.members[:count], node.negated) for count in range(1, len(node.members)))
+    return next((each for each in sets if parse(f"(?i:{PYTHON.chars(each)})") == node), None)
 
 
 def _pieces(node: Node) -> Iterator[Piece]:
@@ -177,6 +192,8 @@ def _repeat(node: Repeat) -> str:
     greed = _GREEDS[node.greed] if node.low != node.high else ""
     if isinstance(node.item, Chars):
         return f"{_count(node.low, node.high)} {_set(node.item, many=True)}{greed}"
+    if isinstance(node.item, _Named) and node.item.plural:
+        return f"{_count(node.low, node.high)} {node.item.plural}{greed}"
     return f"{_count(node.low, node.high)} times {_inner(node.item)}{greed}"
 
 

@@ -29,12 +29,13 @@ _LINE_ENDS = {
 }
 
 
-def spelt_out(node: Node) -> Node:
-    return with_marks(with_line_ends(node))
+def spelt_out(node: Node, has_crs: bool = True, has_marks: bool = True) -> Node:
+    """The natural reading, for a text that may or may not have those."""
+    node = with_line_ends(node) if has_crs else node
+    return with_marks(node) if has_marks else node
 
 
 def with_line_ends(node: Node) -> Node:
-    """The natural reading, for a text in which `has_marks` finds nothing."""
     spelt: list[Node] = []
     for item in items_of(node):
         if item in _LINE_ENDS:

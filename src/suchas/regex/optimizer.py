@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from suchas.regex.ast import (
     ANYTHING,
     ASCII_MEMBERS,
+    ASCII_WORD_EDGE,
     WORDS,
     Capture,
     Chars,
@@ -54,7 +55,9 @@ class Opening(NamedTuple):
 
 
 def in_ascii(node: Node) -> Node:
-    r"""The same on ASCII text, without shorthands: they are slower, and `re.ASCII` changes `\s`."""
+    """The same on ASCII text, without shorthands: they are slower, and need the tables of Unicode."""
+    if node in WORDS:
+        return ASCII_WORD_EDGE
     if isinstance(node, Chars):
         members = (part for member in node.members for part in _ASCII_MEMBERS.get(member, (member,)))
         return Chars(tuple(dict.fromkeys(members)), node.negated)

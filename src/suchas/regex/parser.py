@@ -134,6 +134,8 @@ def _under_flags(chars: Chars, flags: int) -> Chars:
         return chars
     finder = re.compile(PYTHON.chars(chars), flags)
     if flags & re.ASCII:
+        if len(chars.members) == 1 and chars.members[0] in (r"\D", r"\W", r"\S"):
+            chars = Chars((chars.members[0].lower(),), not chars.negated)
         spelt = (ast.ASCII_MEMBERS.get(member, (member,)) for member in chars.members)
         beyond = ("\x80-\U0010ffff",) if {r"\D", r"\W", r"\S"} & set(chars.members) else ()
         chars = Chars((*(member for members in spelt for member in members), *beyond), chars.negated)

@@ -12,6 +12,7 @@ from suchas.regex import natural, nfa
 from suchas.regex.ast import Node, has_line_edges
 from suchas.regex.groups import with_value_groups
 from suchas.regex.linearity import backtracking
+from suchas.regex.optimizer import in_ascii
 from suchas.regex.parser import UnsupportedSyntaxError, checked, parse
 from suchas.regex.printer import PYTHON
 from suchas.regex.scanner import Scanner, VerbatimScanner
@@ -94,8 +95,10 @@ class RegexRule(
         """A sentence for the user, if a regex may take more than linear time."""
         if not self.has_trees:
             return "The regex refers back to a group or nests deeply, and may take more than linear time."
-        risks = [backtracking(tree) for tree in self.trees]
-        if not all(map(nfa.is_supported, self.trees)) and not all(risk.is_linear for risk in risks):
+        # That spares a rule that has just been loaded the tables of Unicode.
+        trees = tuple(map(in_ascii, self.trees)) if str(self).isascii() else self.trees
+        risks = list(map(backtracking, trees))
+        if not all(map(nfa.is_supported, trees)) and not all(risk.is_linear for risk in risks):
             return "The regex may take more than linear time: on some texts it tries a stretch over and over."
         if any(risk.is_exponential for risk in risks):
             return (
@@ -109,20 +112,27 @@ class RegexRule(
         return all(map(_has_tree, self.patterns))
 
     @cached_property
-    def _scanner(self) -> Callable[[bool, bool, bool], Scanner | VerbatimScanner]:
+    def _scanner_for(self) -> Callable[..., Scanner | VerbatimScanner]:
+        """For a text, the scanner that spells out only as much of the natural reading as it needs."""
+        if not self.has_trees:
+            verbatim = VerbatimScanner(self.patterns, self.group)
+            return lambda *_: verbatim
+        minds_crs = self.natural and self.trees != tuple(map(natural.with_line_ends, self.trees))
+        minds_marks = self.natural and self.trees != tuple(map(natural.with_marks, self.trees))
+
         @cache
-        def scanner(is_ascii: bool, has_marks: bool, is_line: bool) -> Scanner | VerbatimScanner:
-            if not self.has_trees:
-                return VerbatimScanner(self.patterns, self.group)
-            trees = tuple(map(natural.with_line_ends, self.trees)) if self.natural else self.trees
-            return Scanner(self.exact_trees if has_marks else trees, is_ascii, is_line)
+        def scanner(is_ascii: bool, is_line: bool, has_crs: bool, has_marks: bool) -> Scanner:
+            trees = [natural.spelt_out(tree, has_crs, has_marks) for tree in self.trees]
+            return Scanner(trees, is_ascii, is_line)
 
-        return scanner
+        def scanner_for(text: str, is_line: bool = False) -> Scanner:
+            if text.isascii():
+                return scanner(True, is_line, minds_crs and "\r" in text, False)
+            return scanner(
+                False, is_line, minds_crs and "\r" in text, minds_marks and natural.has_marks(text)
+            )
 
-    def _scanner_for(self, text: str, is_line: bool = False) -> Scanner | VerbatimScanner:
-        if text.isascii():
-            return self._scanner(True, False, is_line)
-        return self._scanner(False, self.natural and natural.has_marks(text), is_line)
+        return scanner_for
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Where the values are."""
@@ -135,13 +145,14 @@ class RegexRule(
         self, texts: Sequence[str], not_ascii: Sequence[int], are_lines: bool
     ) -> list[list[str]]:
         """`values` for each text. All are ASCII but those numbered."""
-        if not not_ascii:
-            return self._scanner(True, False, are_lines).values_of_each(texts)
-        ascii_texts = [text if text.isascii() else "" for text in texts]
-        found = self._scanner(True, False, are_lines).values_of_each(ascii_texts)
-        others = [texts[number] for number in not_ascii]
-        scanner = self._scanner_for("".join(others), are_lines)
-        for number, values in zip(not_ascii, scanner.values_of_each(others), strict=True):
+
+        def together(texts: Sequence[str]) -> list[list[str]]:
+            return self._scanner_for("".join(texts), are_lines).values_of_each(texts)
+
+        if not not_ascii or 2 * len(not_ascii) > len(texts):
+            return together(texts)
+        found = together([text if text.isascii() else "" for text in texts])
+        for number, values in zip(not_ascii, together([texts[n] for n in not_ascii]), strict=True):
             found[number] = values
         return found
 

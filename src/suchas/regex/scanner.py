@@ -21,7 +21,7 @@ from suchas.regex.ast import (
     concat,
     either,
     items_of,
-    map_children,
+    replaced,
     walk,
 )
 from suchas.regex.charset import charset_of
@@ -45,7 +45,7 @@ class Scanner:
         elif any(node == MARKED_WORD_EDGE for pattern in patterns for node in walk(pattern)):
             patterns = list(map(one_sided_word_edges, patterns))
         if is_line:
-            patterns = list(map(_in_one_line, patterns))
+            patterns = [replaced(pattern, _IN_ONE_LINE) for pattern in patterns]
         self._as_given = patterns
         self._search = Search(either(patterns))
         # The rewrites for speed, and `findall`, need the value in one place.
@@ -53,11 +53,10 @@ class Scanner:
         if self._are_plain:
             patterns = list(map(unrolled, with_even_captures(patterns)))
         self._patterns = patterns
-        self._flags = re.ASCII if is_ascii else re.NOFLAG
         # `re` tries a regex that opens with \A only once, which nothing beats.
         is_anchored = all(items_of(pattern)[:1] == (TEXT_START,) for pattern in patterns)
         fastest = patterns if is_anchored or not self._are_plain else hastened(patterns, is_ascii)
-        self.regex = self._compiled(fastest)
+        self.regex = re.compile(PYTHON.regex(fastest))
         self._skips_ahead = is_anchored or all(map(_opens_with_word, fastest))
         self._findall_is_exact = self.regex.groups <= 1 and all(map(_is_never_empty, patterns))
 
@@ -88,10 +87,12 @@ class Scanner:
         )
 
     def values(self, text: str) -> list[str]:
-        if not (self._are_plain and self._search.suits_re(text)):
+        search = self._search
+        if not (self._are_plain and (len(text) <= search.short_text or search.suits_re(text))):
             return [text[start:end] for start, end in self.spans(text)]
         found = self.regex.findall(text)
-        return found if self._findall_is_exact else _tidied(found)
+        is_tidy = self._findall_is_exact or (self.regex.groups <= 1 and "" not in found)
+        return found if is_tidy else self._tidied([found])[0]
 
     def values_of_each(self, texts: Sequence[str]) -> list[list[str]]:
         """No Python code runs for a text, unless it pays."""
@@ -103,7 +104,13 @@ class Scanner:
             found = [find(text) if passes(text) else [] for text in texts]
         else:
             found = list(map(find, texts))
-        return found if self._findall_is_exact else [values and _tidied(values) for values in found]
+        return found if self._findall_is_exact else self._tidied(found)
+
+    def _tidied(self, found: list[list[str]]) -> list[list[str]]:
+        """Of several groups one took part, and an empty match is no value."""
+        if self.regex.groups > 1:
+            found = [values and list(map("".join, values)) for values in found]
+        return [list(filter(None, values)) if "" in values else values for values in found]
 
     def _gate_pays(self, texts: Sequence[str]) -> bool:
         if self._skips_ahead:
@@ -115,10 +122,7 @@ class Scanner:
     def _gate(self) -> re.Pattern[str]:
         """A regex that opens with a literal, and is found in every text that has a value."""
         parts = [_required_part(pattern) for pattern in self._patterns]
-        return self._compiled(parts) if all(map(items_of, parts)) else re.compile("")
-
-    def _compiled(self, patterns: Sequence[Node]) -> re.Pattern[str]:
-        return re.compile(PYTHON.regex(patterns), self._flags)
+        return re.compile(PYTHON.regex(parts) if all(map(items_of, parts)) else "")
 
 
 class VerbatimScanner:
@@ -153,17 +157,8 @@ class VerbatimScanner:
         return list(map(self.values, texts))
 
 
-def _tidied(found: list[str]) -> list[str]:
-    """Of several groups one took part, and an empty match is no value."""
-    return list(filter(None, map("".join, found)))
-
-
 def _opens_with_word(pattern: Node) -> bool:
     return sum(bool(character_of(item)) for item in items_of(pattern)[:2]) == 2
-
-
-def _in_one_line(node: Node) -> Node:
-    return _IN_ONE_LINE.get(node) or map_children(node, _in_one_line)
 
 
 def _is_never_empty(pattern: Node) -> bool:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from math import prod
+from math import inf, prod
 from time import perf_counter
 
 from suchas.regex import nfa
@@ -34,19 +34,21 @@ _AUTOMATON_SECONDS_TO_START = 1e-4
 class Search:
     def __init__(self, pattern: Node) -> None:
         self._pattern, self._risk = pattern, backtracking(pattern)
-        self._is_left_to_re = self._risk.is_linear or not nfa.is_supported(pattern)
         self._most_visits = _MOST_VISITS * _GROWTH_BY_DEGREE ** max(self._risk.degree - 1, 0)
-        self._short_text = (
-            -1 if self._risk.is_exponential else self._most_visits ** (1 / (self._risk.degree or 1))
+        self.short_text = (
+            0 if self._risk.is_exponential else self._most_visits ** (1 / (self._risk.degree or 1))
         )
+        """Any text up to this length suits `re`."""
+        if self._risk.is_linear or not nfa.is_supported(pattern):
+            self.short_text = inf
 
     def suits_re(self, text: str) -> bool:
         """Whether any regex for this pattern can be given the text as it is."""
-        return self._is_left_to_re or len(text) <= self._short_text or self._has_short_runs(text, len(text))
+        return len(text) <= self.short_text or self._has_short_runs(text, len(text))
 
     def all_suit_re(self, texts: Sequence[str]) -> bool:
         """If not, most of them still may."""
-        if self._is_left_to_re or (longest := max(map(len, texts), default=0)) <= self._short_text:
+        if self.short_text == inf or (longest := max(map(len, texts), default=0)) <= self.short_text:
             return True
         return self._risk.degree > 1 and self._has_short_runs("\n".join(texts), longest)
 

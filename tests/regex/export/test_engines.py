@@ -37,10 +37,14 @@ EVERYWHERE = [
     [r"[:a:]"],
     [r"(?:\d{2,4})+"],
     [r"[😀-🙏]+"],
+    [r"\b\d{5}\b"],
+    [r"(?<!\d)\d{2}(?!\d)"],
+    [r"""href="([^"]+)"|title=(\d)"""],
+    [r"(?i)PORT (?P<number>\d+)"],
     [],
 ]
+NATURAL = [r"\bport (\w+)", r"\b\d{5}\b", r"#[^\W\d_]+", r"(?m)\) (.+)$", r"(?m)^\w+ +(\S.*?)(?=\s*$)"]
 WITH_LOOKAROUND = [
-    [r"\b\d{5}\b"],
     [r'(?<=href=")[^"]+'],
     [r"(?<=a.)\w"],
     [r".\b."],
@@ -87,10 +91,12 @@ def test_an_export_extracts_what_the_rule_does(target):
     realistic = EVERYWHERE if target in ("re2", "rust") else EVERYWHERE + WITH_LOOKAROUND
     arbitrary = [rule for rule in (random_rule(rng) for _ in range(40)) if is_exportable(rule, target)]
     assert len(arbitrary) >= 15
-    rules = [*(RegexRule.by_lines(patterns) for patterns in realistic), *arbitrary]
+    learned = [RegexRule((pattern,), natural=True) for pattern in NATURAL]
+    rules = [*map(RegexRule.by_lines, realistic), *learned, RegexRule((r"^(\w+)(?: |$).*",)), *arbitrary]
     regexes = [export_regex(rule, target).pattern for rule in rules]
 
     answers = ENGINES[target]([(regex, texts) for regex in regexes])
 
     for rule, regex, answer in zip(rules, regexes, answers, strict=True):
+        answer = [list(filter(None, values)) for values in answer] if regex.endswith("()") else answer
         assert answer == [rule.values(text) for text in texts], f"{rule} as {regex}"

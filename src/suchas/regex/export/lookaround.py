@@ -25,6 +25,7 @@ from suchas.regex.ast import (
     concat,
     items_of,
     map_children,
+    replaced,
     walk,
 )
 from suchas.regex.charset import NOTHING, CharSet, as_chars, charset_of, partition
@@ -79,14 +80,10 @@ def _guards_in(branches: Sequence[Node]) -> list[Node]:
 def _without_idle_guards(branch: Node) -> Node:
     """Judged cheaply, on the branch alone. The proof of the whole rule has the last word."""
     for guard in _guards_in([branch]):
-        fewer = _without(branch, guard)
+        fewer = replaced(branch, {guard: EMPTY})
         if compare([uncounted(branch)], [uncounted(fewer)], SMALL_EFFORT).proved:
             branch = fewer
     return branch
-
-
-def _without(node: Node, guard: Node) -> Node:
-    return EMPTY if node == guard else map_children(node, lambda child: _without(child, guard))
 
 
 def _difference(rule: Sequence[Node], nearest: Sequence[Node], counterexamples: list[str]) -> str:
@@ -111,6 +108,9 @@ def _consumed(branch: Node) -> Node:
 def _settled(branch: Node) -> Parts:
     r"""The branch with what its guards ask of its own ends written into them: `\S+\b` as `\S*\w(?!\w)`."""
     before, value, after = parts_of(branch)
+    if isinstance(after, Look) and not after.behind and not after.negated:
+        after = after.item
+    after = replaced(after, {ast.LAST_LINE_END: ast.LAST_LINE_END.item})
     if before in WORDS:
         value = _with_end(value, charset_of(WORDS[before]), at_start=True)
     if after in WORDS:

@@ -14,7 +14,8 @@ class Extract {
     }
 
     static string Values(Regex regex, string text) {
-        var values = regex.Matches(text).Cast<Match>().Select(match => match.Groups[match.Groups.Count - 1].Value);
+        var values = regex.Matches(text).Cast<Match>()
+            .Select(match => (match.Groups.Cast<Group>().Skip(1).FirstOrDefault(group => group.Success) ?? match).Value);
         return string.Concat(values.Select(value => Convert.ToBase64String(Encoding.UTF8.GetBytes(value)) + ","));
     }
 }
