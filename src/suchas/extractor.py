@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from suchas.explanation import Explanation
     from suchas.renderings import Export
     from suchas.replacement.edits import Template
+    from suchas.training import Rival
 
 _LONGEST_FILE_NAME = 255
 # For a text rule an address is a document like any other: people extract parts of addresses.
@@ -38,7 +39,7 @@ class Extractor:
         self,
         saved: rule_file.SavedRule[Any],
         report: Report | None = None,
-        rivals: Mapping[str, tuple[Rule, ...]] | None = None,
+        rivals: "Iterable[Rival]" = (),
     ) -> None:
         self.saved = saved
         self.format = saved.format
@@ -47,7 +48,7 @@ class Extractor:
         self.engine = self.typed.engine
         self.types = {field: name_of(saved.types.get(field)) for field in self.fields}
         self.report = report or Report({name: field.fit for name, field in saved.fields.items()})
-        self.rivals = dict(rivals or {})
+        self.rivals = list(rivals)
 
     @property
     def rules(self) -> Mapping[str, Rule]:

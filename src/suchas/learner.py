@@ -3,18 +3,21 @@
 import math
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
+
+import msgspec
 
 from suchas import rule_file
 from suchas.comparison import Score
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.flags import ANSWERS, Flag
 from suchas.datatypes.settlement import learn_flags, settled_types
+from suchas.doubts.review import review_of
 from suchas.drift.profile import profile_of, shapes_of
-from suchas.errors import SuchasError, first_few
+from suchas.errors import SuchasError
 from suchas.evaluation import evaluation_of
 from suchas.examples.example import Example
 from suchas.examples.resolution import training_set
@@ -24,21 +27,21 @@ from suchas.formats import FORMATS
 from suchas.io.documents import Document
 from suchas.matches import Trace
 from suchas.methods import learner_for
-from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
-from suchas.report import Evaluation, Report
+from suchas.report import Doubt, Report
 from suchas.run import Run, watched
+from suchas.start import Start, StartingRule, flags_kept, solved, starting_rule, types_of
 from suchas.text.engine import TextRegion
 from suchas.training import Learned, Solution, TrainingSet, Unlabelled
 
 _SAMPLES_A_BRANCH = 3
-_POOR_F1 = 0.6
 
 
 def learn(
     examples: Iterable[Example],
     *,
     documents: Iterable[Document | Unlabelled] | None = None,
+    start: Start | None = None,
     types: Mapping[str, str] | None = None,
     method: str = "auto",
     seed: int = 0,
@@ -51,14 +54,16 @@ def learn(
     """Learn a rule for each field that the examples label.
 
     `documents` are unlabelled ones that the rule will meet, of which a bounded sample is read.
+    `start` is the last extractor, or {field: regex}: what fits the examples stays, and the rest is mended.
     `types` makes fields a `number`, `date`, `datetime`, `url` or `flag`, or keeps them `text`.
     The result depends on `seed`, and not on `workers` (all cores by default) or `executor`. Ctrl-C, or
     `time_limit` in seconds, ends with the best rule so far. `progress` shows a bar; by default, on a
     terminal. Other keywords set a published method's parameters.
     """
-    training = replace(training_set(examples, types), documents=sample_of(documents))
+    training = replace(training_set(examples, types, types_of(start)), documents=sample_of(documents))
     return learn_from(
         training,
+        start=start,
         method=method,
         seed=seed,
         workers=workers,
@@ -72,6 +77,7 @@ def learn(
 def learn_from(
     training: TrainingSet[Any],
     *,
+    start: Start | None = None,
     method: str = "auto",
     seed: int = 0,
     workers: int | None = None,
@@ -86,27 +92,44 @@ def learn_from(
     learner = learner_for(method, FORMATS[training.format], parameters)
     deadline = math.inf if time_limit is None else time.time() + time_limit
     run = Run(seed, workers or os.cpu_count() or 1, executor, deadline)
+    starting = starting_rule(start, training)
+    training = replace(training, start=starting.rule)
     with watched(run, progress):
-        solution = learner(training, run) if training.labels else Solution(RecordRule())
-        flags = learn_flags(training, run)
-    return _extractor_of(solution, flags, training, method, run.stopped)
+        solution = solved(training, learner, run)
+        flags = learn_flags(training, run) | flags_kept(starting, training)
+        extractor = _extractor_of(solution, flags, training, starting, method)
+        is_quick = method == "auto" and not run.stopped
+        doubts, findings = review_of(
+            extractor, training, (lambda each: learner(each, run)) if is_quick else None
+        )
+    by_field = {field: list(own) for field, own in extractor.report.doubts.items()}
+    for doubt in doubts:
+        by_field.setdefault(doubt.field, []).append(doubt)
+    extractor.report = msgspec.structs.replace(
+        extractor.report,
+        doubts={field: tuple(by_field[field]) for field in extractor.fields if field in by_field},
+        findings=findings,
+        stopped=run.stopped,
+    )
+    return extractor
 
 
 def _extractor_of(
     solution: Solution,
     flags: Mapping[str, Learned[Any]],
     training: TrainingSet[Any],
+    starting: StartingRule,
     method: str,
-    stopped: str | None,
 ) -> Extractor:
     """What is reported and saved is what the finished rule really extracts from the examples."""
     engine = FORMATS[training.format].engine(solution.rule, training.labels)
     traced = [(example, engine.traces(example.index.region)) for example in training.examples]
     types, unsettled = settled_types(training, engine)
     types |= {name: Flag(found.rule) for name, found in flags.items()}
-    columns = [
-        name for name in {**training.types, **training.labels} if name in training.labels or name in flags
-    ]
+    unlabelled = engine.fields - training.labels.keys()
+    types |= {name: type for name, type in starting.types.items() if name in unlabelled}
+    named = dict.fromkeys([*starting.fields, *training.types, *training.labels])
+    columns = [name for name in named if name in engine.fields or name in flags]
     typed = TypedEngine(engine, FORMATS[training.format], columns, types)
     evaluation = evaluation_of(typed, traced)
     of_lines = all(example.is_one_line for example in training.examples)
@@ -121,10 +144,9 @@ def _extractor_of(
         fields[name] = rule_file.Statistics(evaluation.fields[name], coverage, profile)
     learned = {**solution.fields, **flags}
     doubts = {
-        name: (
-            *(learned[name].doubts if name in learned else ()),
-            *unsettled.get(name, ()),
-            *_poor_fit(name, evaluation),
+        name: tuple(
+            Doubt(text, name)
+            for text in (*(learned[name].doubts if name in learned else ()), *unsettled.get(name, ()))
         )
         for name in fields
     }
@@ -134,10 +156,9 @@ def _extractor_of(
         evaluation.notes,
         doubts={name: found for name, found in doubts.items() if found},
         effort={name: found.effort for name, found in learned.items() if found.effort is not None},
-        stopped=stopped,
     )
     saved = rule_file.SavedRule(rule_file.VERSION, training.format, method, solution.rule, fields, types)
-    return Extractor(saved, report, {name: found.rivals for name, found in solution.fields.items()})
+    return Extractor(saved, report, solution.options())
 
 
 def _of_a_flag(rule: RegexRule, training: TrainingSet[Any], fit: Score) -> rule_file.Statistics:
@@ -155,14 +176,3 @@ def _coverage(traces: Sequence[Trace]) -> tuple[rule_file.Coverage, ...]:
         rule_file.Coverage(len(values), shapes_of(samples), samples)
         for values, samples in zip(branches, firsts, strict=True)
     )
-
-
-def _poor_fit(field: str, evaluation: Evaluation) -> Iterator[str]:
-    score = evaluation.fields[field]
-    if score.f1 < _POOR_F1:
-        origins = dict.fromkeys(mistake.origin for mistake in evaluation.mistakes if mistake.field == field)
-        yield (
-            "No good rule was found: the values share no pattern or context that sets them apart. "
-            f"It finds {score.right} of {score.right + score.missed}, and fails on "
-            f"{first_few(list(origins))}. Check those labels, or add examples."
-        )

@@ -6,6 +6,45 @@ import msgspec
 
 from suchas.comparison import Mistake, Score
 from suchas.display.summary import Summary, score_rows
+from suchas.io.documents import Document
+from suchas.matches import Match
+
+Readings = tuple[tuple[Match, ...], tuple[Match, ...]]
+
+
+class Doubt(str):
+    """A question that the examples leave open, as sentences for the user.
+
+    Where one `document` shows it, `readings` are what the rule takes at that `place` and what may be meant.
+    """
+
+    field: str
+    question: str
+    source: str | None = None
+    document: Document | None = None
+    readings: Readings = (), ()
+    place: Match | None = None
+
+    def __new__(cls, text: str, field: str = "") -> "Doubt":
+        doubt = super().__new__(cls, text)
+        doubt.field, doubt.question = field, text
+        return doubt
+
+    @classmethod
+    def about(
+        cls,
+        field: str,
+        question: str,
+        source: str,
+        document: Document,
+        readings: Readings = ((), ()),
+        place: Match | None = None,
+        advice: str = "Add it as an example, with the values that you want.",
+    ) -> "Doubt":
+        doubt = cls(f"{source}: {question} {advice}", field)
+        doubt.question, doubt.source, doubt.document = question, source, document
+        doubt.readings, doubt.place = readings, place
+        return doubt
 
 
 class Evaluation(msgspec.Struct, frozen=True):
@@ -22,7 +61,7 @@ class Evaluation(msgspec.Struct, frozen=True):
     def as_dict(self) -> dict[str, Any]:
         """Plain data, with the measures beside the counts: what `--format json` prints."""
         scores = {name: score.as_dict() for name, score in self.fields.items()}
-        return {**msgspec.to_builtins(self), "fields": scores, "total": self.total.as_dict()}
+        return {**msgspec.to_builtins(self, enc_hook=str), "fields": scores, "total": self.total.as_dict()}
 
     def summary(self) -> Summary:
         return Summary(score_rows(self.fields), self.mistakes, list(self.notes))
@@ -39,14 +78,16 @@ class Evaluation(msgspec.Struct, frozen=True):
 
 
 class Report(Evaluation, frozen=True):
-    """The evaluation on the rule's own examples, with the learner's doubts by field.
+    """The evaluation on the rule's own examples, with the doubts by field.
 
-    `stopped` says why learning ended early. A rule loaded from a file has its scores only.
+    `findings` say what the rule finds in the unlabelled documents, and `stopped` why learning ended early.
+    A rule loaded from a file has its scores only.
     """
 
-    doubts: dict[str, tuple[str, ...]] = {}
+    doubts: dict[str, tuple[Doubt, ...]] = {}
     effort: dict[str, int] = {}
     stopped: str | None = None
+    findings: tuple[str, ...] = ()
 
     def summary(self) -> Summary:
         remarks = [
@@ -58,4 +99,4 @@ class Report(Evaluation, frozen=True):
         efforts = [
             f"{name}: an effort of {count:,} character evaluations" for name, count in self.effort.items()
         ]
-        return Summary(score_rows(self.fields), self.mistakes, remarks, efforts)
+        return Summary(score_rows(self.fields), self.mistakes, remarks, [*efforts, *self.findings])

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from html.entities import codepoint2name
 
@@ -13,6 +13,11 @@ Span = tuple[int, int]
 
 _GAP = r"(?:\s|&nbsp;|&#160;|&#[xX][aA]0;)+"
 _ACCENT = "[\u0300-\u036f\u3099\u309a]"
+# Scripts without spaces have no words to cut.
+_SPACED = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\uffef]"
+_JOINT = r"(?P<joint>[-.,_/:@+'’])"
+_CUT_START = re.compile(rf"(?:(?<={_SPACED})|(?<={_SPACED}{_JOINT})){_SPACED}")
+_CUT_END = re.compile(rf"(?<={_SPACED}){_JOINT}?{_SPACED}")
 _LONGEST_COMPARED = 200
 _LONGEST_WORD = 20
 
@@ -44,6 +49,13 @@ def plain(value: str) -> str:
 def is_whole_token(text: str, span: Span) -> bool:
     """Whether the span cuts through no word or number."""
     return not any(0 < cut < len(text) and text[cut - 1 : cut + 1].isalnum() for cut in span)
+
+
+def cuts_of(text: str, span: Span) -> Iterator[str]:
+    """Where the span parts a token, as "start ." or "end word": at a symbol between words, or in one."""
+    for side, pattern, position in ("start", _CUT_START, span[0]), ("end", _CUT_END, span[1]):
+        if found := pattern.match(text, position):
+            yield f"{side} {found['joint'] or 'word'}"
 
 
 def not_found(value: str, texts: Iterable[str], field: str, origin: str) -> SuchasError:

@@ -80,6 +80,16 @@ class Learned(Generic[RuleT]):
     effort: int | None = None
     chances: tuple[float, ...] = ()
 
+    def odds(self) -> Sequence[float]:
+        return self.chances or _by_rank(len(self.rivals))
+
+
+class Rival(NamedTuple):
+    """A rule for some of the fields, and how likely it is to be the one meant for them."""
+
+    rule: RecordRule[Any, Any]
+    chance: float
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -92,3 +102,18 @@ class Solution:
     fields: Mapping[str, Learned[Any]] = field(default_factory=dict)
     rivals: tuple[RecordRule[Any, Any], ...] = ()
     chances: tuple[float, ...] = ()
+
+    def options(self) -> list[Rival]:
+        """Every rule that the learner thought of, its choice among them."""
+        whole = zip((self.rule, *self.rivals), self.chances or _by_rank(len(self.rivals)), strict=True)
+        options = [Rival(*pair) for pair in whole] if self.rivals or not self.fields else []
+        for name, learned in self.fields.items():
+            for rule, chance in zip((learned.rule, *learned.rivals), learned.odds(), strict=True):
+                options.append(Rival(RecordRule(fields={name: rule}), chance))
+        return options
+
+
+def _by_rank(rivals: int) -> list[float]:
+    """Chances for a learner that only ranks."""
+    weights = [1 / (rank + 1) for rank in range(rivals + 1)]
+    return [weight / sum(weights) for weight in weights]

@@ -98,7 +98,7 @@ def test_decomposed_accents_are_found():
 def test_rivals_fit_the_examples_on_other_evidence():
     page = '<dl><dt>Soil<dd class="soil">sandy<dt>Light<dd class="light">shade</dl>'
     extractor = learned(page, "shade")
-    rules = [extractor.rules["it"], *extractor.rivals["it"]]
+    rules = [rival.rule.fields["it"] for rival in extractor.rivals]
     for rule in rules:
         assert TreeEngine("html", RecordRule(fields={"it": rule})).values(page) == {"it": ["shade"]}
     assert all(any(piece in str(rule) for rule in rules) for piece in (".light", '"Light"', "of-type"))

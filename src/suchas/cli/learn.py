@@ -1,7 +1,8 @@
 """`suchas learn`."""
 
+import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,10 +15,20 @@ from suchas.cli.options import (
 )
 from suchas.errors import SuchasError
 
+if TYPE_CHECKING:
+    from suchas.extractor import Extractor
+
 
 @click.command("learn")
 @click.argument("paths", metavar="EXAMPLES...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Save the rule here.")
+@click.option(
+    "--start",
+    "starts",
+    metavar="RULE|FIELD=REGEX",
+    multiple=True,
+    help="A rule file or a regex to start from: kept if it fits, and else mended. Repeat it for more.",
+)
 @examples_options
 @documents_options
 @encoding_option
@@ -25,6 +36,7 @@ from suchas.errors import SuchasError
 def command(
     paths: tuple[Path, ...],
     output: Path | None,
+    starts: tuple[str, ...],
     values: tuple[tuple[str, str], ...],
     partial: bool,
     input_format: str | None,
@@ -42,6 +54,7 @@ def command(
     \b
     suchas learn examples.csv -o rule.json
     suchas learn examples.csv --documents server.log -o rule.json
+    suchas learn examples.csv --start rule.json -o rule.json
     suchas learn page.html --field title="Ridge trail" -o rule.json
 
     Ctrl-C shows the best rule so far, and saves it only if that replaces no file.
@@ -54,6 +67,7 @@ def command(
     from suchas.learner import learn
 
     examples = read_all(paths, input_format, partial=partial, values=values, encoding=encoding)
+    start = list(map(_start_of, starts))
     protect_examples(paths, examples, inputs=documents)
     if output:
         # Before learning, which may be long.
@@ -72,7 +86,7 @@ def command(
             "--lines, --column, --id-column and --documents-format say how to read --documents."
         )
     with cluster_executor(scheduler) as executor:
-        extractor = learn(examples, executor=executor, **learning_keywords(**options))
+        extractor = learn(examples, start=start, executor=executor, **learning_keywords(**options))
     interrupted = extractor.report.stopped == "Ctrl-C"
     if output is None:
         outcome = "Add -o rule.json to save the rule."
@@ -86,3 +100,13 @@ def command(
     click.echo(for_terminal(outcome), err=True)
     if interrupted:
         raise KeyboardInterrupt
+
+
+def _start_of(given: str) -> "Extractor | dict[str, str]":
+    from suchas.extractor import load
+
+    field, equals, regex = given.partition("=")
+    # Unlike `Path.is_file`, this takes a regex that is too long for a file's name.
+    if equals and field.strip() and not os.path.isfile(given):  # noqa: PTH113
+        return {field.strip(): regex}
+    return load(Path(given))

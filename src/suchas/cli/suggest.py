@@ -18,9 +18,9 @@ def command(examples: Path, inputs: tuple[str, ...], count: int, format: str | N
     EXAMPLES holds the labels so far, and an INPUT is anything that `suchas extract` reads.
     The exit status is 1 if some documents could not be read.
     """
+    from suchas.cli.suggestion_list import list_suggestions
     from suchas.inputs.sources import Reading
     from suchas.outputs.overwrites import protect_inputs
-    from suchas.suggestions.listing import list_suggestions
 
     protect_inputs([examples], inputs)
     raise SystemExit(int(list_suggestions(examples, inputs, Reading(**reading), count, format)))

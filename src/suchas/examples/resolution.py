@@ -14,11 +14,14 @@ from suchas.labels import Index, Labelled, Value
 from suchas.training import ResolvedExample, TrainingSet
 
 
-def training_set(examples: Iterable[Example], types: Mapping[str, str] | None = None) -> TrainingSet[Any]:
-    """The examples, once they have proved fit to learn from."""
+def training_set(
+    examples: Iterable[Example], types: Mapping[str, str] | None = None, earlier: Mapping[str, str] = {}
+) -> TrainingSet[Any]:
+    """The examples, once they have proved fit to learn from. `earlier` are the types of a starting rule."""
     examples = checked(examples)
     fields = dict.fromkeys(field for example in examples for field in example.labelled_fields)
-    asked = checked_types(types, fields)
+    asked = checked_types({field: earlier[field] for field in fields if field in earlier}, fields)
+    asked |= checked_types(types, fields)
     sheets = list(map(_sheet, examples))
     found = {field: respell(sheets, field, asked.get(field)) for field in fields}
     return TrainingSet(examples[0].format, list(map(_resolved, sheets)), types=found)

@@ -7,12 +7,12 @@ from os.path import commonprefix
 from pathlib import Path
 
 from suchas.batch.runner import attempt
+from suchas.doubts.survey import identity_of
 from suchas.errors import SuchasError
 from suchas.formats import TEXT, format_by_suffix, format_of
 from suchas.inputs.batches import Content, Named
 from suchas.inputs.sources import Reading, read_batches
 from suchas.io.documents import Document, FormatName
-from suchas.suggestions import identity_of
 
 MOST_DOCUMENTS = 1_000_000
 _SNIFFED = 20

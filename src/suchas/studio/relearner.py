@@ -10,10 +10,10 @@ from random import Random
 from typing import Any, Literal
 
 from suchas import Example, Extractor, SuchasError
+from suchas.doubts.survey import Suggestion, Survey
 from suchas.examples.resolution import training_set
 from suchas.learner import learn_from
 from suchas.studio.collection import Collection
-from suchas.suggestions import Suggestion, Survey
 from suchas.training import ResolvedExample
 from suchas.tree.page import keep_large_pages
 

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 import suchas
 from suchas import Example, Extractor
 from suchas.cli import main
+from suchas.doubts import survey
 from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
-from suchas.suggestions import survey
+from suchas.training import Rival
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PORTS = [Example(f"open on port {port}", {"port": port}) for port in ("8080", "9000", "3128")]
@@ -22,15 +23,15 @@ def extractor():
     """A known rule and rival, so that these tests do not follow the learner's taste."""
     saved = suchas.learn(PORTS).saved
     known = replace(saved, rule=RecordRule(fields={"port": RegexRule((r"(?<=port )\d+",))}))
-    return Extractor(known, rivals={"port": (RegexRule((r"\b\d{4}\b",)),)})
+    return Extractor(known, rivals=[Rival(RecordRule(fields={"port": RegexRule((r"\b\d{4}\b",))}), 0.4)])
 
 
 @pytest.mark.parametrize(
     ("document", "reason", "value"),
     [
-        ("job 7731 open on port 5000", "disagree", "7731"),
-        ("closed for good", "No value of port", None),
-        ("open on port 5000 and on :443", "missed", "443"),
+        ("job 7731 open on port 5000", "Is “7731” a value of port", "7731"),
+        ("closed for good", "no value of port", None),
+        ("open on port 5000 and on port: 4430", "leaves it out", "4430"),
     ],
 )
 def test_the_doubtful_document_comes_first(extractor, document, reason, value):

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from suchas.display.safe import for_terminal
+from suchas.doubts.survey import Suggestion, Survey
 from suchas.errors import SuchasError
 from suchas.examples.readers import read_examples
 from suchas.examples.resolution import training_set
 from suchas.inputs.batches import Named
 from suchas.inputs.sources import Reading, read_batches
 from suchas.learner import learn_from
-from suchas.suggestions.survey import Suggestion, Survey
 
 
 def list_suggestions(

@@ -1,0 +1,88 @@
+"""A rule and its rivals on one document: the values on which they differ."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from suchas.doubts.spot import Spot
+from suchas.extractor import Extractor
+from suchas.formats import FORMATS
+from suchas.matches import Match, Region, Trace
+
+_MOST_VALUES = 300
+_MOST_RIVALS = 12
+_LEAST_CHANCE = 0.002
+
+
+class Committee:
+    def __init__(self, extractor: Extractor) -> None:
+        self._engine = extractor.engine
+        self._rivals: list[tuple[Any, float]] = []
+        seats: Counter[frozenset[str]] = Counter()
+        for rule, chance in sorted(extractor.rivals, key=lambda rival: -rival.chance):
+            engine = FORMATS[extractor.format].engine(rule)
+            is_new = any(self._engine.rules.get(field) != engine.rules[field] for field in engine.fields)
+            if (
+                is_new
+                and chance >= _LEAST_CHANCE
+                and seats[fields := frozenset(engine.fields)] < _MOST_RIVALS
+            ):
+                seats[fields] += 1
+                self._rivals.append((engine, chance))
+
+    def spots(self, whole: Region) -> list[Spot]:
+        """One for each value that the rule takes, and for each other value that only rivals take."""
+        own = dict(_keyed(self._engine.traces(whole)))
+        against: defaultdict[Hashable, float] = defaultdict(float)
+        ranks: defaultdict[Hashable, set[int]] = defaultdict(set)
+        others: dict[Hashable, Match] = {}
+        instead: dict[Hashable, Match] = {}
+        for rank, (engine, chance) in enumerate(self._rivals):
+            theirs = dict(_keyed(engine.traces(whole)))
+            added = {key: match for key, match in theirs.items() if key not in own}
+            dropped = [
+                key for key, match in own.items() if key not in theirs and match.field in engine.fields
+            ]
+            for key in dropped:
+                if found := _counterpart(own[key], added, len(dropped)):
+                    instead.setdefault(key, added.pop(found))
+            for key in (*dropped, *added):
+                against[key] += chance
+                ranks[key].add(rank)
+            others |= added
+        spots = []
+        for key, match in (*own.items(), *others.items()):
+            spot = Spot(match.field, "taken" if key in own else "untaken", match)
+            if key in against:
+                sign = "rivals take another" if key in instead else "rivals differ"
+                spot.signs[sign] = min(against[key], 1) ** 0.5
+                spot.likeness = frozenset(ranks[key])
+                spot.other = instead.get(key)
+            spots.append(spot)
+        return spots
+
+
+def _keyed(traces: Iterable[Trace]) -> Iterator[tuple[Hashable, Match]]:
+    """In markup, two rules agree if they take the same value, from whichever node."""
+    repeats: Counter[Hashable] = Counter()
+    counts: Counter[str] = Counter()
+    for match, *_ in traces:
+        counts[match.field] += 1
+        if counts[match.field] <= _MOST_VALUES:
+            repeats[place := (match.field, match.value, match.start)] += 1
+            yield (place, repeats[place]), match
+
+
+def _counterpart(match: Match, added: dict[Hashable, Match], dropped: int) -> Hashable | None:
+    """What a rival takes in place of the match: a value that overlaps it, or else its only other one."""
+    same_field = [(key, other) for key, other in added.items() if other.field == match.field]
+    for key, other in same_field:
+        if overlap(match, other):
+            return key
+    return same_field[0][0] if len(same_field) == dropped == 1 else None
+
+
+def overlap(one: Match, other: Match) -> bool:
+    if one.start is None or one.end is None or other.start is None or other.end is None:
+        return one.value in other.value or other.value in one.value
+    return one.start < other.end and other.start < one.end

@@ -1,0 +1,172 @@
+"""All the spots in one document where a rule may be wrong, judged without the document's labels."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from suchas.comparison import compare
+from suchas.doubts.committee import Committee, overlap
+from suchas.doubts.spot import Spot
+from suchas.doubts.surroundings import Lines, Shown, Surroundings
+from suchas.doubts.values import Looks, outline_of
+from suchas.extractor import Extractor
+from suchas.formats import FORMATS, TEXT
+from suchas.io.documents import Document
+from suchas.matches import Match, Region
+from suchas.spellings import Span
+from suchas.training import ResolvedExample
+
+LONGEST_TEXT = 50_000
+"""The beginning of a huge document says enough about it."""
+_MOST_ROWS = 300
+# A tag's name or an attribute, unless a number, a path or its length marks that as one page's own.
+_MARKUP = re.compile(r"""<[A-Za-z][\w:-]*+| [\w:-]++=["'][^"'\d/]{1,40}+["']""")
+
+
+class Inspector:
+    def __init__(self, extractor: Extractor, examples: Sequence[ResolvedExample[Any]]) -> None:
+        self._format, self._engine = FORMATS[extractor.format], extractor.engine
+        self._committee = Committee(extractor)
+        self._profiles = {field: extractor.saved.profiles[field] for field in self._engine.fields}
+        self._looks = {
+            field: Looks([value.text for example in examples for value in _wanted(example, field)])
+            for field in self._profiles
+        }
+        self._has_lists = any(len(_wanted(each, field)) > 1 for each in examples for field in self._profiles)
+        self._gaps = self._gaps_in(examples)
+        if self._format is TEXT:
+            places = [(example, self._places(example)) for example in examples]
+            self._surroundings = {
+                field: Surroundings(field, *_texts(places, [field])) for field in self._profiles
+            }
+            self._lines = Lines(*_texts(places, list(self._profiles)))
+        else:
+            self._known_markup = set().union(*(self._markup_of(example.given) for example in examples))
+
+    def spots(self, document: Document) -> list[Spot]:
+        text = self._format.text(document)[:LONGEST_TEXT] if self._format is TEXT else None
+        whole = self._engine.open(document if text is None else text)
+        spots = self._committee.spots(whole)
+        taken = [spot.place for spot in spots if spot.standing == "taken" and spot.place]
+        counts = Counter(match.field for match in taken)
+        if text is not None:
+            spots += self._look_alikes(text, spots)
+        for spot in spots:
+            self._describe(spot, text, counts[spot.field])
+        if len(self._profiles) > 1 and max(counts.values(), default=0) > 1:
+            spots += self._partial_rows(whole)
+        if text is not None and self._has_lists and taken and "\n" in text.strip():
+            spots += self._lines.empty(taken[0].field, text, list(map(_span, taken)))
+        spots += self._absences(document, text, counts)
+        return spots
+
+    def _describe(self, spot: Spot, text: str | None, count: int) -> None:
+        assert spot.place
+        spot.signs |= self._looks[spot.field].signs(spot.place.value)
+        if text is not None:
+            spot.signs |= self._surroundings[spot.field].signs(text, _span(spot.place))
+        most = self._profiles[spot.field].values_a_document[1]
+        if most == 1 and count + (spot.standing == "untaken") > 1:
+            spot.signs["a second value"] = 1
+        elif not count:
+            spot.signs["the only value"] = 1
+        spot.likeness = spot.likeness, outline_of(spot.place.value)[:8]
+
+    def _look_alikes(self, text: str, spots: Sequence[Spot]) -> list[Spot]:
+        """One that rivals take too adds its sign to their spot. One that any field takes is no spot."""
+        is_taken = bytearray(len(text))
+        for spot in spots:
+            if spot.standing == "taken" and spot.place:
+                start, end = _span(spot.place)
+                is_taken[start:end] = b"\1" * (end - start)
+        added: list[Spot] = []
+        for field, surroundings in self._surroundings.items():
+            untaken = [spot for spot in spots if spot.field == field and spot.standing == "untaken"]
+            for match, sign, precision in surroundings.look_alikes(text):
+                if 1 in is_taken[match.start : match.end]:
+                    continue
+                known = next((spot for spot in untaken if spot.place and overlap(spot.place, match)), None)
+                if known is None:
+                    untaken.append(known := Spot(field, "untaken", match))
+                    added.append(known)
+                known.signs[sign] = max(known.signs.get(sign, 0), precision)
+        return added
+
+    def _partial_rows(self, whole: Region) -> Iterator[Spot]:
+        rows = self._engine.rows(whole)[:_MOST_ROWS]
+        for field in self._profiles:
+            share = sum(field in row for row in rows) / len(rows)
+            for row in rows if share else ():
+                if field not in row:
+                    first = next(iter(row.values()))[0].match
+                    signs = {
+                        "a row": 1,
+                        "other rows have it": share,
+                        "row lacks": 1 - len(row) / len(self._profiles),
+                    }
+                    signs["every labelled row has it"] = field not in self._gaps
+                    place = Match(field, first.value, first.start, first.end, first.locator)
+                    yield Spot(field, "gap", place, signs, likeness=frozenset(row))
+
+    def _absences(self, document: Document, text: str | None, counts: Counter[str]) -> Iterator[Spot]:
+        absent = [field for field in self._profiles if not counts[field]]
+        novel = self._markup_of(document) - self._known_markup if text is None and absent else set()
+        for field in absent:
+            profile = self._profiles[field]
+            signs = {"a document": 1, "examples have it": (profile.present / (profile.documents + 1)) ** 2}
+            if counts:
+                signs["other fields are here"] = len(counts) / len(self._profiles)
+            if text is not None and "\n" not in text.strip():
+                signs |= self._lines.likeness(text)
+            if any(_names(markup, field) for markup in novel):
+                signs["new markup names it"] = 1
+            yield Spot(field, "gap", None, signs, likeness=text and outline_of(text)[:4])
+
+    def _places(self, example: ResolvedExample[str]) -> dict[str, list[Span]]:
+        """Of the labels: where the rule takes them, and else the likeliest."""
+        matches = [trace.match for trace in self._engine.traces(example.index.region)]
+        places = {}
+        for field, labels in example.labels.items():
+            found = compare(labels, [match for match in matches if match.field == field])
+            places[field] = [_span(match) for _, match in found.right]
+            places[field] += (span for value in found.missed for span in example.index.places(value)[:1])
+        return places
+
+    def _gaps_in(self, examples: Sequence[ResolvedExample[Any]]) -> set[str]:
+        """The fields that some labelled row lacks."""
+        rows = [row for example in examples for row in example.records]
+        if rows:
+            return {field for field in self._profiles if not all(row.get(field) for row in rows)}
+        counts = {field: sum(len(_wanted(each, field)) for each in examples) for field in self._profiles}
+        return {field for field, count in counts.items() if count < max(counts.values())}
+
+    def _markup_of(self, document: Document) -> set[str]:
+        return set(_MARKUP.findall(self._format.text(document)))
+
+
+def _texts(
+    places: Sequence[tuple[ResolvedExample[str], dict[str, list[Span]]]], fields: Sequence[str]
+) -> tuple[list[Shown], list[Shown]]:
+    """The examples, and as much of them as has no further values: partial labels are mostly the first."""
+    shown: list[Shown] = []
+    complete: list[Shown] = []
+    for example, own in places:
+        text = example.index.shown[:LONGEST_TEXT]
+        spans = sorted(span for field in fields for span in own.get(field, ()) if span[1] <= len(text))
+        shown.append((text, spans))
+        is_complete = all(field in own and not example.labels[field].partial for field in fields)
+        complete.append((text if is_complete else text[: max((end for _, end in spans), default=0)], spans))
+    return shown, complete
+
+
+def _names(markup: str, field: str) -> bool:
+    return re.sub(r"[\W_]", "", field.lower()).removesuffix("s") in re.sub(r"[\W_]", "", markup.lower())
+
+
+def _span(match: Match) -> Span:
+    return match.start or 0, match.end or 0
+
+
+def _wanted(example: ResolvedExample[Any], field: str) -> Sequence[Any]:
+    return example.labels[field].wanted if field in example.labels else ()

@@ -1,0 +1,175 @@
+"""The spots of many documents: which kinds are likely to be wrong, and which documents would settle most."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from math import log, sqrt
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from suchas.comparison import compare
+from suchas.doubts.inspection import Inspector
+from suchas.doubts.spot import Spot, chance_of
+from suchas.doubts.wording import question_about
+from suchas.extractor import Extractor
+from suchas.formats import FORMATS
+from suchas.io.documents import Document, FormatName
+from suchas.matches import Match
+from suchas.report import Doubt
+from suchas.training import ResolvedExample
+
+# Only about so many candidates are held, however many documents go by.
+_SHORTLIST = 1000
+_LEFT_ONCE_SETTLED = 0.1
+_COMMONNESS_POWER = 0.75
+LEAST_CHANCE = 0.4
+"""A spot that is less likely to be wrong is not worth the user's attention."""
+_DOUBTS_A_FIELD = 2
+_MOST_DOUBTS = 5
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A `document` to label, with its `number` among those given (from 0), its name, and its chief doubt."""
+
+    number: int
+    source: str
+    document: Document
+    field: str
+    place: Match | None
+    reason: str
+
+
+class Candidate(NamedTuple):
+    number: int
+    source: str
+    document: Document
+    spots: dict[Hashable, Spot]
+    """One of each kind."""
+
+
+def identity_of(document: Document, format: FormatName) -> Path | str:
+    """What makes two documents the same one: their file, or else their text."""
+    return document.resolve() if isinstance(document, Path) else FORMATS[format].text(document)
+
+
+class Survey:
+    """Of the documents that are added, `count` will be chosen."""
+
+    def __init__(
+        self, extractor: Extractor, examples: Sequence[ResolvedExample[Any]], count: int = 1
+    ) -> None:
+        self._inspector = Inspector(extractor, examples)
+        self._format = FORMATS[extractor.format]
+        self._count = count
+        self._examples = {identity_of(example.given, extractor.format): example for example in examples}
+        self._labels = Counter({field: saved.fit.right for field, saved in extractor.saved.fields.items()})
+        self.candidates: dict[Path | str, Candidate] = {}
+        self._documents = 0.0
+        self._documents_with: defaultdict[Hashable, float] = defaultdict(float)
+        self._spots: defaultdict[Hashable, float] = defaultdict(float)
+        self._settled: Counter[Hashable] = Counter()
+        self._chances: dict[int, float] = {}
+
+    def add(self, number: int, document: Document, source: str, stands_for: float = 1) -> None:
+        identity = identity_of(document, self._format.name)
+        spots = self._inspector.spots(document)
+        if example := self._examples.get(identity):
+            spots = [spot for spot in spots if not _is_answered(spot, example)]
+        by_kind: dict[Hashable, Spot] = {}
+        for spot in spots:
+            by_kind.setdefault(kind := spot.kind, spot)
+            for key in (kind, (spot.field, spot.standing)):
+                self._spots[key] += stands_for
+        for kind in by_kind:
+            self._documents_with[kind] += stands_for
+        self._documents += stands_for
+        self._chances.clear()
+        if spots:
+            self.candidates.setdefault(identity, Candidate(number, source, document, by_kind))
+        if len(self.candidates) > 2 * (size := max(self._count, _SHORTLIST)):
+            self.candidates = {
+                key: self.candidates[key] for key in nlargest(size, self.candidates, self._worth)
+            }
+
+    def features(self, spot: Spot) -> dict[str, float]:
+        """The spot's signs, and what all the documents say of its kind."""
+        taken, alike = self._spots[spot.field, "taken"], self._spots[spot.kind]
+        share = self._spots[spot.field, spot.standing] / (taken + self._spots[spot.field, spot.standing])
+        general = {
+            "": 1,
+            "share of its kind": alike / (taken + alike * (spot.standing != "taken")),
+            "share of its standing": share * (spot.standing != "taken"),
+            "labels": log(1 + self._labels[spot.field]) / 3,
+            "values found": log(1 + taken) / 5,
+            "no sign": not spot.signs,
+        }
+        features = {f"{spot.standing}: {name}": amount for name, amount in (general | spot.signs).items()}
+        return features | {f"{self._format.kind} {name}": amount for name, amount in features.items()}
+
+    def doubts(self) -> Iterator[Doubt]:
+        """The likeliest mistakes that are common, each shown in one document, and none twice."""
+        likely = [
+            (candidate, spot)
+            for candidate in self.candidates.values()
+            for spot in candidate.spots.values()
+            if self.chance(spot) >= LEAST_CHANCE
+        ]
+        asked: list[tuple[str, str, int]] = []
+        for candidate, spot in sorted(likely, key=lambda pair: -self._weight(pair[1])):
+            is_new = all(
+                number != candidate.number and (field, standing) != (spot.field, spot.standing)
+                for field, standing, number in asked
+            )
+            of_field = sum(field == spot.field for field, _, _ in asked)
+            if is_new and of_field < _DOUBTS_A_FIELD and len(asked) < _MOST_DOUBTS:
+                asked.append((spot.field, spot.standing, candidate.number))
+                yield self._doubt(candidate, spot)
+
+    def best(self) -> list[Suggestion]:
+        """Each choice settles its spots for those after it, so that a batch is varied."""
+        suggestions: list[Suggestion] = []
+        while self.candidates and len(suggestions) < self._count:
+            candidate = self.candidates.pop(max(self.candidates, key=self._worth))
+            chief = max(candidate.spots.values(), key=self._weight)
+            reason = self._doubt(candidate, chief).question
+            suggestions.append(Suggestion(*candidate[:3], chief.field, chief.place, reason))
+            self._settled.update(candidate.spots.keys())
+        return suggestions
+
+    def chance(self, spot: Spot) -> float:
+        if id(spot) not in self._chances:
+            self._chances[id(spot)] = chance_of(self.features(spot))
+        return self._chances[id(spot)]
+
+    def _doubt(self, candidate: Candidate, spot: Spot) -> Doubt:
+        text = self._format.text(candidate.document) if self._format.kind == "text" else None
+        return question_about(spot, candidate.source, candidate.document, text)
+
+    def _weight(self, spot: Spot) -> float:
+        """A label mends the documents that share its spot, so a spot counts nearly by their share."""
+        commonness: float = (self._documents_with[kind := spot.kind] / self._documents) ** _COMMONNESS_POWER
+        return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[kind]
+
+    def _worth(self, identity: Path | str) -> float:
+        """Doubts about several fields are worth more than as many about one."""
+        by_field: defaultdict[str, float] = defaultdict(float)
+        for spot in self.candidates[identity].spots.values():
+            by_field[spot.field] += self._weight(spot)
+        return sum(map(sqrt, by_field.values()))
+
+
+def _is_answered(spot: Spot, example: ResolvedExample[Any]) -> bool:
+    """Whether the document's own labels settle it."""
+    labels = example.labels.get(spot.field)
+    if labels is None:
+        return False
+    if not labels.partial or spot.place is None:
+        return not labels.partial or bool(labels.wanted)
+    start = spot.place.start
+    pinned = (label for label in (*labels.wanted, *labels.unwanted) if label.start is not None)
+    is_in_label = any(
+        start is not None and 0 <= start - (label.start or 0) < len(label.text) for label in pinned
+    )
+    return is_in_label or not compare(labels, [spot.place]).unlabelled

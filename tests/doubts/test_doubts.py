@@ -1,0 +1,85 @@
+import json
+import pickle
+
+import suchas
+from suchas import Example
+
+USERS = [
+    Example(f"login for {user} from 10.0.0.{n}", {"user": user})
+    for n, user in enumerate(["root", "ann", "bob"])
+]
+USUAL = [f"login for {user} from 10.0.1.{n}" for n, user in enumerate(["eve", "sam", "kim", "joe"] * 5)]
+
+
+def doubts_of(examples, **options):
+    return [doubt for doubts in suchas.learn(examples, **options).report.doubts.values() for doubt in doubts]
+
+
+def test_a_right_rule_raises_none():
+    assert doubts_of(USERS) == doubts_of(USERS, documents=USUAL) == []
+
+
+def test_a_cut_value_is_asked_about_with_both_readings():
+    odd = "login for www-data from 10.0.0.9"
+    doubt = doubts_of(USERS, documents=[*USUAL, odd], start={"user": "for ([a-z]+)"})[0]
+    assert (doubt.field, doubt.source, doubt.document) == ("user", "document 21", odd)
+    assert [[match.value for match in reading] for reading in doubt.readings] == [["www"], ["www-data"]]
+    assert "“www” or “www-data”" in doubt
+
+
+def test_like_lines_that_give_nothing_are_asked_about():
+    missed = [f"login for Ann{n} from 10.0.0.9" for n in range(5)]
+    doubt = doubts_of(USERS, documents=[*USUAL, *missed], start={"user": "for ([a-z]+) from"})[0]
+    assert doubt.document in missed
+
+
+def test_the_report_says_what_the_rule_finds():
+    report = suchas.learn(USERS, documents=[*USUAL, "shutting down"]).report
+    assert "user: 20 of 21 lines. None in document 21: “shutting down”" in str(report)
+
+
+def test_doubts_survive_as_data():
+    report = suchas.learn(
+        USERS, documents=["login for a-b from 1.1.1.1"], start={"user": "for ([a-z]+)"}
+    ).report
+    assert pickle.loads(pickle.dumps(report)).doubts["user"][0].readings == report.doubts["user"][0].readings
+    assert json.loads(json.dumps(report.as_dict()))["doubts"] == {"user": list(report.doubts["user"])}
+
+
+ORDERS = [Example(f"ordered {n} boxes, shipped {n} boxes", {"count": n}) for n in ("12", "7", "30")]
+
+
+def test_a_label_with_two_places_is_a_doubt_until_documents_show_that_they_agree():
+    [doubt] = doubts_of(ORDERS)
+    assert {match.start for reading in doubt.readings for match in reading} == {8, 26}
+    assert doubts_of(ORDERS, documents=["ordered 4 boxes, shipped 4 boxes"]) == []
+    assert any(
+        "document 1" in doubt for doubt in doubts_of(ORDERS, documents=["ordered 4 boxes, shipped 3 boxes"])
+    )
+    assert doubts_of([*ORDERS, Example("ordered 4 boxes, shipped 3 boxes", {"count": "3"})]) == []
+
+
+def test_a_label_with_two_places_in_a_page():
+    pages = [
+        Example(f"<html><p class=net>{n}</p><p class=gross>{n}</p></html>", {"amount": n})
+        for n in ("5.00", "7.25")
+    ]
+    [doubt] = doubts_of(pages)
+    assert "p[1]" in doubt
+    assert "p[2]" in doubt
+
+
+def test_a_blank_that_looks_untyped_is_a_doubt_and_a_deliberate_one_is_not():
+    typed = [
+        Example(f"{name} paid, total: {n}", {"total": n})
+        for name, n in [("Al", "12"), ("Bo", "340"), ("Cy", "7")]
+    ]
+    doubts = doubts_of([*typed, Example("Di paid, total: 55", {"total": []})])
+    assert any("Should it be “55”" in doubt for doubt in doubts)
+    assert doubts_of([*typed, Example("Di owes 55", {"total": []})]) == []
+
+
+def test_a_start_that_may_be_slow_says_so():
+    assert any(
+        "linear time" in doubt for doubt in doubts_of(USERS, start={"user": r"for ((?:[a-z]+)+) from"})
+    )
