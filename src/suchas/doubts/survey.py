@@ -66,8 +66,6 @@ class Survey:
         self._examples = {identity_of(example.given, extractor.format): example for example in examples}
         self._labels = Counter({field: saved.fit.right for field, saved in extractor.saved.fields.items()})
         self.candidates: dict[Path | str, Candidate] = {}
-        self._documents = 0.0
-        self._documents_with: defaultdict[Hashable, float] = defaultdict(float)
         self._spots: defaultdict[Hashable, float] = defaultdict(float)
         self._settled: Counter[Hashable] = Counter()
         self._chances: dict[int, float] = {}
@@ -82,9 +80,6 @@ class Survey:
             by_kind.setdefault(kind := spot.kind, spot)
             for key in (kind, (spot.field, spot.standing)):
                 self._spots[key] += stands_for
-        for kind in by_kind:
-            self._documents_with[kind] += stands_for
-        self._documents += stands_for
         self._chances.clear()
         if spots:
             self.candidates.setdefault(identity, Candidate(number, source, document, by_kind))
@@ -95,11 +90,11 @@ class Survey:
 
     def features(self, spot: Spot) -> dict[str, float]:
         """The spot's signs, and what all the documents say of its kind."""
-        taken, alike = self._spots[spot.field, "taken"], self._spots[spot.kind]
+        taken = self._spots[spot.field, "taken"]
         share = self._spots[spot.field, spot.standing] / (taken + self._spots[spot.field, spot.standing])
         general = {
             "": 1,
-            "share of its kind": alike / (taken + alike * (spot.standing != "taken")),
+            "share of its kind": self._share(spot),
             "share of its standing": share * (spot.standing != "taken"),
             "labels": log(1 + self._labels[spot.field]) / 3,
             "values found": log(1 + taken) / 5,
@@ -147,10 +142,15 @@ class Survey:
         text = self._format.text(candidate.document) if self._format.kind == "text" else None
         return question_about(spot, candidate.source, candidate.document, text)
 
+    def _share(self, spot: Spot) -> float:
+        """Of the field's values, if all spots of this kind are values."""
+        alike = self._spots[spot.kind]
+        return alike / (self._spots[spot.field, "taken"] + (0 if spot.standing == "taken" else alike))
+
     def _weight(self, spot: Spot) -> float:
-        """A label mends the documents that share its spot, so a spot counts nearly by their share."""
-        commonness: float = (self._documents_with[kind := spot.kind] / self._documents) ** _COMMONNESS_POWER
-        return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[kind]
+        """A label mends all spots of its kind, so a spot counts nearly by their share."""
+        commonness: float = self._share(spot) ** _COMMONNESS_POWER
+        return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[spot.kind]
 
     def _worth(self, identity: Path | str) -> float:
         """Doubts about several fields are worth more than as many about one."""
