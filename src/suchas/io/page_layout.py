@@ -7,6 +7,7 @@ or a right edge on the page share it in the text, and white space that runs down
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
@@ -47,7 +48,12 @@ class _Phrase:
 
 def laid_out(words: Sequence[Word]) -> str:
     lines = _lines(words)
-    edges = Counter(round(phrase.left) for line in lines for phrase in _phrases(line, Counter())[1:])
+    edges = Counter(
+        round(left)
+        for line in lines
+        for before, (_, left, _, top, bottom) in pairwise(line)
+        if left - before.right > _CELL_GAP * (bottom - top)
+    )
     rows = [_phrases(line, edges) for line in lines]
     _place([phrase for row in rows for phrase in row])
     text, above = [], float("inf")

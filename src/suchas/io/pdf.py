@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from math import pi
+from struct import Struct
 from threading import Lock
 from typing import Any
 
@@ -18,6 +19,7 @@ _SPELLINGS = str.maketrans({"\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", 
 # In quarter turns. Italics that are made by slanting stay within it.
 _MOST_SLANT = 0.25
 _ASKEW = 4
+_SIDES = Struct("4f").unpack
 _ONE_AT_A_TIME = Lock()
 """PDFium is not safe in threads, even on different files."""
 
@@ -56,29 +58,39 @@ def _page_text(document: Any, number: int) -> str | None:
             raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
     with closing(document[number]) as page, closing(page.get_textpage()) as layer:
         by_direction: dict[int, list[Word]] = {}
-        for direction, word in _words(layer.raw):
+        for direction, word in _words(layer):
             by_direction.setdefault(direction, []).append(word)
         if not by_direction and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
             return None
     askew = " ".join(word.text for word in by_direction.pop(_ASKEW, ()))
     parts = map(laid_out, sorted(by_direction.values(), key=len, reverse=True))
-    text = "\n".join([*parts, f"{askew}\n"] if askew else parts).translate(_SPELLINGS)
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = "\n".join([*parts, f"{askew}\n"] if askew else parts)
+    return text.translate(_SPELLINGS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _words(layer: Any) -> Iterator[tuple[int, Word]]:
     """Each with the quarter turns of its direction, and its box as a reader who turns the page sees it."""
     from pypdfium2 import raw
 
-    codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(raw.FPDFText_CountChars(layer)))
-    first, last = raw.FS_RECTF(), raw.FS_RECTF()
-    for word in _WORD.finditer("".join(map(chr, codes))):
-        raw.FPDFText_GetLooseCharBox(layer, word.start(), first)
-        raw.FPDFText_GetLooseCharBox(layer, word.end() - 1, last)
-        left, right = min(first.left, last.left), max(first.right, last.right)
-        top, bottom = -max(first.top, last.top), -min(first.bottom, last.bottom)
-        turns = raw.FPDFText_GetCharAngle(layer, word.start()) * 2 / pi
-        direction = round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else _ASKEW
+    # One call gives the text, but leaves out characters that have boxes where a font is faulty.
+    count, text, handle = layer.count_chars(), layer.get_text_range().replace("\ufffe", "\x02"), layer.raw
+    if len(text) != count:
+        text = "".join(chr(raw.FPDFText_GetUnicode(handle, index)) for index in range(count))
+    box, measure = raw.FS_RECTF(), raw.FPDFText_GetLooseCharBox
+    direction, band = 0, None
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        measure(handle, start, box)
+        left, high, right, low = _SIDES(box)
+        measure(handle, end - 1, box)
+        last_left, last_high, last_right, last_low = _SIDES(box)
+        # A word that is level with the one before it runs the same way.
+        if band != (band := (high, low, last_high, last_low)):
+            turns = raw.FPDFText_GetCharAngle(handle, start) * 2 / pi
+            direction = round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else _ASKEW
+            height = -max(high, last_high), -min(low, last_low)
+        top, bottom = height
+        left, right = min(left, last_left), max(right, last_right)
         for _ in range(direction):
             left, right, top, bottom = top, bottom, -right, -left
         yield direction, Word(word[0], left, right, top, bottom)

@@ -3,18 +3,20 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
 from io import StringIO
 from itertools import accumulate, chain
+from operator import getitem
 from typing import Any
 
 from suchas.errors import SuchasError
 from suchas.inputs.tables import has_column, path_to, position
 from suchas.io.delimited import parse_table
-from suchas.replacement.edits import Edit, Replacer, edited
+from suchas.replacement.edits import Edit, edited
 
-Stretch = tuple[int, list[Edit]]
-"""The length of a row as it is written, and the edits within it."""
+Stretch = tuple[int, str, Callable[[list[Edit]], list[Edit]]]
+"""A row's length as it is written, its cell's text, and what turns edits of the cell into edits of the row."""
 
 _JSON = json.JSONDecoder()
 _BETWEEN_JSON_VALUES = re.compile(r"[\s,:]*")
@@ -22,7 +24,7 @@ _JSON_CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.")
 _ROWS_FOR_A_HEADER = 10_000
 
 
-def csv_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> Iterator[Stretch]:
+def csv_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
     unused: deque[str] = deque()
 
     def lines() -> Iterator[str]:
@@ -32,7 +34,7 @@ def csv_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> Ite
 
     header, _, separator, rows = parse_table(lines(), lambda cells: has_column(column, cells))
     if not header and not "".join(unused).strip():
-        yield sum(map(len, unused)), []
+        yield sum(map(len, unused)), "", list
         return
     place = position(column, header)
     number: int = 1
@@ -40,17 +42,19 @@ def csv_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> Ite
     # A row's last line is known once the next row has begun.
     for following, cells in chain(rows, [(0, [])]):
         written = "".join([unused.popleft() for _ in range(following - number if following else len(unused))])
-        edits = replacer.edits(row[place]) if place < len(row) else []
-        yield len(written), [_cell_edit(written, row, place, separator, edits)] if edits else []
+        cell = row[place] if place < len(row) else ""
+        yield len(written), cell, partial(_csv_edits, written, row, place, separator)
         if isinstance(cells, SuchasError) or any(map(str.strip, cells[len(header) :])):
             cause = cells if isinstance(cells, SuchasError) else "The row has more cells than the header."
             raise SuchasError(f"Line {following}: {cause} Mend it, or replace in whole lines with --lines.")
         number, row = following, cells
 
 
-def _cell_edit(written: str, row: Sequence[str], place: int, separator: str, edits: list[Edit]) -> Edit:
-    start = end = -1
-    for cell in row[: place + 1]:
+def _csv_edits(written: str, row: Sequence[str], place: int, separator: str, edits: list[Edit]) -> list[Edit]:
+    # Without quotes or padding, the cells before this one are as long as they read.
+    skipped = place if written.startswith(separator.join(row[: place + 1])) else 0
+    start = end = sum(map(len, row[:skipped])) + skipped - 1
+    for cell in row[skipped : place + 1]:
         start = written.index(separator, end) + 1 if end >= 0 else 0
         quoted = _quoted(cell)
         while not written.startswith((quoted, cell), start) and written[start] == " ":
@@ -62,33 +66,34 @@ def _cell_edit(written: str, row: Sequence[str], place: int, separator: str, edi
     new = edited(row[place], edits)
     has_quote = new.startswith('"') if separator == "\t" else '"' in new and '"' not in row[place]
     needs_quotes = is_quoted or has_quote or separator in new or "\n" in new or "\r" in new
-    return start, end, _quoted(new) if needs_quotes else new
+    return [(start, end, _quoted(new) if needs_quotes else new)]
 
 
 def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"'
 
 
-def json_stretches(blocks: Iterable[str], column: str, replacer: Replacer) -> Iterator[Stretch]:
+def json_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
     """The opening rows wait until one has the column, so that a slip in its name leaks nothing."""
     waiting: list[Stretch] | None = []
     missing = None
     for number, line in enumerate(chain.from_iterable(StringIO(block, newline="") for block in blocks), 1):
-        edits, path = [], None
-        if row := _json_row(line, number):
-            try:
-                path = path_to(column, row)
-            except SuchasError as error:
-                missing = missing or error
-        if path:
-            try:
-                edits = _json_edits(line, row, path, replacer)
-            except SuchasError as error:
-                raise SuchasError(f"Line {number}: {error}") from error
+        cell: Any = _json_row(line, number)
+        path = []
+        try:
+            path = path_to(column, cell) if cell else []
+        except SuchasError as error:
+            missing = missing or error
+        cell = reduce(getitem, path, cell) if path else None
+        if isinstance(cell, list | dict):
+            raise SuchasError(
+                f"Line {number}: The cell holds a list or an object. Name a part of it with --column."
+            )
+        stretch = len(line), "" if cell is None else str(cell), partial(_json_edits, line, cell, path)
         if waiting is None:
-            yield len(line), edits
+            yield stretch
             continue
-        waiting.append((len(line), edits))
+        waiting.append(stretch)
         if path:
             yield from waiting
             waiting = None
@@ -111,13 +116,7 @@ def _json_row(line: str, number: int) -> dict[str, Any]:
     return row
 
 
-def _json_edits(line: str, cell: Any, path: Sequence[Any], replacer: Replacer) -> list[Edit]:
-    for step in path:
-        cell = cell[step]
-    if isinstance(cell, list | dict):
-        raise SuchasError("The cell holds a list or an object, not text. Name a part of it with --column.")
-    if not (edits := [] if cell is None else replacer.edits(str(cell))):
-        return []
+def _json_edits(line: str, cell: Any, path: Sequence[Any], edits: list[Edit]) -> list[Edit]:
     quoted = f'"{cell}"'
     if isinstance(cell, str) and "\\" not in line and line.count(quoted) == 1 and _is_sole(line, path):
         # Without escapes or repeats, a search finds the place, and far sooner than a parse.
@@ -151,7 +150,7 @@ def _json_span(line: str, path: Sequence[Any]) -> tuple[int, int]:
             value[1] for key, value in zip(items[::2], items[1::2], strict=True) if key[0] == step
         )
         if repeats:
-            raise SuchasError(f"The key {step!r} is given twice.")
+            raise SuchasError(f"The key {step!r} is given twice in one line.")
     return span
 
 

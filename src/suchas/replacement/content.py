@@ -27,8 +27,8 @@ def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_tex
     tape = Tape(stream, stream.name)
     if kind in ("csv", "jsonl"):
         stretches = csv_stretches if kind == "csv" else json_stretches
-        rows = stretches(tape.blocks(), reading.column or "text", replacer)
-        yield from _gathered(rows, tape, _CHARACTERS_A_WRITE if stream.seekable() else 0)
+        rows = stretches(tape.blocks(), reading.column or "text")
+        yield from _replaced_rows(rows, tape, replacer, _CHARACTERS_A_WRITE if stream.seekable() else 0)
     elif reading.column:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     elif as_text:
@@ -52,16 +52,27 @@ def _whole(blocks: Iterable[str]) -> str:
     return "".join(held)
 
 
-def _gathered(rows: Iterable[Stretch], tape: Tape, least: int) -> Iterator[bytes]:
-    size = 0
-    gathered: list[Edit] = []
-    for length, edits in rows:
-        gathered += ((size + start, size + end, new) for start, end, new in edits)
-        size += length
-        if size >= least:
-            yield tape.take(size, gathered)
-            size, gathered = 0, []
-    yield tape.take(size, gathered)
+def _replaced_rows(rows: Iterator[Stretch], tape: Tape, replacer: Replacer, least: int) -> Iterator[bytes]:
+    for batch in _gathered(rows, least):
+        size = 0
+        edits: list[Edit] = []
+        for (length, _, in_row), found in zip(
+            batch, replacer.edits_of_each([row[1] for row in batch]), strict=True
+        ):
+            for start, end, new in found and in_row(found):
+                edits.append((size + start, size + end, new))
+            size += length
+        yield tape.take(size, edits)
+
+
+def _gathered(rows: Iterable[Stretch], least: int) -> Iterator[list[Stretch]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        if (size := size + row[0]) >= least:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _replaced_mail(stream: Input, replacer: Replacer) -> bytes:

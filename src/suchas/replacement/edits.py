@@ -1,7 +1,7 @@
 """What takes the place of each value in a text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from string import Formatter
 from typing import Any
@@ -77,6 +77,19 @@ class Replacer:
             (start, end, self._filled(Match(field, text[start:end], start, end)))
             for start, end, field in edits
         ]
+
+    def edits_of_each(self, texts: Sequence[str]) -> list[list[Edit]]:
+        """`edits` for each text. Lines are far sooner done together."""
+        if not self.by_line:
+            return list(map(self.edits, texts))
+        found: list[list[Edit]] = [[] for _ in texts]
+        number, offset, reach = -1, 0, 0
+        for start, end, new in self.edits("\n".join(texts)):
+            while start >= reach:
+                number += 1
+                offset, reach = reach, reach + len(texts[number]) + 1
+            found[number].append((start - offset, end - offset, new))
+        return found
 
     def edited(self, text: str) -> str:
         return edited(text, self.edits(text))
