@@ -64,7 +64,7 @@ def test_an_encoding_that_the_program_set_counts():
 
 
 def test_responses_are_examples_and_unlabelled_documents():
-    pages = [of_httpx(f"<html><b>{name}</b> x".encode(), "text/html") for name in ("Ann", "Bob", "Eve")]
+    pages = [of_httpx(f"<div><b>{name}</b> x</div>".encode(), "text/html") for name in ("Ann", "Bob", "Eve")]
     extractor = learn(
         [Example(pages[0], {"name": "Ann"}), Example(pages[1], {"name": "Bob"})], documents=pages
     )

@@ -193,4 +193,7 @@ def format_of(document: Document, name: str | None = None) -> Format:
     if found := FORMATS.get(name or "") or format_by_suffix(document):
         return found
     opening = opening_of(document)
-    return next((format for format in FORMATS.values() if re.match(format.opening, opening)), TEXT)
+    # A response may be a fragment. Servers also call plain text HTML, so their word is not enough.
+    served = getattr(document, "content_type", "") if opening.lstrip().startswith("<") else ""
+    declared = (format for format in FORMATS.values() if re.match(format.opening, opening))
+    return next(declared, FORMATS["html" if "html" in served else "xml" if "xml" in served else "text"])

@@ -1,5 +1,6 @@
 import base64
 import gzip
+import json
 import pickle
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 import suchas
+from suchas import Example, learn
 from suchas.inputs import streams
 from suchas.io import charsets
 from suchas.io.documents import in_encoding, read_text
@@ -212,3 +214,28 @@ parse_xml(content, "a.xml")
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert "SuchasError: a.xml needs more memory" in run.stderr
+
+
+def test_a_warc_record_gives_its_address_to_relative_links(suchas):
+    page = '<html><a href="{}">Next</a>'.format
+    learn(
+        [Example(page(f"https://a.example/{n}"), {"next": f"https://a.example/{n}"}) for n in "12"],
+        types={"next": "url"},
+    ).save("links.json")
+    write_warc(gzip.compress(page("../7").encode()), "gzip", "https://b.example/x/y/z")
+    result = suchas("extract", "links.json", "a.warc", "--base-url", "https://c.example/")
+    assert json.loads(result.stdout)["fields"] == {"next": ["https://b.example/x/7"]}
+
+
+@pytest.mark.parametrize("ending", ["\r", "  \n", "\t\r\n"])
+def test_mail_is_read_whatever_ends_its_lines(ending):
+    mail = "From a 10:00{0}Content-Transfer-Encoding: quoted-printable \n\né Jos={0}=C3=A9"
+    mbox = f"{mail}\n{mail}".format(ending)
+    Path("a.mbox").write_bytes((mbox.replace("\n", "\r") if ending == "\r" else mbox).encode())
+    assert [text.split()[-2:] for text in texts("a.mbox")] == [["é", "José"]] * 2
+
+
+def test_a_warc_record_of_the_wrong_length_gives_no_cut_value():
+    write_warc(b"INV-20")
+    Path("a.warc").write_bytes(Path("a.warc").read_bytes().replace(b"INV-20", b"INV-2041"))
+    assert ["not as long as it says" in text for text in texts("a.warc")] == [True]

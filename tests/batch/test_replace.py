@@ -172,3 +172,9 @@ def test_what_may_be_left_is_named(suchas):
         "Warning: user: a replaced value also stands where the rule does not take it, in a.txt.",
         "Warning: port: no value, in b.txt.",
     ]
+
+
+def test_a_rule_of_flags_alone_is_refused():
+    examples = [Example(text, {"bad": "fail" in text}) for text in ("a failed", "b failed", "a ran", "b ran")]
+    with pytest.raises(SuchasError, match="only flags"):
+        learn(examples).replace("c failed")

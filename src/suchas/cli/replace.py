@@ -29,6 +29,7 @@ from suchas.errors import SuchasError, first_few
     help="What each input is, where its suffix does not say.",
 )
 @encoding_option
+@click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
 @click.option("--as-text", is_flag=True, help="Of mail and PDF, write the text that a reader sees, in UTF-8.")
 def command(
     rule: Path,
@@ -39,6 +40,7 @@ def command(
     column: str | None,
     input_format: str | None,
     encoding: str | None,
+    partial: bool,
     as_text: bool,
 ) -> None:
     """Redact or rewrite the values in text, and keep every other byte.
@@ -59,7 +61,7 @@ def command(
     reading = Reading(lines, column, None, input_format, encoding)
     reading.check()
     named, output = or_standard_input(inputs), None if output == Path("-") else output
-    given = given_rule(rule, named, reading, output)
+    given = given_rule(rule, named, reading, output, partial)
     replacer = Replacer(given.saved, template, lines)
     copies = planned_copies(named, output, rule, own_files(rule), as_text)
     say, failed = Progress().say, 0

@@ -33,8 +33,14 @@ def read_warc(source: str, stream: Input) -> Iterator[Named]:
         is_page = is_page and not address.startswith(_CRAWLER_NOTES)
         body = _body(record) if is_page else b""
         _read_to_end(record)
-        if is_page:
-            yield Named(address, _page(record, body, address, content_type, stream.encoding))
+        try:
+            records.read_to_end(record)
+        finally:
+            # That reads on into the next record, whose damage must not cost this page.
+            if is_page and not records.err_count:
+                yield Named(address, _page(record, body, address, content_type, stream.encoding))
+        if records.err_count:
+            raise SuchasError(f"The record of {address} is not as long as it says.")
     if records.offset < records.fh.tell():
         raise SuchasError(_CUT_SHORT)
 

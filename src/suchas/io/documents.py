@@ -43,10 +43,12 @@ def in_encoding(path: Path, encoding: str | None) -> Path:
 
 class _FetchedText(str):
     address: str
+    content_type: str
 
 
 class _FetchedBytes(bytes):
     address: str
+    content_type: str
 
 
 def fetched(body: bytes, address: str, content_type: str, encoding: str | None = None) -> str | bytes:
@@ -57,7 +59,7 @@ def fetched(body: bytes, address: str, content_type: str, encoding: str | None =
     suffix = ".xhtml" if "xhtml+xml" in content_type.lower() else ""
     content = content_of(body, "The document", suffix, codec_of(label) if label else None)
     page = _FetchedText(content) if isinstance(content, str) else _FetchedBytes(content)
-    page.address = address
+    page.address, page.content_type = address, content_type.lower()
     return page
 
 

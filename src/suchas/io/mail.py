@@ -16,6 +16,8 @@ from suchas.io.charsets import codec_of, decoded, marked_encoding
 _SEPARATOR = re.compile(rb"From \S+ .*\d:\d\d|From (?:-|MAILER-DAEMON)\s*$")
 _ESCAPED_FROM = re.compile(rb">+From ")
 _LINE_END = re.compile(r"\r\n?|\n")
+_SOFT_BREAK = re.compile(r"=[ \t]*(?:\r\n?|\n)")
+_CODING = "Content-Transfer-Encoding"
 _BLOCKS = re.compile(
     r"br|p|div|tr|li|d[dt]|h[1-6r]|table|[uod]l|pre|blockquote|section|article|header|footer"
 )
@@ -25,7 +27,8 @@ _UNSEEN = ("title", "script", "style")
 def messages_in(lines: Iterable[bytes]) -> Iterator[bytes]:
     """The messages of an mbox. Unlike `mailbox`, this needs no file of its own, so it reads any stream."""
     message: list[bytes] = []
-    for line in lines:
+    # A stream ends its lines at LF alone, and old Macs at CR.
+    for line in (line for piece in lines for line in piece.splitlines(keepends=True)):
         if _SEPARATOR.match(line):
             yield from _whole(message)
             message = []
@@ -73,6 +76,11 @@ def _body_text(part: Message, encoding: str | None) -> str:
         return next(shown, "") if part.get_content_subtype() == "alternative" else "\n".join(shown)
     if part.get_content_maintype() not in ("text", "multipart"):
         return ""
+    # Python decodes nothing after a padded header, and misses a soft line break that is padded or a CR.
+    if coding := str(part.get(_CODING, "")).strip().lower():
+        part.replace_header(_CODING, coding)
+    if coding == "quoted-printable":
+        part.set_payload(_SOFT_BREAK.sub("", part._payload))  # type: ignore[attr-defined]
     is_page = part.get_content_subtype() == "html"
     text, _ = decoded(cast(bytes, part.get_payload(decode=True)), encoding or _charset(part), is_page)
     if is_page:

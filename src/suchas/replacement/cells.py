@@ -16,7 +16,7 @@ from suchas.io.delimited import parse_table
 from suchas.replacement.edits import Edit, edited
 
 Stretch = tuple[int, str, Callable[[list[Edit]], list[Edit]]]
-"""A row's length as it is written, its cell's text, and what turns edits of the cell into edits of the row."""
+"""A row's written length, its cell's text, and what turns edits of the cell into edits of the row."""
 
 _JSON = json.JSONDecoder()
 _BETWEEN_JSON_VALUES = re.compile(r"[\s,:]*")

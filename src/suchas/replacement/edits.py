@@ -33,6 +33,8 @@ class Replacer:
                 "Only a rule for text can replace: this one selects nodes, whose places in the file are not "
                 "kept. Learn from the same documents with the format `text`."
             )
+        if not engine.fields:
+            raise SuchasError("This rule only flags documents, and has no values to replace.")
         self.by_line = by_line or all(profile.of_lines for profile in saved.profiles.values())
         self.counts = dict.fromkeys(engine.fields, 0)
         """The values found since `reset`, by field."""
