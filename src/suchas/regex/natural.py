@@ -9,21 +9,19 @@ The functions here spell that out as a tree that means what `re` makes of it.
 """
 
 import re
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from suchas.regex import ast
 from suchas.regex.ast import Chars, Look, Node, Repeat, concat, items_of, map_children
 from suchas.regex.charset import ASTRAL, as_chars, marks
-from suchas.regex.parser import parse
-from suchas.regex.printer import PYTHON, compiled
+from suchas.regex.printer import compiled
 from suchas.regex.properties import outermost
 
 NO_BREAK_SPACES = ("\xa0", "\u202f")
 
 _CR = Chars(("\r",))
 _WITH_MARKS = {r"\w": (r"\i",), r"\W": (r"\I",), " ": (" ", *NO_BREAK_SPACES)}
-_LINE_ENDS = {
+LINE_ENDS = {
     ast.LINE_END: Look(concat([Repeat(_CR, 0, 1), ast.LINE_END]), behind=False),
     ast.LAST_LINE_END: Look(concat([Repeat(_CR, 0, 1), ast.LAST_LINE_END.item]), behind=False),
 }
@@ -38,10 +36,10 @@ def spelt_out(node: Node, has_crs: bool = True, has_marks: bool = True) -> Node:
 def with_line_ends(node: Node) -> Node:
     spelt: list[Node] = []
     for item in items_of(node):
-        if item in _LINE_ENDS:
+        if item in LINE_ENDS:
             if "\r" in outermost(concat(spelt), last=True):
                 spelt.append(Look(_CR, behind=True, negated=True))
-            spelt.append(_LINE_ENDS[item])
+            spelt.append(LINE_ENDS[item])
         else:
             spelt.append(ast.IN_LINE if item == ast.DOT else map_children(item, with_line_ends))
     return concat(spelt)
@@ -64,17 +62,3 @@ def _mark_finder() -> re.Pattern[str]:
     # `re` tries ranges beyond U+FFFF one by one, so two stand for them all. Emoji lie between the two.
     rare = "\U00010000-\U0001efff", "\U000e0100-\U000e01ef"
     return compiled(Chars((*NO_BREAK_SPACES, *as_chars(marks() - ASTRAL).members, *rare)))
-
-
-def compile_natural(regex: str, texts: Iterable[str]) -> re.Pattern[str]:
-    """The regex in its natural reading, for these texts. Its groups stay as they are."""
-    has_cr, marked = _needs(tuple(texts))
-    if not has_cr and not marked:
-        return re.compile(regex)
-    tree = with_line_ends(parse(regex))
-    return re.compile(PYTHON.regex([with_marks(tree) if marked else tree]))
-
-
-@lru_cache(maxsize=1)
-def _needs(texts: tuple[str, ...]) -> tuple[bool, bool]:
-    return any("\r" in text for text in texts), any(map(has_marks, texts))

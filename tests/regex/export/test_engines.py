@@ -5,7 +5,7 @@ from bisect import bisect
 
 import pytest
 
-from suchas.regex.export import export_regex, is_exportable
+from suchas.regex.export import export_regex, export_row, is_exportable
 from suchas.regex.rule import RegexRule
 from tests.regex.export.engines import ENGINES
 from tests.regex.random_patterns import random_node, random_pattern, random_text
@@ -100,3 +100,19 @@ def test_an_export_extracts_what_the_rule_does(target):
     for rule, regex, answer in zip(rules, regexes, answers, strict=True):
         answer = [list(filter(None, values)) for values in answer] if regex.endswith("()") else answer
         assert answer == [rule.values(text) for text in texts], f"{rule} as {regex}"
+
+
+def test_a_row_gives_its_fields_in_polars_and_duckdb():
+    polars, duckdb = pytest.importorskip("polars"), pytest.importorskip("duckdb")
+    row = r"(?m)^(?P<level>\w+) (?P<source>.*?):(?: |$)(?P<message>.*)"
+    lines = ["INFO a:b: c", "ERRE\u0301UR\xa0x:\r"]
+    expected = [
+        {"level": "INFO", "source": "a:b", "message": "c"},
+        {"level": "ERRE\u0301UR", "source": "x", "message": ""},
+    ]
+    assert (
+        polars.Series(lines).str.extract_groups(export_row(row, "rust", True).pattern).to_list() == expected
+    )
+    query = "SELECT regexp_extract(line, ?, ['level', 'source', 'message']) FROM unnest(?) AS log(line)"
+    found = duckdb.execute(query, [export_row(row, "re2", True).pattern, lines]).fetchall()
+    assert [fields for (fields,) in found] == expected

@@ -3,7 +3,7 @@
 import pytest
 
 from suchas import SuchasError
-from suchas.regex.export import export_regex, is_exportable
+from suchas.regex.export import export_regex, export_row, is_exportable
 from suchas.regex.rule import RegexRule
 
 
@@ -49,3 +49,16 @@ def test_a_refusal_gives_its_reason(pattern, target, reason):
 
 def test_a_group_that_has_to_stay_optional_is_noted():
     assert "Skip a match whose group is empty" in export_regex(RegexRule(('"([^"]*)"',)), "python").notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("target", "regex"),
+    [
+        ("python", r"(?m)^(?P<log_level>[A-Z]+)(?: (?P<code>[0-9]+))?(?=;)"),
+        ("pcre", r"(*UTF)(*LF)(?m)^(?<log_level>[A-Z]+)(?: (?<code>[0-9]+))?(?=;)"),
+        ("java", r"(?dm)^(?<logLevel>[A-Z]+)(?: (?<code>[0-9]+))?(?=;)"),
+        ("rust", r"(?m)^(?P<log_level>[A-Z]+)(?: (?P<code>[0-9]+))?;"),
+    ],
+)
+def test_a_row_keeps_the_names_of_its_groups(target, regex):
+    assert export_row(r"(?m)^(?P<log_level>[A-Z]+)(?: (?P<code>[0-9]+))?(?=;)", target).pattern == regex

@@ -4,6 +4,7 @@
 the rest. A rewrite that is not right for every pattern is kept only where `equivalence` proves it.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from suchas.errors import SuchasError
@@ -22,8 +23,9 @@ from suchas.regex.export.rewrites import (
     without_empty_value,
 )
 from suchas.regex.groups import is_plain
+from suchas.regex.natural import spelt_out
 from suchas.regex.optimizer import one_sided_word_edges
-from suchas.regex.parser import checked
+from suchas.regex.parser import checked, parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
@@ -42,7 +44,7 @@ _PRINTERS: dict[str, type[dialects.Python]] = {
 def export_regex(rule: RegexRule, target: str) -> Export:
     if target == "python" and (export := _as_written(rule)):
         return export
-    branches = _branches_for(rule, target)
+    branches = _branches_for(rule.exact_trees, target, rule.natural)
     if all(map(is_plain, branches)) and not dialects.ends_with_a_skip(branches):
         branches = _if_proved(branches, [without_empty_value(branch) for branch in branches])
         if has_capture(branches):
@@ -52,11 +54,21 @@ def export_regex(rule: RegexRule, target: str) -> Export:
     return _PRINTERS[target]().export(branches)
 
 
+def export_row(regex: str, target: str, is_natural: bool = False) -> Export:
+    """A regex whose groups are the fields of a row, each with a name. They keep those."""
+    tree = spelt_out(parse(regex)) if is_natural else parse(regex)
+    names = [capture.name for capture in captures_in(tree)]
+    branches = [parts_of(branch).captured() for branch in _branches_for([tree], target, is_natural)]
+    if len(branches) != 1 or len(captures_in(branches[0])) != len(names):
+        raise SuchasError("It would take several alternatives there, and a group's name can stand only once.")
+    return _PRINTERS[target](names).export(branches)
+
+
 def is_exportable(rule: RegexRule, target: str) -> bool:
     """Whether `export_regex` gives an export, without the proofs that only tidy it."""
     try:
         if target != "python" or not _as_written(rule):
-            _PRINTERS[target]().export(_branches_for(rule, target))
+            _PRINTERS[target]().export(_branches_for(rule.exact_trees, target, rule.natural))
     except SuchasError:
         return False
     return True
@@ -85,9 +97,9 @@ def _as_written(rule: RegexRule) -> Export | None:
     return replace(dialects.Python().export([branch]), pattern=regex)
 
 
-def _branches_for(rule: RegexRule, target: str) -> list[Node]:
-    branches = plain_branches(rule.exact_trees)
-    if target != "python" or rule.natural:
+def _branches_for(trees: Sequence[Node], target: str, is_natural: bool) -> list[Node]:
+    branches = plain_branches(trees)
+    if target != "python" or is_natural:
         branches = [one_sided_word_edges(branch) for branch in branches]
     if target in ("javascript", "dotnet"):
         return _if_proved(branches, [as_greedy(branch) for branch in branches])

@@ -43,19 +43,21 @@ _MOST_MEMBERS_AS_WRITTEN = 24
 class Python(Printer):
     """Python's own dialect, and how every dialect joins branches. A printer prints one regex."""
 
-    group_opening = "(?P<value{}>"
+    group_opening = "(?P<{}>"
     nothing = "(?!)"
     outer_flags = ""
     backtracks = True
 
-    def __init__(self) -> None:
+    def __init__(self, row: Sequence[str] = ()) -> None:
+        """`row` names the groups, where each is a field. Otherwise they are the value of one field."""
         self.notes: list[str] = []
-        self._openings = map(self.group_opening.format, count(1))
+        self._is_row = bool(row)
+        self._names = iter(row or map("value{}".format, count(1)))
 
     def export(self, branches: Sequence[Node]) -> Export:
         # A space at either end would be lost in copying.
         regex = re.sub(r"^ | $", "[ ]", self.regex(branches))
-        if any(
+        if not self._is_row and any(
             properties_of(parts_of(branch).value).shortest == 0
             for branch in branches
             if has_capture([branch])
@@ -69,7 +71,7 @@ class Python(Printer):
         if not patterns:
             return self.nothing
         nodes = {node for branch in patterns for node in walk(branch)}
-        return self.flags(nodes) + self.branches(patterns)
+        return self.flags(nodes) + (self.branch(*patterns) if self._is_row else self.branches(patterns))
 
     def with_marks(self, node: Chars) -> str:
         self.notes.append(r"The long lists are combining marks, which `re` leaves out of \w.")
@@ -102,7 +104,7 @@ class Python(Printer):
         return "|".join(map(self.branch, branches))
 
     def capture(self, node: Capture) -> str:
-        return f"{next(self._openings)}{self.branch(node.item)})"
+        return f"{self.group_opening.format(next(self._names))}{self.branch(node.item)})"
 
     def grouped(self, branch: Node, opening: str) -> str:
         before, value, after = parts_of(branch)
@@ -117,7 +119,7 @@ def ends_with_a_skip(branches: Sequence[Node]) -> bool:
 class Foreign(Python):
     """What the other engines have in common."""
 
-    group_opening = "(?<value{}>"
+    group_opening = "(?<{}>"
     dot = "."
     digit = r"\p{Nd}"
     space = r"\t-\r\x1c-\x1f\x85\p{Z}"
@@ -240,6 +242,12 @@ class Java(Perlish):
     nests_sets = True
     special_in_set = Printer.special_in_set | {"&"}
 
+    def __init__(self, row: Sequence[str] = ()) -> None:
+        names = [re.sub("_+(.?)", lambda found: found[1].upper(), name) for name in row]
+        if len(set(names)) < len(names):
+            raise SuchasError("A group's name has no _ in Java, and without it two fields are named alike.")
+        super().__init__(names)
+
     def regex(self, patterns: Sequence[Node]) -> str:
         regex = super().regex(patterns)
         if not any(map(_looks_back_at_astral, (node for branch in patterns for node in walk(branch)))):
@@ -267,8 +275,8 @@ class JavaScript(Foreign):
     dot = r"[^\n]"
     outer_flags = "gu"
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, row: Sequence[str] = ()) -> None:
+        super().__init__(row)
         self.notes.append("Use the flags gu.")
         self._helpers = count(1)
 

@@ -32,12 +32,14 @@ from suchas.regex.charset import NOTHING, CharSet, as_chars, charset_of, partiti
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare, spans, uncounted
 from suchas.regex.export.rewrites import Parts, as_greedy, choice, is_zero_width, merged, options_of, parts_of
 from suchas.regex.groups import always_captures
+from suchas.regex.natural import LINE_ENDS
 from suchas.regex.optimizer import one_sided_word_edges, openings_of
 from suchas.regex.printer import BRIEF
 from suchas.regex.properties import properties_of
 
 _OTHER_TARGETS = "Export it to python, pcre, java, javascript or dotnet."
 _ASCII_WORD = charset_of(WORDS[ast.ASCII_WORD_EDGE])
+_LINE_ENDS_AS_TEXT: dict[Node, Node] = {end: end.item for end in (ast.LAST_LINE_END, *LINE_ENDS.values())}
 NOT_ASCII_WORD_EDGE = Look(ast.ASCII_WORD_EDGE, behind=False, negated=True)
 
 
@@ -110,7 +112,7 @@ def _settled(branch: Node) -> Parts:
     before, value, after = parts_of(branch)
     if isinstance(after, Look) and not after.behind and not after.negated:
         after = after.item
-    after = replaced(after, {ast.LAST_LINE_END: ast.LAST_LINE_END.item})
+    value, after = replaced(value, _LINE_ENDS_AS_TEXT), replaced(after, _LINE_ENDS_AS_TEXT)
     if before in WORDS:
         value = _with_end(value, charset_of(WORDS[before]), at_start=True)
     if after in WORDS:
