@@ -126,5 +126,5 @@ class _Covering:
         goal = Goal(task, seed, self._taken.get(seed.attribute, 0), self._weights)
         if seed not in self._known:
             kind = JsonClues if task.forest.indexes[0].page.format == "json" else Clues
-            self._known[seed] = kind(task.forest, seed, task.field, goal.wanted, task.data)
+            self._known[seed] = kind(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
         return best_branch(task, self._known[seed], goal, bound)

@@ -11,6 +11,7 @@ from suchas.tree.conditions import After, Attribute, Class
 from suchas.tree.learn import costs
 from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
+from suchas.tree.learn.counterparts import odd_ones
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.lookalikes import look_alikes
@@ -39,11 +40,14 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     """Once its loss cannot get below `bound`, any branch."""
     forest = task.forest
     cost = cost_of_seed(task, clues.seed)
-    if task.partial:
+    if task.frame and task.partial:
+        goal.expect(odd_ones(clues, goal), _cost_of_repeats(task, clues))
+    elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
         cost += _cost_of_list(forest, goal) + _COST_OF_SEVERAL_LISTS * _spans_named_boxes(clues, goal)
     element = clues.tags[1] if clues.tags[0] == TEXT else clues.tags[0]
-    start = Choice((), clues.candidates, cost, costs.of_tag(element, forest.is_html, task.field).leak)
+    leak = costs.of_tag(element, forest.is_html, task.field).leak * (0.5 if clues.record else 1)
+    start = Choice((), clues.candidates, cost, leak)
     search = Search(forest, goal, start, task.is_single)
     choice = search.best(clues.all + _exceptions(clues, goal), bound)
     return branch_of(choice._replace(clues=(*choice.clues, *_safeguards(choice, clues))), clues, search)
@@ -53,7 +57,7 @@ def _safeguards(choice: Choice, clues: Clues) -> Iterator[Clue]:
     """Tests against strays that are common, though the examples have none. They cost the choice nothing."""
     harmless = [clue for clue in clues.all if clue.cost < _FAIR_COST and not choice.nodes & ~clue.nodes]
     harmless.sort(key=lambda clue: clue.cost)
-    if not clues.forest.is_html and any(clue.level == 1 for clue in choice.clues):
+    if not clues.forest.is_html and (clues.record or any(clue.level == 1 for clue in choice.clues)):
         # XML uses one name at many depths: a dependency has a <groupId>, and so have its exclusions.
         yield from (clue for clue in harmless if clue.links == {0} and clue.tests == ((1, None),))
     index, seed = clues.forest.index_of(clues.seed.number)
@@ -65,6 +69,16 @@ def _safeguards(choice: Choice, clues: Clues) -> Iterator[Clue]:
             # A row whose value is blank reads as the label, and the next row would pass for the value.
             marks = [c for c in (*choice.clues, *harmless) if c.evidence == "mark" and c.level == level]
             yield from marks[:1]
+
+
+def _cost_of_repeats(task: Task, clues: Clues) -> float:
+    """A second item of a list is one more row, where a second link is another part of the record."""
+    assert task.frame is not None
+    if sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given):
+        return 0.0
+    top = clues.record[0] if clues.record else 2
+    is_item = not {"li", "tr", "dd"}.isdisjoint(clues.tags[:top]) or not task.forest.is_html
+    return 0.8 if is_item else 2.5
 
 
 def _cost_of_list(forest: Forest, goal: Goal) -> float:

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from suchas.tree import surroundings
 from suchas.tree.conditions import Attribute, Class, Condition, Contains, Not, Position, Related, Starts
 from suchas.tree.learn import costs, traits
 from suchas.tree.learn.costs import Worth
 from suchas.tree.learn.forest import Forest, lowest
+from suchas.tree.learn.slots import Slots
 from suchas.tree.nodes import TEXT, Node
 from suchas.tree.query import Only, Query, Step
 
@@ -57,25 +60,57 @@ class Clue(NamedTuple):
         return self.tests[0][1]
 
 
+class Frame(NamedTuple):
+    """The records that a field is looked for in. Where they are elements, the `region` queries find them."""
+
+    slots: Slots
+    region: tuple[Query, ...] = ()
+    given: int = 0
+    """The nodes within the labelled records."""
+
+
 class Clues:
     """All that can be said of the seed.
 
     `wanted` holds the places of the values that are still sought, and `data` the texts that are values.
     """
 
-    def __init__(self, forest: Forest, seed: Seed, field: str, wanted: int, data: frozenset[str]) -> None:
+    def __init__(
+        self,
+        forest: Forest,
+        seed: Seed,
+        field: str,
+        wanted: int,
+        data: frozenset[str],
+        frame: Frame | None = None,
+        top: int = _FURTHEST_LEVEL,
+    ) -> None:
         self.forest = forest
         self.seed = seed
         self.path = forest.path(seed.number)[:_FURTHEST_LEVEL]
         self.tags = [forest.tags[number] for number in self.path]
         self.candidates = forest.candidates(seed.number, seed.attribute)
+        self.frame = frame
+        self.record: tuple[int, Query] | None = next(self._records(), None)
+        """The level of the seed's record, and the query for it, with which the seed's own begins."""
+        if self.record is not None:
+            records = forest.select(self.record[1])
+            self.candidates &= forest.below(records) if self.record[0] else records
         self.field = field
         self._wanted = wanted
         self._data = data
         self._page = forest.index_of(seed.number)[0].page
         # lxml adds no <tbody>, so no rule counts levels across one.
         self._chain = min(_FURTHEST_CHAIN, [*self.tags[1:], "tbody"].index("tbody"))
-        self.all = [clue for level in range(len(self.path)) for clue in self._at(level)]
+        if self.record is not None:
+            top = self.record[0]
+        self.all = [clue for level in range(len(self.path[: top + 1])) for clue in self._at(level)]
+
+    def _records(self) -> Iterator[tuple[int, Query]]:
+        for level, number in enumerate(self.path):
+            for query in self.frame.region if self.frame else ():
+                if self.forest.select(query) >> number & 1:
+                    yield level, query
 
     def query(self, clues: Iterable[Clue], only: Only | None = None) -> Query:
         conditions: dict[int, dict[Condition | None, None]] = {0: {}}
@@ -84,10 +119,16 @@ class Clues:
             links |= clue.links
             for level, condition in clue.tests:
                 conditions.setdefault(level, {})[condition] = None
+        top, region = self.record or (len(self.path), None)
+        if region is not None:
+            conditions[top] = dict.fromkeys(region.steps[-1].conditions) | conditions.get(top, {})
+            links.discard(top)
         steps = []
         for level in sorted({*conditions, *links, *(level + 1 for level in links)}, reverse=True):
             at_level = sorted(filter(None, conditions.get(level, ())), key=_reading_order)
             steps.append(Step(self.tags[level], tuple(at_level), is_child=level in links))
+        if region is not None:
+            steps[:1] = *region.steps[:-1], replace(region.steps[-1], conditions=steps[0].conditions)
         return Query(tuple(steps), self.seed.attribute, only)
 
     def exceptions(self, stray: int) -> Iterator[Clue]:
@@ -104,6 +145,8 @@ class Clues:
                 tests += [(child, self._of_related(child).cost) for child in traits.held(node)]
             elif level:
                 tests.append((Related("ancestor", tag), costs.of_tag(tag, self.forest.is_html, "").cost))
+            if is_alike and self.record is not None and level > self.record[0]:
+                continue
             for other, cost in tests:
                 if cost <= _DEAREST_EXCEPTION:
                     worth = Worth(cost + costs.EXCEPTION, 1)
@@ -132,7 +175,8 @@ class Clues:
         for mark in traits.marks(node):
             if not (isinstance(mark, Attribute) and mark.value in self._data):
                 worth = costs.of_mark(mark, self.field, self._is_confirmed(level, mark))
-                yield from self._clues(level, mark, worth, "mark")
+                is_data = self.frame is not None and not costs.names(mark)
+                yield from self._clues(level, mark, worth.plus(1.0 * is_data), "mark")
 
     def _labels(self, level: int, node: Node) -> Iterator[Clue]:
         labels = [*traits.labels_beside(node, self._page), *traits.column_headers(node, self._page)]
@@ -171,7 +215,10 @@ class Clues:
             position = Position(rank * direction)
             worth = costs.of_position(position.number)
             yield from self._clues(level, position, worth, "position")
-            for mark_worth, mark in sorted(marks, key=lambda pair: pair[0])[:2] if level else ():
+            is_record = self.record is not None and level == self.record[0]
+            for mark_worth, mark in sorted(marks, key=lambda pair: pair[0])[
+                : 2 * (level > 0 and not is_record)
+            ]:
                 holders = forest.below(forest.holders(parent.tag, mark), 1) & forest.holders(
                     node.tag, position
                 )

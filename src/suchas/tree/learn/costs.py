@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from suchas.tree.conditions import Attribute, Class
 from suchas.tree.learn.traits import COLONS, Label
+from suchas.tree.nodes import Node, is_element
 from suchas.tree.query import Only
 from suchas.tree.syntax import local_name
 
@@ -169,3 +170,20 @@ def _for_field(worth: Worth, text: str, field: str) -> Worth:
     """People name a field as the page does, so a test that repeats the name is likely the meant one."""
     echo = echoes(text, field) ** 0.5
     return Worth(worth.cost - echo * min(0.5, worth.cost * 0.6), worth.leak * (1 - 0.7 * echo))
+
+
+def names(mark: object) -> bool:
+    """Whether it says what a node is, where an address or a state says which one."""
+    if isinstance(mark, Attribute):
+        return _CONTENT.fullmatch(local_name(mark.name)) is None
+    return isinstance(mark, Class)
+
+
+def role(node: Node) -> str:
+    """An element's first class says what it is; the others, and its id, say which one it is."""
+    return _role(node.attributes.get("class") or "") if is_element(node) else ""
+
+
+@lru_cache(maxsize=4096)
+def _role(classes: str) -> str:
+    return next((word for word in classes.split() if not _STATE.fullmatch(word.lower())), "")

@@ -7,10 +7,13 @@ from itertools import accumulate, pairwise
 
 from suchas.tree.conditions import After, Before, Column, Condition, Contains, Not, Position, Related, Starts
 from suchas.tree.index import PageIndex, Place, index_of
-from suchas.tree.nodes import TEXT, Node
+from suchas.tree.nodes import LINE, TEXT, Node
 from suchas.tree.page import Page, remembered
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query, Step
+
+ITSELF = "-itself"
+"""In place of an attribute's name: the node is wanted as a record, and may be blank."""
 
 
 def bits(numbers: Iterable[int]) -> int:
@@ -93,6 +96,52 @@ class Forest:
             path.append(parent)
         return path
 
+    @cached_property
+    def ends(self) -> list[int]:
+        """For each node, the number after those of all that it holds."""
+        ends = list(range(1, len(self.parents) + 1))
+        for number in reversed(range(len(ends))):
+            if (parent := self.parents[number]) >= 0 and ends[parent] == parent + 1:
+                ends[parent] = ends[number]
+        return ends
+
+    def around(self, numbers: Sequence[int]) -> int:
+        """The smallest node that is or holds each of these, which are of one page."""
+        number, last = min(numbers), max(numbers)
+        while self.ends[number] <= last:
+            number = self.parents[number]
+        return number
+
+    def above(self, number: int, depth: int) -> int:
+        """The node or its ancestor at that depth."""
+        for _ in range(self.depths[number] - depth):
+            number = self.parents[number]
+        return number
+
+    def tag_path(self, number: int) -> int:
+        """The same for nodes that have the same tags from the root down."""
+        return self._tag_paths[number]
+
+    @cached_property
+    def _tag_paths(self) -> list[int]:
+        known: dict[tuple[int, str], int] = {}
+        paths: list[int] = []
+        for parent, tag in zip(self.parents, self.tags, strict=True):
+            paths.append(known.setdefault((paths[parent] if parent >= 0 else -1, tag), len(known)))
+        return paths
+
+    def is_only_text(self, number: int) -> bool:
+        """An element's only text says no more than the element."""
+        index, number = self.index_of(number)
+        return index.tags[number] == TEXT and index.span(number) == index.span(index.parents[number])
+
+    def text(self, number: int, attribute: str | None) -> str:
+        """The node's value, without white space."""
+        if attribute not in (None, LINE):
+            return squeeze(self.nodes[number].attributes.get(attribute) or "")
+        index, number = self.index_of(number)
+        return index.squeezed[index.starts[number] : index.ends[number]]
+
     def select(self, query: Query) -> int:
         """What the engine's `Selector` would select on all pages."""
         nodes = self.everything
@@ -153,6 +202,8 @@ class Forest:
 
     def filled(self, tag: str | None, attribute: str | None) -> int:
         """Among the nodes with the tag, those whose text or attribute is not blank."""
+        if attribute in (ITSELF, LINE):
+            return self.everything
         key = (tag, attribute) if attribute else (None, None)
         if key not in self._filled:
             if attribute is None:

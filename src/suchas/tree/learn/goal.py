@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from suchas.labels import Value
-from suchas.tree.learn.clues import Seed
+from suchas.tree.learn.clues import Frame, Seed
 from suchas.tree.learn.forest import Forest, bits
+from suchas.tree.learn.slots import Slots
 
 _MOST_AMBIGUOUS = 150
 
@@ -57,6 +58,7 @@ class Task:
     is_single: bool
     unplaced: Counter[int]
     """By page, how many values have no place."""
+    frame: Frame | None = None
 
 
 class Goal:
@@ -102,6 +104,11 @@ class Goal:
         self.likely = 0
         """On pages that are labelled in part, the nodes that are presumably wanted too."""
         self.unlikely = 0
+        self._odd = 0
+        self._repeat = 0.0
+        self._slots: Slots | None = None
+        self._outside = 0
+        self._taken = taken
         self._task = task
         self._free = candidates & ~taken
         self._hits: dict[int, int] = {}
@@ -111,6 +118,13 @@ class Goal:
         self.likely = likely
         pages = sum(page for page in self._pages if page & likely & self.wanted)
         self.unlikely = self._free & pages & ~likely & ~self.wanted
+
+    def expect(self, odd: int, repeat: float) -> None:
+        """In the frame's further records, one node each is expected: best not an `odd` one."""
+        assert self._task.frame is not None
+        self._slots = self._task.frame.slots
+        self._odd, self._repeat = odd & ~self.wanted, repeat
+        self._outside = self._task.partial & ~self._slots.inside & ~self.wanted
 
     def hits(self, nodes: int) -> int:
         nodes &= self.wanted
@@ -127,6 +141,8 @@ class Goal:
         cost = self.weights.branch + self.weights.missed * missed / self.total if missed > 0 else 0.0
         if lost := self.likely & ~nodes:
             cost += 1 + 10 * lost.bit_count() / self.likely.bit_count()
+        if self._slots and (gaps := len(self._slots) - self._slots.filled(nodes & ~self._odd | self._taken)):
+            cost += 1 + 6 * gaps / len(self._slots)
         return cost
 
     def excess(self, nodes: int) -> float:
@@ -140,6 +156,13 @@ class Goal:
             cost += _UNWANTED * (nodes & self.unwanted).bit_count()
         if strays := (nodes & self.unlikely).bit_count():
             cost += 1 + 12 * strays / (strays + self.likely.bit_count())
+        if slots := self._slots:
+            if strays := (nodes & self._outside).bit_count():
+                cost += 2 + 12 * strays / (strays + len(slots))
+            if odd := (nodes & self._odd).bit_count():
+                cost += 0.3 + 4 * odd / (odd + len(slots))
+            if self._repeat and (repeats := slots.repeats(nodes & ~self._complete)):
+                cost += self._repeat * (1 + repeats / (repeats + len(slots)))
         return cost
 
     def faults(self, nodes: int) -> float:

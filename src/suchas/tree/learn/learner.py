@@ -1,20 +1,25 @@
 """The default method for HTML and XML: from a field's labels to its rule, its rivals and its doubts."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
 
 from msgspec.structs import replace
 
-from suchas.comparison import compare
+from suchas.comparison import compare, compare_rows
 from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
+from suchas.records.rows import texts_of
 from suchas.run import Run
 from suchas.training import Learned, Solution, TrainingSet
+from suchas.tree.engine import TreeEngine
 from suchas.tree.learn.alternatives import Fit, fit
 from suchas.tree.learn.forest import forest_of
 from suchas.tree.learn.goal import Task
 from suchas.tree.learn.lookalikes import left_out_by_position
 from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
+from suchas.tree.learn.records import in_records
 from suchas.tree.learn.rivals import rivals_of
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import Page
@@ -34,12 +39,29 @@ def learn(training: TrainingSet[Page], run: Run) -> Solution:
     everything = [labelled for by_page in labels.values() for labelled in by_page]
     forest = forest_of(list(dict.fromkeys(labelled.document for labelled in everything)))
     data = frozenset(value.text for labelled in everything for value in labelled.wanted)
-    by_field = [Tasks(forest, field, by_page, data) for field, by_page in labels.items()]
-    learned = {}
-    for done, tasks in enumerate(by_field):
-        run.on_progress(f"Learning {tasks.field}", done, len(labels))
-        learned[tasks.field] = _learn_field(tasks, run)
-    return in_one_region(training, learned)
+    done = count()
+
+    def learn_field(tasks: Tasks) -> Learned[QueryRule]:
+        run.on_progress(f"Learning {tasks.field}", min(next(done), len(labels) - 1), len(labels))
+        return _learn_field(tasks, run)
+
+    # JSON's rows follow from its paths.
+    by_field = training.by_field or training.format == "json"
+    framed = None if by_field else in_records(training, forest, data, learn_field, run)
+    if framed and not _missed_rows(training, framed):
+        return framed
+    learned = {field: learn_field(Tasks(forest, field, by_page, data)) for field, by_page in labels.items()}
+    solutions = filter(None, (framed, in_one_region(training, learned)))
+    return min(solutions, key=partial(_missed_rows, training))
+
+
+def _missed_rows(training: TrainingSet[Page], solution: Solution) -> int:
+    engine = TreeEngine(training.format, solution.rule)
+    return sum(
+        compare_rows(example.records, map(texts_of, engine.rows(example.index.region)), partial=True).missed
+        for example in training.examples
+        if example.records
+    )
 
 
 def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
@@ -93,7 +115,7 @@ def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
 
 
 def _doubts(task: Task, found: Fit) -> Iterator[str]:
-    if task.partial or not found.branches:
+    if task.partial or task.frame or not found.branches:
         return
     count = left_out_by_position(found.queries, found.branches[0].clues, found.branches[0].search.goal)
     if count == 1:

@@ -7,7 +7,7 @@ from math import log2
 from suchas.tree.index import PageIndex
 from suchas.tree.learn import costs
 from suchas.tree.learn.clues import Seed
-from suchas.tree.learn.forest import Forest
+from suchas.tree.learn.forest import ITSELF, Forest
 from suchas.tree.learn.goal import Sought, Task
 from suchas.tree.nodes import BLOCKS, TEXT, UNSHOWN
 from suchas.tree.surroundings import rank
@@ -34,15 +34,10 @@ def seeds_by_value(task: Task, taken: Mapping[str | None, int]) -> Iterator[list
     for value in islice(in_turns, _MOST_VALUES):
         seeds: dict[Hashable, Seed] = {}
         for seed in value.places[:_MOST_PLACES]:
-            if not (taken.get(seed.attribute, 0) >> seed.number & 1 or _is_only_text(forest, seed)):
+            is_idle = seed.attribute is None and forest.is_only_text(seed.number)
+            if not (is_idle or taken.get(seed.attribute, 0) >> seed.number & 1):
                 seeds.setdefault(seed if task.is_single else _kind_of(forest, seed), seed)
         yield sorted(seeds.values(), key=lambda seed: cost_of_seed(task, seed))[:_MOST_SEEDS]
-
-
-def _is_only_text(forest: Forest, seed: Seed) -> bool:
-    """An element's only text says no more than the element."""
-    index, number = forest.index_of(seed.number)
-    return index.tags[number] == TEXT and index.span(number) == index.span(index.parents[number])
 
 
 def _kind_of(forest: Forest, seed: Seed) -> Hashable:
@@ -57,6 +52,8 @@ def _kind_of(forest: Forest, seed: Seed) -> Hashable:
 
 def cost_of_seed(task: Task, seed: Seed) -> float:
     index, number = task.forest.index_of(seed.number)
+    if seed.attribute == ITSELF:
+        return 0.0
     if seed.attribute is not None:
         return costs.of_attribute(seed.attribute, task.forest.is_html, task.field)
     cost = _COST_OF_TEXT_NODE if index.tags[number] == TEXT else _cost_of_wrapping(index, number)

@@ -1,14 +1,16 @@
 """A field's labels as places in the forest: whole nodes, nodes that hold the values, or scripts that do."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from suchas.labels import Labelled, Value
 from suchas.tree.index import PageIndex, Place
-from suchas.tree.learn.clues import Seed
+from suchas.tree.learn.clues import Frame, Seed
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Sought, Task
+from suchas.tree.learn.slots import Span
 from suchas.tree.page import Page
 
 _LONG_LIST = 300
@@ -17,11 +19,19 @@ _REACH = 2000
 
 
 class Tasks:
-    """`data` is the text of all fields' values."""
+    """`data` is the text of all fields' values. `homes` are the records of each value, by its page."""
 
     def __init__(
-        self, forest: Forest, field: str, labels: Sequence[Labelled[Page]], data: frozenset[str]
+        self,
+        forest: Forest,
+        field: str,
+        labels: Sequence[Labelled[Page]],
+        data: frozenset[str],
+        frame: Frame | None = None,
+        homes: Mapping[tuple[int, Value], Sequence[Span]] | None = None,
     ) -> None:
+        self._frame = frame
+        self._homes = homes or {}
         self.field = field
         self.labels = labels
         self._forest = forest
@@ -56,7 +66,7 @@ class Tasks:
             index, offset = forest.indexes[page], forest.offsets[page]
             wanted: set[tuple[int, str | None]] = set()
             for value, listed in Counter(labelled.wanted).items():
-                seeds = find(index, value, listed)
+                seeds = _within(find(index, value, listed), self._homes.get((page, value)), offset)
                 wanted.update(seed[:2] for seed in seeds)
                 unplaced[page] += 0 if seeds else listed
                 count = min(listed, _occurrences(index, seeds)) or listed
@@ -71,8 +81,20 @@ class Tasks:
                 partial |= forest.pages[page]
             else:
                 complete |= forest.pages[page]
-        is_single = all(len(labelled.wanted) <= 1 for labelled in self.labels)
-        return Task(forest, self.field, sought, unwanted, complete, partial, self._data, is_single, unplaced)
+        frame = self._frame
+        is_single = frame is None and all(len(labelled.wanted) <= 1 for labelled in self.labels)
+        # A labelled record is labelled in full.
+        complete |= frame.given & partial if frame else 0
+        return Task(
+            forest, self.field, sought, unwanted, complete, partial, self._data, is_single, unplaced, frame
+        )
+
+
+def _within(seeds: list[Seed], homes: Sequence[Span] | None, offset: int) -> list[Seed]:
+    if homes is None:
+        return seeds
+    edges = [edge for home in sorted(homes) for edge in home]
+    return [seed for seed in seeds if bisect_right(edges, seed.number + offset) % 2]
 
 
 def _moved(seeds: Sequence[Seed], offset: int) -> list[Seed]:

@@ -1,0 +1,90 @@
+"""The nodes that are to other records what a labelled value's node is to its own."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+
+from suchas.tree.conditions import After, Class, Column, Starts
+from suchas.tree.learn import costs
+from suchas.tree.learn.clues import Clue, Clues
+from suchas.tree.learn.forest import Forest, bits, members
+from suchas.tree.learn.goal import Goal
+
+SOUND = 1.9
+"""A mark or a label that costs less is taken to belong to the template."""
+
+_MOST_GIVEN = 30
+_READ = 80
+_FURTHEST_SHARE = 0.3
+_FURTHEST_LENGTH = 6
+
+
+def same_tags(clues: Clues, top: int) -> int:
+    """The nodes that have the seed's tags up to that level."""
+    nodes = clues.candidates
+    for level, tag in enumerate(clues.tags[1 : top + 1], 1):
+        nodes &= clues.forest.below(clues.forest.holders(tag), level)
+    return nodes
+
+
+def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int) -> int:
+    """Those that are marked and labelled as the `given` are, and differ like them from the nodes `beside`."""
+    for clue in sorted(clues, key=lambda clue: clue.cost):
+        narrower = nodes & clue.nodes
+        if narrower == nodes or given & nodes & ~narrower:
+            continue
+        is_general = narrower & ~given or not nodes & ~given & ~beside
+        if is_general and (nodes & beside & ~narrower or _is_template(clue, narrower, nodes)):
+            nodes = narrower
+    return nodes
+
+
+def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:
+    if clue.cost >= SOUND:
+        return False
+    if isinstance(clue.condition, After | Starts):
+        return clue.evidence == "label" and narrower.bit_count() > 2
+    return isinstance(clue.condition, Column) or (clue.evidence == "mark" and costs.names(clue.condition))
+
+
+def odd_ones(clues: Clues, goal: Goal) -> int:
+    """The nodes in the frame that read unlike the labelled values, or have other names or labels."""
+    assert clues.frame is not None
+    forest, slots = clues.forest, clues.frame.slots
+    nodes = clues.candidates & slots.inside
+    given = nodes & goal.wanted
+    usual = alike(forest, nodes, given, clues.seed.attribute)
+    for clue in clues.all:
+        if clue.cost >= SOUND or given & ~clue.nodes:
+            continue
+        tag = clues.tags[clue.level]
+        if isinstance(clue.condition, Class) and clue.level < (clues.record or (2,))[0]:
+            node = forest.nodes[clues.path[clue.level]]
+            if costs.role(node) == clue.condition.word:
+                usual &= clue.nodes
+        elif isinstance(clue.condition, After | Starts) and clue.evidence == "label":
+            is_label = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)
+            usual &= clue.nodes if is_label else -1
+    return nodes & ~usual
+
+
+def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:
+    """Those of the nodes whose texts have about the length and the share of digits of a `given` one."""
+    looks = {_look(forest.text(number, attribute)) for number in islice(members(given), _MOST_GIVEN)}
+    has_digits = all(share for share, _ in looks)
+
+    def is_alike(share: float, length: int) -> bool:
+        return (share > 0 or not has_digits) and any(
+            abs(share - other) <= _FURTHEST_SHARE + other / 4
+            and length <= _FURTHEST_LENGTH * size
+            and size <= 2 * _FURTHEST_LENGTH * length
+            for other, size in looks
+        )
+
+    verdicts = lru_cache(None)(is_alike)
+    return bits(number for number in members(nodes) if verdicts(*_look(forest.text(number, attribute))))
+
+
+def _look(text: str) -> tuple[float, int]:
+    opening = text[:_READ]
+    return sum(map(str.isdigit, opening)) / max(len(opening), 1), len(text)

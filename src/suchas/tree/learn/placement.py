@@ -1,0 +1,130 @@
+"""Placing the values of each labelled row together, which settles which of several equal texts was meant."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import log2
+from typing import NamedTuple
+
+from suchas.labels import Value
+from suchas.tree.index import Place
+from suchas.tree.learn.clues import Seed
+from suchas.tree.learn.forest import Forest
+
+# In the units of the distance between two values, which is the log2 of the nodes in the element around both.
+_PART, _ATTRIBUTE, _OTHER_LIST = 4.0, 2.0, 3.0
+_FEW_ROWS = 12
+_MOST_TRIES = 30
+
+
+class Row(NamedTuple):
+    """A labelled record, and where its values stand. `inner` are the nodes of the records that it holds."""
+
+    values: Mapping[str, Value]
+    places: Mapping[str, Seed]
+    inner: tuple[int, ...] = ()
+
+    def numbers(self, fields: Sequence[str]) -> list[int]:
+        return [self.places[field].number for field in fields if field in self.places]
+
+
+def placed(forest: Forest, page: int, records: Sequence[Mapping[str, Value]]) -> list[Row]:
+    """The tightest placement of each record, in time linear in their number."""
+    return _Placer(forest, page, records).rows()
+
+
+class _Placer:
+    def __init__(self, forest: Forest, page: int, records: Sequence[Mapping[str, Value]]) -> None:
+        self._forest = forest
+        self._page = page
+        self._listed = Counter(pair for record in records for pair in record.items())
+        self._is_long = len(records) > _FEW_ROWS
+        # A field at a time, since the index looks for a part from where it found the last.
+        self._places = {pair: self._find(*pair) for pair in sorted(self._listed, key=lambda pair: pair[0])}
+        self._records = [{f: v for f, v in record.items() if self._places[f, v]} for record in records]
+        self._used: set[tuple[str, int]] = set()
+        crowds: defaultdict[str, float] = defaultdict(float)
+        for (field, _), places in self._places.items():
+            crowds[field] += 1 + 1 / max(len(places), 1) / len(records)
+        self._keys = sorted(crowds, key=lambda field: -crowds[field])
+        """The fields, from that which tells the records apart best."""
+
+    def rows(self) -> list[Row]:
+        records = list(filter(None, self._records))
+        path = self._commonest_path(records[:_FEW_ROWS])
+        rows = []
+        last = 0
+        for record in records:
+            _, key, places = min(
+                (
+                    (cost + _OTHER_LIST * (self._forest.tag_path(key) != path), key, places)
+                    for cost, key, places in self._placements(record, last)
+                ),
+                key=lambda placement: (placement[0], placement[1] < last),
+            )
+            self._used.update((field, seed.number) for field, seed in places.items())
+            rows.append(Row(record, places))
+            last = key
+        return rows
+
+    def _commonest_path(self, records: Sequence[Mapping[str, Value]]) -> int | None:
+        """A record may stand twice, as in a box of news. The list meant has all of them, and is long."""
+        gains: defaultdict[int, float] = defaultdict(float)
+        for record in records:
+            placements = sorted(self._placements(record, 0), key=lambda placement: -placement[0])
+            costs = {self._forest.tag_path(key): cost for cost, key, _ in placements}
+            for path, cost in costs.items():
+                gains[path] += max(_OTHER_LIST + placements[-1][0] - cost, 0)
+        lengths = Counter(map(self._forest.tag_path, range(*self._forest.offsets[self._page :][:2])))
+        return max(gains, key=lambda path: gains[path] + log2(lengths[path]) / 2, default=None)
+
+    def _placements(
+        self, record: Mapping[str, Value], last: int
+    ) -> Iterator[tuple[float, int, dict[str, Seed]]]:
+        """One around each place of the record's rarest value, from the last record on."""
+        field = next(field for field in self._keys if field in record)
+        seeds = self._places[field, record[field]]
+        first = bisect_left(seeds, (last,))
+        tries = [seeds[(first + turn) % len(seeds)] for turn in range(min(len(seeds), _MOST_TRIES))]
+        for key in [seed for seed in tries if (field, seed.number) not in self._used] or tries:
+            nearest = {name: self._nearest(name, value, key.number) for name, value in record.items()}
+            nearest[field] = _cost_of(key), key
+            places = {name: seed for name, (_, seed) in nearest.items()}
+            yield sum(cost for cost, _ in nearest.values()), key.number, places
+
+    def _nearest(self, field: str, value: Value, key: int) -> tuple[float, Seed]:
+        forest, seeds = self._forest, self._places[field, value]
+        middle = bisect_left(seeds, (key,))
+        near = seeds[max(middle - 3, 0) : middle + 4]
+        arounds = (forest.around([key, seed.number]) for seed in near)
+        costs = [log2(forest.ends[n] - n) + _cost_of(seed) for n, seed in zip(arounds, near, strict=True)]
+        return min(
+            zip(costs, near, strict=True), key=lambda pair: (pair[0], (field, pair[1].number) in self._used)
+        )
+
+    def _find(self, field: str, value: Value) -> list[Seed]:
+        """The innermost nodes that are the value or hold it, in document order."""
+        index, offset = self._forest.indexes[self._page], self._forest.offsets[self._page]
+        seeds = {self._own(place): "" for place in index.whole(value)}
+        if not (seeds and self._is_long):
+            for place in index.parts(value, self._listed[field, value], self._is_long):
+                seeds.setdefault(self._own(place), index.text(place))
+        wrappers = {(index.parents[number], None) for number, attribute in seeds if attribute is None}
+        found = [
+            Seed(number + offset, attribute, *_sides(text, value.text))
+            for (number, attribute), text in seeds.items()
+            if (number, attribute) not in wrappers
+        ]
+        return sorted(found, key=lambda seed: seed.number)
+
+    def _own(self, place: Place) -> tuple[int, str | None]:
+        number = place.number
+        return number - self._forest.is_only_text(number + self._forest.offsets[self._page]), place.attribute
+
+
+def _sides(text: str, value: str) -> tuple[str, ...]:
+    return text.partition(value)[::2]
+
+
+def _cost_of(seed: Seed) -> float:
+    return _PART * seed.is_part + _ATTRIBUTE * (1 + seed.is_part) * (seed.attribute is not None)

@@ -1,0 +1,144 @@
+"""Learning the records first, and then each field within its record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from suchas.labels import Value
+from suchas.records.layout import Layout
+from suchas.records.rule import RecordRule
+from suchas.run import Run
+from suchas.training import Learned, ResolvedExample, Solution, TrainingSet
+from suchas.tree.learn.alternatives import fit
+from suchas.tree.learn.clues import Frame, Seed
+from suchas.tree.learn.forest import ITSELF, Forest, bits, lowest, members
+from suchas.tree.learn.goal import Sought, Task
+from suchas.tree.learn.listings import Lister, Listing
+from suchas.tree.learn.outline import outline
+from suchas.tree.learn.placement import placed
+from suchas.tree.learn.slots import Slots, Span
+from suchas.tree.learn.tasks import Tasks
+from suchas.tree.page import Page
+from suchas.tree.query import Query
+from suchas.tree.rule import QueryRule, RegionRule
+
+LearnField = Callable[[Tasks], Learned[QueryRule]]
+
+_SURE = 0.7
+_NEAR = 3
+_WHOLE_PAGE = 100
+
+
+def in_records(
+    training: TrainingSet[Page], forest: Forest, data: frozenset[str], learn_field: LearnField, run: Run
+) -> Solution | None:
+    """None, unless the examples' rows stand in a list."""
+    pages = {index.page: number for number, index in enumerate(forest.indexes)}
+    rows = []
+    partial = 0
+    for example in training.examples:
+        if records := _records_of(example):
+            rows += placed(forest, page := pages[example.index.document], records)
+            partial |= forest.pages[page] if example.is_partial else 0
+    fields = list(dict.fromkeys(field for row in rows for field in row.places))
+    if len(fields) < 2 or (not partial and all(len(_records_of(one)) < 2 for one in training.examples)):
+        return None
+    listings = outline(forest, Lister(forest, data, partial), fields, rows)
+    if not any(len(listing.openers) > len(pages) for listing in _all(listings)):
+        return None
+    learner = _Learner(training, forest, data, learn_field, run)
+    children = tuple(map(learner.rule_of, listings))
+    own = {name: learner.field(name).rule for name in training.labels if name not in learner.learned}
+    rule = RecordRule(fields=own, children=children) if own or children[1:] else children[0]
+    return Solution(rule, {name: learner.learned[name] for name in training.labels})
+
+
+def _records_of(example: ResolvedExample[Page]) -> list[dict[str, Value]]:
+    return [{field: value for field, value in record.items() if value} for record in example.records]
+
+
+def _all(listings: Sequence[Listing]) -> Iterator[Listing]:
+    for listing in listings:
+        yield listing
+        yield from _all(listing.children)
+
+
+class _Learner:
+    def __init__(
+        self, training: TrainingSet[Page], forest: Forest, data: frozenset[str], learn: LearnField, run: Run
+    ) -> None:
+        self._labels = training.labels
+        self._forest = forest
+        self._data = data
+        self._learn = learn
+        self._run = run
+        self.learned: dict[str, Learned[QueryRule]] = {}
+
+    def field(
+        self,
+        name: str,
+        frame: Frame | None = None,
+        homes: Mapping[tuple[int, Value], Sequence[Span]] | None = None,
+    ) -> Learned[QueryRule]:
+        self.learned[name] = self._learn(
+            Tasks(self._forest, name, self._labels[name], self._data, frame, homes)
+        )
+        return self.learned[name]
+
+    def rule_of(self, listing: Listing) -> RecordRule[Any, Any]:
+        forest = self._forest
+        children = tuple(map(self.rule_of, listing.children))
+        queries = () if listing.is_run else self._queries(listing)
+        given = Slots(listing.homes).inside
+        frame = Frame(listing.slots, queries, given)
+        fields = {}
+        lists = []
+        for name in listing.fields:
+            homes: defaultdict[tuple[int, Value], list[Span]] = defaultdict(list)
+            for row, home in zip(listing.rows, listing.homes, strict=True):
+                if name in row.places:
+                    homes[forest.page_number(home[0]), row.values[name]].append(home)
+            fields[name] = self.field(name, frame, homes).rule
+            wanted = sum(len(labelled.wanted) for labelled in self._labels[name])
+            if wanted > len(listing.rows) and Slots(listing.homes).repeats(self._selected(fields[name])):
+                lists.append(name)
+        region = (
+            RegionRule(tuple(Query(query.steps) for query in queries))
+            if queries
+            else self._opened_by_field(listing, fields)
+        )
+        layout = Layout(tuple(listing.fields), roles=dict.fromkeys(lists, "list"))
+        return RecordRule(region, fields, children, layout)
+
+    def _selected(self, rule: QueryRule) -> int:
+        return bits(number for query in rule.queries for number in members(self._forest.select(query)))
+
+    def _queries(self, listing: Listing) -> tuple[Query, ...]:
+        """For the records' elements. Those that may or may not be records count neither way."""
+        forest, chances = self._forest, listing.chances
+        sure = [opener for opener in listing.openers if chances[opener] >= _SURE]
+        sought = [Sought("", 1, 1, [Seed(opener, ITSELF)]) for opener in sure]
+        wrong = listing.strays & ~bits(opener for opener, chance in chances.items() if chance > 1 - _SURE)
+        # An element between a record and its value would take the value for a record of its own.
+        for row, (opener, _) in zip(listing.rows[:20], listing.homes, strict=False):
+            wrong |= bits(n for at in row.numbers(listing.fields) for n in forest.path(at) if n > opener)
+        task = Task(forest, "", sought, [], wrong | bits(sure), 0, self._data, False, Counter())
+        return fit(task, self._run).queries
+
+    def _opened_by_field(self, listing: Listing, fields: Mapping[str, QueryRule]) -> RegionRule | None:
+        """A run begins at the node of its first field."""
+        forest = self._forest
+        start, end = listing.homes[0]
+        home = (1 << end) - (1 << start)
+        firsts = {
+            name: lowest(nodes) for name, rule in fields.items() if (nodes := self._selected(rule) & home)
+        }
+        if not firsts:
+            return None
+        first = min(firsts, key=firsts.__getitem__)
+        reach = forest.depths[firsts[first]] - forest.depths[start] + 1
+        is_of_page = listing.children and reach > _NEAR and len(listing.openers) <= len(forest.pages)
+        queries = tuple(replace(query, attribute=None) for query in fields[first].queries)
+        return RegionRule(queries, _WHOLE_PAGE if is_of_page else reach)
