@@ -11,8 +11,9 @@ import click
 
 from benchmarks.suites import Record, Sample, Task, measured, rows_by_document, summary
 
-_WORDS = """amber birch cedar delta ember fjord gable harbour inlet juniper kestrel lantern meadow north orchard
-pebble quarry river saddle timber upland valley willow yarrow zephyr anchor bramble copper drift""".split()  # noqa: SIM905
+_WORDS = """amber birch cedar delta ember fjord gable harbour inlet juniper kestrel lantern meadow north
+orchard pebble quarry river saddle timber upland valley willow yarrow zephyr anchor bramble copper
+drift""".split()  # noqa: SIM905
 _PEOPLE = ("Ada", "Ben", "Cleo", "Dev", "Elin", "Femi"), ("Reed", "Hale", "Orr", "Lund", "Vey", "Okafor")
 _MONTHS = "January February March April May June July August September October".split()  # noqa: SIM905
 _UTILITIES = "mt-2 mb-1 px-3 text-sm font-bold d-flex col-4 text-muted".split()  # noqa: SIM905
