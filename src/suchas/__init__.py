@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from suchas.autofill.frames import fill as fill
     from suchas.cross_validation import cross_validate as cross_validate
     from suchas.errors import SuchasError as SuchasError
     from suchas.evaluation import evaluate as evaluate
@@ -26,6 +27,7 @@ _HOMES = {
     "Unreadable": "matches",
     "cross_validate": "cross_validation",
     "evaluate": "evaluation",
+    "fill": "autofill.frames",
     "learn": "learner",
     "load": "extractor",
     "read_examples": "examples.readers",

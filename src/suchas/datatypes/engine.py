@@ -103,15 +103,12 @@ class Conversion:
 
     def columns(self, found: Mapping[str, Sequence[Sequence[str]]]) -> Columns:
         """`found[field][n]` holds the texts in document n."""
-        columns: Columns = {}
-        for field in self._typed.fields:
-            if field in self._typed.flags:
-                columns[field] = self.flagged(field)
-            else:
-                columns[field] = (
-                    self._column(field, found[field]) if field in self._typed.types else found[field]
-                )
-        return columns
+        return {field: self.column(field, found.get(field, ())) for field in self._typed.fields}
+
+    def column(self, field: str, found: Sequence[Sequence[str]]) -> Sequence[Sequence[Any]]:
+        if field in self._typed.flags:
+            return self.flagged(field)
+        return self._column(field, found) if field in self._typed.types else found
 
     def records(self, found: Sequence[Sequence[Mapping[str, Any]]]) -> list[list[Record]]:
         """Where the rule has a flag, every document has a row."""

@@ -1,5 +1,7 @@
 """Flags: yes for a document in which a regex is found, and no for any other."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from suchas.regex.rule import RegexRule
@@ -7,10 +9,11 @@ from suchas.regex.rule import RegexRule
 ANSWERS = ("no", "yes")
 """A flag as text, by its truth value."""
 
-_LABELS = {
-    **dict.fromkeys(["true", "yes", "y", "1", "ja", "oui", "sí", "wahr", "vrai"], True),
-    **dict.fromkeys(["false", "no", "n", "0", "nein", "non", "falsch", "faux"], False),
-}
+_WORDS = (
+    *(("false", "true"), ("no", "yes"), ("n", "y"), ("0", "1"), ("nein", "ja"), ("non", "oui")),
+    *(("no", "sí"), ("falsch", "wahr"), ("faux", "vrai")),
+)
+_LABELS = {word: bool(answer) for pair in _WORDS for answer, word in enumerate(pair)}
 
 
 class Flag(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="flag", tag_field="type"):
@@ -23,3 +26,10 @@ class Flag(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="flag", 
 def answer_of(label: str) -> bool | None:
     """None for a label that is neither yes nor no."""
     return _LABELS.get(label.strip().casefold())
+
+
+def words_like(labels: Sequence[str]) -> Sequence[str]:
+    """No and yes, in the words and the case of the labels."""
+    pair = max(_WORDS, key=lambda pair: sum(label.casefold() in pair for label in labels))
+    case = str.upper if labels[0].isupper() else str.title if labels[0].istitle() else str.lower
+    return list(map(case, pair))

@@ -8,6 +8,7 @@ from pathlib import Path
 from suchas.errors import SuchasError, at, unknown_name
 from suchas.examples.example import Example
 from suchas.io.documents import size_of
+from suchas.io.frames import frame_of
 
 MAX_EXAMPLES = 100_000
 MAX_TOTAL_SIZE = 128 * 2**20
@@ -30,6 +31,10 @@ def named(examples: Iterable[Example]) -> list[Example]:
         raise SuchasError(
             f"Examples are not given by a file's name. Pass read_examples({str(examples)!r:.80})."
         )
+    if frame := frame_of(examples):
+        from suchas.examples.readers.frames import read_frame
+
+        examples = read_frame(frame)
     examples = list(examples) if isinstance(examples, Iterable) else [examples]
     if not examples:
         raise SuchasError("There are no examples. Give at least one document, with the values that you want.")

@@ -126,7 +126,7 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
     """Replace the field's labels in the sheets. Its type is as `asked`, or else as the labels ask."""
     hinted = next((sheet.example.types[field] for sheet in sheets if field in sheet.example.types), None)
     labels = [(sheet, value) for sheet in sheets for value in sheet.labels(field)]
-    if (asked or hinted) == "flag" or (not (asked or hinted) and _are_answers(labels)):
+    if (asked or hinted) == "flag" or (not asked and hinted in (None, "number") and _are_answers(labels)):
         _take_answers(sheets, field)
         return "flag"
     kinds = {

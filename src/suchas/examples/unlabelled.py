@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from suchas.errors import SuchasError
 from suchas.formats import TEXT, format_by_suffix, format_of
@@ -20,9 +20,13 @@ from suchas.io.documents import (
     size_of,
     source_of,
 )
+from suchas.io.frames import Frame, frame_of
 from suchas.training import Unlabelled
 
+Item = TypeVar("Item")
+
 _MOST_DOCUMENTS = 2000
+_MOST_ROWS_READ = 20_000
 _MOST_COST = 4 * 2**20
 _MOST_READ_FROM_AN_ITERATOR = 100_000
 _MOST_HELD_FROM_AN_ITERATOR = 64 * 2**20
@@ -33,6 +37,8 @@ def sample_of(documents: Iterable[Document | Unlabelled] | None) -> list[Unlabel
     """In their order, from all over a list, or from the front of an iterator."""
     if documents is None:
         return []
+    if frame := frame_of(documents):
+        documents = _rows_of(frame)
     if is_document(documents):
         raise SuchasError("`documents` takes a list or iterator of documents. Put a single one in a list.")
     if not isinstance(documents, Sequence):
@@ -48,6 +54,18 @@ def sample_of(documents: Iterable[Document | Unlabelled] | None) -> list[Unlabel
         if cost >= _MOST_COST:
             break
     return [sample[number] for number in sorted(sample)]
+
+
+def spread(items: Sequence[Item], most: int = _MOST_DOCUMENTS) -> list[Item]:
+    """Some from all over, in their order."""
+    return [items[n] for n in sorted(Random(0).sample(range(len(items)), min(len(items), most)))]
+
+
+def _rows_of(frame: Frame) -> list[Unlabelled]:
+    numbers = spread(range(len(frame.native)), _MOST_ROWS_READ)
+    texts = frame.rows(numbers).cells(frame.place_of_documents()) if numbers else []
+    filled = [(number, text) for number, text in zip(numbers, texts, strict=True) if is_document(text)]
+    return [Unlabelled(frame.row_name(number), document_of(text)) for number, text in spread(filled)]
 
 
 def _front(documents: Iterable[Any]) -> Iterator[Any]:

@@ -16,11 +16,13 @@ def csv_rows(rows: Rows) -> bytes:
 
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
-    """An apostrophe in front makes a spreadsheet take a cell as text."""
-    text = StringIO()
-    is_formula, is_number = _FORMULA.match, _SIGNED_NUMBER.fullmatch
+    text, is_formula = StringIO(), _FORMULA.match
     csv.writer(text).writerows(
-        [f"'{cell}" if cell and is_formula(cell) and not is_number(cell) else cell for cell in row]
-        for row in rows
+        [as_text(cell) if cell and is_formula(cell) else cell for cell in row] for row in rows
     )
     return text.getvalue().encode()
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe in front makes a spreadsheet take a cell as text."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell) else cell

@@ -80,10 +80,10 @@ def sheet_value(sheet: Any, column: Column, value: Any, text: str) -> Any:
         cell = WriteOnlyCell(sheet, value.astimezone(UTC).replace(tzinfo=None))
         cell.number_format = 'yyyy-mm-dd hh:mm:ss "UTC"'
         return cell
-    return value if _fits_a_sheet(value) else text
+    return value if fits_a_sheet(value) else text
 
 
-def _fits_a_sheet(value: object) -> bool:
+def fits_a_sheet(value: object) -> bool:
     """A sheet keeps 15 digits, no time zone and no day before 1900. Anything else is exact only as text."""
     if isinstance(value, float):
         return isfinite(value)
@@ -98,13 +98,16 @@ def _cell(sheet: Any, value: object) -> object:
     return (_text_cell(sheet, value) if value else None) if isinstance(value, str) else value
 
 
+def escaped(text: str) -> str:
+    return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
 def _text_cell(sheet: Any, text: str) -> Any:
-    escaped = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-    if len(escaped) > _LONGEST_CELL:
+    if len(text := escaped(text)) > _LONGEST_CELL:
         raise SuchasError(
             f"A document's values are too many for a cell of {_LONGEST_CELL:,} characters. "
             "Give them a row each with --lines or --records, or write .jsonl."
         )
-    cell = WriteOnlyCell(sheet, escaped)
+    cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"
     return cell

@@ -16,7 +16,7 @@ _NOT_A_CODE = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 class TypedCell:
     """A cell that holds no text, and the spreadsheet's number format for it. Its `str()` is its label."""
 
-    value: bool | int | float | date | time | timedelta
+    value: bool | int | float | Decimal | date | time | timedelta
     style: str = "General"
 
     @property
@@ -24,7 +24,7 @@ class TypedCell:
         """What the cell asks for. Digits are made a number unasked, so only a number's format asks."""
         if isinstance(self.value, bool):
             return "flag"
-        if isinstance(self.value, int | float):
+        if isinstance(self.value, int | float | Decimal):
             return "number" if re.search(r"[.,%#]", self._codes) else None
         if not isinstance(self.value, date) or self._part:
             return "text"
@@ -47,6 +47,8 @@ class TypedCell:
                 return f"{int(value):0{len(self._codes)}}"
             # Spreadsheets keep 15 digits; any more are the noise of binary fractions.
             return str(value) if isinstance(value, int) else f"{Decimal(f'{value:.15g}'):f}"
+        if isinstance(value, Decimal):
+            return f"{value:f}"
         if isinstance(value, timedelta):
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

@@ -3,6 +3,8 @@
 import io
 import warnings
 import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from suchas.errors import SuchasError
@@ -24,9 +26,9 @@ class _Sheet(NamedTuple):
 
 def read_workbook(source: Source) -> list[Example]:
     tables, others = [], []
-    for title, rows, uncalculated in _sheets(source):
+    for title, rows, uncalculated in sheets_of(read_content(source.path), source.path):
         sheet = f"{source.path}, sheet {title!r}"
-        top = _header_index(rows)
+        top = header_index(rows, is_header)
         if top is not None:
             for cell in (cell for cell in uncalculated if cell.row >= rows[top].number):
                 raise SuchasError(
@@ -42,7 +44,7 @@ def read_workbook(source: Source) -> list[Example]:
     return [example for table in tables for example in read_table(table, source)]
 
 
-def _header_index(rows: list[Row]) -> int | None:
+def header_index(rows: list[Row], is_header: Callable[[Sequence[Cell]], bool]) -> int | None:
     top = next((index for index, row in enumerate(rows) if is_header(row.cells)), None)
     if top is None:
         return None
@@ -50,10 +52,9 @@ def _header_index(rows: list[Row]) -> int | None:
     return top if header_above(above, header) is None else None
 
 
-def _sheets(source: Source) -> list[_Sheet]:
+def sheets_of(content: str | bytes, path: Path) -> list[_Sheet]:
     from openpyxl import load_workbook
 
-    content = read_content(source.path)
     assert isinstance(content, bytes)
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
@@ -68,8 +69,7 @@ def _sheets(source: Source) -> list[_Sheet]:
     # openpyxl has no error of its own for a damaged file: whatever its parts raise comes through.
     except Exception as error:
         raise SuchasError(
-            f"{source.path} cannot be read as an Excel workbook: {error}. Save the examples again, "
-            "as .xlsx or CSV."
+            f"{path} cannot be read as an Excel workbook: {error}. Save it again, as .xlsx or CSV."
         ) from error
 
 

@@ -1,0 +1,42 @@
+"""A frame of pandas, Polars or Arrow as a table of examples."""
+
+from datetime import date, time, timedelta
+from decimal import Decimal
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from suchas.errors import SuchasError
+from suchas.examples.example import Example
+from suchas.examples.readers.cells import Cell, TypedCell
+from suchas.examples.readers.source import Source
+from suchas.examples.readers.tables import Row, Table, is_header, read_table
+from suchas.io.frames import Frame
+
+
+def read_frame(frame: Frame) -> list[Example]:
+    """As a CSV is read. A list in a cell gives the document a row for each of its values."""
+    if not is_header(frame.names):
+        raise SuchasError(
+            "A frame of examples needs a column named `text` (the document) or `file` (its path), and one for "
+            f"each field. This one has {', '.join(frame.names)}. Rename the column of documents."
+        )
+    rows = []
+    for number, cells in enumerate(zip(*map(frame.cells, range(len(frame.names))), strict=True)):
+        lists = {place: cell for place, cell in enumerate(cells) if _is_list(cell)}
+        for turn in list(zip_longest(*lists.values())) or [[None] * len(lists)]:
+            own = dict(enumerate(cells)) | dict(zip(lists, turn, strict=True))
+            rows.append(Row(number, list(map(cell_of, own.values()))))
+    return read_table(Table(Row(0, frame.names), rows, "the frame, row"), Source(Path("frame")))
+
+
+def cell_of(value: Any) -> Cell:
+    """A frame's column has its type on purpose, so any number in it asks for numbers."""
+    value = value.item() if hasattr(value, "dtype") else value
+    if isinstance(value, int | float | Decimal | date | time | timedelta):
+        return TypedCell(value, "#")
+    return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _is_list(cell: object) -> bool:
+    return isinstance(cell, list | tuple) or getattr(cell, "ndim", 0) == 1
