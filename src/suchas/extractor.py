@@ -78,6 +78,18 @@ class Extractor:
 
         return Replacer(self.saved, template).edited(read_text(self._checked(document)))
 
+    def table(self, frame: Any, column: str | None = None, *, base_url: str | None = None) -> Any:
+        """A frame of pandas, Polars or Arrow: the given one's columns and index, then a column a field.
+
+        The documents are in `column`, by default `text` or the only one. Each has a row for each of its
+        `records`, and at least one. If a value will not convert, a last column, `error`, says why.
+        """
+        from suchas.batch.table import table_of
+        from suchas.io.frames import checked_frame
+
+        given = checked_frame(frame)
+        return table_of(self.typed.at(base_url), given, given.place_of_documents(column))
+
     def extract_many(
         self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None
     ) -> Iterator[list[Match]]:

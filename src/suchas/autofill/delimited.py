@@ -13,7 +13,9 @@ from suchas.io.documents import checked_text
 from suchas.outputs.csv import as_text
 
 
-def filled_delimited(content: bytes, name: str, request: Request, encoding: str | None) -> tuple[bytes, Filling]:
+def filled_delimited(
+    content: bytes, name: str, request: Request, encoding: str | None
+) -> tuple[bytes, Filling]:
     text, found = decoded(content, encoding)
     checked_text(text, name)
     if found != encoding:
@@ -63,4 +65,6 @@ def _encoded(text: str, encoding: str, before: bytes) -> bytes:
     try:
         return text.encode(encoding)
     except UnicodeError:
-        raise SuchasError(f"Some of the sheet is not {encoding}, and would be lost. Give --encoding.") from None
+        raise SuchasError(
+            f"Some of the sheet is not {encoding}, and would be lost. Give --encoding."
+        ) from None

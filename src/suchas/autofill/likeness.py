@@ -41,11 +41,12 @@ def _as_typed(first: Any, value: Any) -> Any:
 
 
 def _number_styles() -> Iterator[Callable[[Any], str]]:
-    def written(marks: dict[int, str], number: Any) -> str:
-        return f"{Decimal(number):,f}".translate(marks)
+    def written(marks: dict[int, str], drops_zeros: bool, number: Any) -> str:
+        text = f"{Decimal(number):,f}"
+        return (text.rstrip("0").rstrip(".") if drops_zeros and "." in text else text).translate(marks)
 
-    for is_grouped, (point, grouping) in product((False, True), MARKS.values()):
-        yield partial(written, str.maketrans({".": point, ",": grouping if is_grouped else ""}))
+    for drops_zeros, is_grouped, (point, grouping) in product((False, True), (False, True), MARKS.values()):
+        yield partial(written, str.maketrans({".": point, ",": grouping if is_grouped else ""}), drops_zeros)
 
 
 def _date_styles(type: str) -> Iterator[Callable[[Any], str]]:

@@ -168,13 +168,23 @@ class Sheet:
         return Example(document, labels, types=types_of([cells]), origin=self.row_name(row))
 
     def _fill(
-        self, place: int, typed: TypedEngine, rows: list[int], texts: list[str], found: Columns, filling: Filling
+        self,
+        place: int,
+        typed: TypedEngine,
+        rows: list[int],
+        texts: list[str],
+        found: Columns,
+        filling: Filling,
     ) -> None:
         """A cell takes the first value of its row, and stays blank if that will not convert."""
         name, known, conversion = self.names[place], self.typed(place), Conversion(typed, texts)
         spellings = found.get(name) or [()] * len(rows)
         values = conversion.column(name, [each[:1] for each in spellings])
-        seen = [(known[row], next(iter(each), None)) for row, each in zip(rows, values) if row in known]
+        seen = [
+            (known[row], next(iter(each), None))
+            for row, each in zip(rows, values, strict=True)
+            if row in known
+        ]
         written = like(spread(seen, _CELLS_TRIED * 4), name_of(typed.types.get(name)))
         blank = {number: row for number, row in enumerate(rows) if row not in known}
         filling.cells[place] = cells = {row: written(values[n][0]) for n, row in blank.items() if values[n]}
@@ -188,7 +198,9 @@ class Sheet:
             ([n for n in blank if not (values[n] or n in conversion.errors)], "Nothing was found in"),
         ):
             if numbers:
-                filling.remarks.append(f"{name}: {remark} {first_few([self.row_name(rows[n]) for n in numbers])}.")
+                filling.remarks.append(
+                    f"{name}: {remark} {first_few([self.row_name(rows[n]) for n in numbers])}."
+                )
 
 
 def _found(typed: TypedEngine, texts: Sequence[str]) -> Columns:

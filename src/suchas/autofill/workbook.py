@@ -25,17 +25,19 @@ _PARSER = etree.XMLParser(resolve_entities=False)
 
 def filled_workbook(content: bytes, path: Path, request: Request) -> tuple[bytes, Filling]:
     """The first visible sheet that has the columns."""
-    for title, rows, uncalculated in sheets_of(content, path):
-        if (top := header_index(rows, request.is_header)) is not None:
-            break
-    else:
+    tops = ((each, header_index(each.rows, request.is_header)) for each in sheets_of(content, path))
+    found = next(((each, top) for each, top in tops if top is not None), None)
+    if not found:
         raise SuchasError(f"No sheet of {path} has a header with {', '.join(map(repr, request.columns))}.")
+    (title, rows, uncalculated), top = found
     header, body = rows[top], rows[top + 1 :]
 
     def column(place: int) -> list[Any]:
         return [row.cells[place] if place < len(row.cells) else "" for row in body]
 
-    sheet = Sheet(list(map(str, header.cells)), column, lambda row: f"sheet {title!r}, row {body[row].number}")
+    sheet = Sheet(
+        list(map(str, header.cells)), column, lambda row: f"sheet {title!r}, row {body[row].number}"
+    )
     filling = sheet.filled(request)
     for cell in uncalculated:
         if cell.column - 1 in filling.sources and cell.row > header.number:
@@ -116,7 +118,9 @@ def _set(cell: Any, value: Any, model: Any, is_1904: bool) -> None:
         value = value.astimezone(UTC).replace(tzinfo=None)
     if fits_a_sheet(value):
         cell.set("t", "b" if isinstance(value, bool) else "n")
-        number = to_excel(value, MAC_EPOCH if is_1904 else WINDOWS_EPOCH) if isinstance(value, date) else +value
+        number = (
+            to_excel(value, MAC_EPOCH if is_1904 else WINDOWS_EPOCH) if isinstance(value, date) else +value
+        )
         etree.SubElement(cell, f"{space}v").text = str(number)
     else:
         cell.set("t", "inlineStr")

@@ -58,6 +58,7 @@ _WITH_NAME = (
     rf"(?<![^\W\d_]){_WORD}[-/.\s]{{0,3}}{_DAY}[-/,\s]{{1,3}}(?:\d\d:\d\d:\d\d\s(?:[A-Z]{{3,4}}\s)?)?['’]?{_YEAR}",
 )
 _BEFORE_CLOCK = r"(?:[T:_]|,?\s{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.|[-–@|])\s)?)"
+ISO_MOMENT = r"\d{4}-\d\d-\d\d[T ][0-2]\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 _UNIX_TIME = r"(\d{10})(?:\.?(\d{3}|\d{6}))?"
 _LONGEST = 200
 _POSIX_FIRST_YEAR = 1969
@@ -164,9 +165,7 @@ class DateTime(Date, frozen=True, tag="datetime"):
 
     def converter(self) -> Callable[[str], Any]:
         convert, has_zone = self.convert, self.has_zone
-        is_iso = _compiled(
-            r"(?a)\d{4}-\d\d-\d\d[T ][0-2]\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
-        ).fullmatch
+        is_iso = _compiled(ISO_MOMENT, re.ASCII).fullmatch
 
         def quickly(text: str) -> Any:
             if is_iso(text):

@@ -95,7 +95,7 @@ class Conversion:
         self._typed = typed
         self._documents = documents
         self._unread = set(unread)
-        self._known: dict[tuple[str, str | None], _Converted] = {}
+        self._known: dict[tuple[str, str | None], Converted] = {}
         self._bases: dict[int, str | None] = {}
         self._flags: dict[str, list[list[bool]]] = {}
         self.errors: dict[int, str] = {}
@@ -148,7 +148,7 @@ class Conversion:
 
     def _convert_in(self, found: list[list[Record]], field: str) -> None:
         for number, records in enumerate(found):
-            known = self._converted(field, number) if records else _Converted(str)
+            known = self._converted(field, number) if records else Converted(str)
             for place, record in enumerate(records):
                 cell = record[field]
                 if isinstance(cell, str):
@@ -164,13 +164,13 @@ class Conversion:
         causes = self._converted(field, number).causes
         return next((f"The {field!r} value {causes[text]}" for text in texts if text in causes), "")
 
-    def _converted(self, field: str, number: int) -> "_Converted":
+    def _converted(self, field: str, number: int) -> "Converted":
         type = self._typed.types[field]
         assert not isinstance(type, Flag)
         base = self._base(number) if isinstance(type, Url) else None
         if (field, base) not in self._known:
             convert = partial(type.convert, base=base) if isinstance(type, Url) else type.converter()
-            self._known[field, base] = _Converted(convert)
+            self._known[field, base] = Converted(convert)
         return self._known[field, base]
 
     def _base(self, number: int) -> str | None:
@@ -195,7 +195,7 @@ def base_in(format: Format, document: Document, base_url: str | None = None) -> 
     return base_of(format.text(document), address_of(document) or base_url)
 
 
-class _Converted(dict[str, Any]):
+class Converted(dict[str, Any]):
     """Each text's value, made when it is first asked for: None for a text that has one of the `causes`."""
 
     def __init__(self, convert: Callable[[str], Any]) -> None:

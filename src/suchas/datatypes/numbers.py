@@ -89,8 +89,10 @@ class Number(Notation, frozen=True, tag="number"):
 PLAIN_SIGNS = "$£€¥ "
 
 
-def plain_pattern(convention: str) -> str:
+def plain_pattern(convention: str | None) -> str:
     """The usual numbers, which need only lose their grouping and `PLAIN_SIGNS`. RE2 reads it too."""
+    if convention is None:
+        return "-?[0-9]{1,18}"
     point, grouping = MARKS[convention]
     whole = f"[0-9]{{1,18}}|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}}){{1,5}}"
     return f"[{PLAIN_SIGNS}]{{0,2}}-?(?:{whole})(?:[{point}][0-9]{{1,18}})?[{PLAIN_SIGNS}]{{0,2}}"

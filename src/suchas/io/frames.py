@@ -22,7 +22,9 @@ class Frame(ABC):
 
     def place_of_documents(self, name: object = None) -> int:
         if name is None and len(self.names) != 1 and "text" not in self.names:
-            raise SuchasError(f"No column is named 'text'. Give that of the documents: {', '.join(self.names)}.")
+            raise SuchasError(
+                f"No column is named 'text'. Give that of the documents: {', '.join(self.names)}."
+            )
         return 0 if name is None and len(self.names) == 1 else self.place_of("text" if name is None else name)
 
     def strings(self, place: int) -> Any:

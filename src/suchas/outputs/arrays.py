@@ -1,16 +1,23 @@
 """Columns as Arrow arrays, built from buffers: `arrow.array` imports pandas, which takes a second."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as arrow
 
+from suchas.datatypes.addresses import Url
+from suchas.datatypes.dates import ISO_MOMENT, DateTime
+from suchas.datatypes.engine import Converted, FieldType
+from suchas.datatypes.notation import Notation
+from suchas.datatypes.numbers import MARKS, PLAIN_SIGNS, POINT, Number, plain_pattern
 from suchas.outputs.columns import Column
 from suchas.outputs.kept import kept_array, kept_text
 
 _CASTS = {
+    "string": arrow.string(),
     "date": arrow.date32(),
     "datetime": arrow.timestamp("us"),
     "instant": arrow.timestamp("us", "UTC"),
@@ -63,6 +70,50 @@ def numbers(texts: arrow.Array, decimals: int) -> arrow.Array:
     return texts.cast(arrow.int64() if is_integer else arrow.decimal128(_DIGITS_OF_A_DECIMAL, decimals))
 
 
+def converted(column: Column, type: FieldType, texts: arrow.Array) -> arrow.Array:
+    """Strings in the column's type, with a null where one will not convert or needs its document."""
+    from pyarrow import compute
+
+    if isinstance(type, Number) and not type.by_shape:
+        return _converted_numbers(column, type, texts)
+    if isinstance(type, DateTime) and compute.all(_fit(texts, ISO_MOMENT)).as_py():
+        with suppress(arrow.ArrowInvalid):
+            return _cast(column, texts)
+    distinct = texts.dictionary_encode()
+    convert = type.converter() if isinstance(type, Notation) else Url().convert
+    return _cast(column, _plain(column, convert, distinct.dictionary)).take(distinct.indices)
+
+
+def _converted_numbers(column: Column, type: Number, texts: arrow.Array) -> arrow.Array:
+    from pyarrow import compute
+
+    convention = type.conventions[0] if len(type.conventions) == 1 else None
+    point, grouping = MARKS[convention or POINT]
+    if not bytes(texts.buffers()[2] or b"").translate(None, b"-0123456789" + b"." * (convention == POINT)):
+        with suppress(arrow.ArrowInvalid):
+            return numbers(texts, column.decimals)
+    is_plain = _fit(texts, plain_pattern(convention))
+    digits = compute.utf8_trim(compute.if_else(is_plain, texts, None), PLAIN_SIGNS)
+    digits = compute.replace_substring(compute.replace_substring(digits, grouping, ""), point, ".")
+    if digits.null_count > texts.null_count:
+        others = compute.if_else(is_plain, None, texts).dictionary_encode()
+        plain = _plain(column, type.convert, others.dictionary).cast(digits.type)
+        digits = compute.coalesce(digits, plain.take(others.indices))
+    return numbers(digits, column.decimals)
+
+
+def _fit(texts: arrow.Array, pattern: str) -> arrow.Array:
+    from pyarrow import compute
+
+    return compute.match_substring_regex(texts, f"^{pattern}$")
+
+
+def _plain(column: Column, convert: Callable[[str], Any], texts: arrow.Array) -> arrow.Array:
+    """Each text's value, written as Arrow reads it."""
+    cells, text_of = map(Converted(convert).__getitem__, texts.to_pylist()), column.text_of
+    return strings([None if cell is None else text_of(cell) for cell in cells])
+
+
 def wider(first: arrow.DataType, second: arrow.DataType) -> arrow.DataType:
     """Of two types that `numbers` chose for one column, the one that holds the values of both."""
     if first == second:
@@ -77,6 +128,10 @@ def _values(column: Column, cells: Sequence[Any]) -> arrow.Array:
         return strings(cells)
     text_of = column.text_of
     texts = strings([None if cell is None else text_of(cell) for cell in cells])
+    return _cast(column, texts)
+
+
+def _cast(column: Column, texts: arrow.Array) -> arrow.Array:
     return numbers(texts, column.decimals) if column.type == "number" else texts.cast(_CASTS[column.type])
 
 

@@ -104,8 +104,9 @@ class Assembler:
             case Edge():
                 members = ast.WORD if node == ast.WORD_EDGE else _LINE_BREAK
                 return _row(matcher.EDGE, _EDGE_KINDS[node], self.set_number(members))
-            case Capture(item):
-                return _MARK_START + self.code(item) + _MARK_END
+            case Capture(item, name):
+                group = int(name) if name.isdigit() else 0
+                return _row(matcher.MARK_START, group) + self.code(item) + _row(matcher.MARK_END, group)
         raise TypeError(node)
 
 

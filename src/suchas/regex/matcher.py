@@ -28,7 +28,7 @@ Ints = NDArray[np.int32]
     REFUTE,  # end a negative lookaround: it matched, so fail
     BACK,  # step a characters back, within the document
     EDGE,  # a is the kind; b is the set of word characters, or of line breaks
-    MARK_START,  # the value starts here
+    MARK_START,  # the value starts here, or group a, whose marks are a rows above the last
     MARK_END,  # the value ends here
     ACCEPT,
 ) = range(16)
@@ -108,7 +108,7 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
         elif opcode == EDGE:
             going = _is_at_edge(a, sets[program[row, 2]], text, at)
         else:
-            stack[marks, opcode - MARK_START] = at
+            stack[marks - a, opcode - MARK_START] = at
         row += step
         while not going:
             if depth == 0:
