@@ -75,9 +75,9 @@ def test_only_the_blank_cells_of_a_csv_change_and_they_are_written_as_the_typed_
         return "\ufeffOrders\r\n\r\n" + "\r\n".join(["id;note;due;total;paid", *rows])
 
     result, text = filled_text(
-        tmp_path, sheet("", ';"";7;'), "--column=due", "--column=Total", "--column=paid"
+        tmp_path, sheet("", ';"";7,25;'), "--column=due", "--column=Total", "--column=paid"
     )
-    assert text == sheet(";03/04/2028;2500,1;No", ';"09/12/2028";7;Yes')
+    assert text == sheet(";03/04/2028;2500,1;No", ';"09/12/2028";7,25;Yes')
     assert "total: filled 1 of 1 blank cells." in result.stderr
 
 

@@ -18,6 +18,7 @@ from suchas.datatypes.numbers import COMMA, POINT, Number
 from suchas.examples.unlabelled import sample_of
 from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
+from suchas.text.rows.template import Cell, Option, Slot, Template
 
 FRAMES = {"pandas": pandas.DataFrame, "polars": polars.DataFrame, "arrow": arrow.table}
 EXAMPLES = {
@@ -100,6 +101,10 @@ def regex(*patterns):
     return RegexRule(patterns, natural=True)
 
 
+def template(*parts):
+    return RecordRule(Template(parts), dict.fromkeys(Template(parts).fields, Cell()))
+
+
 PIECES = [
     *"ab é\u0301 😀 日本 \0 k= 1 23 007 . , - $ 1,204 1.204,5 12.50 25.03.2026 31.02.2026 ( ) /p http://a.b/".split(),  # noqa: SIM905
     *[" "] * 8,
@@ -109,7 +114,7 @@ NUMBERS = regex(r"[-$(]?\d[\d.,]*\)?")
 RULES = [
     ({"a": regex(r"\b\w+\b")}, {}),
     ({"a": regex(r"k=(\S*)"), "b": regex(r"(?m)^\d+", r"(?<= )(\w+?) \d")}, {}),
-    ({"a": regex(r"(?m)(?<!\w)[^\W\d].*$"), "b": regex(r"\A.(.)"), "c": regex()}, {}),
+    ({"a": regex(r"(?m)(?<!\w)[^\W\d].*$"), "b": regex(r"\A.(.)")}, {}),
     ({"a": regex(r"(a)|(\d)b?")}, {}),
     ({"a": regex(r"\d*")}, {}),
     ({"a": NUMBERS}, {"a": Number((POINT,))}),
@@ -118,6 +123,11 @@ RULES = [
     ({"a": regex(r"[-\d]{1,9}")}, {"a": Number()}),
     ({"a": regex(r"\d\d\.\d\d\.\d{4}")}, {"a": Date((DAY_FIRST,)), "f": Flag(regex(r"\d", r"k=(\w*)"))}),
     ({"a": regex(r"2026-03-25.\d\d:00:00")}, {"a": DateTime(has_zone=False), "f": Flag(regex(r"\bab"))}),
+    (template(Slot("a", r"\w+"), Option((" +", Slot("b", r"\d+"), r"\.")), Slot("c", ".*?"), r"\s*$"), {}),
+    (
+        RecordRule(children=(template("k=", Slot("a", r"\d*")), template(Slot("b", "."), Slot("a", r"\d+")))),
+        {"a": Number(), "f": Flag(regex("ab"))},
+    ),
     ({"a": regex(r"\S*/\S*")}, {"a": Url()}),
 ]
 
@@ -128,7 +138,9 @@ def test_the_compiled_way_gives_what_records_does(extractor, monkeypatch, fields
     texts = ["".join(chance.choices(PIECES, k=chance.randrange(6))) for _ in range(1500)]
     # A slice with nulls over text, as filters leave them.
     given = arrow.compute.if_else([chance.random() < 0.9 for _ in texts], arrow.array(texts), None)[7:]
-    extractor = extractor_of(extractor, RecordRule(fields=fields), types)
+    extractor = extractor_of(
+        extractor, RecordRule(fields=fields) if isinstance(fields, dict) else fields, types
+    )
     expected = extractor.table(given)
     monkeypatch.setattr(table, "_FEWEST_COMPILED", 1)
     assert extractor.table(given).to_pylist() == expected.to_pylist()

@@ -82,9 +82,9 @@ class Sheet:
         plan = self._plan(request)
         filling = Filling(sources=list(plan))
         types = {self.place_of(name): type for name, type in (request.types or {}).items()}
-        for source, targets in plan.items():
+        for source, targets in self._together(plan):
             documents = self.typed(source)
-            blank = [row for row in documents if any(row not in self.typed(place) for place in targets)]
+            blank = [row for row in documents if row not in self.typed(targets[0])]
             extractor = learn(
                 list(self._examples(source, targets)),
                 documents=[Unlabelled(self.row_name(row), str(documents[row])) for row in spread(blank)],
@@ -122,6 +122,14 @@ class Sheet:
                 )
         return plan
 
+    def _together(self, plan: Mapping[int, list[int]]) -> Iterator[tuple[int, list[int]]]:
+        """Columns that are typed in the same rows show whole records, and are learned as one."""
+        for source, targets in plan.items():
+            groups: dict[tuple[int, ...], list[int]] = {}
+            for place in dict.fromkeys(targets):
+                groups.setdefault(tuple(self.typed(place)), []).append(place)
+            yield from ((source, group) for group in groups.values())
+
     def _rank(self, source: int, target: int) -> tuple[float, bool, bool, float]:
         """Of columns that hold the values, the nearest on the left. A flag is found in any: the wordiest."""
         share = self._share_found(source, target)
@@ -155,14 +163,13 @@ class Sheet:
         return [place for place in begun if not ends or max(self.typed(place)) <= max(ends)]
 
     def _examples(self, source: int, targets: Sequence[int]) -> Iterator[Example]:
-        rows = {row for place in targets for row in spread(list(self.typed(place)), _MOST_EXAMPLES)}
-        rows &= self.typed(source).keys()
+        rows = [row for row in self.typed(targets[0]) if row in self.typed(source)]
         if not rows:
             raise SuchasError(f"No typed cell has any text beside it in {self.names[source]!r}.")
-        return (self._example(row, source, targets) for row in sorted(rows))
+        return (self._example(row, source, targets) for row in spread(rows, _MOST_EXAMPLES))
 
     def _example(self, row: int, source: int, targets: Sequence[int]) -> Example:
-        cells = {self.names[place]: self.typed(place)[row] for place in targets if row in self.typed(place)}
+        cells = {self.names[place]: self.typed(place)[row] for place in targets}
         labels = {name: str(cell) for name, cell in cells.items()}
         document = str(self.typed(source)[row])
         return Example(document, labels, types=types_of([cells]), origin=self.row_name(row))

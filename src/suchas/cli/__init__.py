@@ -9,7 +9,18 @@ import click
 from suchas.cli.stdio import standard_streams
 from suchas.errors import SuchasError, unknown_name
 
-_COMMANDS = ("learn", "extract", "fill", "replace", "evaluate", "explain", "export", "check", "suggest", "studio")
+_COMMANDS = (
+    "learn",
+    "extract",
+    "fill",
+    "replace",
+    "evaluate",
+    "explain",
+    "export",
+    "check",
+    "suggest",
+    "studio",
+)
 _MISTAKE = 2
 _INTERRUPTED = 130
 

@@ -174,10 +174,12 @@ def _array_like(old: Any, cells: Sequence[Any]) -> Any:
 
 
 def _pandas_type(type: Any) -> Any:
-    """Types that hold a null as such. Strings and times get pandas' own."""
+    """Types that hold a null as such."""
     import pandas
     import pyarrow as arrow
 
     if arrow.types.is_decimal(type) or arrow.types.is_date(type) or arrow.types.is_list(type):
         return pandas.ArrowDtype(type)
+    if type == arrow.string():
+        return None if (own := pandas.Series([""]).dtype) == "object" else own
     return {arrow.int64(): pandas.Int64Dtype(), arrow.bool_(): pandas.BooleanDtype()}.get(type)

@@ -62,16 +62,16 @@ class Utf8Search:
         owners = {int(node.name): n for n, each in enumerate(patterns) for node in ast.captures_in(each)}
         self._owners = np.array([owners[number] for number in sorted(owners)], np.int32)
 
-    def values(self, data: Bytes, offsets: Offsets) -> tuple[list[tuple[Bytes, Offsets]], Bytes, Bytes]:
-        """For each group its values' bytes and offsets; which texts have a match; which are handed back."""
+    def values(self, data: Bytes, offsets: Offsets) -> tuple[list[tuple[Bytes, Offsets]], Bytes]:
+        """For each group its values' bytes and offsets, and which texts are handed back."""
         count, groups = len(offsets) - 1, len(self._owners)
         spans = np.zeros((groups, count, 2), np.int32)
-        matched, returned = np.zeros((2, count), np.uint8)
+        returned = np.zeros(count, np.uint8)
         text, places = np.zeros(self._longest + 3, np.uint32), np.zeros(self._longest + 3, np.int32)
         stack = np.empty((len(self._program) * (self._longest + 1) + groups + 2, 3), np.int32)
         machine = self._program, self._firsts, self._sets, self._openings, self._owners, self._symbols
-        _search(*machine, data, offsets, text, places, stack, spans, matched, returned)
-        return [_gathered(data, offsets, each) for each in spans], matched, returned
+        _search(*machine, data, offsets, text, places, stack, spans, returned)
+        return [_gathered(data, offsets, each) for each in spans], returned
 
 
 def _with_known_edges(node: Node) -> Node:
@@ -96,19 +96,19 @@ def _before(pattern: Node) -> CharSet:
 
 
 def _gathered(data: Bytes, offsets: Offsets, spans: Ints) -> tuple[Bytes, Offsets]:
-    ends = np.zeros(len(offsets), np.int64)
-    np.cumsum(spans[:, 1] - spans[:, 0], out=ends[1:])
-    _copy(data, offsets, spans, values := np.empty(ends[-1], np.uint8))
+    values, ends = np.empty((spans[:, 1] - spans[:, 0]).sum(), np.uint8), np.zeros(len(offsets), np.int64)
+    _copy(data, offsets, spans, values, ends)
     return values, ends
 
 
 @kernel()
-def _copy(data: Bytes, offsets: Offsets, spans: Ints, values: Bytes) -> None:
+def _copy(data: Bytes, offsets: Offsets, spans: Ints, values: Bytes, ends: Offsets) -> None:
     to = 0
     for number in range(len(spans)):
         for at in range(offsets[number] + spans[number, 0], offsets[number] + spans[number, 1]):
             values[np.uint64(to)] = data[np.uint64(at)]
             to += 1
+        ends[number + 1] = to
 
 
 @subroutine
@@ -147,7 +147,6 @@ def _search(
     places: Ints,
     stack: Ints,
     spans: Ints,
-    matched: Bytes,
     returned: Bytes,
 ) -> None:
     """`spans[group, text]` is in bytes from the text's start."""
@@ -168,7 +167,7 @@ def _search(
                 if stop == NO_MATCH:
                     at += 1
                     continue
-                at, matches, matched[number] = stop, matches + 1, 1
+                at, matches = stop, matches + 1
                 for group in range(len(owners)):
                     for side in range(2 if owners[group] == pattern else 0):
                         mark = stack[len(stack) - 2 - group, side]
