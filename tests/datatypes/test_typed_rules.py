@@ -225,3 +225,38 @@ def test_a_text_rule_does_not_import_babel():
         "e.values('on 4 May 2027'); assert 'babel' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def taught(pairs, format=None, **keywords):
+    return suchas.learn([Example(text, {"v": label}, format=format) for text, label in pairs], **keywords)
+
+
+def test_ones_and_zeros_that_are_in_their_documents_by_chance_are_a_flag():
+    lines = ["ERROR disk 1 of 0 full", "INFO 1 was disk 0 ok now", "ERROR 0 1", "INFO user 0 in 1"]
+    assert taught(zip(lines, "1010", strict=True)).values("ERROR at 0") == {"v": [True]}
+    lines = ["a,1,x y", "b c,0,1", "d,1,0"]
+    assert taught(zip(lines, "101", strict=True)).types == {"v": "text"}
+
+
+def test_true_and_false_that_json_holds_are_read_and_not_searched_for():
+    pairs = [('{"ok": true, "n": 1}', True), ('{"ok": false, "n": 2}', False)]
+    extractor = taught(pairs, "json")
+    assert extractor.values('{"new": true, "ok": false}') == {"v": [False]}
+    assert suchas.evaluate(extractor, [Example(pairs[0][0], {"v": True}, format="json")]).total.right == 1
+
+
+def test_each_record_may_have_its_own_answer():
+    records = [{"user": "ann", "admin": True}, {"user": "bob", "admin": False}]
+    extractor = suchas.learn([Example("user=ann admin=true\nuser=bob admin=false\n", records=records)])
+    assert extractor.records("user=eve admin=false\n") == [{"user": "eve", "admin": False}]
+
+
+def test_a_number_of_json_has_a_decimal_point():
+    extractor = taught([('{"p": 1.250}', "1.250"), ('{"p": 3}', "3")], "json", types={"v": "number"})
+    assert extractor.values('{"p": 7.125}') == {"v": [Decimal("7.125")]}
+
+
+def test_an_order_that_nothing_settles_is_the_only_doubt():
+    days = ["03/04/2026", "05/06/2026", "01/02/2025"]
+    [doubt] = taught([(f"due {day} x", day) for day in days], types={"v": "date"}).report.doubts["v"]
+    assert "2026-03-04 or 2026-04-03" in doubt

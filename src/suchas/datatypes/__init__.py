@@ -4,7 +4,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal, get_args
 
-TypeName = Literal["text", "number", "date", "datetime", "url", "flag"]
+TypeName = Literal["text", "number", "date", "datetime", "url", "flag", "answer"]
 TYPES: tuple[TypeName, ...] = get_args(TypeName)
 
 Typed = str | int | Decimal | date | datetime | bool

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from suchas.comparison import Mistake, Score
 from suchas.datatypes.flags import Flag
-from suchas.datatypes.notation import ConversionError, Notation
+from suchas.datatypes.notation import AmbiguityError, ConversionError, Notation
 from suchas.matches import Match
 
 _CONTEXT = 40
@@ -21,6 +21,10 @@ def as_labelled(
     for match in matches:
         try:
             value = notation.convert(match.value)
+        except AmbiguityError:
+            # It has a doubt of its own, and the rule is not at fault.
+            yield match
+            continue
         except ConversionError:
             yield replace(match, value=f"{match.value} (does not convert)")
             continue

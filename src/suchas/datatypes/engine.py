@@ -8,8 +8,8 @@ from typing import Any, cast
 from suchas.datatypes import TypeName
 from suchas.datatypes.addresses import Url, base_of, checked_base
 from suchas.datatypes.dates import Date, DateTime
-from suchas.datatypes.flags import Flag
-from suchas.datatypes.notation import ConversionError
+from suchas.datatypes.flags import Answer, Flag
+from suchas.datatypes.notation import ConversionError, Notation
 from suchas.datatypes.numbers import Number
 from suchas.errors import SuchasError
 from suchas.formats import Format
@@ -17,7 +17,7 @@ from suchas.io.documents import Document, address_of
 from suchas.matches import Match, Rule
 from suchas.records.engine import Engine
 
-FieldType = Number | Date | DateTime | Url | Flag
+FieldType = Number | Date | DateTime | Url | Flag | Answer
 Columns = dict[str, Sequence[Sequence[Any]]]
 Record = dict[str, Any]
 
@@ -148,9 +148,8 @@ class Conversion:
 
     def _convert_in(self, found: list[list[Record]], field: str) -> None:
         for number, records in enumerate(found):
-            known = self._converted(field, number) if records else Converted(str)
             for place, record in enumerate(records):
-                cell = record[field]
+                known, cell = self._converted(field, number), record[field]
                 if isinstance(cell, str):
                     record[field] = known[cell]
                 elif cell:
@@ -166,11 +165,9 @@ class Conversion:
 
     def _converted(self, field: str, number: int) -> "Converted":
         type = self._typed.types[field]
-        assert not isinstance(type, Flag)
         base = self._base(number) if isinstance(type, Url) else None
         if (field, base) not in self._known:
-            convert = partial(type.convert, base=base) if isinstance(type, Url) else type.converter()
-            self._known[field, base] = Converted(convert)
+            self._known[field, base] = Converted(type, base)
         return self._known[field, base]
 
     def _base(self, number: int) -> str | None:
@@ -198,8 +195,11 @@ def base_in(format: Format, document: Document, base_url: str | None = None) -> 
 class Converted(dict[str, Any]):
     """Each text's value, made when it is first asked for: None for a text that has one of the `causes`."""
 
-    def __init__(self, convert: Callable[[str], Any]) -> None:
-        self._convert = convert
+    def __init__(self, type: FieldType, base: str | None = None) -> None:
+        assert not isinstance(type, Flag)
+        self._convert: Callable[[str], Any] = type.converter() if isinstance(type, Notation) else type.convert
+        if isinstance(type, Url):
+            self._convert = partial(type.convert, base=base)
         self.causes: dict[str, str] = {}
 
     def __missing__(self, text: str) -> Any:

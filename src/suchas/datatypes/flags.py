@@ -1,9 +1,10 @@
-"""Flags: yes for a document in which a regex is found, and no for any other."""
+"""Yes and no: a flag says whether a regex is found in a document, and an answer is a value written there."""
 
 from collections.abc import Sequence
 
 import msgspec
 
+from suchas.datatypes.notation import ConversionError
 from suchas.regex.rule import RegexRule
 
 ANSWERS = ("no", "yes")
@@ -21,6 +22,13 @@ class Flag(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="flag", 
 
     def holds_for(self, text: str) -> bool:
         return next(self.rule.spans(text), None) is not None
+
+
+class Answer(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="answer", tag_field="type"):
+    def convert(self, text: str) -> bool:
+        if (answer := answer_of(text)) is None:
+            raise ConversionError(text, "is neither yes nor no")
+        return answer
 
 
 def answer_of(label: str) -> bool | None:

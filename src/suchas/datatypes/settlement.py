@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from suchas.datatypes.addresses import Url
 from suchas.datatypes.dates import Date, DateTime
 from suchas.datatypes.engine import FieldType, base_in
+from suchas.datatypes.flags import Answer
 from suchas.datatypes.notation import AmbiguityError, ConversionError, Notation, Readings
 from suchas.datatypes.numbers import Number, decimals_of
 from suchas.errors import SuchasError
@@ -53,6 +54,8 @@ def settled_types(
     for field in engine.fields:
         if training.types.get(field) == "url":
             types[field], doubts[field] = Url(), tuple(_lacks_a_base(training, field))
+        elif training.types.get(field) == "answer":
+            types[field] = Answer()
     return types, doubts
 
 

@@ -84,6 +84,36 @@ class Sheet:
             return False
         return re.search(rf"""["'=:]\s?{re.escape(label)}["',\s>}}]""", self._source) is not None
 
+    def has_as_json_number(self, label: str) -> bool:
+        bare = rf"[:,\[]\s*{re.escape(label)}\s*[,\]}}]"
+        return self.example.format == "json" and "," not in label and bool(re.search(bare, self._source))
+
+    def places_of_answer(self, value: Value) -> set[tuple[object, ...]]:
+        """What the places at which a yes or no is written could share with those in other documents."""
+        text, is_there = self._shown.document, self.has_as_written(value, alone=True)
+        spans = [(start, start + len(value.text)) for start in self._shown.whole(value.text)]
+        spans = [
+            (a, b) for a, b in spans if not re.search(r"\d\.\||\|\.\d", f"{text[:a][-2:]}|{text[b : b + 2]}")
+        ]
+        spelt = []
+        if value.text.isdigit():
+            # `001` and `1.00` are numbers.
+            spelt = self.spellings(value, "number", frozenset([int(value.text)]))
+            spans += [(each.start or 0, (each.start or 0) + len(each.text)) for each in spelt]
+        if not isinstance(self.index, TextIndex):
+            return {()} if is_there or spelt else set()
+        places: set[tuple[object, ...]] = set()
+        for start, end in spans:
+            before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
+            before, after = (re.sub(" +", " ", each) for each in (before, after))
+            places |= {
+                ("left", before[-1:], before.count(before[-1:])),
+                ("right", after[:1], after.count(after[:1])),
+            }
+            words = {"after": _word_before(text, start), "before": _word_before(after[::-1], len(after))}
+            places |= {(side, word) for side, word in words.items() if word}
+        return places
+
     def spellings(self, value: Value, kind: str, meant: frozenset[Any]) -> list[Spelling]:
         """In what a reader sees or, failing that, in attributes and scripts."""
         is_text = isinstance(self.index, TextIndex)
@@ -126,6 +156,10 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
     """Replace the field's labels in the sheets. Its type is as `asked`, or else as the labels ask."""
     hinted = next((sheet.example.types[field] for sheet in sheets if field in sheet.example.types), None)
     labels = [(sheet, value) for sheet in sheets for value in sheet.labels(field)]
+    # An example that is scored by itself is told its type.
+    may_be_written = (asked or hinted) == "flag" and (len(sheets) > 1 or not asked)
+    if (asked or hinted) == "answer" or (may_be_written and _are_values(labels)):
+        return "answer"
     if (asked or hinted) == "flag" or (not asked and hinted in (None, "number") and _are_answers(labels)):
         _take_answers(sheets, field)
         return "flag"
@@ -182,18 +216,21 @@ def _meanings(label: str, kind: str) -> frozenset[Any]:
     return NOTATIONS[kind].meanings(label) if kind in NOTATIONS else frozenset([label])
 
 
+def _are_values(labels: Sequence[tuple[Sheet, Value]]) -> bool:
+    """Whether yes and no are JSON's own, or belong to a document's several records."""
+    are_several = len({sheet for sheet, _ in labels}) < len(labels)
+    is_json = any(sheet.example.format == "json" for sheet, _ in labels)
+    return (are_several or is_json) and all(sheet.has_as_written(value) for sheet, value in labels)
+
+
 def _are_answers(labels: Sequence[tuple[Sheet, Value]]) -> bool:
-    """`exit=0` and `exit=1` have their labels as written, so those are text."""
+    """`exit=0` and `exit=1` are text, since their labels are there as written, and in like places."""
     if not labels or any(answer_of(value.text) is None or value != Value(value.text) for _, value in labels):
         return False
     if len({sheet for sheet, _ in labels}) < len(labels):
         return False
-    missing = [(sheet, value) for sheet, value in labels if not sheet.has_as_written(value, alone=True)]
-    # `001` and `1.00` are numbers, and `1` may stand inside a code.
-    if all(value.text.isdigit() for _, value in labels):
-        spelt = (sheet.spellings(value, "number", frozenset([int(value.text)])) for sheet, value in missing)
-        return not all(spelt)
-    return bool(missing)
+    places = [sheet.places_of_answer(value) for sheet, value in labels]
+    return not set.intersection(*places) if len({value for _, value in labels}) > 1 else not all(places)
 
 
 def _take_answers(sheets: Sequence[Sheet], field: str) -> None:
@@ -249,7 +286,7 @@ def _keep_meanings(
         meant = _meanings(label, type)
         if type in NOTATIONS and not meant:
             raise _not_of_type(sheet, field, value, type)
-        if type == "number" and is_canonical:
+        if type == "number" and (is_canonical or sheet.has_as_json_number(label)):
             meant = frozenset([Number((POINT,)).convert(label)])
         elif label == value.text:
             continue

@@ -1,6 +1,6 @@
 """Columns as Arrow arrays, built from buffers: `arrow.array` imports pandas, which takes a second."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Sequence, Sized
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -8,10 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as arrow
 
-from suchas.datatypes.addresses import Url
 from suchas.datatypes.dates import ISO_MOMENT, DateTime
 from suchas.datatypes.engine import Converted, FieldType
-from suchas.datatypes.notation import Notation
 from suchas.datatypes.numbers import MARKS, PLAIN_SIGNS, POINT, Number, plain_pattern
 from suchas.outputs.columns import Column
 from suchas.outputs.kept import kept_array, kept_text
@@ -80,8 +78,7 @@ def converted(column: Column, type: FieldType, texts: arrow.Array) -> arrow.Arra
         with suppress(arrow.ArrowInvalid):
             return _cast(column, texts)
     distinct = texts.dictionary_encode()
-    convert = type.converter() if isinstance(type, Notation) else Url().convert
-    return _cast(column, _plain(column, convert, distinct.dictionary)).take(distinct.indices)
+    return _cast(column, _plain(column, type, distinct.dictionary)).take(distinct.indices)
 
 
 def _converted_numbers(column: Column, type: Number, texts: arrow.Array) -> arrow.Array:
@@ -97,7 +94,7 @@ def _converted_numbers(column: Column, type: Number, texts: arrow.Array) -> arro
     digits = compute.replace_substring(compute.replace_substring(digits, grouping, ""), point, ".")
     if digits.null_count > texts.null_count:
         others = compute.if_else(is_plain, None, texts).dictionary_encode()
-        plain = _plain(column, type.convert, others.dictionary).cast(digits.type)
+        plain = _plain(column, type, others.dictionary).cast(digits.type)
         digits = compute.coalesce(digits, plain.take(others.indices))
     return numbers(digits, column.decimals)
 
@@ -108,9 +105,9 @@ def _fit(texts: arrow.Array, pattern: str) -> arrow.Array:
     return compute.match_substring_regex(texts, f"^{pattern}$")
 
 
-def _plain(column: Column, convert: Callable[[str], Any], texts: arrow.Array) -> arrow.Array:
+def _plain(column: Column, type: FieldType, texts: arrow.Array) -> arrow.Array:
     """Each text's value, written as Arrow reads it."""
-    cells, text_of = map(Converted(convert).__getitem__, texts.to_pylist()), column.text_of
+    cells, text_of = map(Converted(type).__getitem__, texts.to_pylist()), column.text_of
     return strings([None if cell is None else text_of(cell) for cell in cells])
 
 

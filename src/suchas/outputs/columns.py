@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from suchas.datatypes.dates import Date, DateTime
 from suchas.datatypes.engine import FieldType
-from suchas.datatypes.flags import Flag
+from suchas.datatypes.flags import Answer, Flag
 from suchas.datatypes.numbers import Number
 from suchas.outputs.kept import Kept, kept_text
 
@@ -88,7 +88,7 @@ def _type_of(type: FieldType | None) -> Type:
             return "instant" if type.has_zone else "datetime"
         case Date():
             return "date"
-        case Flag():
+        case Flag() | Answer():
             return "flag"
     return "string"
 

@@ -42,7 +42,9 @@ class TypedCell:
 
     def __str__(self) -> str:
         value = self.value
-        if isinstance(value, int | float) and not isinstance(value, bool):
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, int | float):
             if re.fullmatch("00+", self._codes) and value == int(value):
                 return f"{int(value):0{len(self._codes)}}"
             # Spreadsheets keep 15 digits; any more are the noise of binary fractions.
