@@ -139,6 +139,13 @@ class TreeFormat(Format):
         return export_rule(rule, self.name, target)
 
 
+class XmlFormat(TreeFormat):
+    def engine(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> Engine:
+        from suchas.tree.xml_engine import XmlEngine
+
+        return XmlEngine(self.name, rule, fields)
+
+
 class JsonFormat(TreeFormat):
     kind = "json"
     targets = ("jq",)
@@ -175,7 +182,7 @@ FORMATS: dict[str, Format] = {
     for format in (
         TEXT,
         TreeFormat("html", (".html", ".htm", ".xhtml"), r"<!doctype\s+html|<html"),
-        TreeFormat("xml", (".xml",), r"<\?xml"),
+        XmlFormat("xml", (".xml",), r"<\?xml"),
         JsonFormat("json", (".json", ".jsonl", ".ndjson", ".jsonld", ".geojson")),
     )
 }

@@ -1,6 +1,7 @@
 """What a rule finds in one batch, and the job that a worker does with it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import compress, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -13,11 +14,11 @@ from suchas.datatypes.flags import ANSWERS
 from suchas.drift import Tally
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Documents, Lines
-from suchas.io.documents import Document
 from suchas.outputs.columns import Column, Rows, columns_of
 from suchas.outputs.kept import check_keys
 from suchas.records.engine import Engine
 from suchas.records.rows import Record
+from suchas.records.slices import LARGE, Slice, SlicingEngine
 from suchas.text.engine import TextEngine
 
 Values = Mapping[str, Sequence[str]]
@@ -114,6 +115,8 @@ class Job(msgspec.Struct, frozen=True):
         if self.typed.types:
             found, converted, unconverted = self._converted(found, opened.documents)
         output = self.encode(self._with_kept(converted.rows(self._fields))) if self.encode else None
+        if isinstance(first := opened.documents[0], Slice) and not (first.is_first or failures):
+            return Outcome(output, 0, failures, found.tally().as_sequel(), unconverted)
         return Outcome(output, len(found.sources), failures, found.tally(), unconverted)
 
     def _converted(
@@ -159,15 +162,19 @@ class Job(msgspec.Struct, frozen=True):
                 for text, has_values in zip(texts, have_values, strict=True)
             ]
             return Findings(opened.names, columns, records=records)
-        if self.in_records:
-            return self._each(opened, self._values_and_records)
-        return self._each(opened, lambda document: (self.engine.values(document), []))._replace(records=None)
+        found = self._at_once(opened) or self._each(opened)
+        return found if self.in_records else found._replace(records=None)
 
-    def _values_and_records(self, document: Document) -> tuple[Values, list[Record]]:
-        traces, records = self.engine.traces_and_records(document)
-        return self.engine.by_field(traces), records
+    def _at_once(self, batch: Documents) -> Findings | None:
+        """Many short texts, such as the lines of JSON Lines."""
+        if not isinstance(self.engine, SlicingEngine) or set(map(type, batch.documents)) != {str}:
+            return None
+        texts = cast(list[str], batch.documents)
+        table = self.engine.table(texts, self.in_records) if max(map(len, texts)) <= LARGE else None
+        return table and Findings(batch.names, table.values, records=table.records)
 
-    def _each(self, batch: Documents, read: Callable[[Document], tuple[Values, list[Record]]]) -> Findings:
+    def _each(self, batch: Documents) -> Findings:
+        read = partial(self.engine.found, in_records=self.in_records)
         errors = {}
         results: list[tuple[Values, list[Record]]] = []
         for number, document in enumerate(batch.documents):

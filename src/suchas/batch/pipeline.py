@@ -17,12 +17,14 @@ from suchas.batch.progress import Progress
 from suchas.batch.runner import run_batches
 from suchas.drift import Tally, review
 from suchas.errors import SuchasError
+from suchas.inputs.large import Slicer
 from suchas.inputs.paths import STANDARD_INPUT
 from suchas.inputs.sources import Reading, read_batches
 from suchas.outputs.columns import columns_kept
 from suchas.outputs.kept import kept_columns
 from suchas.outputs.output import Output, Write
 from suchas.outputs.overwrites import protect_inputs, status_of
+from suchas.records.slices import SlicingEngine
 from suchas.rule_file import SavedRule
 
 _LINES_OF_A_LOG = 10
@@ -67,6 +69,9 @@ def apply_rule(
     if output:
         names = [column.name for column in job.columns]
         protect_inputs([rule], inputs, output.path, partial(output.wrote, names))
+    if isinstance(typed.engine, SlicingEngine) and not typed.flags:
+        reading = reading._replace(slicer=Slicer(typed.engine, in_records=not output or output.records))
+    reading = reading._replace(is_of_json=typed.format.name == "json")
     batches = read_batches(inputs, reading, ours)
     if STANDARD_INPUT in inputs:
         # Workers would hold back rows that a live pipe's reader is waiting for.

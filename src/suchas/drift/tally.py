@@ -80,6 +80,10 @@ class Tally(msgspec.Struct, frozen=True):
         """`columns[field][n]` holds the values in the batch's document n, which `source_of(n)` names."""
         return cls({field: FieldTally.of(column, source_of) for field, column in columns.items()})
 
+    def as_sequel(self) -> "Tally":
+        """For a further stretch of a document that is counted already."""
+        return Tally({field: FieldTally(values=tally.values) for field, tally in self.fields.items()})
+
     def __getitem__(self, field: str) -> FieldTally:
         return self.fields.get(field, FieldTally())
 

@@ -24,6 +24,10 @@ class Named(NamedTuple):
     document: Content
 
 
+class NamedSlice(Named):
+    """A stretch of a large document, which is a batch by itself."""
+
+
 class TableRow(Named):
     """A document with its row's `others` cells, and their Arrow `types` where the table declares them."""
 
@@ -94,7 +98,10 @@ def batched(parts: Iterable[Named | Lines]) -> Iterator[Batch]:
     """Single documents gathered into batches; lines are batches already."""
     for kind, run in groupby(parts, type):
         alike: Iterator[Any] = run
-        yield from alike if kind is Lines else _gathered(alike)
+        if kind is NamedSlice:
+            yield from (Documents([source], [each]) for source, each in alike)
+        else:
+            yield from alike if kind is Lines else _gathered(alike)
 
 
 def _gathered(named: Iterable[Named]) -> Iterator[Documents]:

@@ -16,6 +16,7 @@ from suchas.inputs.streams import COMPRESSIONS, Input, decompressed, plain_suffi
 from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding, read_text
 
 if TYPE_CHECKING:
+    from suchas.inputs.large import Slicer
     from suchas.inputs.pipes import Pipe
 
 _KIND_OF_SUFFIX = {
@@ -43,6 +44,9 @@ class Reading(NamedTuple):
     keep_columns: bool = False
     pipes: "Mapping[str, Pipe]" = MappingProxyType({})
     """The inputs whose start a sample has taken already."""
+    slicer: "Slicer | None" = None
+    is_of_json: bool = False
+    """Whether the rule is for JSON, so that a line of JSON Lines is a document and no row of a table."""
 
     def check(self) -> None:
         if self.lines and (self.column or self.id_column or self.input_format):
@@ -53,7 +57,9 @@ class Reading(NamedTuple):
     def kind_of(self, path: Path) -> str:
         if self.lines:
             return "lines"
-        return self.input_format or _KIND_OF_SUFFIX.get(plain_suffix(path), "document")
+        kind = self.input_format or _KIND_OF_SUFFIX.get(plain_suffix(path), "document")
+        is_table = self.column or self.id_column or self.keep_columns
+        return "lines" if kind == "jsonl" and self.is_of_json and not is_table else kind
 
 
 def read_batches(
@@ -133,6 +139,7 @@ def is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
         and source != STANDARD_INPUT
         and path.suffix.lower() not in (*COMPRESSIONS, *_BUNDLE_SUFFIXES)
         and os.path.isfile(path)  # noqa: PTH113
+        and not (reading.slicer and reading.slicer.takes(path.stat().st_size))
     )
 
 
@@ -162,6 +169,8 @@ def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterato
         )
     elif reading.column or reading.id_column or reading.keep_columns:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
+    elif reading.slicer:
+        yield from reading.slicer.parts(source, stream, suffix)
     else:
         content = stream.read(MAX_DOCUMENT_SIZE + 1)
         yield Named(source, content_of(content, source, suffix, reading.encoding))

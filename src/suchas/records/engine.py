@@ -53,6 +53,13 @@ class Engine(ABC):
     def records(self, document: Document) -> list[Record]:
         return self.records_of(self.rows(self.open(document)))
 
+    def found(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
+        """The values, and if they are asked for the records, from one reading."""
+        if not in_records:
+            return self.values(document), []
+        traces, records = self.traces_and_records(document)
+        return self.by_field(traces), records
+
     def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
         traces: list[Trace] = []
         rows = _rows([self.rule], self.open(document), traces)

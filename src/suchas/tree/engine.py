@@ -5,22 +5,18 @@ A field's rule searches the whole page, once. The regions then deal the values t
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
 from operator import itemgetter
-from typing import Any, cast
+from typing import Any
 
-from suchas.errors import SuchasError
 from suchas.io.documents import Document, FormatName
-from suchas.matches import Match, Region, Trace
-from suchas.records.engine import Engine
-from suchas.records.rows import Record, Row
+from suchas.matches import Match, Trace
 from suchas.records.rule import RecordRule
 from suchas.tree.automaton import AutomatonRule
 from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import LINE, TEXT, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
-from suchas.tree.regions import TraceRegion
+from suchas.tree.regions import DealingEngine, TraceRegion
 from suchas.tree.rule import QueryRule, RegionRule
 
 FieldRule = QueryRule | JsonRule | AutomatonRule
@@ -38,12 +34,11 @@ class PageRegion:
         self.page = page
         self._fields = fields or {}
 
-    @cached_property
-    def dealt(self) -> TraceRegion:
-        return TraceRegion.of(self.page, self.traces(self._fields))
+    def dealt(self, rules: Mapping[str, FieldRule]) -> TraceRegion:
+        return TraceRegion.of(self.page, self.traces(rules))
 
     def regions(self, rule: RegionRule) -> list[TraceRegion]:
-        return self.dealt.regions(rule)
+        return self.dealt(self._fields).regions(rule)
 
     def values(self, rules: Mapping[str, FieldRule]) -> dict[str, list[str]]:
         return {field: [hit.value for hit in rule.hits(self.page)] for field, rule in rules.items()}
@@ -77,7 +72,7 @@ class PageRegion:
         return found
 
 
-class TreeEngine(Engine):
+class TreeEngine(DealingEngine):
     """Nothing that it returns refers to the parsed tree, but for the lineages of traces."""
 
     def __init__(self, format: FormatName, rule: TreeRule, fields: Iterable[str] = ()) -> None:
@@ -86,30 +81,6 @@ class TreeEngine(Engine):
 
     def open(self, document: Document) -> PageRegion:
         return PageRegion(parse_page(document, self.format), self.rules)
-
-    @cached_property
-    def rules(self) -> Mapping[str, FieldRule]:
-        rules: dict[str, FieldRule] = {}
-        for field, rule in (pair for _, record in self.rule.walk() for pair in record.fields.items()):
-            if rules.setdefault(field, rule) is not rule:
-                raise SuchasError(f"the field {field!r} has two rules, and in a page it can have only one.")
-        return {field: rules[field] for field in self.fields}
-
-    def values(self, document: Document) -> dict[str, list[str]]:
-        return self.open(document).values(self.rules)
-
-    def matches(self, document: Document) -> list[Match]:
-        return self.open(document).matches(self.rules)
-
-    def traces(self, whole: Region) -> list[Trace]:
-        return whole.traces(self.rules)
-
-    def rows(self, whole: Region) -> list[Row]:
-        return super().rows(PageRegion(cast(PageRegion, whole).page, self.rules).dealt)
-
-    def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
-        whole = self.open(document).dealt
-        return whole.traces(self.rules), self.records_of(super().rows(whole))
 
 
 def _lineage(node: Node, known: dict[Hashable, tuple[Hashable, ...]]) -> tuple[Hashable, ...]:

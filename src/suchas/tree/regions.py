@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import count
+from typing import Any, Protocol, cast
 
-from suchas.matches import Match, Trace
+from suchas.errors import SuchasError
+from suchas.io.documents import Document
+from suchas.matches import Match, Region, Trace
+from suchas.records.engine import Engine
+from suchas.records.rows import Record, Row
 from suchas.tree.page import Page
 from suchas.tree.rule import RegionRule
 from suchas.tree.table_grid import rows_spanned
 
-Order = tuple[int, ...]
+Order = tuple[Any, ...]
 """A node's place in the document: its number among its siblings, after those of its ancestors."""
 Owners = Mapping[Order, Sequence[Order]]
 """For the node of a value, the records that it belongs to. The first is the one that it stands in."""
@@ -21,7 +26,7 @@ _gaps = count()
 class TraceRegion:
     """The values within one record, or within the whole page."""
 
-    def __init__(self, traces: list[Trace], position: Order, owners: Callable[[RegionRule], Owners]) -> None:
+    def __init__(self, traces: list[Trace], position: Order, owners: Callable[[Any], Owners]) -> None:
         self._traces = traces
         self.position = position
         self._owners = owners
@@ -30,7 +35,7 @@ class TraceRegion:
     def of(cls, page: Page, traces: list[Trace]) -> "TraceRegion":
         return cls(traces, (), cache(partial(_owners, page, traces)))
 
-    def regions(self, rule: RegionRule) -> list["TraceRegion"]:
+    def regions(self, rule: object) -> list["TraceRegion"]:
         """The records that hold values. The values between two records are a region too."""
         owners = self._owners(rule)
         dealt: dict[Order, list[Trace]] = defaultdict(list)
@@ -58,6 +63,39 @@ class TraceRegion:
 
     def values(self, rules: Mapping[str, object]) -> dict[str, list[str]]:
         return {field: [match.value for match in self.matches({field: None})] for field in rules}
+
+
+class Whole(Region, Protocol):
+    def dealt(self, rules: Mapping[str, Any]) -> TraceRegion:
+        """All that the fields' rules find in the document."""
+
+
+class DealingEngine(Engine):
+    """For documents that open as a `Whole`."""
+
+    @cached_property
+    def rules(self) -> Mapping[str, Any]:
+        rules: dict[str, Any] = {}
+        for field, rule in (pair for _, record in self.rule.walk() for pair in record.fields.items()):
+            if rules.setdefault(field, rule) is not rule:
+                raise SuchasError(f"the field {field!r} has two rules, and in a tree it can have only one.")
+        return {field: rules[field] for field in self.fields}
+
+    def values(self, document: Document) -> dict[str, list[str]]:
+        return self.open(document).values(self.rules)
+
+    def matches(self, document: Document) -> list[Match]:
+        return self.open(document).matches(self.rules)
+
+    def traces(self, whole: Region) -> list[Trace]:
+        return whole.traces(self.rules)
+
+    def rows(self, whole: Region) -> list[Row]:
+        return super().rows(cast(Whole, whole).dealt(self.rules))
+
+    def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
+        whole = cast(Whole, self.open(document)).dealt(self.rules)
+        return whole.traces(self.rules), self.records_of(super().rows(whole))
 
 
 def _owners(page: Page, traces: Sequence[Trace], rule: RegionRule) -> Owners:

@@ -2,8 +2,10 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Hashable, Iterator, Mapping
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, partial
 from html.entities import html5
+from itertools import chain
 from typing import Any
 
 from lxml import etree
@@ -23,15 +25,25 @@ def parse_xml(content: str | bytes, name: str) -> Any:
     # A str is decoded already, whatever its declaration says.
     encoding = "utf-8" if isinstance(content, str) else None
     source = content.encode(errors="replace") if isinstance(content, str) else content
-    # XML allows nothing before its declaration, but editors and templates leave blank lines there.
-    source = source if b"\0" in source[:4] else source.removeprefix(BOM_UTF8).lstrip()
-    try:
+    source = _from_declaration(source)
+    with _explained(name):
         try:
             return etree.fromstring(source, _parser(encoding, load_dtd=False))
         except etree.XMLSyntaxError as error:
             if "not defined" not in error.msg:
                 raise
             return etree.fromstring(source, _parser(encoding, load_dtd=True))
+
+
+def _from_declaration(source: bytes) -> bytes:
+    """XML allows nothing before its declaration, but editors and templates leave blank lines there."""
+    return source if b"\0" in source[:4] else source.removeprefix(BOM_UTF8).lstrip()
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
     except etree.XMLSyntaxError as error:
         is_memory = error.code == etree.ErrorTypes.ERR_NO_MEMORY  # type: ignore[attr-defined]
         raise SuchasError(f"{name} {_NO_MEMORY if is_memory else _cause(error.msg)}") from error
@@ -39,17 +51,31 @@ def parse_xml(content: str | bytes, name: str) -> Any:
         raise SuchasError(f"{name} {_NO_MEMORY}") from error
 
 
-def _parser(encoding: str | None, load_dtd: bool) -> Any:
-    parser = etree.XMLParser(
-        encoding=encoding,
-        resolve_entities="internal",  # type: ignore[arg-type]
-        load_dtd=load_dtd,
-        no_network=True,
-        huge_tree=True,
+def _parser(encoding: str | None, load_dtd: bool, kind: Any = etree.XMLParser) -> Any:
+    parser = kind(
+        encoding=encoding, resolve_entities="internal", load_dtd=load_dtd, no_network=True, huge_tree=True
     )
     if load_dtd:
         parser.resolvers.add(_CharacterNames())
     return parser
+
+
+def growing_tree(blocks: Iterator[bytes | str], name: str, root_tag: str | None) -> Iterator[Any]:
+    """The root after each block. Its last child, and that one's last child and so on, may be unfinished.
+
+    Knowing the `root_tag` saves an event for each other element.
+    """
+    first = next(blocks)
+    parser = _parser(None, True, partial(etree.XMLPullParser, events=("start",), tag=root_tag))
+    root = None
+    with _explained(name):
+        for block in chain([first.lstrip() if isinstance(first, str) else _from_declaration(first)], blocks):
+            parser.feed(block)
+            for _, element in parser.read_events():
+                root = element if root is None else root
+            if root is not None:
+                yield root
+        parser.close()
 
 
 class _CharacterNames(etree.Resolver):

@@ -30,12 +30,12 @@ def parse_json(text: str, name: str) -> Any:
     values: list[Any] = []
     position = after_space(text, 0)
     try:
-        while position < len(text) or not values:
+        while position < len(text):
             value, end = DECODER.raw_decode(text, position)
             values.append(value)
             position = after_space(text, end)
     except json.JSONDecodeError as error:
-        raise not_json(name, error.msg, error.lineno, error.colno) from error
+        raise not_json(name, error.msg, f"line {error.lineno:,}, column {error.colno:,}") from error
     except RecursionError:
         raise too_deep(name) from None
     check_depth(values, text, name)
@@ -46,9 +46,9 @@ def after_space(text: str, position: int) -> int:
     return _SPACE.match(text, position).end()  # type: ignore[union-attr]
 
 
-def not_json(name: str, cause: str, line: int, column: int) -> SuchasError:
+def not_json(name: str, cause: str, place: str) -> SuchasError:
     return SuchasError(
-        f"{name} is not valid JSON: {cause.removesuffix(' at')} at line {line:,}, column {column:,}. "
+        f"{name} is not valid JSON: {cause.removesuffix(' at')} at {place}. "
         "Mend it, or learn with the format text."
     )
 
@@ -57,23 +57,27 @@ def too_deep(name: str) -> SuchasError:
     return SuchasError(f"{name} nests deeper than the limit of {MAX_JSON_DEPTH} levels for JSON. Split it.")
 
 
-def check_depth(values: list[Any], text: str, name: str, depth: int = 0) -> None:
-    """`values` were parsed from `text`, and lie within `depth` levels."""
-    if len(text) <= 2 * (MAX_JSON_DEPTH - depth) or _depth_of_brackets(text) <= MAX_JSON_DEPTH - depth:
+def check_depth(values: list[Any], text: str, name: str) -> None:
+    """`values` were parsed from `text`."""
+    if not may_be_too_deep(text):
         return
+    depth = 0
     while values := [value for value in values if isinstance(value, dict | list)]:
         if (depth := depth + 1) > MAX_JSON_DEPTH:
             raise too_deep(name)
         values = [inner for value in values for inner in (value.values() if type(value) is dict else value)]
 
 
-def _depth_of_brackets(text: str) -> int:
-    """An estimate that counts those in strings too, and takes a tenth of the time of parsing."""
-    brackets = text.encode(errors="ignore").translate(_BRACES_AS_BRACKETS, _NO_BRACKETS)
+def may_be_too_deep(text: str | bytes) -> bool:
+    """An estimate that counts the brackets in strings too, and takes a tenth of the time of parsing."""
+    if len(text) <= 2 * MAX_JSON_DEPTH:
+        return False
+    content = text.encode(errors="ignore") if isinstance(text, str) else text
+    brackets = content.translate(_BRACES_AS_BRACKETS, _NO_BRACKETS)
     depth = 0
     while depth <= MAX_JSON_DEPTH < depth + len(brackets) and b"[]" in brackets:
         brackets, depth = brackets.replace(b"[]", b""), depth + 1
-    return depth + brackets.count(b"[")
+    return depth + brackets.count(b"[") > MAX_JSON_DEPTH
 
 
 def text_of(value: Any) -> str:
@@ -81,4 +85,15 @@ def text_of(value: Any) -> str:
     if isinstance(value, str):
         # An escape can name half of a surrogate pair, which no output can hold.
         return str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
-    return "true" if value is True else "false" if value is False else ""
+    if type(value) is bool:
+        return "true" if value else "false"
+    return str(value) if type(value) is int else ""
+
+
+def texts_of(values: list[Any]) -> list[str]:
+    kinds = set(map(type, values))
+    if kinds == {int}:
+        return list(map(str, values))
+    if kinds == {str} and not _SURROGATE.search("" if (joined := "".join(values)).isascii() else joined):
+        return values
+    return [value if type(value) is str and value.isascii() else text_of(value) for value in values]

@@ -60,6 +60,18 @@ def lineage_of(address: Address) -> tuple[Address, ...]:
     return tuple(accumulate(zip(address)))
 
 
+def keys_needed(path: Path) -> Iterator[tuple[str, ...]]:
+    """The keys, one within another, under which lies all that the path looks at."""
+    keys: tuple[str, ...] = ()
+    for step in path:
+        if isinstance(step, Entries):
+            break
+        if isinstance(step, Where):
+            yield *keys, step.key
+        keys += (step,) if isinstance(step, str) else ()
+    yield keys
+
+
 def pointer(address: Address) -> str:
     """The JSON Pointer of RFC 6901."""
     keys = (key for before, key in zip((0, *address), address, strict=False) if type(before) is not EntryKey)

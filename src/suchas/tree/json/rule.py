@@ -1,15 +1,15 @@
 """A rule for JSON: paths to the values, and a regex for a part of each."""
 
-from collections.abc import Iterator
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, islice, takewhile
 from typing import Any, NamedTuple
 
 import msgspec
 
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Piece
-from suchas.tree.json.parser import text_of
-from suchas.tree.json.path import ITEMS, Address, Level, Path, pieces_of, spelt
+from suchas.tree.json.parser import texts_of
+from suchas.tree.json.path import ITEMS, Address, Level, Path, lineage_of, pieces_of, spelt
 from suchas.tree.nodes import collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.syntax import quoted
@@ -46,23 +46,39 @@ class JsonRule(
             for start, part in self._parts(text)
         ]
 
-    def column(self, values: list[Any]) -> tuple[list[int], list[str]]:
+    def column(self, values: list[Any]) -> tuple[Sequence[int], list[str]]:
         """What `found` gives for each of the values, much faster: whose each text is, and the texts."""
         if len(self.paths) != 1:
             pairs = [(number, each.value) for number, one in enumerate(values) for each in self.found(one)]
             return [number for number, _ in pairs], [text for _, text in pairs]
         start = Level(values)
         end = start.along(self.paths[0]).items()
-        owners, texts = end.owners_in(start), self._texts(end.values)
-        if self.part is None:
-            return list(compress(owners, texts)), list(filter(None, texts))
-        pairs = [(n, part) for n, text in zip(owners, texts, strict=True) for _, part in self._parts(text)]
-        return [number for number, _ in pairs], [text for _, text in pairs]
+        owners = end.owners_in(start)
+        numbers, texts = parts_of(self._texts(end.values), self.part)
+        return owners if type(numbers) is range else list(map(owners.__getitem__, numbers)), texts
+
+    def owners(self, value: Any, addresses: Iterable[Address]) -> dict[Address, list[Address]]:
+        """As a rule for regions: the record that each address lies in, if any.
+
+        Several paths are lists side by side, whose nth items make the nth record.
+        """
+        records: dict[Address, Address] = {}
+        shared = len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*self.paths, strict=False))))
+        for path in self.paths:
+            start = Level([value]).along(path[:shared])
+            end = start.along(path[shared:])
+            for number, owner in enumerate(end.owners_in(start)):
+                if end.values[number] is not None:
+                    place = ("", end.keys[number] or 0) if self.paths[1:] else ()
+                    records[end.address(number)] = start.address(owner) + place
+        around = ((a, filter(records.__contains__, reversed(((), *lineage_of(a))))) for a in addresses)
+        return {address: [records[record]] for address, found in around for record in islice(found, 1)}
 
     def _texts(self, values: list[Any]) -> list[str]:
+        texts = texts_of(values)
         if self.keeps_spaces:
-            return ["" if text.isspace() else text for text in map(text_of, values)]
-        return [" ".join((v if type(v) is str and v.isascii() else text_of(v)).split()) for v in values]
+            return ["" if text.isspace() else text for text in texts]
+        return list(map(" ".join, map(str.split, texts)))
 
     def _parts(self, text: str) -> list[tuple[int, str]]:
         if self.part is None or not text:
@@ -98,6 +114,16 @@ class JsonRule(
         codes = [self.code(path) for path in self.paths]
         paths = ", ".join(f"({code})" if codes[1:] and " | " in code else code for code in codes)
         return (paths or "(nothing)") + ("" if self.part is None else f"  ~ {self.part}")
+
+
+def parts_of(texts: list[str], part: RegexRule | None) -> tuple[Sequence[int], list[str]]:
+    """The texts that are not empty, or each `part` of them; and first, the number of each one's text."""
+    if part is not None:
+        found = [(n, collapsed(value)) for n, text in enumerate(texts) if text for value in part.values(text)]
+        return [number for number, value in found if value], [value for _, value in found if value]
+    if all(texts):
+        return range(len(texts)), texts
+    return list(compress(range(len(texts)), texts)), list(filter(None, texts))
 
 
 def _reached(levels: list[Level]) -> list[tuple[Address, int, Any]]:

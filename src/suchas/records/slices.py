@@ -1,0 +1,122 @@
+"""The engine for data: XML and JSON, which may be far larger than memory.
+
+A large document is cut between its records into slices, each a small document of the same shape. The rule
+gives the same rows for them as for the whole, or else the document is not cut.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from suchas.errors import SuchasError
+from suchas.io.documents import Document, name_of, size_of
+from suchas.records.engine import Engine
+from suchas.records.rows import Record
+from suchas.records.tabulation import IrregularError, Regions, Table, grouped, table_of
+
+SLICE_SIZE = 2**19
+LARGE = 2**22
+"""A smaller document is read whole."""
+
+
+class Source(NamedTuple):
+    """A binary file that can seek, its name in messages, and the encoding that the user gave."""
+
+    file: Any
+    name: str
+    encoding: str | None = None
+
+
+class Slice(bytes):
+    """`outer` has the values that stand outside the records, and hold for all rows."""
+
+    outer: Mapping[str, str | None]
+    is_first: bool
+
+
+class SlicingEngine(Engine):
+    @abstractmethod
+    def regions_of(self, documents: Sequence[Document]) -> Regions: ...
+
+    @abstractmethod
+    def cut(self, source: Source) -> tuple[Iterator[bytes], Mapping[str, str | None]] | None:
+        """The slices and the outer values, unless a record's row depends on the other records."""
+
+    def slices(self, source: Source) -> Iterator[Slice] | None:
+        def marked(contents: Iterator[bytes], outer: Mapping[str, str | None]) -> Iterator[Slice]:
+            for number, each in enumerate(map(Slice, contents)):
+                each.outer, each.is_first = outer, not number
+                yield each
+
+        found = self.cut(source)
+        return None if found is None else marked(*found)
+
+    def table(self, documents: Sequence[Document], in_records: bool) -> Table | None:
+        """For several small documents at once. None if one is irregular or cannot be read."""
+        with suppress(IrregularError, SuchasError):
+            return self._table(documents, in_records)
+        return None
+
+    def _table(self, documents: Sequence[Document], in_records: bool) -> Table:
+        regions = self.regions_of(documents)
+        if in_records:
+            return table_of(self.rule, regions, self.fields)
+        return Table(
+            {f: grouped(*regions.column(rule), len(regions)) for f, rule in self.rules.items()}, [()]
+        )
+
+    def values(self, document: Document) -> dict[str, list[str]]:
+        return self.found(document, in_records=False)[0]
+
+    def records(self, document: Document) -> list[Record]:
+        return self.found(document, in_records=True)[1]
+
+    def found(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
+        if isinstance(document, Slice):
+            return self._in_slice(document, in_records)
+        if size_of(document) > LARGE:
+            with _opened(document) as source:
+                if (slices := self.slices(source)) is not None:
+                    return self._joined(slices, in_records)
+        return self._in_whole(document, in_records)
+
+    def _in_whole(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
+        try:
+            values, [records] = self._table([document], in_records)
+        except IrregularError:
+            return super().found(document, in_records=True)
+        return {field: list(column[0]) for field, column in values.items()}, list(records)
+
+    def _in_slice(self, each: Slice, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
+        values, records = self._in_whole(each, in_records)
+        if each.outer:
+            values |= {field: [text] if text and each.is_first else [] for field, text in each.outer.items()}
+            inner = values.keys() - each.outer.keys()
+            outer = {f: [text] if text and f in self.lists else text for f, text in each.outer.items()}
+            records = [record | outer for record in records if any(map(record.get, inner))]
+        return values, records
+
+    def _joined(self, slices: Iterator[Slice], in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
+        values: dict[str, list[str]] = {field: [] for field in self.fields}
+        records: list[Record] = []
+        for each in slices:
+            more_values, more_records = self._in_slice(each, in_records)
+            records += more_records
+            for field, more in more_values.items():
+                values[field] += more
+        return values, records
+
+
+@contextmanager
+def _opened(document: Document) -> Iterator[Source]:
+    if isinstance(document, str):
+        yield Source(BytesIO(document.encode(errors="replace")), name_of(document), "utf-8")
+        return
+    try:
+        with document.open("rb") if isinstance(document, Path) else BytesIO(document) as file:
+            yield Source(file, name_of(document), getattr(document, "encoding", None))
+    except OSError as error:
+        raise SuchasError(f"Cannot read {document}: {error.strerror}.") from error
