@@ -17,7 +17,7 @@ _LEARNERS = {
     "auto": {
         "text": "text.learner:learn",
         "tree": "tree.learn.scripts:learn",
-        "json": "tree.learn.json_paths:learn",
+        "json": "tree.learn.json.learner:learn",
     },
     "separate-and-conquer": {"text": "papers.separate_and_conquer.learner:learn"},
     "k-testable": {"tree": "papers.tree_automata.learner:learn_k_testable"},

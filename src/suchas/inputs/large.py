@@ -26,9 +26,10 @@ class Slicer(NamedTuple):
         return size > self._most_whole
 
     def parts(self, source: str, stream: Input, suffix: str) -> Iterator[Named]:
+        encoding = stream.encoding
         opening = stream.read(LARGE + 1)
         if len(opening) <= LARGE:
-            yield Named(source, content_of(opening, source, suffix, stream.encoding))
+            yield Named(source, content_of(opening, source, suffix, encoding))
             return
         with ExitStack() as stack:
             file: Any = stream
@@ -37,13 +38,9 @@ class Slicer(NamedTuple):
                 file.write(opening)
                 copyfileobj(stream, file)
             file.seek(self._most_whole)
-            slices = (
-                self.engine.slices(Source(file, "The document", stream.encoding)) if file.read(1) else None
-            )
+            slices = self.engine.slices(Source(file, "The document", encoding)) if file.read(1) else None
             if slices is None:
                 file.seek(0)
-                yield Named(
-                    source, content_of(file.read(MAX_DOCUMENT_SIZE + 1), source, suffix, stream.encoding)
-                )
+                yield Named(source, content_of(file.read(MAX_DOCUMENT_SIZE + 1), source, suffix, encoding))
             else:
                 yield from (NamedSlice(source, each) for each in slices)

@@ -64,9 +64,8 @@ class SlicingEngine(Engine):
         regions = self.regions_of(documents)
         if in_records:
             return table_of(self.rule, regions, self.fields)
-        return Table(
-            {f: grouped(*regions.column(rule), len(regions)) for f, rule in self.rules.items()}, [()]
-        )
+        values = {field: grouped(*regions.column(rule), len(regions)) for field, rule in self.rules.items()}
+        return Table(values, [()])
 
     def values(self, document: Document) -> dict[str, list[str]]:
         return self.found(document, in_records=False)[0]
@@ -119,4 +118,4 @@ def _opened(document: Document) -> Iterator[Source]:
         with document.open("rb") if isinstance(document, Path) else BytesIO(document) as file:
             yield Source(file, name_of(document), getattr(document, "encoding", None))
     except OSError as error:
-        raise SuchasError(f"Cannot read {document}: {error.strerror}.") from error
+        raise SuchasError(f"Cannot read {name_of(document)}: {error.strerror}.") from error

@@ -5,8 +5,6 @@ from typing import Annotated, Literal
 import msgspec
 
 from suchas.tree import surroundings
-from suchas.tree.json.page import JsonNode
-from suchas.tree.json.path import Level, Where
 from suchas.tree.nodes import Node, ancestors, children
 from suchas.tree.page import Page
 from suchas.tree.surroundings import XPATH_TEXT, words
@@ -319,18 +317,6 @@ class ColumnNumber(Test, frozen=True, tag="column number"):
         return f":column({self.number})"
 
 
-class Member(Test, frozen=True, tag="member"):
-    """A JSON object's member reads `text`. The learner's queries hold it until they are made into paths."""
-
-    key: str
-    text: str
-
-    def holds(self, node: Node, page: Page) -> bool:
-        return isinstance(node, JsonNode) and bool(
-            Level([node.value]).along((Where(self.key, self.text),)).values[0]
-        )
-
-
 class Not(Test, frozen=True, tag="not"):
     other: Class | Attribute | Position | After | Before | Starts | Contains | Column | Related
 
@@ -355,16 +341,5 @@ class Not(Test, frozen=True, tag="not"):
 
 
 Condition = (
-    Class
-    | Attribute
-    | Position
-    | After
-    | Before
-    | Starts
-    | Contains
-    | Column
-    | ColumnNumber
-    | Related
-    | Not
-    | Member
+    Class | Attribute | Position | After | Before | Starts | Contains | Column | ColumnNumber | Related | Not
 )

@@ -61,9 +61,10 @@ class PageRegion:
                 address = page.address(hit.node)
                 is_text = hit.attribute is None or hit.attribute == LINE
                 xpath = address.xpath if is_text else page.xpath(hit.node, hit.attribute)
+                order = (*address.order, 0, *hit.within) if hit.within else address.order
                 found.append(
                     (
-                        (address.order, is_text, hit.within, hit.offset),
+                        (order, is_text, hit.offset),
                         Match(field, hit.value, None, None, xpath, hit.offset),
                         hit,
                     )

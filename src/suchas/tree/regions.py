@@ -11,6 +11,7 @@ from suchas.io.documents import Document
 from suchas.matches import Match, Region, Trace
 from suchas.records.engine import Engine
 from suchas.records.rows import Record, Row
+from suchas.tree.json.rule import JsonRule
 from suchas.tree.page import Page
 from suchas.tree.rule import RegionRule
 from suchas.tree.table_grid import rows_spanned
@@ -100,6 +101,8 @@ class DealingEngine(Engine):
 
 def _owners(page: Page, traces: Sequence[Trace], rule: RegionRule) -> Owners:
     """One sweep through the page, with the records that are open at each point."""
+    if rule.data:
+        return _owners_in_scripts(page, traces, rule.data)
     starts = {node.mem_id: page.address(node).order for node in rule.nodes(page)}
     openings = set(starts.values())
     owners: dict[Order, list[Order]] = {}
@@ -115,6 +118,15 @@ def _owners(page: Page, traces: Sequence[Trace], rule: RegionRule) -> Owners:
         for order, lineage in {trace.position[0]: trace.lineage for trace in traces}.items():
             owners.get(order, []).extend(row for element in lineage for row in below.get(element, ()))
     return owners
+
+
+def _owners_in_scripts(page: Page, traces: Sequence[Trace], rule: JsonRule) -> Owners:
+    """There the order of a value is that of its script, a 0, and its address in the scripts' data."""
+    from suchas.tree.json.scripts import ScriptData
+
+    orders = {order[order.index(0) + 1 :]: order for trace in traces if 0 in (order := trace.position[0])}
+    owners = rule.owners(ScriptData(page, rule.names).value, orders)
+    return {orders[own]: [(*orders[own][: -len(own)], *record)] for own, [record] in owners.items()}
 
 
 def _rows_below(page: Page, records: Mapping[Hashable, Order]) -> dict[Hashable, list[Order]]:

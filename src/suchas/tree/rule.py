@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 
 from suchas.regex.rule import RegexRule
+from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import Node, collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query
@@ -72,6 +73,8 @@ class RegionRule(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=T
 
     queries: tuple[Query, ...]
     reach: Annotated[int, msgspec.Meta(ge=0)] = 0
+    data: JsonRule | None = None
+    """In place of queries, the path to records in a script."""
 
     @cached_property
     def _selectors(self) -> list[Selector]:
@@ -81,7 +84,7 @@ class RegionRule(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=T
         return [node for selector in self._selectors for node in selector.nodes(page)]
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.queries)) + (" …" if self.reach else "")
+        return ", ".join(map(str, self.queries or [self.data])) + (" …" if self.reach else "")
 
 
 def json_text(escaped: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from lxml import etree
@@ -35,7 +36,7 @@ class XmlCutter:
                 copies.append(copy := element.makeelement(element.tag, element.attrib, element.nsmap))
                 copy.extend(element[:-1])
             if any(map(len, copies)):
-                for outer, inner in zip(copies, copies[1:], strict=False):
+                for outer, inner in pairwise(copies):
                     outer.append(inner)
                 yield _written(copies[0])
         yield _written(root)

@@ -48,6 +48,8 @@ def _filters(path: Path) -> Iterator[str]:
     for step in path:
         if isinstance(step, Where):
             yield f"where({quoted(step.key)}; {quoted(step.text)})"
+        elif isinstance(step, Items) and step.skip:
+            yield f"[each][{step.skip}:][]"
         elif isinstance(step, Items | Entries):
             yield "each" if isinstance(step, Items) else "entries"
         else:

@@ -4,7 +4,8 @@ A node's tag is its whole path, so that nodes of one tag are values of one kind.
 so that nothing can be learned from their order.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from suchas.tree.json.parser import text_of
 from suchas.tree.json.path import ENTRIES, ITEMS, Address, EntryKey, Path, Step, entries_of, pointer
 from suchas.tree.nodes import TEXT, Node, collapsed
 from suchas.tree.page import Address as NodeAddress
-from suchas.tree.page import Page
+from suchas.tree.page import Page, remembered
 
 # An object or a list has this text and no other, so that none passes for the value within it.
 _CONTAINER = "\ufffc"
@@ -36,6 +37,10 @@ class JsonNode:
 
     def text(self) -> str:
         return _CONTAINER if isinstance(self.value, dict | list) else text_of(self.value)
+
+    @property
+    def is_value(self) -> bool:
+        return not isinstance(self.value, dict | list) and bool(self.text().strip())
 
     @property
     def address(self) -> Address:
@@ -97,8 +102,16 @@ class JsonPage(Page):
     def keys(self) -> set[str]:
         return {text_of(node.key) for node in self.nodes if isinstance(node.key, str)}
 
-    def elements(self, tag: str | None) -> Iterable[Node]:
-        return (node for node in self.nodes if node.tag == tag or (tag is None and node.tag != TEXT))
+    @cached_property
+    def by_tag(self) -> dict[str, list[JsonNode]]:
+        nodes = defaultdict(list)
+        for node in self.nodes:
+            nodes[node.tag].append(node)
+        return nodes
+
+    def filled(self, tag: str) -> list[JsonNode]:
+        """The nodes with the tag that are values."""
+        return _filled(self, tag)
 
     def address(self, node: Any) -> NodeAddress:
         return NodeAddress(pointer(node.address), (node.mem_id,))
@@ -111,6 +124,11 @@ class JsonPage(Page):
     def _by_pointer(self) -> dict[str, list[Node]]:
         elements = (node for node in reversed(self.nodes) if node.tag != TEXT)
         return {pointer(node.address): [node] for node in elements}
+
+
+@remembered
+def _filled(page: Any, tag: str) -> list[JsonNode]:
+    return [node for node in page.by_tag[tag] if node.is_value]
 
 
 def is_item(node: JsonNode) -> bool:

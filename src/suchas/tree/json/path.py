@@ -7,7 +7,7 @@ one value was. JSON-LD allows both, and services that convert XML do both.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, repeat
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
@@ -22,8 +22,10 @@ class _Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="
     pass
 
 
-class Items(_Step, frozen=True, tag="items"):
-    """Each item of a list."""
+class Items(_Step, frozen=True, omit_defaults=True, tag="items"):
+    """Each item of a list, but for the first `skip`: the header of a table."""
+
+    skip: Annotated[int, msgspec.Meta(ge=0)] = 0
 
 
 class Entries(_Step, frozen=True, tag="entries"):
@@ -102,6 +104,10 @@ class Level(NamedTuple):
                 level = level._where(step)
             elif type(step) is Entries:
                 level = level._entries()
+            elif type(step) is Items and step.skip:
+                pairs = zip(level.values, level.keys, strict=False)
+                kept = [value if type(key) is int and key >= step.skip else None for value, key in pairs]
+                level = level._replace(values=kept + [None] * (len(level.values) - len(kept)))
         return level
 
     def items(self) -> "Level":
@@ -165,6 +171,8 @@ def pieces_of(path: Path) -> Iterator[Piece]:
             yield Piece(f" | {test}", f"only where {quoted(step.key)} is {quoted(step.text)}")
         elif isinstance(step, Entries):
             yield Piece(" | to_entries[]", "each member of the object, as its key and its value")
+        elif isinstance(step, Items) and step.skip:
+            yield Piece(f"{pipe}[{step.skip}:][]", f"each item of the list after number {step.skip}")
         elif isinstance(step, Items):
             yield Piece(f"{pipe}[]", "each item of the list")
         elif isinstance(step, int):

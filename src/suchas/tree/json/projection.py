@@ -21,9 +21,7 @@ _NEGATIVE_ZERO = re.compile(rb"-0(?![^\s,\]}])")
 def projected(documents: Sequence[Document], needed: frozenset[Keys]) -> list[Any]:
     """Each document's value, with all that lies under the `needed` keys. Whole numbers may be `int`."""
     decode = _decoder(needed).decode
-    contents: Sequence[Any] = (
-        documents if set(map(type, documents)) == {str} else [*map(read_content, documents)]
-    )
+    contents: Sequence[Any] = documents if documents[1:] else [read_content(documents[0])]
     # msgspec is strict: what it refuses is left to the parser that forgives, or else names the fault.
     with suppress(msgspec.DecodeError, ValueError, RecursionError, TypeError):
         if len(contents) > 1:
@@ -49,4 +47,4 @@ def _type_of(needed: Collection[Keys]) -> Any:
         below[keys[0]].append(keys[1:])
     members: Any = TypedDict("members", {key: _type_of(rest) for key, rest in below.items()}, total=False)  # type: ignore[misc]
     one = members | str | int | float | bool | None
-    return one | list[one | list[one]]  # type: ignore[valid-type]
+    return one | list[one | list[one]]

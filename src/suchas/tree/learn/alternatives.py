@@ -9,7 +9,6 @@ from suchas.tree.learn.branches import Branch, best_branch
 from suchas.tree.learn.clues import Clues, Seed
 from suchas.tree.learn.forest import bits, members
 from suchas.tree.learn.goal import Goal, Task, Weights
-from suchas.tree.learn.json_clues import JsonClues
 from suchas.tree.learn.seeds import cost_of_seed, seeds_by_value
 from suchas.tree.query import Query
 
@@ -125,6 +124,5 @@ class _Covering:
         task = self._task
         goal = Goal(task, seed, self._taken.get(seed.attribute, 0), self._weights)
         if seed not in self._known:
-            kind = JsonClues if task.forest.indexes[0].page.format == "json" else Clues
-            self._known[seed] = kind(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
+            self._known[seed] = Clues(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
         return best_branch(task, self._known[seed], goal, bound)

@@ -45,9 +45,7 @@ def learn(training: TrainingSet[Page], run: Run) -> Solution:
         run.on_progress(f"Learning {tasks.field}", min(next(done), len(labels) - 1), len(labels))
         return _learn_field(tasks, run)
 
-    # JSON's rows follow from its paths.
-    by_field = training.by_field or training.format == "json"
-    framed = None if by_field else in_records(training, forest, data, learn_field, run)
+    framed = None if training.by_field else in_records(training, forest, data, learn_field, run)
     if framed and not _missed_rows(training, framed):
         return framed
     learned = {field: learn_field(Tasks(forest, field, by_page, data)) for field, by_page in labels.items()}

@@ -23,7 +23,12 @@ def learn_part(
     task: Task, queries: tuple[Query, ...], labels: Sequence[Labelled[Page]], run: Run
 ) -> Learned[QueryRule]:
     """The rule that runs a regex on the nodes that the queries select."""
-    texts = list(_labelled_texts(task, queries, labels))
+    learned = learn_pattern(task.field, list(_labelled_texts(task, queries, labels)), run)
+    rule, *rivals = (QueryRule(queries, part) for part in (learned.rule, *learned.rivals))
+    return Learned(rule, tuple(rivals), learned.doubts)
+
+
+def learn_pattern(field: str, texts: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:
     with_values = _spread([text for text in texts if text.wanted])
     without = _spread([text for text in texts if not text.wanted and (text.unwanted or not text.partial)])
     # The further items of a list that is labelled in part presumably hold a value each.
@@ -35,14 +40,13 @@ def learn_part(
     if have_no_shape(with_values) and (
         part := next((one for one in bounded if _served(one, items) == len(items)), None)
     ):
-        return Learned(QueryRule(queries, part))
+        return Learned(part)
     from suchas.text.learn.learner import learn_field
 
-    learned = learn_field(task.field, with_values + without, run)
+    learned = learn_field(field, with_values + without, run)
     parts = [learned.rule, *learned.rivals, *(bounded_parts(with_values + without) if items else ())]
     parts.sort(key=lambda part: -_served(part, items))
-    rule, *rivals = (QueryRule(queries, part) for part in parts)
-    return Learned(rule, tuple(rivals), learned.doubts)
+    return Learned(parts[0], tuple(parts[1:]), learned.doubts)
 
 
 def _served(part: RegexRule, texts: Sequence[str]) -> int:

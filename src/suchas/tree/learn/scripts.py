@@ -2,17 +2,22 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
+
+from msgspec import structs
 
 from suchas.labels import Labelled, Value
 from suchas.records.learner import in_one_region
+from suchas.records.rule import RecordRule
 from suchas.run import Run
-from suchas.training import Learned, ResolvedExample, Solution, TrainingSet
+from suchas.training import ResolvedExample, Solution, TrainingSet
 from suchas.tree.index import index_of
 from suchas.tree.json.page import JsonPage
 from suchas.tree.json.scripts import script_page
 from suchas.tree.learn import learner
-from suchas.tree.learn.json_paths import learn_paths
+from suchas.tree.learn.json.learner import learn_paths
 from suchas.tree.page import Page
+from suchas.tree.rule import RegionRule
 
 _VALUES_LOOKED_AT = 50
 
@@ -23,10 +28,22 @@ def learn(training: TrainingSet[Page], run: Run) -> Solution:
         return learner.learn(training, run)
     of_data = _with_fields(training, fields, are_pinned=False)
     pages = [script_page(example.index.document) for example in of_data.examples]
-    learned: dict[str, Learned[object]] = {**learn_paths(of_data, pages, run, in_script=True)}
-    if others := training.labels.keys() - fields:
-        learned |= learner.learn(_with_fields(training, others, are_pinned=True), run).fields
-    return in_one_region(training, {field: learned[field] for field in training.labels})
+    data = learn_paths(of_data, pages, run, in_script=True)
+    learned = dict(data.fields)
+    if others := [field for field in training.labels if field not in fields]:
+        markup = _with_fields(training, others, are_pinned=True)
+        learned |= learner.learn(replace(markup, by_field=True), run).fields
+    learned = {field: learned[field] for field in training.labels}
+    if data.rule.is_flat or not all(_is_single(training.labels[field]) for field in others):
+        return in_one_region(training, learned)
+    rule = _in_page(data.rule)
+    top = RecordRule(children=(rule,)) if rule.region and others else rule
+    return Solution(structs.replace(top, fields=top.fields | {f: learned[f].rule for f in others}), learned)
+
+
+def _in_page(rule: RecordRule[Any, Any]) -> RecordRule[Any, Any]:
+    region = rule.region and RegionRule((), data=rule.region)
+    return structs.replace(rule, region=region, children=tuple(map(_in_page, rule.children)))
 
 
 def _fields_in_scripts(labels: Mapping[str, Sequence[Labelled[Page]]]) -> set[str]:

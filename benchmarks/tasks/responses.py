@@ -1,0 +1,230 @@
+"""Model-written tasks on JSON: the shapes that services answer in, filled with seeded random values.
+
+Each shape makes a document, and the rows that a person would want of it, from a list of things.
+`python -m benchmarks.tasks.responses` scores them as the `json` suite is scored.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from random import Random
+from types import SimpleNamespace as Thing
+from typing import Any
+
+from benchmarks.suites import Sample, Task, measured, summary
+
+Made = tuple[Any, list[dict[str, Any]]]
+SHAPES: dict[str, Callable[[list[Thing]], Made]] = {}
+
+_WORDS = "amber brook cedar dune elm fjord grove heath islet juniper knoll larch marsh north oak pine".split()  # noqa: SIM905
+_PEOPLE = ["Ann Lee", "Bo Diaz", "Cy O'Neil", "Dee Müller", "Eli Stone", "Fay Wong", "Gus Ito", "Hal Roy"]
+
+
+def shape(make: Callable[[list[Thing]], Made]) -> Callable[[list[Thing]], Made]:
+    SHAPES[make.__name__] = make
+    return make
+
+
+def _things(random: Random) -> list[Thing]:
+    return [
+        Thing(
+            n=n,
+            id=id,
+            title=" ".join(random.sample(_WORDS, random.randint(2, 4))).title(),
+            price=round(random.uniform(1, 300), 2),
+            count=random.randint(0, 3),
+            day=f"2026-{random.randint(1, 2):02}-{random.randint(1, 3):02}",
+            people=random.sample(_PEOPLE, random.randint(1, 3)),
+            tags=random.sample(_WORDS, random.randint(1, 3)),
+            is_odd=n > 1 and random.random() < 0.3,
+        )
+        for n, id in enumerate(sorted(random.sample(range(1000, 99999), random.randint(6, 14))))
+    ]
+
+
+def _rows(things: list[Thing], *fields: str) -> list[dict[str, Any]]:
+    return [{field: getattr(thing, field) for field in fields} for thing in things]
+
+
+@shape
+def search_hits(things):
+    hits = [{"_id": str(t.id), "_score": 1, "_source": {"title": t.title, "stock": t.count}} for t in things]
+    buckets = [{"key": t.title, "doc_count": t.count} for t in things[:3]]
+    return {"aggs": {"buckets": buckets}, "hits": {"hits": hits}}, _rows(things, "id", "title", "count")
+
+
+@shape
+def graph_edges(things):
+    edges = [
+        {"node": {"title": t.title, "author": None if t.is_odd else {"name": t.people[0]}}} for t in things
+    ]
+    rows = [{"title": t.title, "author": None if t.is_odd else t.people[0]} for t in things]
+    return {"data": {"viewer": {"name": things[0].people[0]}, "issues": {"edges": edges}}}, rows
+
+
+@shape
+def featured_above_list(things):
+    items = _rows(things, "id", "title", "price")
+    return {"featured": items[:2], "results": items}, items
+
+
+@shape
+def tuples(things):
+    return {"data": [[t.day, t.count, t.title, t.n] for t in things]}, _rows(things, "day", "count", "title")
+
+
+@shape
+def sheet_with_header(things):
+    values = [["Title", "Cost", "When"], *([t.title, str(t.price), t.day] for t in things)]
+    return {"range": "A1:C99", "values": values}, _rows(things, "title", "price")
+
+
+@shape
+def cells_of_a_chart(things):
+    return {"rows": [{"c": [{"v": t.title}, {"v": t.id}]} for t in things]}, _rows(things, "title", "id")
+
+
+@shape
+def lists_side_by_side(things):
+    rain = [None if t.is_odd else t.count for t in things]
+    rows = [{"id": t.id, "rain": each} for t, each in zip(things, rain, strict=True)]
+    return {"hourly": {"time": [t.id for t in things], "rain": rain, "wind": [t.n for t in things]}}, rows
+
+
+@shape
+def keyed_by_id(things):
+    pages = {f"Q{t.id + 100000}": {"title": t.title, "touched": t.day} for t in things}
+    return {"query": {"pages": pages}}, _rows(things, "title", "day")
+
+
+@shape
+def keys_are_values(things):
+    rates = {t.title: t.price for t in things}
+    return {"base": "EUR", "rates": rates}, [{"name": key, "rate": rate} for key, rate in rates.items()]
+
+
+@shape
+def keyed_by_name(things):
+    packages = {t.title: {"version": f"1.{t.id}", "dev": t.is_odd} for t in things}
+    return {"packages": packages}, [{"name": k, "version": v["version"]} for k, v in packages.items()]
+
+
+@shape
+def labelled_pairs(things):
+    def pairs(t):
+        both = [{"label": "Maker", "value": t.people[0]}, {"label": "Shade", "value": t.tags[0]}]
+        return [{"label": "Note", "value": "new"}, *both[::-1]] if t.is_odd else both
+
+    rows = [{"id": t.id, "maker": t.people[0], "colour": t.tags[0]} for t in things]
+    return [{"id": t.id, "specs": pairs(t)} for t in things], rows
+
+
+@shape
+def links_by_relation(things):
+    def links(t):
+        both = [{"rel": "self", "href": f"/api/{t.id}"}, {"rel": "pdf", "href": f"/files/{t.id}.pdf"}]
+        return both[::-1] if t.is_odd else both
+
+    rows = [{"title": t.title, "link": f"/files/{t.id}.pdf"} for t in things]
+    return {"items": [{"title": t.title, "links": links(t)} for t in things]}, rows
+
+
+@shape
+def orders_with_lines(things):
+    lines = {t.id: [{"sku": f"{tag}-{t.id}", "qty": len(tag)} for tag in t.tags] for t in things}
+    orders = [{"number": t.id, "buyer": {"name": t.people[0]}, "lines": lines[t.id]} for t in things]
+    return {"orders": orders}, [{"order": t.id, **line} for t in things for line in lines[t.id]]
+
+
+@shape
+def sections(things):
+    parts = {"Morning": things[:3], "Noon": things[3:4], "Night": things[4:]}
+    rows = [{"when": name, "title": t.title, "id": t.id} for name, some in parts.items() for t in some]
+    return [{"name": name, "talks": _rows(some, "id", "title")} for name, some in parts.items()], rows
+
+
+@shape
+def first_of_several(things):
+    books = [{"title": t.title, "authors": [{"name": name} for name in (*t.people, "Ivy")]} for t in things]
+    return {"docs": books}, [{"title": t.title, "author": t.people[0]} for t in things]
+
+
+@shape
+def mixed_kinds(things):
+    advert = {"type": "ad", "title": "Buy now", "id": 7}
+    items = [each for t in things for each in [advert][: t.n % 3 == 1] + [{"type": "post", **vars(t)}]]
+    return {"feed": items}, _rows(things, "id", "title")
+
+
+@shape
+def heading_after_list(things):
+    rows = [{"shop": things[-1].people[0] + " Ltd", "title": t.title, "price": t.price} for t in things]
+    return {"items": _rows(things, "title", "price"), "shop": rows[0]["shop"]}, rows
+
+
+@shape
+def converted_from_xml(things):
+    entries = [{"@id": t.id, "name": [{"#text": t.title}], "size": [t.price]} for t in things]
+    return {"feed": {"entry": entries}}, _rows(things, "id", "title", "price")
+
+
+@shape
+def places_on_a_map(things):
+    features = [
+        {"geometry": {"coordinates": [t.price, t.id]}, "properties": {"name": t.title}} for t in things
+    ]
+    return {"features": features}, [{"name": t.title, "lon": t.price, "lat": t.id} for t in things]
+
+
+@shape
+def twin_members(things):
+    items = [{"name": t.title, "listPrice": t.price + t.is_odd, "price": t.price} for t in things]
+    return {"products": items}, _rows(things, "title", "price")
+
+
+@shape
+def markup_in_strings(things):
+    cells = [[f'<a href="/case/{t.id}">{t.title}</a>', f"<b>{t.day}</b>"] for t in things]
+    return {"aaData": cells}, [{"link": f"/case/{t.id}", "title": t.title, "day": t.day} for t in things]
+
+
+@shape
+def parts_of_a_member(things):
+    items = [{"caption": f"No. {t.id}: {t.title}", "filed": f"{t.day}T00:00:00"} for t in things]
+    return {"value": items}, _rows(things, "id", "title", "day")
+
+
+@shape
+def gaps_in_turn(things):
+    rows = [
+        {"mail": f"{t.id}@a.example" if t.n % 3 else None, "phone": None if t.n % 3 == 2 else t.id}
+        for t in things
+    ]
+    return [{key: value for key, value in row.items() if value} for row in rows], rows
+
+
+@shape
+def groups_by_key(things):
+    groups = {"civil": things[:1], "criminal": things[1:4], "family": things[4:]}
+    return {name: _rows(some, "id", "title") for name, some in groups.items()}, _rows(things, "id", "title")
+
+
+def tasks(seed: int = 0) -> Iterator[Task]:
+    """Each is tested on three documents. The last two are minified, with their keys in another order."""
+    for name, make in SHAPES.items():
+        samples = []
+        for number in range(3):
+            value, rows = make(_things(Random(f"{name} {seed} {number}")))
+            text = (
+                json.dumps(value, sort_keys=True, separators=",:") if number else json.dumps(value, indent=1)
+            )
+            texts = [{f: None if cell is None else str(cell) for f, cell in row.items()} for row in rows]
+            samples.append(Sample(text, texts))
+        yield Task("responses", f"{name} {seed}", list(rows[0]), samples[:1], samples, "json", 2)
+
+
+if __name__ == "__main__":
+    results = [measured(task) for seed in range(5) for task in tasks(seed)]
+    for result in results:
+        if result.f1 < 1:
+            print(f"{result.f1:.3f} {result.task.name}: {result.extractor!r:.200}")
+    print("F1 {:.3f}, wholly right {:.0%}, CPU s median {:.3f}, slowest {:.2f}".format(*summary(results)))

@@ -1,0 +1,116 @@
+"""Where each labelled value is sighted, and which item of which list is the home of its row."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, cast
+
+from suchas.labels import Value
+from suchas.training import ResolvedExample
+from suchas.tree.index import index_of
+from suchas.tree.json.page import JsonNode, JsonPage, is_item
+from suchas.tree.nodes import TEXT
+
+Sightings = Mapping[JsonNode, bool]
+"""The nodes that hold a value, and whether each is that value and no more."""
+Row = Mapping[str, Sightings | None]
+"""None is a cell that was left empty."""
+
+MOST_LABELS = 120
+_SHORTEST_LIKELY_PART = 4
+# What a value says for a home: as a part of a text, and from an object around the home.
+_PART, _AROUND = 0.8, 0.9
+
+
+class Label(NamedTuple):
+    """Without a `value`, it says that the `home` has none."""
+
+    value: Value | None
+    sightings: Sightings
+    home: JsonNode
+
+
+def sightings_of(value: Value, page: JsonPage) -> Sightings:
+    index = index_of(page)
+    wholes = index.whole(value)
+    parts = index.parts(value) if not wholes or len(value.text) >= _SHORTEST_LIKELY_PART else []
+    found = [
+        (cast(JsonNode, place.node), whole) for whole, some in enumerate((parts, wholes)) for place in some
+    ]
+    return {node.parent if node.tag == TEXT and node.parent else node: bool(whole) for node, whole in found}
+
+
+def labels_of(example: ResolvedExample[JsonPage], page: JsonPage) -> dict[str, list[Label]]:
+    """By field, up to `MOST_LABELS`. A value in no row has the whole document for its home."""
+    records = [{f: v for f, v in row.items() if f in example.labels} for row in example.records[:MOST_LABELS]]
+    groups = [records] if records[1:] or example.is_partial else [[]]
+    loose = {}
+    for field, labelled in example.labels.items():
+        if not any(field in record for record in groups[0]):
+            loose[field] = labelled.wanted[:MOST_LABELS]
+            groups += [[{field: value} for value in loose.pop(field)]] if labelled.partial else []
+    values = {v for group in groups for record in group for v in record.values() if v}.union(*loose.values())
+    seen = {value: sightings_of(value, page) for value in values}
+    root = page.nodes[0]
+    labels = {field: [Label(value, seen[value], root) for value in some] for field, some in loose.items()}
+    for group in groups:
+        rows = [{field: value and seen[value] for field, value in record.items()} for record in group]
+        for record, home in zip(group, _homes(rows, page), strict=True):
+            for field, value in record.items():
+                labels.setdefault(field, []).append(Label(value, seen[value] if value else {}, home or root))
+    return labels
+
+
+def lineage(node: JsonNode | None) -> Iterator[JsonNode]:
+    while node is not None:
+        yield node
+        node = node.parent
+
+
+def _homes(rows: Sequence[Row], page: JsonPage) -> list[JsonNode | None]:
+    """The list that holds the rows best takes those that it holds, and then the next takes the others."""
+    homes: list[JsonNode | None] = [None] * len(rows)
+    offers = [_offers(row, page) for row in rows]
+    while waiting := [n for n, home in enumerate(homes) if home is None and offers[n]]:
+        tags = dict.fromkeys(tag for number in waiting for tag in offers[number])
+        tried = (_settled(tag, [offers[number] for number in waiting], page) for tag in tags)
+        _, found = max(tried, key=lambda pair: pair[0])
+        for number, home in zip(waiting, found, strict=True):
+            homes[number] = home
+    return homes
+
+
+def _offers(row: Row, page: JsonPage) -> dict[str, list[tuple[float, JsonNode]]]:
+    """By their tag, the items that hold some of the row, and how much of it; the fullest first."""
+    inside: defaultdict[JsonNode, dict[str, float]] = defaultdict(dict)
+    own: defaultdict[JsonNode, dict[str, float]] = defaultdict(dict)
+    for field, sightings in row.items():
+        for node, is_whole in (sightings or {}).items():
+            scopes = [*filter(is_item, lineage(node)), page.nodes[0]]
+            for worths in own[scopes[0]], *(inside[item] for item in scopes[:-1]):
+                worths[field] = max(worths.get(field, 0), 1 if is_whole else _PART)
+    offers: defaultdict[str, list[tuple[float, JsonNode]]] = defaultdict(list)
+    for item, worths in inside.items():
+        around = [own[above] for above in lineage(item.parent) if above in own]
+        each = (max([worths.get(f, 0), *(_AROUND * some.get(f, 0) for some in around)]) for f in row)
+        offers[item.tag].append((sum(each), item))
+    return {tag: sorted(some, key=lambda pair: (-pair[0], pair[1].mem_id)) for tag, some in offers.items()}
+
+
+def _settled(
+    tag: str, offers: Sequence[Mapping[str, Sequence[tuple[float, JsonNode]]]], page: JsonPage
+) -> tuple[tuple[float, ...], list[JsonNode | None]]:
+    """How good the items with this tag are as homes, and each row's. No two rows have one home."""
+    taken: set[JsonNode] = set()
+    homes: list[JsonNode | None] = []
+    total = 0.0
+    for offer in offers:
+        best = max(some[0][0] for some in offer.values())
+        free = (pair for pair in offer.get(tag, ()) if pair[1] not in taken and 2 * pair[0] >= best)
+        worth, home = next(free, (0.0, None))
+        homes.append(home)
+        taken.update(filter(None, [home]))
+        total += worth
+    kinds = {type(home.value) for home in taken}
+    # Of lists within one another, the innermost of objects; of lists apart, the longest.
+    depth = sum(map(is_item, lineage(next(iter(taken), None))))
+    return (round(total, 3), dict in kinds, list in kinds, len(page.by_tag[tag]), depth), homes

@@ -1,0 +1,163 @@
+"""From the examples to each field's rule with its rivals, and to the records that hold them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from math import exp
+from typing import Any
+
+from msgspec.structs import replace
+
+from suchas.labels import Labelled, Value
+from suchas.records.learner import in_one_region
+from suchas.run import Run
+from suchas.spellings import occurrences
+from suchas.text.index import labelled_text
+from suchas.training import Learned, Solution, TrainingSet
+from suchas.tree.json.jq import is_respelt
+from suchas.tree.json.page import JsonNode, JsonPage, is_item
+from suchas.tree.json.parser import Number
+from suchas.tree.json.rule import JsonRule
+from suchas.tree.learn.json.filters import way_to
+from suchas.tree.learn.json.homes import MOST_LABELS, Label, labels_of, lineage
+from suchas.tree.learn.json.maps import with_maps
+from suchas.tree.learn.json.nesting import Nester
+from suchas.tree.learn.json.paths import MISSED, Choice, Sheet, choices
+from suchas.tree.learn.parts import learn_pattern
+from suchas.tree.nodes import collapsed
+
+_MOST_PATHS = 6
+_MOST_RIVALS = 5
+_MARGIN = 4.0
+_RIVAL_PATTERN = 1.5
+_MOST_TEXTS = 1000
+
+
+def learn(training: TrainingSet[JsonPage], run: Run) -> Solution:
+    return learn_paths(training, [example.index.document for example in training.examples], run)
+
+
+def learn_paths(
+    training: TrainingSet[Any], pages: Sequence[JsonPage], run: Run, in_script: bool = False
+) -> Solution:
+    """From the examples' labels, in a page for each."""
+    sheets: defaultdict[str, list[Sheet]] = defaultdict(list)
+    for example, page in zip(training.examples, with_maps(training, pages), strict=True):
+        labels = labels_of(example, page)
+        shared = _shared_items(labels)
+        for field, labelled in example.labels.items():
+            sheets[field].append(Sheet(page, labelled, labels.get(field, ()), shared))
+    data = {value.text for some in training.labels.values() for each in some for value in each.wanted}
+    ranked = {field: _covers(field, own, data) for field, own in sheets.items()}
+    _share_filters(ranked, sheets)
+    learned = {}
+    for done, (field, own) in enumerate(sheets.items()):
+        run.on_progress(f"Learning {field}", done, len(sheets))
+        learned[field] = _learned(field, ranked[field], own, in_script, run)
+    flat = in_one_region(training, learned)
+    if training.by_field or len(learned) == 1:
+        return flat
+    rows = {frozenset(f for f, v in row.items() if v) for each in training.examples for row in each.records}
+    lists = _with_lists(training) if rows else flat.rule.layout.fields_with("list")
+    nester = Nester([page.tree for page in pages], rows, lists)
+    return Solution(nester.record_rule({field: each.rule for field, each in learned.items()}), learned)
+
+
+def _with_lists(training: TrainingSet[Any]) -> set[str]:
+    """The fields of which some record has several values."""
+    return {
+        field
+        for example in training.examples
+        for field, labelled in example.labels.items()
+        if len(labelled.wanted) > sum(bool(row.get(field)) for row in example.records) > 0
+    }
+
+
+def _shared_items(labels: Mapping[str, Sequence[Label]]) -> set[JsonNode]:
+    held = (
+        {n for label in some[-1:] for node in label.sightings for n in lineage(node)}
+        for some in labels.values()
+    )
+    return {
+        node
+        for node, fields in Counter(n for nodes in held for n in nodes).items()
+        if fields > 1 and is_item(node)
+    }
+
+
+def _covers(field: str, sheets: Sequence[Sheet], data: Collection[str]) -> list[list[Choice]]:
+    """The choices for each layout, by separate-and-conquer."""
+    sought = {(s, n) for s, sheet in enumerate(sheets) for n, label in enumerate(sheet.labels) if label.value}
+    covers: list[list[Choice]] = []
+    while sought and len(covers) < _MOST_PATHS and (ranked := choices(field, sheets, sorted(sought), data)):
+        if covers and ranked[0].loss > MISSED * len(sought):
+            break
+        covers.append(ranked)
+        sought -= ranked[0].places.keys()
+    return covers
+
+
+def _share_filters(ranked: Mapping[str, list[list[Choice]]], sheets: Mapping[str, Sequence[Sheet]]) -> None:
+    """What picks out the rows' homes for one field does so for all, though the others had no need of it."""
+    homes = {label.home.tag for some in sheets.values() for sheet in some for label in sheet.labels}
+    firsts = [some for covers in ranked.values() for some in covers[:1]]
+    of_homes = defaultdict(list)
+    for best, *_ in firsts:
+        way = way_to(next(iter(best.places.values())))
+        for each in best.filters:
+            if any(node.tag in homes for node in way[each.depth :]):
+                of_homes[way[each.depth].tag].append(each)
+    for some in firsts:
+        ways = list(map(way_to, some[0].places.values()))
+        offered = (each for node in ways[0] for each in of_homes.get(node.tag, ()))
+        kept = [each for each in (*some[0].filters, *offered) if all(map(each.passes, ways))]
+        some[0] = some[0]._replace(filters=tuple({each[:2]: each for each in kept}.values()))
+
+
+def _learned(
+    field: str, covers: Sequence[Sequence[Choice]], sheets: Sequence[Sheet], in_script: bool, run: Run
+) -> Learned[JsonRule]:
+    if not covers:
+        return Learned(JsonRule((), in_script=in_script), doubts=("No example has a value for this field.",))
+    chosen = [ranked[0] for ranked in covers]
+    nodes = [node for choice in chosen for node in choice.places.values()]
+    spaced = {v.text for sheet in sheets for v in sheet.labelled.wanted if v.text != collapsed(v.text)}
+    rule = JsonRule(
+        tuple(dict.fromkeys(choice.steps for choice in chosen)),
+        in_script=in_script,
+        keeps_spaces=any(node.text() in spaced for node in nodes),
+        jq_differs=any(type(node.value) is Number and is_respelt(node.value) for node in nodes),
+    )
+    losses = {}
+    doubts: tuple[str, ...] = ()
+    if any(choice.is_part for choice in chosen):
+        part = learn_pattern(field, list(_texts(chosen, sheets)), run)
+        rule, doubts = replace(rule, part=part.rule, keeps_spaces=False), part.doubts
+        losses = {replace(rule, part=other): _RIVAL_PATTERN + n / 2 for n, other in enumerate(part.rivals)}
+    best, *others = covers[0]
+    for other in others:
+        if other.is_part == best.is_part and other.loss < best.loss + _MARGIN:
+            losses.setdefault(replace(rule, paths=(other.steps, *rule.paths[1:])), other.loss - best.loss)
+    rivals = sorted(losses.keys() - {rule}, key=lambda each: (losses[each], str(each)))[:_MOST_RIVALS]
+    weights = [1.0, *(exp(-losses[each]) for each in rivals)]
+    return Learned(rule, tuple(rivals), doubts, chances=tuple(each / sum(weights) for each in weights))
+
+
+def _texts(chosen: Sequence[Choice], sheets: Sequence[Sheet]) -> Iterator[Labelled[str]]:
+    """The text of each node that is chosen, as an example for a regex."""
+    for number, (page, labelled, labels, _) in enumerate(sheets):
+        wanted: defaultdict[JsonNode, list[Value]] = defaultdict(list)
+        for (sheet, place), node in (pair for choice in chosen for pair in choice.places.items()):
+            if sheet == number and (value := labels[place].value):
+                wanted[node] += [] if Value(value.text) in wanted[node] else [Value(value.text)]
+        sighted = {node for label in labels for node in label.sightings}
+        homes = {label.home for label in labels if label.home.parent}
+        is_whole = not labelled.partial and len(labelled.wanted) <= len(labels) < MOST_LABELS
+        for choice in chosen:
+            for node in filter(choice.takes, page.filled(choice.tag)[:_MOST_TEXTS]):
+                text = collapsed(node.text())
+                refused = tuple(Value(v.text) for v in labelled.unwanted if occurrences(v.text, text))
+                is_known = is_whole or (
+                    not homes.isdisjoint(lineage(node)) and len(labelled.wanted) <= len(labels)
+                )
+                is_known &= node in wanted or node not in sighted
+                yield labelled_text(text, tuple(wanted.get(node, ())), refused, partial=not is_known)
