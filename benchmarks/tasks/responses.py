@@ -151,7 +151,7 @@ def first_of_several(things):
 @shape
 def mixed_kinds(things):
     advert = {"type": "ad", "title": "Buy now", "id": 7}
-    items = [each for t in things for each in [advert][: t.n % 3 == 1] + [{"type": "post", **vars(t)}]]
+    items = [each for t in things for each in [*[advert][: t.n % 3 == 1], {"type": "post", **vars(t)}]]
     return {"feed": items}, _rows(things, "id", "title")
 
 

@@ -5,15 +5,17 @@ gives the same rows for them as for the whole, or else the document is not cut.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from suchas.errors import SuchasError
 from suchas.io.documents import Document, name_of, size_of
-from suchas.records.engine import Engine
+from suchas.records.engine import AnyRecordRule, Engine
 from suchas.records.rows import Record
 from suchas.records.tabulation import IrregularError, Regions, Table, grouped, table_of
 
@@ -44,6 +46,9 @@ class SlicingEngine(Engine):
     @abstractmethod
     def cut(self, source: Source) -> tuple[Iterator[bytes], Mapping[str, str | None]] | None:
         """The slices and the outer values, unless a record's row depends on the other records."""
+
+    @abstractmethod
+    def with_rule(self, rule: AnyRecordRule, fields: Sequence[str]) -> "SlicingEngine": ...
 
     def slices(self, source: Source) -> Iterator[Slice] | None:
         def marked(contents: Iterator[bytes], outer: Mapping[str, str | None]) -> Iterator[Slice]:
@@ -90,13 +95,16 @@ class SlicingEngine(Engine):
         return {field: list(column[0]) for field, column in values.items()}, list(records)
 
     def _in_slice(self, each: Slice, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
-        values, records = self._in_whole(each, in_records)
-        if each.outer:
-            values |= {field: [text] if text and each.is_first else [] for field, text in each.outer.items()}
-            inner = values.keys() - each.outer.keys()
-            outer = {f: [text] if text and f in self.lists else text for f, text in each.outer.items()}
-            records = [record | outer for record in records if any(map(record.get, inner))]
-        return values, records
+        if not each.outer:
+            return self._in_whole(each, in_records)
+        inner = [field for field in self.fields if field not in each.outer]
+        values, records = self.with_rule(_without(self.rule, each.outer), inner)._in_whole(each, in_records)
+        values |= {field: [text] if text and each.is_first else [] for field, text in each.outer.items()}
+        outer = {
+            field: [text] if text and field in self.lists else text for field, text in each.outer.items()
+        }
+        blank = dict.fromkeys(self.fields) | outer
+        return values, [blank | record for record in records]
 
     def _joined(self, slices: Iterator[Slice], in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
         values: dict[str, list[str]] = {field: [] for field in self.fields}
@@ -107,6 +115,13 @@ class SlicingEngine(Engine):
             for field, more in more_values.items():
                 values[field] += more
         return values, records
+
+
+def _without(rule: AnyRecordRule, fields: Collection[str]) -> AnyRecordRule:
+    own = {field: each for field, each in rule.fields.items() if field not in fields}
+    children = (_without(child, fields) for child in rule.children)
+    kept = tuple(child for child in children if child.fields or child.children)
+    return kept[0] if len(kept) == 1 and not own else replace(rule, fields=own, children=kept)
 
 
 @contextmanager

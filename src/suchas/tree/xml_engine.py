@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import dropwhile
 from typing import Any
 
 from lxml import etree
@@ -12,7 +13,7 @@ from suchas.io.documents import Document
 from suchas.records.slices import SlicingEngine, Source
 from suchas.records.tabulation import IrregularError, Owners
 from suchas.tree.conditions import Attribute, Class, Column, Condition, Contains, Not, Related, Starts
-from suchas.tree.engine import FieldRule, TreeEngine
+from suchas.tree.engine import FieldRule, TreeEngine, TreeRule
 from suchas.tree.json.rule import parts_of
 from suchas.tree.nodes import LINE, TEXT, Node
 from suchas.tree.page import Page, parse_page
@@ -94,6 +95,9 @@ def _element(node: Node) -> Any:
 
 
 class XmlEngine(SlicingEngine, TreeEngine):
+    def with_rule(self, rule: TreeRule, fields: Sequence[str]) -> "XmlEngine":
+        return XmlEngine("xml", rule, fields)
+
     def regions_of(self, documents: Sequence[Document]) -> _Elements:
         if len(documents) != 1:
             raise IrregularError
@@ -109,6 +113,7 @@ class XmlEngine(SlicingEngine, TreeEngine):
         page = parse_page(cutter.opening(), "xml")
         found = {field: [_element(hit.node) for hit in rule.hits(page)] for field, rule in self.rules.items()}
         regions: list[RegionRule] = [record.region for record in records if record.region]
+        regions = list(dropwhile(lambda region: len(region.nodes(page)) < 2, regions)) or regions
         repeating = list(map(_element, regions[0].nodes(page))) if regions else max(found.values(), key=len)
         if (unit := _unit(repeating)) is None:
             return None

@@ -85,6 +85,9 @@ class JsonEngine(SlicingEngine, DealingEngine):
     def open(self, document: Document) -> JsonRegion:
         return JsonRegion(parse_json(read_text(document), name_of(document)))
 
+    def with_rule(self, rule: JsonRecordRule, fields: Sequence[str]) -> "JsonEngine":
+        return JsonEngine(rule, fields)
+
     def regions_of(self, documents: Sequence[Document]) -> _Values:
         return _Values(projected(documents, self._keys))
 
