@@ -35,7 +35,8 @@ def feed(count, seed=0):
 
     return (
         '\n<?xml version="1.0"?><!DOCTYPE feed SYSTEM "feed.dtd"><feed xmlns="urn:a" xmlns:p="urn:p">'
-        f"<list><name>Tales</name>{''.join(map(entry, range(count)))}</list><total>{count} in all</total></feed>"
+        f"<list><name>Tales</name>{''.join(map(entry, range(count)))}</list>"
+        f"<total>{count} in all</total></feed>"
     )
 
 
