@@ -103,6 +103,7 @@ def test_in_json_lines_only_the_values_change(suchas):
         ("a.jsonl", '{"text": "port 1", "text": "port 2"}\n', "given twice"),
         ("a.eml", "Content-Transfer-Encoding: base64\n\ncG9ydCAx\n", "--as-text"),
         ("a.eml", "Subject: port\n 1\n\nHello\n", "--as-text"),
+        ("mail", "To: a\nContent-Transfer-Encoding: base64\n\ncG9ydCAx\n", "encoded mail"),
         ("a.pdf", "%PDF-1.4 port 1", "--as-text"),
         ("a.xlsx", "PK", "only in text"),
         ("a.bin", "\0\1\0\2\0\3 port 1", "binary"),

@@ -1,5 +1,6 @@
 """One input's bytes with its values replaced, or the reason why that cannot be done safely."""
 
+import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
@@ -13,6 +14,7 @@ from suchas.replacement.edits import Edit, Replacer, edited
 from suchas.replacement.tape import Tape
 
 _CHARACTERS_A_WRITE = 2**16
+_ENCODED_PART = re.compile(r"(?im)^content-transfer-encoding:\s*(?:base64|quoted-printable)")
 _AS_TEXT = "To write its text with the values replaced, add --as-text."
 
 
@@ -33,6 +35,8 @@ def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_tex
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     elif as_text:
         text = read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, stream.encoding))
+        if suffix not in CONVERTED_SUFFIXES:
+            _refuse_mail(text, reading)
         yield replacer.edited(text).encode(errors="replace")
     elif suffix == ".eml":
         yield _replaced_mail(stream, replacer)
@@ -40,7 +44,14 @@ def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_tex
         raise SuchasError(f"Values could stay hidden in the encoded parts of such a file. {_AS_TEXT}")
     else:
         for text in tape.blocks() if replacer.by_line else [_whole(tape.blocks())]:
+            _refuse_mail(text, reading)
             yield tape.take(len(text), replacer.edits(text))
+
+
+def _refuse_mail(text: str, reading: Reading) -> None:
+    """Mail in a Maildir or a pipe has no suffix, and its encoded values would pass unseen."""
+    if reading.input_format != "document" and _ENCODED_PART.search(text, 0, _CHARACTERS_A_WRITE):
+        raise SuchasError("It looks like encoded mail. Give --input-format: eml, mbox or document.")
 
 
 def _whole(blocks: Iterable[str]) -> str:
