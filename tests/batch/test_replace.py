@@ -7,11 +7,15 @@ import re
 from pathlib import Path
 from random import Random
 
+import msgspec
 import pytest
 
 from suchas import Example, SuchasError, learn
 from suchas.inputs import streams
+from suchas.records.rule import RecordRule
+from suchas.regex.rule import RegexRule
 from suchas.replacement.edits import Replacer
+from suchas.text.rows.template import Cell, Option, Slot, Template
 from tests.batch.rules import extractor_of, ports
 
 
@@ -86,11 +90,12 @@ def test_in_csv_only_the_column_changes(suchas):
     assert result.decode() == table.format('a;""', 'a;""', '"port a;"""')
 
 
-def test_in_json_lines_only_the_values_change(suchas):
+def test_in_json_lines_only_the_values_change(suchas, caplog):
     lines = '{"x":1}\n{ "a" : 1.50, "b":[{"c":"\\ud83d\\ude00\\/\\n port %s for %s"}], "c":"port 3"}\r\n\n'
     content = (lines % (22, "Jos\\u00e9")).encode()
     result = replaced(suchas, content, "--column", "b[0].c", "--with", '"', name="a.jsonl")
     assert result.decode() == lines % ('\\"', '\\"')
+    assert "stay as they were: 1" in caplog.text
     assert json.loads(result.splitlines()[1])["b"][0]["c"].endswith('port " for "')
 
 
@@ -179,3 +184,25 @@ def test_a_rule_of_flags_alone_is_refused():
     examples = [Example(text, {"bad": "fail" in text}) for text in ("a failed", "b failed", "a ran", "b ran")]
     with pytest.raises(SuchasError, match="only flags"):
         learn(examples).replace("c failed")
+
+
+def test_of_several_templates_the_first_that_fits_has_the_line():
+    templates = [
+        Template(("a ", Slot("x", r"\d+"), Option((" ", Slot("y", r"\d*"))))),
+        Template((Slot("y", r"\w+"), " ")),
+    ]
+    children = tuple(RecordRule(region=each, fields=dict.fromkeys(each.fields, Cell())) for each in templates)
+    saved = msgspec.structs.replace(
+        extractor_of({"x": "1", "y": "2"}).saved, rule=RecordRule(children=children)
+    )
+    replacer = Replacer(saved, "<{field}>", by_line=True)
+    assert replacer.edited("a 1 2\r\n\r\nb 3\n?\na 4 \na 5") == "a <x> <y>\r\n\r\n<y> 3\n?\na <x> \na <x>"
+    assert (replacer.counts, replacer.untouched) == ({"x": 3, "y": 2}, 1)
+
+
+@pytest.mark.parametrize(
+    "rule", [RegexRule((r"for (\w+)",), natural=True), RegexRule((r"(?P<user>\S+l(l)\2?er)",), group="user")]
+)
+def test_by_line_a_regex_means_what_it_does_in_extract(rule):
+    saved = msgspec.structs.replace(extractor_of({"user": "x"}).saved, rule=RecordRule(fields={"user": rule}))
+    assert Replacer(saved, "#", by_line=True).edited("a\nfor Mu\u0308ller\n") == "a\nfor #\n"

@@ -64,7 +64,7 @@ def command(
     given = given_rule(rule, named, reading, output, partial)
     replacer = Replacer(given.saved, template, lines)
     copies = planned_copies(named, output, rule, own_files(rule), as_text)
-    say, failed = Progress().say, 0
+    say, failed, untouched = Progress().say, 0, 0
     counts = Counter[str]()
     doubts = defaultdict(list)
     with as_batch_process():
@@ -78,6 +78,7 @@ def command(
             except BrokenPipeError:
                 return
             counts.update(replacer.counts)
+            untouched += replacer.untouched
             for field, count in replacer.counts.items():
                 if not count or field in left:
                     doubt = (
@@ -90,6 +91,8 @@ def command(
         raise SuchasError("No input could be rewritten.")
     for field, count in counts.items():
         say(f"{field}: {count:,} replaced")
+    if untouched:
+        say(f"Lines without any value, which stay as they were: {untouched:,}")
     for doubt, sources in doubts.items():
         say(f"Warning: {doubt}, in {first_few(sources)}.")
     if failed:

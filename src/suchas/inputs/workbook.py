@@ -33,14 +33,17 @@ def sheets_in(content: bytes) -> Iterator[tuple[str, Iterator[list[Any]]]]:
                 rows += ([] for _ in range(row - len(rows)))
                 rows[row - 1] += [""] * (column - len(rows[row - 1]))
                 rows[row - 1][column - 1] = rows[row - 1][column - 1] or _no_result()
-            yield sheet.name, (list(map(_cell, row)) for row in rows)
+            yield (
+                sheet.name,
+                ([each or None if type(each) is str else _cell(each) for each in row] for row in rows),
+            )
 
 
 def _cell(value: object) -> object:
     """A workbook has only one kind of number."""
     if isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT_INTEGER:
         return int(value)
-    return None if value == "" else value
+    return value
 
 
 def _no_result() -> Any:

@@ -1,6 +1,7 @@
 """Replacing within one column of CSV or JSON Lines. Other cells, and the quoting of all, stay as they are."""
 
 import json
+import logging
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -76,14 +77,14 @@ def _quoted(cell: str) -> str:
 def json_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
     """The opening rows wait until one has the column, so that a slip in its name leaks nothing."""
     waiting: list[Stretch] | None = []
-    missing = None
+    missing, lacking = None, 0
     for number, line in enumerate(chain.from_iterable(StringIO(block, newline="") for block in blocks), 1):
         cell: Any = _json_row(line, number)
         path = []
         try:
             path = path_to(column, cell) if cell else []
         except SuchasError as error:
-            missing = missing or error
+            missing, lacking = missing or error, lacking + 1
         cell = reduce(getitem, path, cell) if path else None
         if isinstance(cell, list | dict):
             raise SuchasError(
@@ -101,6 +102,8 @@ def json_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
             break
     if waiting and missing:
         raise missing
+    if lacking:
+        logging.getLogger("suchas").warning(f"Rows without {column!r}, which stay as they were: {lacking:,}")
     yield from waiting or ()
 
 

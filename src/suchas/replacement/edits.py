@@ -13,6 +13,7 @@ from suchas.regex.charset import charset_of
 from suchas.regex.rule import RegexRule
 from suchas.rule_file import SavedRule
 from suchas.text.engine import TextEngine
+from suchas.text.rows.stream import line_templates
 
 Template = str | Callable[[Match], str]
 Edit = tuple[int, int, str]
@@ -38,6 +39,8 @@ class Replacer:
         self.by_line = by_line or all(profile.of_lines for profile in saved.profiles.values())
         self.counts = dict.fromkeys(engine.fields, 0)
         """The values found since `reset`, by field."""
+        self.untouched = 0
+        """The lines since `reset` that have text and no value, if it goes by line."""
         self._first: dict[str, str] = {}
         self._engine = engine
         self._template = template
@@ -45,14 +48,15 @@ class Replacer:
         if isinstance(template, str) and "value" not in _names_in(template):
             self._fixed = {field: template.format(field=field) for field in engine.fields}
         rules = engine.rule.fields if engine.rule.is_flat else {}
+        self._templates = line_templates(engine.rule) if not engine.rule.fields else None
         self._regexes = {
-            field: RegexRule.of(map(_within_lines, rule.trees)) if self.by_line else rule
+            field: RegexRule.of(map(_within_lines, rule.trees), rule.natural) if self.by_line else rule
             for field, rule in rules.items()
-            if isinstance(rule, RegexRule)
+            if isinstance(rule, RegexRule) and rule.has_trees
         }
 
     def reset(self) -> None:
-        self.counts, self._first = dict.fromkeys(self.counts, 0), {}
+        self.counts, self.untouched, self._first = dict.fromkeys(self.counts, 0), 0, {}
 
     def left_in(self, result: str) -> set[str]:
         """The fields of which one of the first values still stands in the result, as whole words."""
@@ -66,13 +70,15 @@ class Replacer:
     def edits(self, text: str) -> list[Edit]:
         """In order. Values that overlap make one edit, for the first and then the longest."""
         fixed, edits = self._fixed, []
-        for field, spans in self._spans(text.replace("\r", "\n") if self.by_line else text).items():
+        searched = text.replace("\r", "\n") if self.by_line else text
+        for field, spans in self._spans(searched).items():
             label = fixed[field] if fixed else field
             edits += [(start, end, label) for start, end in spans]
             self.counts[field] += len(spans)
             if fixed and len(self._first) < _VALUES_LOOKED_FOR:
                 self._first |= {text[start:end]: field for start, end in spans[:_VALUES_LOOKED_FOR]}
         edits = _joined(edits) if len(self.counts) > 1 or not self._regexes else edits
+        self.untouched += _lines_without(edits, searched) if self.by_line else 0
         if fixed:
             return edits
         return [
@@ -100,6 +106,14 @@ class Replacer:
         if len(self._regexes) == len(self.counts):
             return {field: list(rule.spans(text)) for field, rule in self._regexes.items()}
         spans: dict[str, list[tuple[int, int]]] = {field: [] for field in self.counts}
+        if self._templates:
+            claimed: set[int] = set()
+            for template in self._templates:
+                rows = [row.regs for row in template.regex.finditer(text) if row.start() not in claimed]
+                claimed.update(row[0][0] for row in rows)
+                for group, field in enumerate(template.fields, 1):
+                    spans[field] += [span for span in map(itemgetter(group), rows) if span[0] < span[1]]
+            return spans
         offset = 0
         for document in text.split("\n") if self.by_line else [text]:
             for match in self._engine.matches(document):
@@ -124,6 +138,14 @@ def _within_lines(node: ast.Node) -> ast.Node:
         return ast.concat([ast.Look(ast.literal("\n"), behind=False, negated=True), node])
     edges: dict[ast.Node, ast.Node] = {ast.TEXT_START: ast.LINE_START, ast.TEXT_END: ast.LINE_END}
     return edges.get(node) or ast.map_children(node, _within_lines)
+
+
+def _lines_without(edits: Iterable[Edit], text: str) -> int:
+    count, reach = sum(map(bool, text.split("\n"))), 0
+    for start, end, _ in edits:
+        if start >= reach:
+            count, reach = count - 1, text.find("\n", end) + 1 or len(text)
+    return count
 
 
 def _joined(spans: list[Edit]) -> list[Edit]:
