@@ -8,7 +8,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from suchas.text.rows.learn.evidence import signature
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
 
 DELIMITERS = "\t|;,│"
 CLOSING = dict(zip("([{<\"'", ")]}>\"'", strict=True))

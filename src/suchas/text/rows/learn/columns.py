@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from suchas.text.rows.learn.alignment import Piece, aligned, by_turns
 from suchas.text.rows.learn.evidence import Evidence, Line
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Search
 from suchas.text.rows.table import PHRASE, RULER, WORD, Column, Cut, Span, Table, shown
 from suchas.text.rows.template import Template, line_end

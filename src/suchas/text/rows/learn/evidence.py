@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.table import RULER
 from suchas.text.rows.template import line_end
 

@@ -9,7 +9,7 @@ from suchas.text.rows.blocks import Label
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS
 from suchas.text.rows.learn.choices import LAZY, NEXT_LINE, PHRASE, REST, but, escaped, shape
 from suchas.text.rows.learn.evidence import Profile
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_end, line_start
 
 _WORD = re.compile(r"[^\s,;|&{]*[,;|&{]\s*|\S+\s*")

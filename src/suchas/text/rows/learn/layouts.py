@@ -13,7 +13,7 @@ from suchas.text.rows.learn.columns import tables
 from suchas.text.rows.learn.evidence import Evidence
 from suchas.text.rows.learn.labels import Block, learn_label
 from suchas.text.rows.learn.material import Material
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Scored, Search
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Cell, Template, line_end, line_start, lines_of

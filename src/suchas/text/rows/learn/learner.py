@@ -11,8 +11,9 @@ from suchas.text.engine import TextEngine, TextRegion
 from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Kinship, Line
 from suchas.text.rows.learn.layouts import Candidate, candidates
 from suchas.text.rows.learn.material import Material
-from suchas.text.rows.learn.placement import Row, placed_rows
+from suchas.text.rows.learn.placement import placements
 from suchas.text.rows.learn.prose import is_prose, may_have_rows
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_end, line_start
 from suchas.training import ResolvedExample, TrainingSet
 
@@ -23,10 +24,19 @@ _CHARACTERS_READ = 20_000
 
 def ranked_rules(training: TrainingSet[str]) -> list[tuple[RecordRule[Any, Any], float]]:
     """Each with its chance of being the one meant. None where the text has no rows."""
-    rows = placed_rows(training.examples) if may_have_rows(training) else None
-    labelled = [row for own in rows or () for row in own]
-    if not rows or is_prose(labelled, all(example.is_one_line for example in training.examples)):
-        return []
+    for rows in placements(training.examples) if may_have_rows(training) else ():
+        labelled = [row for own in rows for row in own]
+        if is_prose(labelled, all(example.is_one_line for example in training.examples)):
+            break
+        if ranked := _ranked(training, rows):
+            return ranked
+    return []
+
+
+def _ranked(
+    training: TrainingSet[str], rows: Sequence[Sequence[Row]]
+) -> list[tuple[RecordRule[Any, Any], float]]:
+    labelled = [row for own in rows for row in own]
     material, fitting = Material(training, rows), {}
     for candidate in candidates(labelled, material):
         engine = TextEngine(RecordRule(children=candidate.rules))

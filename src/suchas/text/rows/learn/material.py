@@ -10,7 +10,7 @@ from typing import NamedTuple
 from suchas.errors import SuchasError
 from suchas.io.documents import read_text
 from suchas.text.rows.learn.evidence import NO_ROW, UNLABELLED, Evidence, Kinship, Line, signature
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_start, lines_of
 from suchas.training import TrainingSet
 

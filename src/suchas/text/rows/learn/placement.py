@@ -1,45 +1,28 @@
-"""Placing a record's values together, which settles which `0` of a line was meant."""
+"""Placing a record's values together, which settles which `0` of a line was meant.
+
+One field, the anchor, is placed first, on a line for each record. Each other field then gets the places that
+are most alike from record to record, among those between the record's neighbours.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
+from functools import cache
 from typing import NamedTuple
 
 from suchas.labels import Value
 from suchas.spellings import Span, is_whole_token
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_end, line_start
 from suchas.training import ResolvedExample
 
-_PLACES_TRIED = 12
-_BLOCK = 40
+_ANCHORS_TRIED = 3
+_PLACES_TRIED = 24
+_LONGEST_BLOCK = 150
 _LINES_TO_A_HEADER = 8
+_REACH = 300
 _WORD = re.compile(r"[^\W_]+")
-
-
-class Row(NamedTuple):
-    """A labelled record, or some of its fields: where each value stands in the text."""
-
-    text: str
-    cells: Mapping[str, Span]
-
-    @property
-    def start(self) -> int:
-        """Of its first line."""
-        return line_start(self.text, min(self.cells.values())[0])
-
-    @property
-    def end(self) -> int:
-        return line_end(self.text, max(end for _, end in self.cells.values()))
-
-    def value(self, name: str) -> str | None:
-        return self.text[slice(*self.cells[name])] if name in self.cells else None
-
-    def only(self, names: Sequence[str]) -> "Row":
-        return Row(self.text, {name: span for name, span in self.cells.items() if name in names})
 
 
 class _Page:
@@ -48,121 +31,129 @@ class _Page:
     def __init__(self, example: ResolvedExample[str]) -> None:
         self.text, self._index = example.index.document, example.index
         self.starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
-        self._places: dict[Value, list[Span]] = {}
+        self.all_places = cache(lambda value: sorted(self._index.places(value)))
+        self.surroundings, self.hint = cache(self._surroundings), cache(self._hint)
 
     def line(self, span: Span) -> int:
         return bisect_right(self.starts, span[0]) - 1
 
     def places(self, value: Value, first_line: int, last_line: int) -> list[Span]:
-        if value not in self._places:
-            self._places[value] = sorted(self._index.places(value))
-        places = self._places[value]
+        places = self.all_places(value)
         low = bisect_left(places, first_line, key=self.line)
         return places[low : bisect_right(places, last_line, low, key=self.line)]
 
-    def nearness(self, value: Value, line: int, first_line: int) -> float:
-        """From 1 on the line itself down to 0. A place that cuts a word counts for half."""
-        nearness = 0.0
-        for span in self.places(value, max(first_line, line - _BLOCK), line + _BLOCK):
-            distance = abs(self.line(span) - line)
-            own = 0.8 / (1 + distance / 10) if distance else 1
-            nearness = max(nearness, own if is_whole_token(self.text, span) else own / 2)
-        return nearness
-
-
-@dataclass
-class _Record:
-    """Values that are to be placed near the line `anchor`, and between the lines `above` and `below`."""
-
-    page: _Page
-    values: Mapping[str, Value]
-    anchor: int = 0
-    above: int = -1
-    below: int = 0
-    cells: dict[str, Span] = field(default_factory=dict)
-
-    @cached_property
-    def candidates(self) -> dict[str, list[Span]]:
-        """A value that is not among the record's own lines may be in a heading further up."""
-        found = {}
-        for name, value in self.values.items():
-            own = self.page.places(value, self.above + 1, min(self.below - 1, self.anchor + 5 * _BLOCK))
-            nearest: dict[Hashable, Span] = {}
-            for span in sorted(own, key=lambda span: abs(self.page.line(span) - self.anchor)):
-                # A place that is labelled as a nearer one is, belongs to another record.
-                before = self.page.text[line_start(self.page.text, span[0]) : span[0]]
-                nearest.setdefault((re.sub(r"\d+", "9", before), self.page.line(span) < self.anchor), span)
-            own = sorted(nearest.values(), key=lambda span: self.cost(name, span))[: 4 * _PLACES_TRIED]
-            found[name] = own + self.page.places(value, 0, self.above)[-_PLACES_TRIED:]
-        return found
-
-    def free(self, name: str) -> list[Span]:
-        taken = self.cells.values()
-        return [
-            (s, e) for s, e in self.candidates[name] if all(e <= start or end <= s for start, end in taken)
-        ]
-
-    def cost(self, name: str, span: Span) -> float:
-        text, (start, end) = self.page.text, span
-        lines = self.page.line(span)
-        cost = 0.0 if lines == self.anchor else 1 + min(abs(lines - self.anchor), 20) / 20
-        if not is_whole_token(text, span):
-            cost += 4
-        for near, far in (
-            (text[start - 1 : start], text[start - 2 : start - 1]),
-            (text[end : end + 1], text[end + 1 : end + 2]),
-        ):
+    def roughness(self, span: Span) -> float:
+        """Nothing between spaces, a little beside punctuation, and much inside a word."""
+        text, (start, end) = self.text, span
+        cost = 0.0 if is_whole_token(text, span) else 4.0
+        for near, far in text[max(0, start - 2) : start].rjust(2)[::-1], text[end : end + 2].ljust(2):
             if near.strip():
                 cost += 0.7 if near in ".-/:_" and far.isalnum() else 0.2
         return cost
 
-    def features(self, span: Span) -> set[Hashable]:
-        """What a field's places have in common from record to record."""
-        text, (start, end) = self.page.text, span
-        before, after = text[line_start(text, start) : start], text[end : line_end(text, end)]
-        first = next(iter(self.cells.values()), span)
-        words_before, words_after = before.split(), after.split()
-        return {
-            ("nth", len(words_before), *map(before.count, ",;|\t")),
-            ("nth last", len(words_after), *map(after.count, ",;|\t")),
-            ("column", start - line_start(text, start)),
-            ("last column", end - line_start(text, start)),
-            ("before", *re.findall(r"[^\W\d]+", before)[-1:]),
-            ("edges", before[-1:], after[:1]),
-            ("lines", self.page.line(span) - self.page.line(first)),
-            ("order", *(span < other for other in self.cells.values())),
-        }
-
-    def hint(self, name: str, span: Span) -> float:
-        """How well the field's name fits the words beside the place, or a title above it."""
-        text, (start, end) = self.page.text, span
-        first, line = line_start(text, start), self.page.line(span)
-        labels = [
-            text[first:start].split()[-1:],
-            text[first:start].split()[-2:],
-            text[end : line_end(text, end)].split()[:1],
+    def _beside(self, span: Span) -> tuple[str, str]:
+        return self.text[line_start(self.text, span[0]) : span[0]], self.text[
+            span[1] : line_end(self.text, span[1])
         ]
-        for above in self.page.starts[max(0, line - _LINES_TO_A_HEADER) : line]:
-            titles = re.finditer(r"\S+", text[above : line_end(text, above)])
-            labels.append([t[0] for t in titles if t.start() < end - first and start - first < t.end()])
+
+    def _surroundings(self, span: Span) -> frozenset[Hashable]:
+        """What a field's places have in common from record to record."""
+        before, after = self._beside(span)
+        words = re.findall(r"[^\W\d]+", before[-_REACH:])
+        return frozenset({
+            ("nth", len(before.split()), *map(before.count, ",;|\t")),
+            ("nth last", len(after.split()), *map(after.count, ",;|\t")),
+            ("column", len(before)),
+            ("last column", len(before) + span[1] - span[0]),
+            ("word before", *words[-1:]),
+            ("words before", *words[-2:]),
+            ("edges", before[-1:], after[:1]),
+        })  # fmt: skip
+
+    def _hint(self, name: str, span: Span) -> float:
+        """How well the field's name fits the words beside the place, or a title above it."""
+        (before, after), line = self._beside(span), self.line(span)
+        labels = [before.split()[-1:], before.split()[-2:], before.split()[-3:], after.split()[:1]]
+        left, right = len(before), len(before) + span[1] - span[0]
+        for above in self.starts[max(0, line - _LINES_TO_A_HEADER) : line]:
+            titles = re.finditer(r"\S+", self.text[above : line_end(self.text, above)][: right + _REACH])
+            labels.append([title[0] for title in titles if title.start() < right and left < title.end()])
         own = set(_WORD.findall(name.casefold()))
         others = (set(_WORD.findall(" ".join(label).casefold())) for label in labels)
         return max(len(own & words) / (len(own | words) or 1) for words in others)
 
 
-def placed_rows(examples: Sequence[ResolvedExample[str]]) -> list[list[Row]] | None:
-    """Each example's records. None where values cannot be placed apart, or a record would hold a list."""
-    pages = list(map(_Page, examples))
-    records = [_anchored(page, _records(example)) for page, example in zip(pages, examples, strict=True)]
-    if not _place([record for own in records for record in own]):
-        return None
-    rows = [sorted((Row(r.page.text, r.cells) for r in own), key=lambda row: row.end) for own in records]
-    for name in dict.fromkeys(name for example in examples for name in example.labels):
-        for example, page, own in zip(examples, pages, rows, strict=True):
-            is_loose = name in example.labels and not any(name in row.cells for row in own)
-            if is_loose and not _attach(name, example.labels[name].wanted, page, own):
-                return None
-    return rows
+@dataclass(eq=False)
+class _Record:
+    """Values that are to be placed near the line `anchor`. Those placed span from `first` to `last`."""
+
+    page: _Page
+    values: Mapping[str, Value]
+    anchor: int
+    first: int
+    last: int
+    previous: "_Record | None" = None
+    following: "_Record | None" = None
+    cells: dict[str, Span] = field(default_factory=dict)
+
+    def options(self, name: str) -> list[Span]:
+        """The nearest free places between the neighbouring records."""
+        page, taken = self.page, self.cells.values()
+        top = min(self.previous.last + 1, self.anchor) if self.previous else 0
+        bottom = (
+            max(self.following.first - 1, self.anchor) if self.following else self.anchor + _LONGEST_BLOCK
+        )
+        places = page.places(self.values[name], top, bottom)
+        free = [(s, e) for s, e in places if all(e <= start or end <= s for start, end in taken)]
+        return sorted(free, key=self.cost)[:_PLACES_TRIED]
+
+    def cost(self, span: Span) -> float:
+        line = self.page.line(span)
+        is_known = any(self.page.line(other) == line for other in self.cells.values())
+        distance = min(abs(line - self.anchor), 20) / 20
+        return self.page.roughness(span) + (0 if line == self.anchor else distance + (0.7 if is_known else 1))
+
+    def features(self, span: Span) -> frozenset[Hashable]:
+        lines = self.page.line(span) - self.anchor
+        order = (span < other for other in self.cells.values())
+        return self.page.surroundings(span) | {
+            ("lines", lines),
+            ("side", lines > 0, lines < 0),
+            ("order", *order),
+        }
+
+    def take(self, name: str, span: Span) -> None:
+        self.cells[name] = span
+        line = self.page.line(span)
+        self.last = max(self.last, line)
+        if not self.previous or line > self.previous.last:
+            self.first = min(self.first, line)
+
+
+class _Track(NamedTuple):
+    """A field's place in each record that has it."""
+
+    score: float
+    spans: tuple[Span, ...]
+
+
+def placements(examples: Sequence[ResolvedExample[str]]) -> Iterator[list[list[Row]]]:
+    """Ways to place each example's records, the best first. None if a record would hold a list."""
+    pages, records = list(map(_Page, examples)), list(map(_records, examples))
+    names = list(dict.fromkeys(name for own in records for record in own for name in record))
+    found = []
+    for lines in dict.fromkeys(
+        tuple(_anchors(page, own, name) for page, own in zip(pages, records, strict=True))
+        for name in _rarest(names, pages, records)[:_ANCHORS_TRIED]
+    ):
+        linked = [_linked(*each) for each in zip(pages, records, lines, strict=True)]
+        if (score := _place([record for own in linked for record in own], names)) is not None:
+            found.append((score, [[Row(r.page.text, r.cells) for r in own] for own in linked]))
+    seen = []
+    for _, rows in sorted(found, key=lambda pair: -pair[0]):
+        if rows not in seen and all(map(_attach_the_rest, examples, pages, copy := list(map(list, rows)))):
+            seen.append(rows)
+            yield copy
 
 
 def _records(example: ResolvedExample[str]) -> list[dict[str, Value]]:
@@ -175,89 +166,139 @@ def _records(example: ResolvedExample[str]) -> list[dict[str, Value]]:
     return [{name: values[number] for name, values in columns.items()} for number in range(most)]
 
 
-def _anchored(page: _Page, records: Sequence[Mapping[str, Value]]) -> list[_Record]:
-    """Each record at the line that is nearest to all its values, after the previous record's if need be."""
-    anchored: list[_Record] = []
-    last, used = len(page.starts), set[int]()
-    for number, values in enumerate(records):
-        previous = anchored[-1].anchor if anchored else -1
-        beside = [*records[max(number - 1, 0) : number], *records[number + 1 : number + 2]]
-        own = [value for name, value in values.items() if all(value != other.get(name) for other in beside)]
-        rarest = sorted(own or values.values(), key=lambda value: len(page.places(value, 0, last)))[
-            : 2 if own else None
-        ]
-        spans = [
-            span for value in rarest for span in page.places(value, previous + 1, last)[: 2 * _PLACES_TRIED]
-        ]
-        spans += page.places(rarest[0], 0, previous)[:_PLACES_TRIED]
-        scores = dict.fromkeys(sorted({page.line(span) for span in spans} - used) or [previous], 0.0)
-        for line in scores if len(scores) > 1 else ():
-            is_next = line > previous
-            scores[line] = sum(
-                page.nearness(value, line, previous + 1 if is_next else 0) for value in values.values()
+def _rarest(
+    names: Sequence[str], pages: Sequence[_Page], records: Sequence[Sequence[Mapping[str, Value]]]
+) -> list[str]:
+    """A good anchor is in every record, with a value of its own that stands in few places."""
+
+    def rank(name: str) -> tuple[int, int]:
+        values = {(page, r[name]) for page, own in zip(pages, records, strict=True) for r in own if name in r}
+        return -len(values), sum(len(page.all_places(value)) for page, value in values)
+
+    return sorted(names, key=rank)
+
+
+def _anchors(page: _Page, records: Sequence[Mapping[str, Value]], name: str) -> tuple[int, ...]:
+    """A line for each record: early, in order if they can be, alike, and near the record's other values."""
+    paths: list[_Track] = [_Track(0, ())]
+    for values in records:
+        value = values.get(name) or min(values.values(), key=lambda value: len(page.all_places(value)))
+        after = page.line(paths[0].spans[-1]) if paths[0].spans else 0
+        spans = page.places(value, after, len(page.starts))[: 2 * _PLACES_TRIED]
+        spans += page.places(value, 0, after - 1)[-_PLACES_TRIED // 2 :]
+        longer = []
+        for span in spans:
+            own = sum(_nearness(page, other, page.line(span)) for other in values.values()) - page.roughness(
+                span
             )
-            scores[line] -= min((line - previous) / 50, 0.6) if is_next else 0.7
-        lines = sorted(scores, key=lambda line: -scores[line])
-        anchored.append(_Record(page, values, lines[0], below=last))
-        used.add(lines[0])
-    for one, other in pairwise(sorted(anchored, key=lambda record: record.anchor)):
-        one.below, other.above = max(other.anchor, one.anchor + 1), min(one.anchor, other.anchor - 1)
-    return anchored
+            score, path = max((path.score + _step(page, path.spans, span), path.spans) for path in paths)
+            longer.append(_Track(score + own + page.hint(name, span), (*path, span)))
+        paths = sorted(longer, key=lambda path: -path.score)[: _PLACES_TRIED // 2]
+    return tuple(map(page.line, paths[0].spans))
 
 
-def _place(records: Sequence[_Record]) -> bool:
-    """A field at a time, the least ambiguous first. Its places are those that most records can share."""
-    names = list(dict.fromkeys(name for record in records for name in record.values))
+def _step(page: _Page, earlier: Sequence[Span], span: Span) -> float:
+    if not earlier:
+        return -min(page.line(span) / 50, 0.6) - page.line(span) / 1000
+    lines = page.line(span) - page.line(earlier[-1])
+    if page.line(span) in map(page.line, earlier[-3:]):
+        return -100
+    likeness = len(page.surroundings(span) & page.surroundings(earlier[-1])) / 3
+    return likeness - (min(lines / 20, 0.6) + lines / 1000 if lines > 0 else 3)
+
+
+def _nearness(page: _Page, value: Value, line: int) -> float:
+    """From 1 on the line itself down to 0. A place that cuts a word counts for half."""
+    places, nearness = page.all_places(value), 0.0
+    middle = bisect_left(places, (page.starts[line], 0))
+    for span in places[max(0, middle - 2) : middle + 6]:
+        distance = abs(page.line(span) - line)
+        own = 0.8 / (1 + distance / 10) if distance else 1
+        nearness = max(nearness, own if is_whole_token(page.text, span) else own / 2)
+    return nearness
+
+
+def _linked(page: _Page, records: Sequence[Mapping[str, Value]], lines: Sequence[int]) -> list[_Record]:
+    linked = [_Record(page, values, line, line, line) for values, line in zip(records, lines, strict=True)]
+    linked.sort(key=lambda record: record.anchor)
+    for one, other in zip(linked, linked[1:], strict=False):  # noqa: RUF007
+        one.following, other.previous = other, one
+    return linked
+
+
+def _place(records: Sequence[_Record], names: Sequence[str]) -> float | None:
+    """A field at a time, the least ambiguous first. Returns the score, or None if a value has no room."""
 
     def ambiguity(name: str) -> float:
-        costs = [[r.cost(name, span) for span in r.free(name)] for r in records if name in r.values]
-        return sum(sum(cost < min(own) + 0.3 for cost in own) + min(own) for own in costs if own) / len(costs)
+        costs = [[r.cost(span) for span in r.options(name)] or [3] for r in records if name in r.values]
+        return round(sum(sum(cost < own[0] + 0.3 for cost in own) + own[0] for own in costs) / len(costs), 1)
 
-    for name in sorted(names, key=lambda name: round(ambiguity(name), 1)):
+    total = 0.0
+    for name in sorted(names, key=ambiguity):
+        own = [record for record in records if name in record.values]
         options = [
-            (r, {span: r.features(span) for span in r.free(name)}) for r in records if name in r.values
+            {span: _appeal(record, name, span, names) for span in record.options(name)} for record in own
         ]
-        if not all(features for _, features in options):
-            return False
-        votes = Counter(feature for _, features in options for feature in set().union(*features.values()))
-        for record, features in options:
-            scores = {span: sum(map(votes.__getitem__, own)) / len(options) for span, own in features.items()}
-            if len(scores) > 1:
-                for span in scores:
-                    scores[span] += 2 * record.hint(name, span) - record.cost(name, span)
-                    scores[span] -= _disorder(name, span, record.cells, names)
-            record.cells[name] = max(sorted(scores), key=scores.__getitem__)
-    return True
+        models = [
+            record.features(span) for record, spans in zip(own[:2], options, strict=False) for span in spans
+        ]
+        tracks = (_track(name, own, options, model) for model in dict.fromkeys(models))
+        best = max(filter(None, tracks), key=lambda track: track.score, default=None)
+        if best is None:
+            return None
+        for record, span in zip(own, best.spans, strict=True):
+            record.take(name, span)
+        total += best.score
+    return total
 
 
-def _disorder(name: str, span: Span, cells: Mapping[str, Span], names: Sequence[str]) -> float:
+def _appeal(record: _Record, name: str, span: Span, names: Sequence[str]) -> float:
     """People tend to name the fields in the order of the document."""
-    wrong = [(names.index(other) < names.index(name)) != (place < span) for other, place in cells.items()]
-    return 0.6 * sum(wrong) / len(wrong) + 0.2 * any(wrong) if wrong else 0.0
+    wrong = [
+        (names.index(other) < names.index(name)) != (place < span) for other, place in record.cells.items()
+    ]
+    disorder = 0.6 * sum(wrong) / len(wrong) + 0.2 if any(wrong) else 0
+    return 2 * record.page.hint(name, span) - record.cost(span) - disorder - span[0] / 1e6
 
 
-def _attach(name: str, values: Sequence[Value], page: _Page, rows: list[Row]) -> bool:
-    """Gives the rows a field that only some have. One that starts above them all is their heading."""
-    taken = [span for row in rows for span in row.cells.values()]
-    spans: list[Span] = []
-    for value in values:
-        places = page.places(value, page.line(spans[-1]) + 1 if spans else 0, len(page.starts))
-        free = [
-            (s, e)
-            for s, e in places[: 4 * _PLACES_TRIED]
-            if all(e <= start or end <= s for start, end in taken)
-        ]
-        if not free:
+def _track(
+    name: str, records: Sequence[_Record], options: Sequence[Mapping[Span, float]], model: frozenset[Hashable]
+) -> _Track | None:
+    """In each record the place most like `model`. It may be the previous record's, if that is a heading."""
+    score, spans = 0.0, list[Span]()
+    for number, (record, appeals) in enumerate(zip(records, options, strict=True)):
+        scores = {span: appeal + 0.7 * len(model & record.features(span)) for span, appeal in appeals.items()}
+        earlier = records[number - 1]
+        is_repeated = number and earlier.page is record.page and earlier.values[name] == record.values[name]
+        if is_repeated and (record.page.line(spans[-1]) < earlier.anchor or not scores):
+            scores[spans[-1]] = score / number - (1 if record.page.line(spans[-1]) < earlier.anchor else 5)
+        if not scores:
+            return None
+        spans.append(max(scores, key=scores.__getitem__))
+        score += scores[spans[-1]]
+    return _Track(score, tuple(spans))
+
+
+def _attach_the_rest(example: ResolvedExample[str], page: _Page, rows: list[Row]) -> bool:
+    """Gives the rows the fields that only some have. One that starts above them all is their heading."""
+    for name, labels in example.labels.items():
+        if any(name in row.cells for row in rows) or not labels.wanted:
+            continue
+        taken = [span for row in rows for span in row.cells.values()]
+        spans: list[Span] = []
+        for value in labels.wanted:
+            places = page.places(value, page.line(spans[-1]) + 1 if spans else 0, len(page.starts))
+            free = [(s, e) for s, e in places[:_PLACES_TRIED] if all(e <= a or b <= s for a, b in taken)]
+            if not free:
+                return False
+            spans.append(min(free, key=lambda span: page.roughness(span) - page.hint(name, span)))
+        starts = [row.start for row in rows]
+        if spans[0][0] < starts[0]:
+            owners = {n: spans[bisect_right(spans, (start, start)) - 1] for n, start in enumerate(starts)}
+        else:
+            owners = {bisect_right(starts, span[0]) - 1: span for span in spans}
+        if set(owners.values()) != set(spans):
             return False
-        record = _Record(page, {}, anchor=-99)
-        spans.append(min(free, key=lambda span: record.cost(name, span) - record.hint(name, span)))
-    starts = [row.start for row in rows]
-    if spans and rows and spans[0][0] < starts[0]:
-        owners = {
-            number: spans[bisect_right(spans, (start, start)) - 1] for number, start in enumerate(starts)
-        }
-    else:
-        owners = {bisect_right(starts, span[0]) - 1: span for span in spans}
-    for number, span in owners.items() if rows else ():
-        rows[number] = Row(page.text, {**rows[number].cells, name: span})
-    return set(owners.values()) == set(spans)
+        for number, span in owners.items():
+            rows[number] = Row(page.text, {**rows[number].cells, name: span})
+    return True

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from suchas.labels import Labelled
 from suchas.text.rows.learn.alignment import aligned, delimited
-from suchas.text.rows.learn.placement import Row
+from suchas.text.rows.learn.row import Row
+from suchas.text.rows.template import line_end
 from suchas.training import TrainingSet
 
 _SENTENCE = re.compile(r"(?<![\w/.-])[^\W\d_]+,? [^\W\d_A-Z]+ ")
@@ -19,8 +21,16 @@ def may_have_rows(training: TrainingSet[str]) -> bool:
     fields = sum(any(labelled.wanted for labelled in own) for own in training.labels.values())
     if all(example.is_one_line for example in training.examples):
         return fields > 1 and all(len(own) <= 1 for own in values)
+    if any("\n" in value.text for own in values for value in own):
+        return all(_ends_a_line(labelled) for own in training.labels.values() for labelled in own)
     has_records = any(example.records for example in training.examples)
     return (fields > 1 or has_records) and any(len(own) > 1 for own in values)
+
+
+def _ends_a_line(labelled: Labelled[str]) -> bool:
+    """Whether each value of several lines does, as one that runs to the next record must."""
+    ends = (labelled.index.places(value)[0][1] for value in labelled.wanted if "\n" in value.text)
+    return not any(labelled.document[end : line_end(labelled.document, end)].strip() for end in ends)
 
 
 def is_prose(rows: Sequence[Row], are_lines: bool) -> bool:

@@ -1,0 +1,33 @@
+"""A labelled record, once its values are placed."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from suchas.spellings import Span
+from suchas.text.rows.template import line_end, line_start
+
+
+class Row(NamedTuple):
+    """A record, or some of its fields: where each value stands in the text."""
+
+    text: str
+    cells: Mapping[str, Span]
+
+    @property
+    def start(self) -> int:
+        """Of its first line."""
+        return line_start(self.text, min(self.cells.values())[0])
+
+    @property
+    def end(self) -> int:
+        return line_end(self.text, max(end for _, end in self.cells.values()))
+
+    @property
+    def content(self) -> str:
+        return self.text[self.start : self.end]
+
+    def value(self, name: str) -> str | None:
+        return self.text[slice(*self.cells[name])] if name in self.cells else None
+
+    def only(self, names: Collection[str]) -> "Row":
+        return Row(self.text, {name: span for name, span in self.cells.items() if name in names})
