@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
 from suchas.io.documents import Document, read_text
-from suchas.matches import Match, Rule, Trace
+from suchas.matches import Match, Region, Rule, Trace
 from suchas.records.engine import Engine
+from suchas.records.rows import Record, Row
 from suchas.records.rule import NestedRule, RecordRule
 from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Blocks, Label
@@ -100,6 +102,22 @@ class TextRegion(NamedTuple):
 class TextEngine(Engine):
     def open(self, document: Document) -> TextRegion:
         return TextRegion(read_text(document))
+
+    def rows(self, whole: Region) -> list[Row]:
+        return self._but_headings(super().rows(whole))
+
+    def records_of(self, rows: Iterable[Row]) -> list[Record]:
+        return super().records_of(self._but_headings(rows))
+
+    def _but_headings(self, rows: Iterable[Row]) -> list[Row]:
+        """A heading with nothing below it is no row."""
+        headings = self._headings
+        return [row for row in rows if not headings.issuperset(row)] if headings else list(rows)
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        records = (r for _, r in self.rule.walk() if isinstance(r.region, Blocks) and r.region.is_heading)
+        return {field for record in records for field in record.fields}
 
     def _rule_of(self, field: str) -> Rule:
         rule = super()._rule_of(field)

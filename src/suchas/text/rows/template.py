@@ -90,7 +90,8 @@ class Template(Part, frozen=True, tag="template"):
             runs[-1] += written([part], lambda slot: "(", lambda pattern: _SPACES.sub(r"\g<0>+", pattern))
         return checked("(?m)^" + "".join(runs))
 
-    def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
+    def stretches(self, text: str, start: int = 0, end: int | None = None) -> Iterator[Stretch]:
+        end = len(text) if end is None else end
         for found in self.regex.finditer(text, start, end):
             last = found.start() + len(found[0].rstrip())
             yield Stretch(found.start(), line_end(text, last, end), self.cells(found))

@@ -1,10 +1,10 @@
 """Lining up the labelled rows: as cells, labelled or not, and the separators between them."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
-from os.path import commonprefix
 from typing import NamedTuple
 
 from suchas.text.rows.learn.evidence import signature
@@ -103,8 +103,12 @@ def _gap(texts: Sequence[str], after_field: bool, before_field: bool) -> Iterato
     yield Piece((tail,) * len(texts))
 
 
+def shared_start(texts: Iterable[str]) -> str:
+    return os.path.commonprefix(list(texts))  # noqa: RUF071
+
+
 def _shared_punctuation(texts: Sequence[str]) -> str:
-    shared = commonprefix(texts)  # noqa: RUF071
+    shared = shared_start(texts)
     return next(_PUNCTUATION.finditer(shared))[0]
 
 

@@ -6,10 +6,9 @@ its cost by keeping out a line that is no row. A freer one has to earn it by tak
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece, shared_start
 
 LAZY, REST, PHRASE = r"\S.*?", r".*\S", r"\S+(?: \S+)*"
 LAST_RESORT = 20.0
@@ -133,6 +132,8 @@ class Setting(NamedTuple):
     delimiter: str = ""
     is_quoted: bool = False
     is_label: bool = False
+    is_in_a_sentence: bool = False
+    is_after_a_cell: bool = False
 
 
 def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
@@ -190,12 +191,19 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     if all(len(text) > 1 and text.isspace() for text in setting.after):
         yield Choice(0.05, PHRASE)
     if setting.is_last and not any(setting.after):
-        is_text = any(map(str.isalpha, "".join(values))) and not setting.delimiter
-        yield Choice(-0.005 if is_text and not all(value[0].isdigit() for value in values) else 0.12, REST)
+        is_text = any(map(str.isalpha, "".join(values))) and not (
+            setting.delimiter or setting.is_in_a_sentence
+        )
+        yield Choice(
+            -0.005 if is_text and not all(value[0].isdigit() for value in values) else 0.12,
+            REST,
+            " *" * (not any(setting.before) and setting.is_after_a_cell),
+        )
     else:
         yield from (Choice(0.12, LAZY), Choice(LAST_RESORT, REST), Choice(0.35, ".*?"))
-    if not stop and len(set(map(len, values))) == 1 and (is_open or not any(setting.before)):
-        yield Choice(0.015 if is_open else 0.3, f".{{{len(values[0])}}}")
+    if is_open and len(set(map(len, values))) == 1:
+        yield Choice(0.1, (r"\d" if all(map(str.isdecimal, values)) else r"\S") + f"{{{len(values[0])}}}")
+        yield Choice(0.5, f".{{{len(values[0])}}}")
 
 
 def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
@@ -217,6 +225,9 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         Choice(0.09, r"[\d.]+"),
         Choice(LAST_RESORT, r"\D+"),
     )
+    if any(" " in value for value in values):
+        yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", "[A-Z]+", r"\d\S*", r"[^\s\d]+"))
+    yield Choice(0.2, "[A-Z][a-z]+")
     if pattern := shape(values):
         yield Choice(0.045 if len(pattern) < 40 else 0.2, pattern)
 
@@ -228,7 +239,7 @@ def opening_choices(lines: Sequence[str]) -> Iterator[str]:
         return
     if len({own[0] for own in words}) == 1 and not any(map(str.isdigit, words[0][0])):
         yield escaped(words[0][0]) + r"(?:\s|$)"
-    elif label := re.match(r"\s*(?:[^\w\s]+(?!\d)|[^\W\d]+[=:])", commonprefix(lines)):  # noqa: RUF071
+    elif label := re.match(r"\s*(?:[^\w\s]+(?!\d)|[^\W\d]+[=:])", shared_start(lines)):
         yield escaped(label[0])
     for count in range(1, min(map(len, words)) + 1):
         starts = ["".join(own[:count]) for own in words]

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from suchas.spellings import Span
+from suchas.text.rows.cells import DIGIT, PHRASE, WORD, shown
 from suchas.text.rows.learn.alignment import Piece, aligned, by_turns
 from suchas.text.rows.learn.evidence import Evidence, Line
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Search
-from suchas.text.rows.table import PHRASE, RULER, WORD, Column, Cut, Span, Table, shown
+from suchas.text.rows.table import RULER, TOTAL, Column, Cut, Table
 from suchas.text.rows.template import Template, line_end
 
 _HEADER_LINES = 4
@@ -17,31 +19,38 @@ _LIKE_A_ROW = -0.15
 
 
 def tables(evidence: Evidence) -> Iterator[Table]:
-    """One for each line above the rows that may be their header, and one that needs none."""
-    rows = [_first_line(row) for row in evidence.rows]
-    if not all(row.cells for row in rows):
-        return
-    own = [shown(row.text[row.start : row.end])[0].rstrip() for row in rows]
+    """By the nearest line above the rows that can be their header, or else by the rows alone."""
+    rows = [first for row in evidence.rows if len((first := _first_line(row)).cells) == len(row.cells)]
+    own = [shown(row.content)[0].rstrip() for row in rows]
     values = [span for row in rows for span in _on_screen(row)]
+    if not rows:
+        return
+    text = evidence.rows[0].text
     like = [line for line in evidence.lines if line.weight > _LIKE_A_ROW]
     body = own + [
-        shown(line.content)[0].rstrip() for line in like if line.text is rows[0].text or "\n" not in line.text
+        shown(line.content)[0].rstrip() for line in like if line.text is text or "\n" not in line.text
     ]
-    above = [line for line in rows[0].text[: rows[0].start].split("\n")[-2 * _HEADER_LINES :] if line.strip()]
-    headers = [shown(line)[0] for line in above[::-1][:_HEADER_LINES] if not RULER.fullmatch(line)]
+    above = [
+        line for line in text[: evidence.rows[0].start].split("\n")[-2 * _HEADER_LINES :] if line.strip()
+    ]
+    headers = [shown(line)[0] for line in above[::-1][:_HEADER_LINES] if _may_be_a_header(line)]
     layouts = [
-        _titled(header, own, body, values)
-        for header in headers
-        if any("  " in line for line in (header, *own))
+        _titled(header, own, body, values) for header in headers if any("  " in s for s in (header, *own))
     ]
-    layouts = [columns for columns in layouts if _stand_over(columns, own)]
-    if any("  " in line.strip() or line.startswith("  ") for line in own):
+    layouts = sorted(filter(None, layouts), key=lambda columns: -_lined_up(columns, own))
+    layouts = [columns for columns in layouts if _lined_up(columns, own) > max(1, len(columns) * 0.4)]
+    if all("  " in line for line in own) or any("   " in line for line in own):
         layouts += [_untitled(body, values), _untitled(own, values)]
     for columns in dict.fromkeys(layouts):
         if len(columns) > 1 and (table := _table(columns, Evidence(rows, evidence.lines))):
-            wrapped = _with_wraps(table, evidence)
-            for variant in dict.fromkeys([wrapped, table]):
+            for variant in dict.fromkeys([_with_wraps(table, evidence), table]):
                 yield from (variant, replace(variant, ends_at_blank=True))
+            return
+
+
+def _may_be_a_header(line: str) -> bool:
+    words = line.split()
+    return not RULER.fullmatch(line) and 4 * sum(word[0].isdigit() for word in words) < len(words)
 
 
 def _first_line(row: Row) -> Row:
@@ -67,9 +76,8 @@ def _titled(
 
     spans: list[Span] = []
     for start, end in (word.span() for word in WORD.finditer(header)):
-        is_crossed = any(first < start - 1 and start < last for first, last in values) or all(
-            " " not in line[start - 2 : start + 1].ljust(3) for line in own
-        )
+        crossings = sum(first < start - 1 and start < last for first, last in values)
+        is_crossed = crossings or all(" " not in line[start - 2 : start + 1].ljust(3) for line in own)
         if (
             spans
             and spans[-1][1] + 1 == start
@@ -83,19 +91,18 @@ def _titled(
     return (*margin, *columns) if len(columns) > 1 else ()
 
 
-def _stand_over(columns: Sequence[Column], lines: Sequence[str]) -> bool:
-    """Whether most titles line up with the rows' words, as a sentence above the table does not."""
+def _lined_up(columns: Sequence[Column], lines: Sequence[str]) -> int:
+    """How many titles line up with the rows' words, as those of a sentence above the table do not."""
     phrases = {
         found.span() for line in lines for pattern in (WORD, PHRASE) for found in pattern.finditer(line)
     }
-    lined_up = sum(
+    return sum(
         any(
-            start == column.start or end == column.end or abs(start + end - column.start - column.end) <= 2
+            start == c.start or end == c.end or abs(start + end - c.start - c.end) <= 2
             for start, end in phrases
         )
-        for column in columns
+        for c in columns
     )
-    return len(columns) > 1 and lined_up > max(1, len(columns) * 0.4)
 
 
 def _untitled(lines: Sequence[str], values: Sequence[Span]) -> tuple[Column, ...]:
@@ -115,48 +122,57 @@ def _untitled(lines: Sequence[str], values: Sequence[Span]) -> tuple[Column, ...
 
 
 def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
-    """Once lines are cut into cells, what tells a row is learned as for any delimited line."""
-    table = Table(columns, Template(()))
-    places = [
-        *((row.text, row.start) for row in evidence.rows),
-        *((line.text, line.start) for line in evidence.lines),
-    ]
-    cuts: dict[tuple[str, int], Cut | None] = {}
-    for text in dict.fromkeys(text for text, _ in places):
-        wanted = {start for own, start in places if own is text or own == text}
-        cuts |= {
-            (text, start): cut
-            for start, _, cut in table.cuts(text, 0, line_end(text, max(wanted)))
-            if start in wanted
-        }
-    rows = [_in_cells(row, cuts[row.text, row.start]) for row in evidence.rows]
-    if None in rows:
+    """Once lines are cut into cells, the values within them are learned as for any delimited line."""
+    table = Table(columns, Template(()), has_totals=any(TOTAL.match(row.content) for row in evidence.rows))
+    places = [(row.text, row.start) for row in evidence.rows]
+    cuts = _cuts(table, places)
+    rows = [cells for row in evidence.rows if (cells := _in_cells(row, cuts.get((row.text, row.start))))]
+    by_column = list(zip(*rows, strict=True))
+    names = [{name for cell in cells for name in cell.cells} for cells in by_column]
+    is_crowded = not any(c.title for c in columns) and any(len(own) > 2 for own in names)
+    if len(rows) < len(places) or sum(map(len, names)) != len(evidence.profiles) or is_crowded:
         return None
-    by_column = list(zip(*filter(None, rows), strict=True))
     if any(re.search(r"\S\s\s+\S", _blotted(cell)) for cells in by_column for cell in cells if cell.cells):
         return None
-    names = [{name for cell in cells for name in cell.cells} for cells in by_column]
-    if sum(map(len, names)) != len(evidence.profiles):
-        return None
     pieces = [Piece(("",))]
-    for number, cells in enumerate(by_column):
-        filled = [cell for cell in cells if cell.cells]
-        inside = (
-            aligned(filled, [0] * len(filled))
-            if filled
-            else [Piece(tuple(cell.text for cell in cells), True)]
-        )
-        if inside is None:
+    for number, column in enumerate(by_column):
+        filled = [cell for cell in column if cell.cells]
+        whole = [Piece(tuple(cell.text for cell in column), True)]
+        if (inside := aligned(filled, [0] * len(filled)) if filled else whole) is None:
             return None
         pieces += [Piece(("\t" if number else "",)), *inside]
-    lines = [
-        Line(cut.text, 0, line.weight) for line in evidence.lines if (cut := cuts[line.text, line.start])
-    ]
-    joined = [_joined(cells) for cells in filter(None, rows)]
-    found = Search(
-        by_turns([*pieces, Piece(("",))]), [0] * len(joined), Evidence(joined, lines), decoys=_decoys(table)
+    table = replace(table, columns=tuple(map(_with_habit, columns, by_column)))
+    cuts = _cuts(table, [(line.text, line.start) for line in evidence.lines])
+    found = [(line, cuts.get((line.text, line.start))) for line in evidence.lines]
+    lines = [Line(cut.text, 0, line.weight) for line, cut in found if cut and cut.may_be_a_row]
+    joined = list(map(_joined, rows))
+    best = Search(
+        by_turns([*pieces, Piece(("",))]), [0] * len(joined), Evidence(joined, lines), decoys=()
     ).best()
-    return replace(table, row=found[0].template) if found else None
+    return replace(table, row=best[0].template) if best else None
+
+
+def _cuts(table: Table, places: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Cut | None]:
+    ends = dict(sorted(places, key=lambda place: place[1]))
+    return {
+        (text, start): cut
+        for text, end in ends.items()
+        for start, _, cut in table.cuts(text, 0, line_end(text, end))
+    }
+
+
+def _with_habit(column: Column, cells: Sequence[Row]) -> Column:
+    texts = [cell.text for cell in cells if cell.text]
+    counts = {len(text.split()) for text in texts}
+    has_digits = bool(texts) and all(map(DIGIT.search, texts))
+    is_fixed = len(counts) == 1 and (has_digits or counts == {1})
+    is_filled = len(texts) == len(cells)
+    return replace(
+        column,
+        words=counts.pop() * is_fixed if counts else 0,
+        has_digits=has_digits and is_filled,
+        is_filled=is_filled,
+    )
 
 
 def _blotted(cell: Row) -> str:
@@ -165,14 +181,6 @@ def _blotted(cell: Row) -> str:
     for start, end in cell.cells.values():
         text = text[:start] + "x" * (end - start) + text[end:]
     return text
-
-
-def _decoys(table: Table) -> list[str]:
-    """Lines with a word in one column, or in each."""
-    count = len(table.columns)
-    return ["\t".join(["Some words"] * filled + [""] * (count - filled)) for filled in (1, 2, count)] + [
-        "\t" * (count - 1) + "words"
-    ]
 
 
 def _in_cells(row: Row, cut: Cut | None) -> list[Row] | None:
@@ -186,7 +194,7 @@ def _in_cells(row: Row, cut: Cut | None) -> list[Row] | None:
                 if start <= s and e <= start + len(text)
             },
         )
-        for text, start in (zip(cut.text.split("\t"), cut.starts, strict=True) if cut else ())
+        for text, start in (zip(cut.cells, cut.starts, strict=True) if cut else ())
     ]
     return cells if sum(len(cell.cells) for cell in cells) == len(row.cells) else None
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from suchas.text.rows.learn.row import Row
-from suchas.text.rows.table import RULER
+from suchas.text.rows.table import RULER, TOTAL
 from suchas.text.rows.template import line_end
 
 NO_ROW = -3.0
@@ -17,11 +17,6 @@ NO_ROW = -3.0
 UNLABELLED = -4.0
 """The weight of a line that would have been labelled if it were a row."""
 
-# A table's last lines, in English and its neighbours.
-_TOTAL = re.compile(
-    r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale|totaal"
-    r"|(?:closing|ending|new) balance)\b"
-)
 _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
@@ -115,11 +110,11 @@ class Kinship:
             :30
         ]
         self._repeated = {" ".join(line.split()) for line in others}
-        self._has_totals = any(map(_TOTAL.match, rows))
+        self._has_totals = any(map(TOTAL.match, rows))
         self._weights: dict[str, float] = {}
 
     def weight(self, line: str) -> float:
-        is_total = not self._has_totals and _TOTAL.match(line)
+        is_total = not self._has_totals and TOTAL.match(line)
         if is_total or " ".join(line.split()) in self._repeated or RULER.fullmatch(line):
             return NO_ROW
         shape = _opening(line)

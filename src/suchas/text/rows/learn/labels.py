@@ -1,19 +1,24 @@
-"""A field of a block, by the words before it."""
+"""A field of a block, by the words beside it."""
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from suchas.text.rows.blocks import Label
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, shared_start
 from suchas.text.rows.learn.choices import LAZY, NEXT_LINE, PHRASE, REST, but, escaped, shape
 from suchas.text.rows.learn.evidence import Profile
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_end, line_start
 
-_WORD = re.compile(r"[^\s,;|&{]*[,;|&{]\s*|\S+\s*")
+_BLOT = "\0"
+# A word with the colon, equals sign, leader of dots or comma that ends it, and the white space after that.
+_TOKEN = re.compile(
+    r"(?P<word>[^\s,;|&{=]*?|\S+?)(?P<mark>(?:[ \t]?\.){2,}[ \t]*:?|[ \t]*:(?!\S)|(?<=[^\W\d]):$|[ \t]*=|[,;|&{]|(?=\s|$))(?P<space>\s*)"
+)
+_LINE_START = r"^[ \t]*"
 _NEXT_KEY = r"(?= +[\w.-]+=|\s*$)"
+_FREE_TEXT = re.compile(r"(?i)descr|name|comment|remark|title|subject|message|note|location|reason|text")
 _MOST_WORDS = 10
 
 
@@ -26,18 +31,23 @@ class Block(NamedTuple):
     row: Row | None = None
 
 
+class _Token(NamedTuple):
+    word: str
+    mark: str
+    space: str
+
+
 def learn_label(name: str, blocks: Sequence[Block], profile: Profile) -> Label | None:
     """Of the labels that fit, the plainest that finds like values in the other blocks."""
     rows = [block.row for block in blocks if block.row and name in block.row.cells]
     others = [block for block in blocks if not block.row]
     fitting = []
-    for cost, left in _lefts(name, rows):
-        for label in (Label(left + value) for value in _values(name, rows, left)):
+    for cost, patterns in _patterns(name, rows):
+        for rank, label in enumerate(map(Label, patterns)):
             if all(_value(label, block) == block.row.value(name) for block in blocks if block.row):
                 found = filter(None, (_value(label, block) for block in others))
-                fitting.append(
-                    (cost - sum(profile[value] - 0.3 for value in found) / (len(others) + 1), label)
-                )
+                gain = sum(min(profile[value], 0.6) - 0.1 for value in found) / (len(others) + 1)
+                fitting.append((cost + rank / 10 - gain, label))
                 break
     return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
@@ -47,123 +57,160 @@ def _value(label: Label, block: Block) -> str | None:
     return cell and cell[2]
 
 
-def _lefts(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, str]]:
-    """More and more of the words before the value. The cheapest is what a reader would call the label."""
-    lines = [_words_before(name, row) for row in rows]
-    left, cost, has_letters, is_whole = "", 0.0, False, False
-    for count, words in enumerate(zip(*(reversed(line) for line in lines), strict=False), 1):
-        pattern = _word(words, is_nearest=count == 1)
-        is_literal = r"\S" not in pattern
-        if has_letters and (not is_literal or re.search(r"(?:\s\s|[\t,;|&{=]\S*\s*)$", words[0])):
-            is_whole = True
-        left = pattern + left
-        cost += 0.25 if is_whole else -0.1 if is_literal else 0.05
-        has_letters = has_letters or (re.search(r"[^\W\d]", re.sub(r"\\.", "", pattern)) is not None)
-        if count > _MOST_WORDS:
-            return
-        if all(len(line) == count for line in lines):
-            yield cost + (0.05 if left.endswith("=") else -0.05) + (not has_letters), r"^[ \t]*" + left
-        if has_letters:
-            yield cost, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
-    if (
-        min(map(len, lines)) > 2
-        and re.fullmatch(r"[^\W\d][\w-]*:?", first := lines[0][0].strip())
-        and all(line[0].strip() == first for line in lines)
-    ):
-        nearest = _word([line[-1] for line in lines], is_nearest=True)
-        if not re.search(r"\w", re.sub(r"\\.", "", nearest)) and r"\S+" not in nearest:
-            yield -0.4, r"^[ \t]*" + escaped(first) + ".*?" + nearest
-    indents = {row.text[line_start(row.text, row.cells[name][0]) : row.cells[name][0]] for row in rows}
-    if len(indents) == 1 and not (indent := indents.pop()).strip():
-        yield from ((0.1, r"\n\r?\n[ \t]*"), (0.2, "^" + escaped(indent) + r"(?=\S)"))
+def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]]]:
+    """Each label's cost, and its regexes with the likeliest form of value first."""
+    values = [row.text[slice(*row.cells[name])] for row in rows]
+    afters = [row.text[row.cells[name][1] : line_end(row.text, row.cells[name][1])].rstrip() for row in rows]
+    for cost, left in _lefts([_tokens_before(name, row) for row in rows]):
+        yield cost, [left + value for value in _values(name, values, afters, left)]
+    # A count is named by the words after it, as in `0 input errors`.
+    unit = re.match(
+        r"(?: [^\W\d][\w/-]*)+", shared_start([after + " " for after in afters]).rpartition(" ")[0]
+    )
+    if unit and all(value[0].isdigit() and " " not in value for value in values):
+        yield 0.2, [rf"(?<![\w.])(\d\S*){escaped(unit[0])}\b"]
 
 
-def _words_before(name: str, row: Row) -> list[str]:
+def _tokens_before(name: str, row: Row) -> list[_Token]:
     """On the value's line, or the one above if it opens its own. Other fields' values are blotted out."""
     start = row.cells[name][0]
-    first = line_start(
-        row.text,
-        len(row.text[: line_start(row.text, start)].rstrip())
-        if not row.text[line_start(row.text, start) : start].strip()
-        else start,
-    )
+    first = line_start(row.text, start)
+    if not row.text[first:start].strip():
+        first = line_start(row.text, len(row.text[:first].rstrip()))
     text = row.text[first:start]
     for other, end in sorted(row.cells.values(), reverse=True):
         if first <= other < start:
             text = (
                 text[: other - first]
-                + re.sub(r"\S+", "\0", text[other - first : end - first])
+                + re.sub(r"\S+", _BLOT, text[other - first : end - first])
                 + text[end - first :]
             )
-    return _WORD.findall(text)
+    return [_Token(*found) for found in _TOKEN.findall(text.lstrip()[-400:]) if found[0] or found[1]]
 
 
-def _word(words: Sequence[str], is_nearest: bool) -> str:
-    """What stays the same is spelt out, but for numbers that stand alone."""
-    bare = [word.rstrip() for word in words]
-    if is_nearest:
-        bare = [re.sub('(?<==)"$', "", word) for word in bare]
-    shapes = {re.sub(r"(?<![^\W_])\d+(?!:$|[=\w])", r"\\d+", escaped(word)) for word in bare}
-    if len(shapes) == 1 and "\0" not in bare[0]:
-        pattern = shapes.pop() if re.search(r"[^\W\d]", bare[0]) or is_nearest else r"\S+"
-    else:
-        head = re.match(r"[\w.-]+[=:]|", commonprefix(bare))  # noqa: RUF071
-        tail = re.search(r"(?:[^\w\0][^\0]*)?$", commonprefix([word[::-1] for word in bare])[::-1])  # noqa: RUF071
-        pattern = escaped(head[0] if head else "") + (
-            rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+"
+def _lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]:
+    """More and more of the words before the value. The cheapest is what a reader would call the label."""
+    left, cost, has_letters, is_whole = "", 0.0, False, False
+    columns = list(zip(*(line[::-1] for line in lines), strict=False))[:_MOST_WORDS]
+    for count, tokens in enumerate(columns, 1):
+        word, joint = _word(tokens, is_nearest=count == 1), _joint(tokens, is_nearest=count == 1)
+        is_literal = r"\S" not in word
+        ends_an_item = tokens[0].mark in tuple(",;|&") or all(
+            len(token.space) > 1 and not token.mark for token in tokens
         )
-    if any("\n" in word for word in words):
-        return pattern + r"\s*\n[ \t]*"
-    if bare[0][-1:] in (":", ",", ";", "|") or (
-        any(w[-1].isspace() for w in words) and not bare[0][-1:].isalnum() and is_nearest
+        if has_letters and tokens[0].mark == ",":
+            yield cost - 0.02, r",[ \t]*" + left
+        if has_letters and (ends_an_item or not is_literal or tokens[0].mark in ("=", "{")):
+            is_whole = True
+        left = word + joint + left
+        cost += 0.25 if is_whole else 0.5 if tokens[0].mark == "," else -0.1 if is_literal else 0.05
+        has_letters = has_letters or any(map(str.isalpha, re.sub(r"\\.", "", word)))
+        if all(len(line) == count for line in lines):
+            may_move = "=" in tokens[0].mark and not tokens[0].space
+            yield cost + (0.05 if may_move else -0.05) + (not has_letters), _LINE_START + left
+        if has_letters:
+            yield cost, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
+    if (
+        columns
+        and len({line[0].word for line in lines}) == 1
+        and re.fullmatch(r"[^\W\d][\w-]*", lines[0][0].word)
     ):
-        return pattern + r"[ \t]*"
-    return (
-        pattern + r"[ \t]+" * any("\t" in word for word in words)
-        if "\t" in "".join(words)
-        else pattern + " +" * words[0][-1].isspace()
+        nearest = _word(columns[0], is_nearest=True) + _joint(columns[0], is_nearest=True)
+        if min(map(len, lines)) > 2 and not nearest.startswith(r"\S+"):
+            yield 0.15, rf"{_LINE_START}{lines[0][0].word}\b.*?{nearest}"
+    if all(line and "\n" in line[-1].space for line in lines):
+        indents = {line[-1].space.rpartition("\n")[2] for line in lines}
+        if all(line[-1].space.count("\n") > 1 for line in lines):
+            yield 0.1, r"\n\r?\n[ \t]*"
+        if len(indents) == 1:
+            yield 0.2, "^" + escaped(indents.pop()) + r"(?=\S)"
+
+
+def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
+    """What stays the same is spelt out, but for numbers that stand alone."""
+    words = [token.word for token in tokens]
+    if is_nearest and set(words) == {'"'}:
+        return '"'
+    keeps_digits = all(token.mark for token in tokens) and len(set(words)) == 1 and not words[0].isdigit()
+    shapes = {
+        escaped(word) if keeps_digits else re.sub(r"(?<![^\W_])\d+(?!\w)", r"\\d+", escaped(word))
+        for word in words
+    }
+    if len(shapes) == 1 and _BLOT not in words[0]:
+        return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
+    head = re.match(r"[^\W\d][\w.-]*:|", shared_start(words))
+    tail = re.search(r"(?:[^\w\0][^\0]*)?$", shared_start([word[::-1] for word in words])[::-1])
+    return escaped(head[0] if head else "") + (rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+")
+
+
+def _joint(tokens: Sequence[_Token], is_nearest: bool) -> str:
+    """What stands between a word and the next, as freely spaced as such marks are in other reports."""
+    marks, spaces = {token.mark.strip() for token in tokens}, "".join(token.space for token in tokens)
+    if any(".." in mark.replace(" ", "") for mark in marks):
+        mark = r"[ .]*:" if all(mark.endswith(":") for mark in marks) else r" ?\.[ .]*+"
+    elif marks in ({":"}, {"="}):
+        is_tight = marks == {"="} and not spaces and not any(token.mark[0].isspace() for token in tokens)
+        mark = "=" if is_tight else r"[ \t]*" + min(marks)
+    else:
+        mark = escaped(min(marks)) if len(marks) == 1 else r"\S*?"
+    if "\n" in spaces:
+        # Only a line that is indented as the labelled ones are, or else the next label would be the value.
+        indent = min(len(token.space.rpartition("\n")[2]) for token in tokens)
+        breaks = r"\s*\n" if any(token.space.count("\n") > 1 for token in tokens) else NEXT_LINE
+        below = breaks + (rf"[ \t]{{{indent},}}" if indent else r"[ \t]*")
+        return mark + (below if all("\n" in token.space for token in tokens) else r"\s*")
+    if mark == "=" or not (mark or spaces):
+        return mark
+    return mark + (
+        r"[ \t]*" if mark or not all(t.space for t in tokens) else r"[ \t]+" if "\t" in spaces else " +"
     )
 
 
-def _values(name: str, rows: Sequence[Row], left: str) -> Iterator[str]:
+def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) -> Iterator[str]:
     """The likeliest first: all up to what follows the labelled values."""
-    values = [row.text[slice(*row.cells[name])] for row in rows]
-    afters = [row.text[row.cells[name][1] : line_end(row.text, row.cells[name][1])].rstrip() for row in rows]
-    following = [after for after in afters if after]
     if any("\n" in value for value in values):
-        indent = min(
-            len(line) - len(line.lstrip())
-            for value in values
-            for line in value.split("\n")[1:]
-            if line.strip()
-        )
-        for breaks in NEXT_LINE, r"\s*\n":
-            if indent:
-                yield rf"({REST}(?:{breaks}[ \t]{{{indent}}}{REST})*)"
-            yield rf"({REST}(?:{breaks}(?![ \t]*\w[\w -]*:(?:\s|$)){REST})*)"
-            yield rf"({REST}(?:{breaks}{REST})*)"
+        yield from _lines(values)
         return
-    if left.endswith("="):
-        if all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
-            yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
-        yield r'"([^"\n]*)"'
-    if not following:
+    following = [after for after in afters if after]
+    if left.endswith("=") and all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
+        yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
+    is_a_word = not any(" " in value for value in values)
+    is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
+    if not following and not (is_a_word and (is_in_a_sentence or not left.startswith(("^", r"\n")))):
         yield f"({REST})"
-    stop = commonprefix(following)[:1]  # noqa: RUF071
-    if stop in (*DELIMITERS, *CLOSING.values(), "&"):
+    stop = shared_start([after.lstrip() for after in following])[:1]
+    if stop in (*DELIMITERS, *CLOSING.values(), "&") and not (is_a_word and is_in_a_sentence):
         yield "(" + but(stop, r"\n") + "*" + but(stop, r"\s") + ")"
-    elif stop.strip():
+    elif stop and not stop.isalnum() and not any(after[0].isspace() for after in following):
         yield "(" + but(stop, r"\s") + "+)"
-    if all(after[:2].isspace() for after in following if len(after) > 1) and following:
+    if following and all(after[:2].isspace() and after[1:] for after in following):
         yield f"({PHRASE})"
-    yield r"(\S+)"
-    if ending := re.match(r" *(?:[^\w\s]|[^\W\d]+\b)", commonprefix(following)):  # noqa: RUF071
-        yield f"({LAZY})" + (
-            escaped(ending[0]).replace(" ", " +", 1)
-            if len(following) == len(afters)
-            else rf"(?:{escaped(ending[0])}|\s*$)"
-        )
+    if is_a_word and not following and not is_in_a_sentence and not any(map(str.isdigit, "".join(values))):
+        yield f"({REST})"
+    if is_a_word:
+        yield r"(\S*[^\s,;])"
+    if ending := re.match(r" *(?:[^\w\s]|[^\W\d]+\b)", shared_start(following)):
+        end = escaped(ending[0]).replace(" ", " +", 1)
+        yield f"({LAZY})" + (end if len(following) == len(afters) else rf"(?:{end}|\s*$)")
+    yield from _odd_values(values, following)
+
+
+def _odd_values(values: Sequence[str], following: Sequence[str]) -> Iterator[str]:
+    yield from (f"({REST})", r"(\S+)")
     yield "(" + " +".join([r"\S+"] * len(values[0].split())) + ")"
+    if marks := re.match(r"[^\w\s]", min(following, default="")):
+        yield f"(.*){escaped(marks[0])}"
     if pattern := shape(values):
         yield f"({pattern})"
-    yield from (r"([\d.,]*\d)", f"({PHRASE})")
+    yield from (r"([\d.,]*\d)", f"({PHRASE})", r"(\S.*?)(?=  | [^\W\d][\w-]*:|\s*$)")
+
+
+def _lines(values: Sequence[str]) -> Iterator[str]:
+    """A value goes on while its lines are indented, or until the next label, or to the block's end."""
+    later = [line for value in values for line in value.split("\n")[1:] if line.strip()]
+    indent = min(len(line) - len(line.lstrip()) for line in later)
+    for breaks in NEXT_LINE, r"\s*\n":
+        if indent:
+            yield rf"({REST}(?:{breaks}[ \t]{{{indent}}}{REST})*)"
+        yield rf"({REST}(?:{breaks}(?![ \t]*\w[\w -]*:(?:\s|$)){REST})*)"
+        yield rf"({REST}(?:{breaks}{REST})*)"

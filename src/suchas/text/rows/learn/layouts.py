@@ -6,23 +6,23 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
-from suchas.text.rows.blocks import Blocks
+from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.learn.alignment import aligned, delimited
 from suchas.text.rows.learn.choices import escaped, opening_choices
 from suchas.text.rows.learn.columns import tables
 from suchas.text.rows.learn.evidence import Evidence
 from suchas.text.rows.learn.labels import Block, learn_label
-from suchas.text.rows.learn.material import Material
+from suchas.text.rows.learn.material import Material, Taken
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Scored, Search
 from suchas.text.rows.table import Table
-from suchas.text.rows.template import Cell, Template, line_end, line_start, lines_of
+from suchas.text.rows.template import Cell, Parts, Template, line_end, line_start, lines_of, written
 
 Rule = RecordRule[Any, Any]
-Taken = Collection[tuple[str, int]]
 
 _MOST_LAYOUTS = 4
 _KEY = re.compile(r'[^\W\d][\w.-]*"?(?:=|": ?)"?$')
+_WORD_AS_KEY = re.compile(r"(?<!\S)[^\W\d][\w-]*:? $")
 
 
 class Candidate(NamedTuple):
@@ -37,8 +37,17 @@ class Candidate(NamedTuple):
 
 
 def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
-    levels = _levels(rows)
-    shared = [level for level in levels if _is_shared(rows, level)]
+    shared_names = {name for name in {name for row in rows for name in row.cells} if _is_shared(rows, name)}
+    levels = [
+        part
+        for level in _levels(rows)
+        for part in (
+            [name for name in level if name in shared_names],
+            [n for n in level if n not in shared_names],
+        )
+        if part
+    ]
+    shared = [level for level in levels if level[0] in shared_names]
     own = [name for level in levels if level not in shared for name in level]
     yield from _under(shared, rows, own, material)
     if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3:
@@ -64,8 +73,8 @@ def _levels(rows: Sequence[Row]) -> list[list[str]]:
     return levels
 
 
-def _is_shared(rows: Sequence[Row], level: Sequence[str]) -> bool:
-    places = Counter((row.text, row.cells[level[0]]) for row in rows if level[0] in row.cells)
+def _is_shared(rows: Sequence[Row], name: str) -> bool:
+    places = Counter((row.text, row.cells[name]) for row in rows if name in row.cells)
     return max(places.values()) > 1
 
 
@@ -79,13 +88,15 @@ def _under(
     if not headings or not found:
         yield from found
         return
-    openings = []
+    openings, taken = [], _lines_of(found[0].rules[0].region, material)
     for level in reversed(headings):
         parts = {(part.text, part.start): part for row in rows if (part := row.only(level)).cells}
-        best = _templates(list(parts.values()), material, is_opening=True)
+        is_on_a_row = not taken.isdisjoint(parts)
+        best = _templates(list(parts.values()), material, is_opening=True, taken=() if is_on_a_row else taken)
         if not best:
             return
         openings.append(Blocks(best[0].template, is_heading=True))
+        taken |= _lines_of(best[0].template, material)
     for candidate in found:
         rules = candidate.rules
         for opening in openings:
@@ -93,15 +104,20 @@ def _under(
         yield candidate._replace(rules=rules)
 
 
+def _lines_of(region: Any, material: Material) -> set[tuple[str, int]]:
+    return {(text, row.start) for text, *_ in material.sheets for row in region.stretches(text, 0, len(text))}
+
+
 def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Layouts without headings."""
     lines = [{line_start(row.text, start) for start, _ in row.cells.values()} for row in rows]
     found = _templates(rows, material)
-    yield from (Candidate((_rule(template),), (score - found[0].score) / 100) for score, template in found)
-    if all(len(own) == 1 for own in lines):
+    yield from (Candidate((_rule(template),), min(s.cost for s in found) - cost) for cost, template in found)
+    if any(len(own) == 1 for own in lines):
         evidence = material.evidence(rows, [row.start for row in rows])
         for number, table in enumerate(tables(evidence)):
             yield Candidate((_rule(table),), -0.02 - number / 1000, _freedom(table, evidence))
+    if all(len(own) == 1 for own in lines):
         yield from _keyed_lines(rows, material)
         if not found:
             yield from _several(rows, material)
@@ -123,13 +139,17 @@ def _rule(region: Template | Table) -> Rule:
 def _freedom(table: Table, evidence: Evidence) -> float:
     """Under a header, cells may be empty or hold spaces though none of the labelled ones does."""
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in evidence.rows)
-    return 0.5 * any(column.title for column in table.columns) + 1.5 * has_gaps
+    return 1.0 * any(column.title for column in table.columns) + 1.5 * has_gaps
 
 
 def _templates(
-    rows: Sequence[Row], material: Material, starts: Sequence[int] = (), is_opening: bool = False
+    rows: Sequence[Row],
+    material: Material,
+    starts: Sequence[int] = (),
+    is_opening: bool = False,
+    taken: Taken = (),
 ) -> list[Scored]:
-    evidence = material.evidence(rows, starts := starts or [row.start for row in rows])
+    evidence = material.evidence(rows, starts := starts or [row.start for row in rows], taken)
     if starts[0] == rows[0].start and (pieces := delimited(rows)) and len(pieces) > 5:
         lines = [*(row.text[row.start : row.end] for row in rows), *(line.content for line in evidence.lines)]
         is_quoted = any(re.search(r'(?:^|[,;|\t] *)"', line) for line in lines)
@@ -161,13 +181,10 @@ def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
 
 def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Lines of `key=value`, in any order, perhaps after some fields in fixed places."""
-    keys = {
-        name: (row.cells[name][0] - row.start, key[0])
-        for row in rows
-        for name in row.cells
-        if (key := _KEY.search(row.text[max(row.start, row.cells[name][0] - 60) : row.cells[name][0]]))
-    }
-    if not keys:
+    keys = _keys(rows, _KEY) or _keys(rows, _WORD_AS_KEY)
+    has_signs = any(map(_KEY.search, keys.values()))
+    is_ragged = len({tuple(sorted(row.cells, key=row.cells.__getitem__)) for row in rows}) > 1
+    if not has_signs and not (len(keys) > 1 and is_ragged):
         return
     firsts = [
         min((row.cells[name][0] for name in keys if name in row.cells), default=row.end) for row in rows
@@ -179,17 +196,32 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
         if row.cells[name][0] >= first
     }
     fixed = [row.only([name for name in row.cells if name not in later]) for row in rows]
-    any_key = "|".join(dict.fromkeys(escaped(key.rstrip('" ')) for _, key in keys.values()))
-    guard = (f"(?=.*(?:{any_key}))",) if all(later.intersection(row.cells) for row in rows) else ()
-    if all(row.cells for row in fixed):
-        heads = [Row(row.text, row.cells) for row in fixed]
-        openings = [found.template.parts for found in _templates(heads, material)[:1]]
-    else:
-        openings = [()]
-    for parts in openings:
+    for parts in _heads(fixed, keys.values(), material):
         yield from _labelled(
-            Blocks(Template((*guard, *parts)), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2)
+            Blocks(Template(parts), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2)
         )
+
+
+def _keys(rows: Sequence[Row], key: re.Pattern[str]) -> dict[str, str]:
+    """The fields whose values all follow the same key."""
+    found: dict[str, set[str]] = {}
+    for row in rows:
+        for name, (start, _) in row.cells.items():
+            before = key.search(row.text, max(row.start, start - 60), start)
+            is_a_value = before and any(s <= before.start() < e for s, e in row.cells.values())
+            found.setdefault(name, set()).add(before[0].rstrip('"') if before and not is_a_value else "")
+    return {name: min(own) for name, own in found.items() if len(own) == 1 and all(own)}
+
+
+def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> Iterator[Parts]:
+    """What makes a line a row: one of the keys, and the fields that stand before them."""
+    has_a_key = all(any(key in row.content for key in keys) for row in fixed if row.cells)
+    guard = [f"(?=.*(?:{'|'.join(dict.fromkeys(escaped(key.rstrip(' ')) for key in keys))}))"] * has_a_key
+    if not all(row.cells for row in fixed):
+        yield tuple(guard)
+        return
+    for found in _templates(fixed, material)[:1]:
+        yield (*guard, *found.template.parts)
 
 
 def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -199,15 +231,18 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     openings = []
     if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
         openings += [
-            (0.05, found.template)
+            (0.1, found.template)
             for found in _templates([_first_line(head) for head in heads], material, is_opening=True)[:1]
         ]
-    above = [row.text[max(0, row.start - 2000) : row.start].split("\n")[-9:-1][::-1] for row in rows]
+    ends = [line_end(row.text, row.start) for row in rows]
+    above = [
+        row.text[max(0, end - 2000) : end].split("\n")[-9:][::-1] for row, end in zip(rows, ends, strict=True)
+    ]
     for distance, lines in enumerate(zip(*above, strict=False)):
         openings += [
             (0.04 - distance / 100, Template((pattern,))) for pattern in list(opening_choices(lines))[:1]
         ]
-    openings.append((0.03, Template((r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[ \t]*\S",))))
+    openings.append((-0.1, Template((r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[ \t]*\S",))))
     is_indented = all(
         line[:1].isspace() or not line
         for row in rows
@@ -243,7 +278,15 @@ def _labelled(
     fields: dict[str, Any] = dict.fromkeys(region.opening.fields, Cell())
     for name, profile in Evidence(rows, ()).profiles.items():
         if name not in fields:
-            fields[name] = learn_label(name, blocks, profile)
+            fields[name] = learn_label(name, blocks, profile) or _by_its_line(name, rows, material)
             if fields[name] is None:
                 return
     yield Candidate((RecordRule(region, fields),), prior, freedom)
+
+
+def _by_its_line(name: str, rows: Sequence[Row], material: Material) -> Label | None:
+    """A field without a label is known by the template of its line."""
+    level = next(level for level in _levels(rows) if name in level)
+    found = _templates([row.only(level) for row in rows if name in row.cells], material)
+    pattern = found and written(found[0].template.parts, lambda slot: "(" if slot.field == name else None)
+    return Label(f"^{pattern}") if pattern else None

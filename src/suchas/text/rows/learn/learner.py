@@ -8,7 +8,7 @@ from suchas.comparison import compare, compare_rows
 from suchas.records.rows import texts_of
 from suchas.records.rule import RecordRule
 from suchas.text.engine import TextEngine, TextRegion
-from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Kinship, Line
+from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Line
 from suchas.text.rows.learn.layouts import Candidate, candidates
 from suchas.text.rows.learn.material import Material
 from suchas.text.rows.learn.placement import placements
@@ -66,15 +66,19 @@ class _Judge:
 
     def __init__(self, rows: Sequence[Row], material: Material) -> None:
         self._evidence = Evidence(rows, ())
-        lines = {
-            Line(row.text, line_start(row.text, start), 0) for row in rows for start, _ in row.cells.values()
-        }
-        self._kinship = Kinship(sorted(line.content for line in lines), ())
-        seen = material.evidence(rows, [row.start for row in rows]).lines
+        # A row is judged by the line of its last value, which is no heading's.
+        lasts = [row.only([max(row.cells, key=row.cells.__getitem__)]) for row in rows]
+        self._is_one_line = all(row.start == last.start for row, last in zip(rows, lasts, strict=True))
+        lines = material.weighed(lasts, [last.start for last in lasts])
+        self._weights = {line[:2]: line.weight for line in lines}
+        seen = material.evidence(lasts, [last.start for last in lasts]).lines
         texts = {line.text for line in seen if line.weight > UNLABELLED}
         self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
         self._share_of_freedom = 1 / (
             1 + sum(line.weight > -0.3 for line in seen) / _LINES_THAT_HALVE_FREEDOM
+        )
+        self._key = min(
+            set.intersection(*(set(row.cells) for row in rows)), key=rows[0].cells.__getitem__, default=None
         )
 
     def score(self, engine: TextEngine, candidate: Candidate) -> float:
@@ -82,12 +86,12 @@ class _Judge:
         for text, labelled, *_ in self._sheets:
             end = line_end(text, labelled + room)
             for row in engine.rows(TextRegion(text, 0, end)) if room > 0 else ():
-                last = max(cell[0].position for cell in row.values())
+                last = line_start(text, max(cell[0].position for cell in row.values()))
                 if last >= labelled:
-                    line = Line(text, line_start(text, last), 0)
-                    line = line._replace(weight=max(self._kinship.weight(line.content), -1.5))
-                    gain += self._evidence.gain(
-                        line, {name: cell[0].match.value for name, cell in row.items()}
-                    )
+                    weight = self._weights.get((text, last), 0)
+                    weight = max(weight, -1.5 if self._is_one_line or len(row) < 3 else -0.2)
+                    weight -= self._key is not None and self._key not in row
+                    values = {name: cell[0].match.value for name, cell in row.items()}
+                    gain += self._evidence.gain(Line(text, last, weight), values)
             room -= end - labelled
         return gain + candidate.prior + candidate.freedom * self._share_of_freedom

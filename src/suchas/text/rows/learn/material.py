@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from suchas.errors import SuchasError
 from suchas.io.documents import read_text
 from suchas.text.rows.learn.evidence import NO_ROW, UNLABELLED, Evidence, Kinship, Line, signature
 from suchas.text.rows.learn.row import Row
+from suchas.text.rows.table import RULER, is_header
 from suchas.text.rows.template import line_start, lines_of
 from suchas.training import TrainingSet
 
@@ -19,7 +20,9 @@ _LINES_KEPT = 300
 _OF_ONE_SHAPE = 2
 _ALIKE = 0.03
 _NEXT_TO_ROWS = 0.3
-_BREAK = re.compile(r"\n\W*?\n")
+_IN_ANOTHER_TABLE = -1.0
+
+Taken = Collection[tuple[str, int]]
 
 
 class Sheet(NamedTuple):
@@ -34,6 +37,7 @@ class Sheet(NamedTuple):
 class Material:
     def __init__(self, training: TrainingSet[str], rows: Sequence[Sequence[Row]]) -> None:
         self.sheets: list[Sheet] = []
+        self._weighed: dict[object, list[Line]] = {}
         for example, own in zip(training.examples, rows, strict=True):
             text = example.index.document
             unwanted = (value for labels in example.labels.values() for value in labels.unwanted)
@@ -56,40 +60,56 @@ class Material:
             if line.strip()
         ]
 
-    def evidence(
-        self, rows: Sequence[Row], starts: Sequence[int], taken: Collection[tuple[str, int]] = ()
-    ) -> Evidence:
-        """For rows that start at `starts`. Lines that are `taken` belong to another part of the rule."""
-        own = {
-            (row.text, start)
-            for row, first in zip(rows, starts, strict=True)
-            for start, _ in lines_of(row.text, first, row.end)
-        }
-        firsts = [Line(row.text, start, 0).content for row, start in zip(rows, starts, strict=True)]
-        rest = [(sheet, start, line) for sheet, start, line in self.lines if (sheet.text, start) not in own]
-        skipped = self._skipped(firsts, rest)
-        labelled = {
-            (sheet.text, start)
-            for sheet, start, _ in rest
-            if start < sheet.labelled or start in sheet.unwanted
-        } - skipped
-        kinship = Kinship(firsts, (line for sheet, start, line in rest if (sheet.text, start) in labelled))
-        ends = {
-            row.text: found.start() if (found := _BREAK.search(row.text, row.end)) else len(row.text)
-            for row in rows
-        }
+    def evidence(self, rows: Sequence[Row], starts: Sequence[int], taken: Taken = ()) -> Evidence:
+        """A few lines of each outline. Those that are `taken` belong to another part of the rule."""
         lines, shapes, room = [], Counter[tuple[float, str]](), Counter[bool]()
-        for sheet, start, line in rest:
-            place = sheet.text, start
-            weight = UNLABELLED if place in labelled or place in taken else kinship.weight(line)
-            if weight > NO_ROW and start < ends.get(sheet.text, 0):
-                weight += _NEXT_TO_ROWS
-            shape = weight, re.sub(r"\d+", "9", line[:80]) if weight <= NO_ROW else _outline(line)
+        for line in self.weighed(rows, starts):
+            line = line._replace(weight=UNLABELLED) if line[:2] in taken else line
+            is_no_row = line.weight <= NO_ROW
+            shape = (
+                line.weight,
+                re.sub(r"\d+", "9", line.content[:80]) if is_no_row else _outline(line.content),
+            )
             shapes[shape] += 1
-            if shapes[shape] <= _OF_ONE_SHAPE and room[weight <= NO_ROW] < _LINES_KEPT:
-                room[weight <= NO_ROW] += 1
-                lines.append(Line(sheet.text, start, weight))
+            if shapes[shape] <= _OF_ONE_SHAPE and room[is_no_row] < _LINES_KEPT:
+                room[is_no_row] += 1
+                lines.append(line)
         return Evidence(rows, lines)
+
+    def weighed(self, rows: Sequence[Row], starts: Sequence[int]) -> list[Line]:
+        """All lines but those of the rows, which start at `starts`."""
+        key = tuple((row.text, start, row.end) for row, start in zip(rows, starts, strict=True))
+        if key not in self._weighed:
+            self._weighed[key] = list(self._weights(key))
+        return self._weighed[key]
+
+    def _weights(self, rows: Sequence[tuple[str, int, int]]) -> Iterator[Line]:
+        own = {(text, start) for text, first, end in rows for start, _ in lines_of(text, first, end)}
+        firsts = [Line(text, start, 0).content for text, start, _ in rows]
+        rest = [(sheet, start, line) for sheet, start, line in self.lines if (sheet.text, start) not in own]
+        labelled = {(s.text, start) for s, start, _ in rest if start < s.labelled or start in s.unwanted}
+        labelled -= self._skipped(firsts, rest)
+        kinship = Kinship(firsts, (line for sheet, start, line in rest if (sheet.text, start) in labelled))
+        text, first, _ = rows[0]
+        above = [line for line in text[max(0, first - 1000) : first].split("\n") if re.search(r"\w", line)]
+        header = above[-1].split() if above and is_header(above[-1]) and re.search(r"\d", firsts[0]) else None
+        standing, previous_end = 0.0, 0
+        for sheet, start, line in self.lines:
+            # Lines that follow rows or their header are rows, until a break. Another header starts another table.
+            if start <= previous_end or (
+                standing > 0 and (start > previous_end + 1 or RULER.fullmatch(line))
+            ):
+                standing = 0
+            if (sheet.text, start) in own or line.split() == header:
+                standing = _NEXT_TO_ROWS
+            elif header and standing <= 0 and is_header(line):
+                standing = _IN_ANOTHER_TABLE
+            previous_end = start + len(line)
+            if (sheet.text, start) in labelled:
+                yield Line(sheet.text, start, UNLABELLED)
+            elif (sheet.text, start) not in own:
+                weight = kinship.weight(line)
+                yield Line(sheet.text, start, weight + standing if weight > NO_ROW else weight)
 
     def _skipped(self, firsts: Sequence[str], rest: Sequence[tuple[Sheet, int, str]]) -> set[tuple[str, int]]:
         """Partial labels are usually of the first rows. If not, like lines above them are rows too.

@@ -46,9 +46,9 @@ class _Page:
         """Nothing between spaces, a little beside punctuation, and much inside a word."""
         text, (start, end) = self.text, span
         cost = 0.0 if is_whole_token(text, span) else 4.0
-        for near, far in text[max(0, start - 2) : start].rjust(2)[::-1], text[end : end + 2].ljust(2):
-            if near.strip():
-                cost += 0.7 if near in ".-/:_" and far.isalnum() else 0.2
+        for beside in text[max(0, start - 2) : start][::-1], text[end : end + 2]:
+            if beside[:1].strip():
+                cost += 0.7 if beside[0] in ".-/:_" and beside[1:].isalnum() else 0.2
         return cost
 
     def _beside(self, span: Span) -> tuple[str, str]:
@@ -73,7 +73,8 @@ class _Page:
     def _hint(self, name: str, span: Span) -> float:
         """How well the field's name fits the words beside the place, or a title above it."""
         (before, after), line = self._beside(span), self.line(span)
-        labels = [before.split()[-1:], before.split()[-2:], before.split()[-3:], after.split()[:1]]
+        leading, trailing = before.rpartition(",")[2].split(), after.partition(",")[0].split()
+        labels = [leading[-1:], leading[-2:], leading[-3:], trailing[:1], trailing[:2]]
         left, right = len(before), len(before) + span[1] - span[0]
         for above in self.starts[max(0, line - _LINES_TO_A_HEADER) : line]:
             titles = re.finditer(r"\S+", self.text[above : line_end(self.text, above)][: right + _REACH])

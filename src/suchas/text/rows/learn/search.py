@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
@@ -17,6 +17,7 @@ from suchas.text.rows.learn.choices import (
     separator_choices,
 )
 from suchas.text.rows.learn.evidence import NO_ROW, Evidence, Line
+from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
 
 _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
@@ -34,7 +35,9 @@ _DECOYS = [
 
 
 class Scored(NamedTuple):
-    score: float
+    """`cost` is what speaks against the template before any line is read."""
+
+    cost: float
     template: Template
 
 
@@ -52,6 +55,15 @@ class Ending(NamedTuple):
     cost: float
     length: int
     pattern: str
+
+
+class Verdict(NamedTuple):
+    """`guards` are the first words of lines that are to be kept out. If settled, no other parts do better."""
+
+    gain: float
+    cost: float
+    is_settled: bool
+    guards: Sequence[str] = ()
 
 
 Alternative = Choice | Absence | Ending
@@ -82,7 +94,7 @@ class Search:
         self.alternatives = [
             sorted(own, key=lambda one: one.cost) for own in (*alternatives, list(self._endings()))
         ]
-        self._judged: dict[Parts, tuple[float, float, bool, list[str]]] = {}
+        self._judged: dict[Parts, Verdict] = {}
 
     def best(self) -> list[Scored]:
         """The best template that reads all labelled rows, if any, and then its nearest rivals."""
@@ -96,7 +108,11 @@ class Search:
         ranked = sorted(
             (state for state in seen if seen[state] > -_UNFIT / 2), key=lambda state: -seen[state]
         )
-        return [Scored(seen[state], self._guarded(self._parts(state))) for state in ranked[:6]]
+        costs = {
+            state: self._judge(self._parts(state)).cost + sum(one.cost for one in state)
+            for state in ranked[:6]
+        }
+        return [Scored(cost, self._guarded(self._parts(state))) for state, cost in costs.items()]
 
     def _starts(self) -> Iterator[tuple[Alternative, ...]]:
         """The cheapest choices. If they lead nowhere, strict ones, which leave a row fewer readings."""
@@ -112,11 +128,12 @@ class Search:
     ) -> tuple[Alternative, ...]:
         def score(state: tuple[Alternative, ...]) -> float:
             if state not in seen:
-                seen[state] = sum(self._judge(self._parts(state))[:2]) - sum(one.cost for one in state)
+                verdict = self._judge(self._parts(state))
+                seen[state] = verdict.gain - verdict.cost - sum(one.cost for one in state)
             return seen[state]
 
         for _ in range(3 * len(self.pieces)):
-            is_settled = self._judge(self._parts(state))[2]
+            is_settled = self._judge(self._parts(state)).is_settled
             moves = [
                 (*state[:number], other, *state[number + 1 :])
                 for number, own in enumerate(self.alternatives)
@@ -137,45 +154,34 @@ class Search:
         score(state)
         return state
 
-    def _judge(self, parts: Parts) -> tuple[float, float, bool, list[str]]:
-        """The fit, the evidence, whether neither could be better, and the words of lines to keep out."""
-        if parts in self._judged:
-            return self._judged[parts]
-        template = Template(parts)
+    def _judge(self, parts: Parts) -> Verdict:
+        if parts not in self._judged:
+            template = Template(parts)
+            misfit = sum(map(partial(_misfit, template), self.evidence.rows, self.starts))
+            self._judged[parts] = Verdict(0, _UNFIT * misfit, False) if misfit else self._verdict(template)
+        return self._judged[parts]
+
+    def _verdict(self, template: Template) -> Verdict:
         match, fields = template.regex.match, template.fields
-        fit = 0.0
-        for row, start in zip(self.evidence.rows, self.starts, strict=True):
-            found = match(row.text, start)
-            values = found.groups() if found else [""] * len(fields)
-            wrong = sum(
-                (value or None) != row.value(name) for name, value in zip(fields, values, strict=True)
-            )
-            fit -= _UNFIT * (1 + wrong + (not found)) if wrong or not found else 0
-        gain, is_settled, guards = 0.0, not fit, []
+        gain, is_settled, guards = 0.0, True, {}
         text, end = "", 0
-        for line in self.evidence.lines if not fit else ():
+        for line in self.evidence.lines:
             if line.text is text and line.start < end:
                 continue
             if not (found := match(line.text, line.start)):
                 is_settled = is_settled and line.weight < -0.7
             elif line.weight <= NO_ROW:
-                guards.append(self._guard(line))
+                guards[self._guard(line)] = True
             else:
                 text, end = line.text, line.start + len(found[0].rstrip())
                 gain += (own := self.evidence.gain(line, dict(zip(fields, found.groups(), strict=True))))
                 is_settled = is_settled and own > 0.3
-        guards = list(dict.fromkeys(guards))
-        gain -= (
-            _GUARD_COST * len(guards) if len(guards) <= _MOST_GUARDS and all(guards) else _UNFIT + len(guards)
+        decoys = len(template.regex.findall(self.decoys)) if self.decoys else 0
+        can_guard = len(guards) <= _MOST_GUARDS and all(guards)
+        cost = _GUARD_COST * len(guards) ** 1.5 if can_guard else 0.6 * _UNFIT + len(guards)
+        return Verdict(
+            gain, cost + _DECOY_COST * decoys**0.5, is_settled and not (guards or decoys), list(guards)
         )
-        decoys = len(template.regex.findall(self.decoys))
-        self._judged[parts] = (
-            fit,
-            gain - _DECOY_COST * decoys**0.5,
-            is_settled and not guards and not decoys,
-            guards,
-        )
-        return self._judged[parts]
 
     def _guard(self, line: Line) -> str:
         """The line's first words, as many as no labelled row starts with. Empty if that takes a number."""
@@ -189,7 +195,7 @@ class Search:
         return ""
 
     def _guarded(self, parts: Parts) -> Template:
-        guards = self._judge(parts)[3]
+        guards = self._judge(parts).guards
         return Template((rf"(?![ \t]*(?:{'|'.join(guards)}))", *parts) if guards else parts)
 
     def _parts(self, state: Sequence[Alternative]) -> Parts:
@@ -269,7 +275,19 @@ class Search:
             return _distinct(self._continued(all("\n" in text for text in before)))
         is_last = number == len(pieces) - 2 or all("\n" in text for text in after)
         after = tuple("" if text.isspace() and "\n" in text else text for text in after)
-        setting = Setting(before, after, is_last, self._delimiter, self.is_quoted, self.is_label(number))
+        is_in_a_sentence = (
+            number > 2 and set(before) == {" "} and pieces[number - 2].texts[0] in ("is", "are")
+        )
+        setting = Setting(
+            before,
+            after,
+            is_last,
+            self._delimiter,
+            self.is_quoted,
+            self.is_label(number),
+            is_in_a_sentence,
+            number > 1,
+        )
         # Of two cells that keep the same lines out, the earlier is the safer.
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in cell_choices(piece, setting))
 
@@ -328,6 +346,12 @@ class Search:
                 ways.append(Absence(0.01, earlier[-1] + 1, number))
             if number > 2:
                 ways.append(Absence(0.015, number - 3, number))
+            if not any(later.field for later in self.pieces[number + 1 :]):
+                ways += [
+                    Absence(0.02, first, len(self.pieces) - 1)
+                    for first in (number - 1, number - 3)
+                    if first > 0
+                ]
         if any(piece.field not in row.cells for row in self.evidence.rows):
             return ways
         return [Absence(0), *(way._replace(cost=way.cost + 0.4) for way in ways)]
@@ -348,12 +372,22 @@ class Search:
                     if all(self.pieces[number].texts) or not all(self.pieces[number + 1].texts)
                     else "",
                 )
-        yield Ending(0.02 * (final - last - 1), final + 1, _LINE_END)
+        yield Ending(0.02 * (final - last - 1) + 0.1 * self.is_opening, final + 1, _LINE_END)
         yield Ending(
-            0.3 + 0.02 * (final - last),
+            0.3 * (not self.is_opening) + 0.02 * (final - last),
             final + 1,
             escaped(self._delimiter).join(["(?:", r"|\s*$)"]) if self._delimiter else _WORD_END,
         )
+
+
+def _misfit(template: Template, row: Row, start: int) -> int:
+    found = template.regex.match(row.text, start)
+    if not found:
+        return 2 + len(template.fields)
+    return sum(
+        (value or None) != row.value(name)
+        for name, value in zip(template.fields, found.groups(), strict=True)
+    )
 
 
 def _distinct(choices: Iterator[Choice]) -> list[Choice]:
