@@ -1,4 +1,4 @@
-"""Cutting one line of an aligned table into cells: under the titles, or by its words where it is out of line."""
+"""Cutting a line of an aligned table into cells: under the titles, or by its words if it is out of line."""
 
 import re
 import unicodedata
@@ -27,7 +27,8 @@ class Reading(NamedTuple):
 
     bounds: Sequence[int]
     is_lined_up: bool
-    has_its_digits: bool
+    has_its_digits: bool | None
+    """None where no column is known to hold any."""
 
 
 def shown(line: str) -> tuple[str, Sequence[int]]:
@@ -57,6 +58,9 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     if not is_lined_up:
         ways = [bounds] if overflows <= 1 + len(titles) // 6 else []
         ways += _by_words(line, habits)
+        if overflows == 1 and len(titles) > 3:
+            # A value that was cut to its column's width touches the next one.
+            ways.append([0, *(min(start, len(line)) for start, _ in titles[1:]), len(line)])
         if not ways:
             return None
         bounds = min(ways, key=lambda way: _oddity(_cells(line, way), habits))
@@ -66,7 +70,7 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     return Reading(
         bounds,
         is_lined_up and (all(filled) or any(digits) or not digits),
-        2 * sum(digits) > len(digits) or not digits,
+        2 * sum(digits) > len(digits) if digits else None,
     )
 
 
@@ -95,7 +99,7 @@ def _oddity(cells: Sequence[str], habits: Sequence[Habit]) -> float:
 
 
 def _by_words(line: str, habits: Sequence[Habit]) -> Iterator[list[int]]:
-    """A phrase for each column; or each column's usual number of words, with any others in one free column."""
+    """A phrase for each column; or each column's usual number of words, with the rest in a free column."""
     phrases = [phrase.start() for phrase in PHRASE.finditer(line)]
     if len(phrases) == len(habits):
         yield [*phrases, len(line)]

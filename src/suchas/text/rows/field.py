@@ -28,11 +28,11 @@ class RowField(msgspec.Struct, frozen=True):
             return f"{own} in {region}"
         return region.name_of(self.field) if isinstance(region, Table) else self._pattern(region, own)
 
-    def _pattern(self, region: Template | Blocks, own: object) -> str:
+    def _pattern(self, region: Template | Blocks, own: object, opening: str = "(") -> str:
         template = region.opening if isinstance(region, Blocks) else region
         if isinstance(region, Blocks) and isinstance(own, Label):
             return region.pattern_for(own)
-        return "^" + written(template.parts, lambda slot: "(" if slot.field == self.field else None)
+        return "^" + written(template.parts, lambda slot: opening if slot.field == self.field else None)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where its values are, as for a regex."""
@@ -54,8 +54,8 @@ class RowField(msgspec.Struct, frozen=True):
                 raise SuchasError(
                     "It is a column of a table, whose edges are read from each header. No regex can do that."
                 )
-            patterns.append(self._pattern(region, own))
-        return RegexRule.by_lines(patterns)
+            patterns.append(self._pattern(region, own, "(?P<value>"))
+        return RegexRule.by_lines(patterns).for_field("value")
 
     def explained(self) -> list[ExplainedBranch]:
         from suchas.regex.explanation import explain_rule

@@ -26,7 +26,7 @@ _LOOK_BACK = 20_000
 class Column(Part, frozen=True, tag="column"):
     """`start` and `end` are those of the title, and hold until a header says otherwise.
 
-    The next three are its `Habit`. If it `wraps`, its text may go on below, where all other columns are blank.
+    The next three are its `Habit`. If it `wraps`, its text may go on below, where the others are blank.
     """
 
     title: str
@@ -148,7 +148,9 @@ class Table(Part, frozen=True, tag="table"):
             starts[0], cells[0] = alone
         usual = [bool(cell) for cell, habit in zip(cells, self.columns, strict=True) if habit.is_filled]
         is_full = all(usual) or (usual[0] and 2 * sum(usual) >= len(usual) and sum(usual) > 1)
-        return Cut(cells, starts, is_full and (reading.has_its_digits or (is_in_run and reading.is_lined_up)))
+        signs = [is_in_run, reading.is_lined_up]
+        is_like = any(signs) if reading.has_its_digits is None else reading.has_its_digits or all(signs)
+        return Cut(cells, starts, is_full and is_like)
 
     @cached_property
     def _is_numeric(self) -> bool:

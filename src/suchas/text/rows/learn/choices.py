@@ -200,7 +200,11 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
             " *" * (not any(setting.before) and setting.is_after_a_cell),
         )
     else:
-        yield from (Choice(0.12, LAZY), Choice(LAST_RESORT, REST), Choice(0.35, ".*?"))
+        yield from (
+            Choice(0.1 if stop or counts != {1} else 0.25, LAZY),
+            Choice(LAST_RESORT, REST),
+            Choice(0.35, ".*?"),
+        )
     if is_open and len(set(map(len, values))) == 1:
         yield Choice(0.1, (r"\d" if all(map(str.isdecimal, values)) else r"\S") + f"{{{len(values[0])}}}")
         yield Choice(0.5, f".{{{len(values[0])}}}")

@@ -71,18 +71,20 @@ def _titled(
 ) -> tuple[Column, ...]:
     """A single space parts two titles only if it parts the rows too, and both have text below them."""
 
-    def is_filled(start: int, end: int) -> bool:
-        return any(line[start:end].strip() for line in body)
+    def is_parted(left: Span, start: int, end: int) -> bool:
+        crossing = [line for line in body if " " not in line[start - 2 : start + 1].ljust(3)]
+        apart = [line for line in body if line not in crossing]
+        is_in_a_value = any(first < start - 1 and start < last for first, last in values)
+        is_filled = any(line[slice(*left)].strip() for line in body)
+        return (
+            is_filled
+            and not is_in_a_value
+            and sum(bool(line[start:end].strip()) for line in apart) > len(crossing)
+        )
 
     spans: list[Span] = []
     for start, end in (word.span() for word in WORD.finditer(header)):
-        crossings = sum(first < start - 1 and start < last for first, last in values)
-        is_crossed = crossings or all(" " not in line[start - 2 : start + 1].ljust(3) for line in own)
-        if (
-            spans
-            and spans[-1][1] + 1 == start
-            and (is_crossed or not (is_filled(start, end) and is_filled(*spans[-1])))
-        ):
+        if spans and spans[-1][1] + 1 == start and not is_parted(spans[-1], start, end):
             spans[-1] = spans[-1][0], end
         else:
             spans.append((start, end))

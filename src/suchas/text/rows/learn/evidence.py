@@ -21,6 +21,7 @@ _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
 _LIKE_ENOUGH = 0.8
+_MAY_LACK = 0.5
 _DOUBTFUL = 0.3
 
 
@@ -48,9 +49,12 @@ class Evidence:
         names = dict.fromkeys(name for row in self.rows for name in row.cells)
         return {name: Profile(row.value(name) for row in self.rows) for name in names}
 
-    def gain(self, line: Line, values: Mapping[str, str | None]) -> float:
+    def gain(self, line: Line, values: Mapping[str, str | None], may_lack: bool = False) -> float:
         """Above 0 if reading the line as a row of these values is more likely right than wrong."""
-        likeness = sum(profile[values.get(name) or None] for name, profile in self.profiles.items())
+        likeness = 0.0
+        for name, profile in self.profiles.items():
+            value = values.get(name)
+            likeness += profile[value] if value else _MAY_LACK if may_lack else profile[None]
         gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
         return gain if gain > 0 else min(0, gain + _DOUBTFUL)
@@ -61,7 +65,7 @@ class Profile(dict[str | None, float]):
 
     def __init__(self, values: Iterable[str | None]) -> None:
         labelled = list(values)
-        self[None] = 0.5 if None in labelled else -0.2
+        self[None] = _MAY_LACK if None in labelled else -0.2
         known = [value for value in labelled if value]
         self._seen = [set(traits) for traits in zip(*map(_traits, known), strict=True)]
         self._trust = len(set(known)) / (len(set(known)) + 1)

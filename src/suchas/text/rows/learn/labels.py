@@ -14,7 +14,8 @@ from suchas.text.rows.template import line_end, line_start
 _BLOT = "\0"
 # A word with the colon, equals sign, leader of dots or comma that ends it, and the white space after that.
 _TOKEN = re.compile(
-    r"(?P<word>[^\s,;|&{=]*?|\S+?)(?P<mark>(?:[ \t]?\.){2,}[ \t]*:?|[ \t]*:(?!\S)|(?<=[^\W\d]):$|[ \t]*=|[,;|&{]|(?=\s|$))(?P<space>\s*)"
+    r"(?P<word>[^\s,;|&{=]*?|\S+?)"
+    r"(?P<mark>(?:[ \t]?\.){2,}[ \t]*:?|[ \t]*:(?!\S)|(?<=[^\W\d]):$|[ \t]*=|[,;|&{]|(?=\s|$))(?P<space>\s*)"
 )
 _LINE_START = r"^[ \t]*"
 _NEXT_KEY = r"(?= +[\w.-]+=|\s*$)"
@@ -61,7 +62,8 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
     """Each label's cost, and its regexes with the likeliest form of value first."""
     values = [row.text[slice(*row.cells[name])] for row in rows]
     afters = [row.text[row.cells[name][1] : line_end(row.text, row.cells[name][1])].rstrip() for row in rows]
-    for cost, left in _lefts([_tokens_before(name, row) for row in rows]):
+    lines = [_tokens_before(name, row) for row in rows]
+    for cost, left in [*_lefts(lines, not any(afters)), *_far_lefts(lines)]:
         yield cost, [left + value for value in _values(name, values, afters, left)]
     # A count is named by the words after it, as in `0 input errors`.
     unit = re.match(
@@ -82,19 +84,19 @@ def _tokens_before(name: str, row: Row) -> list[_Token]:
         if first <= other < start:
             text = (
                 text[: other - first]
-                + re.sub(r"\S+", _BLOT, text[other - first : end - first])
+                + _BLOT * (1 + (" " in text[other - first : end - first]))
                 + text[end - first :]
             )
     return [_Token(*found) for found in _TOKEN.findall(text.lstrip()[-400:]) if found[0] or found[1]]
 
 
-def _lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]:
+def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[float, str]]:
     """More and more of the words before the value. The cheapest is what a reader would call the label."""
     left, cost, has_letters, is_whole = "", 0.0, False, False
     columns = list(zip(*(line[::-1] for line in lines), strict=False))[:_MOST_WORDS]
     for count, tokens in enumerate(columns, 1):
         word, joint = _word(tokens, is_nearest=count == 1), _joint(tokens, is_nearest=count == 1)
-        is_literal = r"\S" not in word
+        is_literal = r"\S" not in word and ".*?" not in word
         ends_an_item = tokens[0].mark in tuple(",;|&") or all(
             len(token.space) > 1 and not token.mark for token in tokens
         )
@@ -102,14 +104,18 @@ def _lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]:
             yield cost - 0.02, r",[ \t]*" + left
         if has_letters and (ends_an_item or not is_literal or tokens[0].mark in ("=", "{")):
             is_whole = True
+        if "\n" in tokens[0].space and not tokens[0].mark:
+            cost += 0.6
         left = word + joint + left
         cost += 0.25 if is_whole else 0.5 if tokens[0].mark == "," else -0.1 if is_literal else 0.05
         has_letters = has_letters or any(map(str.isalpha, re.sub(r"\\.", "", word)))
         if all(len(line) == count for line in lines):
-            may_move = "=" in tokens[0].mark and not tokens[0].space
-            yield cost + (0.05 if may_move else -0.05) + (not has_letters), _LINE_START + left
+            if left.endswith("=") and is_alone:
+                yield cost - 0.05, _LINE_START + left[:-1] + r"[ \t]*=[ \t]*"
+            yield cost + (0.05 if joint == "=" else -0.05) + (not has_letters), _LINE_START + left
         if has_letters:
-            yield cost, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
+            is_cut_short = count < len(columns) and _is_of_the_label(columns[count])
+            yield cost + 0.4 * is_cut_short, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
     if (
         columns
         and len({line[0].word for line in lines}) == 1
@@ -126,6 +132,10 @@ def _lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]:
             yield 0.2, "^" + escaped(indents.pop()) + r"(?=\S)"
 
 
+def _is_of_the_label(tokens: Sequence[_Token]) -> bool:
+    return len(set(tokens)) == 1 and tokens[0].word.isalpha() and tokens[0][1:] == ("", " ")
+
+
 def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
     """What stays the same is spelt out, but for numbers that stand alone."""
     words = [token.word for token in tokens]
@@ -140,6 +150,8 @@ def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
         return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
     head = re.match(r"[^\W\d][\w.-]*:|", shared_start(words))
     tail = re.search(r"(?:[^\w\0][^\0]*)?$", shared_start([word[::-1] for word in words])[::-1])
+    if any(_BLOT * 2 in word for word in words):
+        return ".*?" + escaped(tail[0] if tail else "")
     return escaped(head[0] if head else "") + (rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+")
 
 
@@ -176,7 +188,8 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
-    if not following and not (is_a_word and (is_in_a_sentence or not left.startswith(("^", r"\n")))):
+    is_one_of_many = not left.startswith(("^", r"\n")) and all(value[0].isdigit() for value in values)
+    if not following and not (is_a_word and (is_in_a_sentence or is_one_of_many)):
         yield f"({REST})"
     stop = shared_start([after.lstrip() for after in following])[:1]
     if stop in (*DELIMITERS, *CLOSING.values(), "&") and not (is_a_word and is_in_a_sentence):
@@ -185,8 +198,6 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         yield "(" + but(stop, r"\s") + "+)"
     if following and all(after[:2].isspace() and after[1:] for after in following):
         yield f"({PHRASE})"
-    if is_a_word and not following and not is_in_a_sentence and not any(map(str.isdigit, "".join(values))):
-        yield f"({REST})"
     if is_a_word:
         yield r"(\S*[^\s,;])"
     if ending := re.match(r" *(?:[^\w\s]|[^\W\d]+\b)", shared_start(following)):

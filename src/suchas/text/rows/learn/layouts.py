@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
 from suchas.text.rows.blocks import Blocks, Label
-from suchas.text.rows.learn.alignment import aligned, delimited
+from suchas.text.rows.learn.alignment import Piece, aligned, delimited
 from suchas.text.rows.learn.choices import escaped, opening_choices
 from suchas.text.rows.learn.columns import tables
 from suchas.text.rows.learn.evidence import Evidence
@@ -21,6 +21,7 @@ from suchas.text.rows.template import Cell, Parts, Template, line_end, line_star
 Rule = RecordRule[Any, Any]
 
 _MOST_LAYOUTS = 4
+_LINES_OF_A_TEMPLATE = 5
 _KEY = re.compile(r'[^\W\d][\w.-]*"?(?:=|": ?)"?$')
 _WORD_AS_KEY = re.compile(r"(?<!\S)[^\W\d][\w-]*:? $")
 
@@ -34,6 +35,8 @@ class Candidate(NamedTuple):
     rules: tuple[Rule, ...]
     prior: float = 0.0
     freedom: float = 0.0
+    may_lack: bool = False
+    """Whether a missing value is only a label that is not there."""
 
 
 def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -53,7 +56,7 @@ def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3:
         # Each labelled row has a heading of its own, but the next heading may have several.
         for candidate in _under(levels[:-1], rows, levels[-1], material):
-            yield candidate._replace(prior=candidate.prior - 0.1)
+            yield candidate._replace(prior=candidate.prior - 0.5)
 
 
 def _levels(rows: Sequence[Row]) -> list[list[str]]:
@@ -111,8 +114,15 @@ def _lines_of(region: Any, material: Material) -> set[tuple[str, int]]:
 def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Layouts without headings."""
     lines = [{line_start(row.text, start) for start, _ in row.cells.values()} for row in rows]
-    found = _templates(rows, material)
-    yield from (Candidate((_rule(template),), min(s.cost for s in found) - cost) for cost, template in found)
+    is_short = all(
+        row.content.count("\n") < _LINES_OF_A_TEMPLATE or len(own) == 1
+        for row, own in zip(rows, lines, strict=True)
+    )
+    found = _templates(rows, material) if is_short or len(rows[0].cells) < 4 else []
+    yield from (
+        Candidate((_rule(template),), -cost / 2 + min(own.cost for own in found) / 4)
+        for cost, template in found
+    )
     if any(len(own) == 1 for own in lines):
         evidence = material.evidence(rows, [row.start for row in rows])
         for number, table in enumerate(tables(evidence)):
@@ -157,6 +167,19 @@ def _templates(
             return found
     pieces = aligned(rows, starts)
     return Search(pieces, starts, evidence, is_opening=is_opening).best() if pieces else []
+
+
+def _start_templates(rows: Sequence[Row], material: Material) -> list[Scored]:
+    """For the lines up to their last value, whatever follows it."""
+    starts = [row.start for row in rows]
+    pieces = aligned(rows, starts) or []
+    last = max((number for number, piece in enumerate(pieces) if piece.field), default=len(pieces))
+    if last + 2 >= len(pieces) or not all(text[:1].isspace() for text in pieces[last + 1].texts):
+        return []
+    rest = [Piece((" ",)), Piece(("any words", "more"), is_cell=True), Piece(("",))]
+    return Search(
+        [*pieces[: last + 1], *rest], starts, material.evidence(rows, starts), is_opening=True
+    ).best()
 
 
 def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -220,7 +243,7 @@ def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> I
     if not all(row.cells for row in fixed):
         yield tuple(guard)
         return
-    for found in _templates(fixed, material)[:1]:
+    for found in _templates(fixed, material)[:1] + _start_templates(fixed, material)[:1]:
         yield (*guard, *found.template.parts)
 
 
@@ -230,10 +253,9 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     heads = [row.only(first) for row in rows]
     openings = []
     if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
-        openings += [
-            (0.1, found.template)
-            for found in _templates([_first_line(head) for head in heads], material, is_opening=True)[:1]
-        ]
+        firsts = list(map(_first_line, heads))
+        openings += [(0.1, found.template) for found in _templates(firsts, material, is_opening=True)[:1]]
+        openings += [(0.08, found.template) for found in _start_templates(firsts, material)[:1]]
     ends = [line_end(row.text, row.start) for row in rows]
     above = [
         row.text[max(0, end - 2000) : end].split("\n")[-9:][::-1] for row, end in zip(rows, ends, strict=True)
@@ -248,7 +270,9 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         for row in rows
         for _, line in list(lines_of(row.text, row.start, row.end))[1:]
     )
-    for prior, opening in openings:
+    for opening, prior in {
+        opening: prior for prior, opening in sorted(openings, key=lambda pair: pair[0])
+    }.items():
         for until in [r"\S", None] if is_indented else [None]:
             yield from _labelled(Blocks(opening, until), rows, material, prior - 0.001 * (until is None), 0.5)
 
@@ -281,7 +305,7 @@ def _labelled(
             fields[name] = learn_label(name, blocks, profile) or _by_its_line(name, rows, material)
             if fields[name] is None:
                 return
-    yield Candidate((RecordRule(region, fields),), prior, freedom)
+    yield Candidate((RecordRule(region, fields),), prior, freedom, may_lack=True)
 
 
 def _by_its_line(name: str, rows: Sequence[Row], material: Material) -> Label | None:

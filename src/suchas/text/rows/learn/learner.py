@@ -92,6 +92,6 @@ class _Judge:
                     weight = max(weight, -1.5 if self._is_one_line or len(row) < 3 else -0.2)
                     weight -= self._key is not None and self._key not in row
                     values = {name: cell[0].match.value for name, cell in row.items()}
-                    gain += self._evidence.gain(Line(text, last, weight), values)
+                    gain += self._evidence.gain(Line(text, last, weight), values, candidate.may_lack)
             room -= end - labelled
         return gain + candidate.prior + candidate.freedom * self._share_of_freedom

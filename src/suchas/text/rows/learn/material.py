@@ -95,7 +95,7 @@ class Material:
         header = above[-1].split() if above and is_header(above[-1]) and re.search(r"\d", firsts[0]) else None
         standing, previous_end = 0.0, 0
         for sheet, start, line in self.lines:
-            # Lines that follow rows or their header are rows, until a break. Another header starts another table.
+            # Rows and their header speak for the lines below, up to a break. Another header is against them.
             if start <= previous_end or (
                 standing > 0 and (start > previous_end + 1 or RULER.fullmatch(line))
             ):

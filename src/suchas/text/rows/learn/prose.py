@@ -17,6 +17,8 @@ _STAMP = re.compile(r"\d:\d\d:\d\d|^\W*\d[\d/.-]{5}")
 
 def may_have_rows(training: TrainingSet[str]) -> bool:
     """By the number of labels alone. One value of each field in a document of many lines is no row."""
+    if any(example.labels.keys() != training.labels.keys() for example in training.examples):
+        return False
     values = [labelled.wanted for own in training.labels.values() for labelled in own]
     fields = sum(any(labelled.wanted for labelled in own) for own in training.labels.values())
     if all(example.is_one_line for example in training.examples):

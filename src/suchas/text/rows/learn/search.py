@@ -23,7 +23,9 @@ from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
 _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
 _MOST_GUARDS = 3
 _GUARD_COST = 0.5
+_MOST_TEMPLATES = 700
 _UNFIT = 1000.0
+_NEVER_MISSING = 0.3
 _DECOY_COST = 0.15
 # What other documents hold besides rows. A template should refuse these, where a cheap choice does that.
 _DECOYS = [
@@ -101,9 +103,9 @@ class Search:
         if not all(self.alternatives):
             return []
         seen: dict[tuple[Alternative, ...], float] = {}
-        for start in self._starts():
+        for start in dict.fromkeys(self._starts()):
             state = self._improved(start, seen)
-            if seen[state] > -_UNFIT / 2:
+            if seen[state] > -_UNFIT / 2 or len(self._judged) > _MOST_TEMPLATES:
                 break
         ranked = sorted(
             (state for state in seen if seen[state] > -_UNFIT / 2), key=lambda state: -seen[state]
@@ -115,13 +117,26 @@ class Search:
         return [Scored(cost, self._guarded(self._parts(state))) for state, cost in costs.items()]
 
     def _starts(self) -> Iterator[tuple[Alternative, ...]]:
-        """The cheapest choices. If they lead nowhere, strict ones, which leave a row fewer readings."""
+        """The cheapest choices. If they lead nowhere, strict ones, and other ways for cells to be missing."""
+        count = len(self.pieces)
+        cheap, absences, endings = (
+            self.alternatives[:count],
+            self.alternatives[count:-1],
+            self.alternatives[-1],
+        )
         yield tuple(own[0] for own in self.alternatives)
         strict = [
             max(own, key=lambda one: one.cost if one.cost < 0.05 else -one.cost) if piece.is_cell else own[0]
-            for piece, own in zip(self.pieces, self.alternatives, strict=False)
+            for piece, own in zip(self.pieces, cheap, strict=True)
         ]
-        yield (*strict, *(own[0] for own in self.alternatives[len(strict) : -1]), self.alternatives[-1][-1])
+        whole = next(one for one in endings if isinstance(one, Ending) and one.pattern == _LINE_END)
+        for number in range(max(map(len, absences))):
+            ways = [own[min(number, len(own) - 1)] for own in absences]
+            ways = [
+                way if way.cost < _NEVER_MISSING else own[0] for way, own in zip(ways, absences, strict=True)
+            ]
+            yield (*(own[0] for own in cheap), *ways, whole)
+            yield (*strict, *ways, endings[-1])
 
     def _improved(
         self, state: tuple[Alternative, ...], seen: dict[tuple[Alternative, ...], float]
@@ -149,7 +164,7 @@ class Search:
                     new if new != old else now for old, new, now in zip(before, move, state, strict=True)
                 )
                 state = max(state, joined, key=score)
-            if state == before:
+            if state == before or len(self._judged) > _MOST_TEMPLATES:
                 break
         score(state)
         return state
@@ -275,9 +290,7 @@ class Search:
             return _distinct(self._continued(all("\n" in text for text in before)))
         is_last = number == len(pieces) - 2 or all("\n" in text for text in after)
         after = tuple("" if text.isspace() and "\n" in text else text for text in after)
-        is_in_a_sentence = (
-            number > 2 and set(before) == {" "} and pieces[number - 2].texts[0] in ("is", "are")
-        )
+        is_in_a_sentence = self._is_in_a_sentence(number)
         setting = Setting(
             before,
             after,
@@ -290,6 +303,9 @@ class Search:
         )
         # Of two cells that keep the same lines out, the earlier is the safer.
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in cell_choices(piece, setting))
+
+    def _is_in_a_sentence(self, number: int) -> bool:
+        return number > 2 and self.pieces[number - 2].texts[0] in ("is", "are")
 
     def _continued(self, on_next_line: bool) -> Iterator[Choice]:
         rows = self.evidence.rows
@@ -330,31 +346,33 @@ class Search:
         )
 
     def _absences(self, number: int) -> list[Absence]:
-        piece = self.pieces[number]
+        piece, final = self.pieces[number], len(self.pieces) - 1
         if not piece.field:
             return [Absence(0)]
-        earlier = [n for n in range(number) if self.pieces[n].field]
-        lead, trail = Absence(0, number - 1, number), Absence(0.02, number, number + 1)
-        is_delimited = (
-            self._delimiter
-            and self._delimiter in self.pieces[number - 1].texts[0] + self.pieces[number + 1].texts[0]
-        )
+        has_it = {
+            n: [own.field in row.cells for row in self.evidence.rows]
+            for n, own in enumerate(self.pieces)
+            if own.field
+        }
+        earlier, later = [n for n in has_it if n < number], [n for n in has_it if n > number]
+        # Neighbours that are missing from the same rows go together.
+        first = number
+        while earlier and has_it[earlier[-1]] == has_it[number] and not all(has_it[number]):
+            first = earlier.pop()
+        beside = self.pieces[number - 1].texts[0] + self.pieces[number + 1].texts[0]
+        is_delimited = bool(self._delimiter) and self._delimiter in beside
         ways = [Absence(-0.01 if is_delimited else 0.03, number, number)]
         if not (is_delimited and self._delimiter == "\t"):
-            ways += [lead._replace(cost=0.04 * (not earlier)), trail]
-            if earlier and earlier[-1] + 2 < number:
-                ways.append(Absence(0.01, earlier[-1] + 1, number))
-            if number > 2:
-                ways.append(Absence(0.015, number - 3, number))
-            if not any(later.field for later in self.pieces[number + 1 :]):
-                ways += [
-                    Absence(0.02, first, len(self.pieces) - 1)
-                    for first in (number - 1, number - 3)
-                    if first > 0
-                ]
-        if any(piece.field not in row.cells for row in self.evidence.rows):
-            return ways
-        return [Absence(0), *(way._replace(cost=way.cost + 0.4) for way in ways)]
+            ways.append(Absence(0.04 * (not earlier), first - 1, number))
+            ways += [Absence(0.02, first, number + 1)] if not self.closers[number] else []
+            ways += [Absence(0.01, earlier[-1] + 1, number)] if earlier and earlier[-1] + 2 < first else []
+            ways += [Absence(0.015, first - 3, number)] if first > 2 else []
+            ways += [
+                Absence(0.02, start, final) for start in (first - 1, first - 3) if start > 0 and not later
+            ]
+        if all(has_it[number]):
+            return [Absence(0), *(way._replace(cost=way.cost + 0.4) for way in ways)]
+        return [Absence(-0.005), *ways] if later and has_it[later[0]] == has_it[number] else ways
 
     def _endings(self) -> Iterator[Ending]:
         last = max((number for number, piece in enumerate(self.pieces) if piece.field), default=1)
@@ -372,9 +390,14 @@ class Search:
                     if all(self.pieces[number].texts) or not all(self.pieces[number + 1].texts)
                     else "",
                 )
-        yield Ending(0.02 * (final - last - 1) + 0.1 * self.is_opening, final + 1, _LINE_END)
+        is_loose = self.is_opening and (
+            last < final - 1
+            or self._is_in_a_sentence(last)
+            or all(t[0].isdigit() for t in self.pieces[last].texts)
+        )
+        yield Ending(0.02 * (final - last - 1) + 0.1 * is_loose, final + 1, _LINE_END)
         yield Ending(
-            0.3 * (not self.is_opening) + 0.02 * (final - last),
+            (0 if is_loose else 1 if self.is_opening else 0.3) + 0.02 * (final - last),
             final + 1,
             escaped(self._delimiter).join(["(?:", r"|\s*$)"]) if self._delimiter else _WORD_END,
         )
