@@ -23,13 +23,14 @@ from suchas.examples.example import Example
 from suchas.examples.resolution import training_set
 from suchas.examples.unlabelled import sample_of
 from suchas.extractor import Extractor
-from suchas.formats import FORMATS
+from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document
 from suchas.matches import Trace
 from suchas.methods import learner_for
 from suchas.regex.rule import RegexRule
 from suchas.report import Doubt, Report
 from suchas.run import Run, watched
+from suchas.spellings import cuts_of
 from suchas.start import Start, StartingRule, flags_kept, solved, starting_rule, types_of
 from suchas.text.engine import TextRegion
 from suchas.training import Learned, Solution, TrainingSet, Unlabelled
@@ -140,6 +141,14 @@ def _extractor_of(
             continue
         by_example = [[trace for trace in traces if trace.match.field == name] for _, traces in traced]
         profile = profile_of([[trace.match.value for trace in traces] for traces in by_example], of_lines)
+        if FORMATS[training.format] is TEXT:
+            cuts = {
+                cut
+                for (example, _), traces in zip(traced, by_example, strict=True)
+                for match, *_ in traces
+                for cut in cuts_of(example.index.shown, (match.start or 0, match.end or 0))
+            }
+            profile = msgspec.structs.replace(profile, cuts=tuple(sorted(cuts)))
         coverage = _coverage([trace for traces in by_example for trace in traces])
         fields[name] = rule_file.Statistics(evaluation.fields[name], coverage, profile)
     learned = {**solution.fields, **flags}

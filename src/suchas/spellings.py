@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from html.entities import codepoint2name
 
@@ -15,7 +15,9 @@ _GAP = r"(?:\s|&nbsp;|&#160;|&#[xX][aA]0;)+"
 _ACCENT = "[\u0300-\u036f\u3099\u309a]"
 # Scripts without spaces have no words to cut.
 _SPACED = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\uffef]"
-_JOINT = r"(?P<joint>[-.,_/:@+'’])"
+_JOINT = r"(?P<joint>[-._/:@+'’]|(?<=\d),(?=\d))"
+_TOKEN_START = re.compile(rf"(?:{_SPACED}{_JOINT}?){{0,60}}\Z")
+_TOKEN_END = re.compile(rf"(?:{_JOINT}?{_SPACED}){{0,60}}")
 _CUT_START = re.compile(rf"(?:(?<={_SPACED})|(?<={_SPACED}{_JOINT})){_SPACED}")
 _CUT_END = re.compile(rf"(?<={_SPACED}){_JOINT}?{_SPACED}")
 _LONGEST_COMPARED = 200
@@ -58,6 +60,14 @@ def cuts_of(text: str, span: Span) -> Iterator[str]:
             yield f"{side} {found['joint'] or 'word'}"
 
 
+def whole_tokens(text: str, span: Span, sides: Collection[str]) -> Span:
+    """The span, widened at its "start" or "end" to the rest of the token that it parts."""
+    start, end = span
+    before = _TOKEN_START.search(text, max(start - 60, 0), start + 1) if "start" in sides else None
+    after = _TOKEN_END.match(text, end) if "end" in sides else None
+    return min(before.start(), start) if before else start, after.end() if after else end
+
+
 def not_found(value: str, texts: Iterable[str], field: str, origin: str) -> SuchasError:
     """The error for a value that none of a document's `texts` holds, showing the nearest text."""
     text = "\n".join(texts)
@@ -75,7 +85,7 @@ def not_found(value: str, texts: Iterable[str], field: str, origin: str) -> Such
 
 def _nearest(value: str, text: str) -> str:
     """The stretch that is most like the value, widened to whole words, or a word that is more like it."""
-    from rapidfuzz import fuzz, process
+    from rapidfuzz import fuzz
 
     # Lowering İ makes two characters of one, which would shift the places.
     best = fuzz.partial_ratio_alignment(value.lower(), text.replace("İ", "I").lower(), score_cutoff=50)
@@ -87,7 +97,7 @@ def _nearest(value: str, text: str) -> str:
     while not is_whole_token(text, (end, end)) and end - best.dest_end < _LONGEST_WORD:
         end += 1
     choices = [text[start:end].strip(), *dict.fromkeys(re.findall(r"\w+", text))]
-    return process.extractOne(value, choices, scorer=fuzz.ratio, processor=str.lower)[0]
+    return max(choices, key=lambda choice: fuzz.ratio(value.lower(), choice.lower()))
 
 
 @lru_cache(maxsize=4096)

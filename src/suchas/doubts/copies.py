@@ -17,7 +17,6 @@ from suchas.spellings import cuts_of
 from suchas.training import ResolvedExample, Unlabelled
 
 _MOST_LABELS = 30
-_SEPARATORS = {"start ,", "end ,"}
 _MOST_DOCUMENTS = 100
 
 
@@ -83,7 +82,7 @@ def _spans(match: Match, text: str, is_alone: bool) -> list[tuple[int, int]]:
     if not is_alone and match.start is not None:
         first, last = text.rfind("\n", 0, match.start) + 1, f"{text}\n".find("\n", match.end)
     spans = (found.span() for found in re.compile(re.escape(match.value)).finditer(text, first, last))
-    return [span for span in spans if span[0] == match.start or set(cuts_of(text, span)) <= _SEPARATORS]
+    return [span for span in spans if span[0] == match.start or not any(cuts_of(text, span))]
 
 
 def _where_they_differ(extractor: Extractor, field: str, documents: Sequence[Unlabelled]) -> str | None:

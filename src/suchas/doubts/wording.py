@@ -1,15 +1,14 @@
 """A spot as a question that the user can answer: this document, these two readings, and what to add."""
 
-import re
 
 from suchas.doubts.spot import Spot
 from suchas.io.documents import Document
 from suchas.matches import Match
 from suchas.report import Doubt
+from suchas.spellings import whole_tokens
 
 _LONGEST_QUOTE = 60
 _CONTEXT = 30
-_TOKEN_BEFORE, _TOKEN_AFTER = re.compile(r"(?:\w[^\w\s]?)*\Z"), re.compile(r"(?:[^\w\s]?\w)*")
 
 
 def question_about(spot: Spot, source: str, document: Document, text: str | None) -> Doubt:
@@ -79,9 +78,5 @@ def _whole_token(spot: Spot, text: str | None) -> Match | None:
     sides = {sign.split()[1] for sign in spot.signs if sign.startswith("cut ")}
     if not (sides and text and spot.place):
         return None
-    start, end = spot.place.start or 0, spot.place.end or 0
-    if "start" in sides and (before := _TOKEN_BEFORE.search(text, max(start - _LONGEST_QUOTE, 0), start)):
-        start = before.start()
-    if "end" in sides and (after := _TOKEN_AFTER.match(text, end)):
-        end = after.end()
+    start, end = whole_tokens(text, (spot.place.start or 0, spot.place.end or 0), sides)
     return Match(spot.field, text[start:end], start, end)

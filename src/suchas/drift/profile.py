@@ -32,6 +32,8 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
     other_traits: tuple[str, ...] = ()
     of_lines: bool = False
     """Whether each example was a single line of text."""
+    cuts: tuple[str, ...] | None = None
+    """How the values part tokens of their text, as `cuts_of` names that, if it is known."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.present <= self.documents or (self.present and not self.shapes):

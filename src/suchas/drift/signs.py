@@ -6,10 +6,11 @@ changed, given that few examples. It also needs a large change: in a million doc
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from suchas.drift.profile import DIGITS, LETTERS, Profile, shape_of, traits_of
+from suchas.drift.slips import ABSENT, Slips
 from suchas.drift.tally import FieldTally, Sighting
 
 
@@ -58,6 +59,7 @@ _STUCK_DOCUMENTS = 0.8
 # Four documents with two reasons for doubt, or three with all three.
 _REPEATS_AND_REASONS = 6
 _SILENT_SHARE = 0.2
+_SLIPPING_SHARE = 0.005
 _VALUES_DUE_IN_SILENCE = 20
 
 
@@ -168,3 +170,24 @@ def _quoted(value: str) -> str:
 
 def _log_beta(a: float, b: float) -> float:
     return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
+def slipping(field: str, profiles: Mapping[str, Profile], slips: Slips) -> Iterator[Sign]:
+    profile, least = profiles[field], _SLIPPING_SHARE * slips.texts
+    own = {kind: slip for (name, kind), slip in slips.found.items() if name == field}
+    absent = own.pop(ABSENT, None)
+    is_in_every_row = profile.of_lines and profile.present == max(each.present for each in profiles.values())
+    if absent and absent.times >= least and is_in_every_row:
+        share = f"{max(absent.times / slips.texts, 0.01):.0%}"
+        yield Sign(f"no value in {share} of the lines that have other fields of the row", absent.sources)
+    cuts = Counter({cut: slip.times for cut, slip in own.items() if _is_new(cut, profile)})
+    if cuts and cuts.total() >= least:
+        _, sources, value, token = own[cuts.most_common(1)[0][0]]
+        yield Sign(f"values are cut inside a token, such as {_quoted(value)} of {_quoted(token)}", sources)
+
+
+def _is_new(cut: str, profile: Profile) -> bool:
+    """A slash or a colon parts tokens as often as it joins them, unless the values hold one."""
+    joint = cut.split()[1]
+    joins = joint not in "/:" or joint in profile.usual_traits + profile.other_traits
+    return joins and profile.cuts is not None and cut not in profile.cuts

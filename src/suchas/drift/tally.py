@@ -8,7 +8,8 @@ from zlib import crc32
 
 import msgspec
 
-NAMED_DOCUMENTS = 3
+from suchas.drift.slips import NAMED_DOCUMENTS, Slips
+
 VALUES_A_DOCUMENT = 4
 LONGEST_VALUE = 200
 _SAMPLE_A_BATCH = 32
@@ -74,6 +75,7 @@ class Tally(msgspec.Struct, frozen=True):
     """All fields over consecutive documents. Workers make one a batch; add them up in input order."""
 
     fields: dict[str, FieldTally] = {}
+    slips: Slips = Slips()
 
     @classmethod
     def of(cls, columns: Mapping[str, Sequence[Sequence[str]]], source_of: Callable[[int], str]) -> "Tally":
@@ -88,7 +90,10 @@ class Tally(msgspec.Struct, frozen=True):
         return self.fields.get(field, FieldTally())
 
     def __add__(self, later: "Tally") -> "Tally":
-        return Tally({field: self[field] + later[field] for field in self.fields | later.fields})
+        return Tally(
+            {field: self[field] + later[field] for field in self.fields | later.fields},
+            self.slips + later.slips,
+        )
 
 
 def _sighting(source: str, values: Sequence[str], stands_for: float) -> Sighting:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import msgspec
 
 from suchas.drift.profile import Profile
-from suchas.drift.signs import SIGNS
-from suchas.drift.tally import NAMED_DOCUMENTS, FieldTally, Tally
+from suchas.drift.signs import SIGNS, slipping
+from suchas.drift.slips import NAMED_DOCUMENTS
+from suchas.drift.tally import FieldTally, Tally
 
 
 class Drift(msgspec.Struct, frozen=True):
@@ -41,8 +42,11 @@ def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False
         Drift(field, sign.problem, tuple(sign.sources[:NAMED_DOCUMENTS]))
         for field, profile in profiles.items()
         if profile.present and tally[field].documents
-        for look in SIGNS
-        if (sign := look(profile, tally[field], lines))
+        for sign in (
+            *(look(profile, tally[field], lines) for look in SIGNS),
+            *slipping(field, profiles, tally.slips),
+        )
+        if sign
     )
     return Review(summary, warnings)
 
