@@ -41,6 +41,7 @@ class Inspector:
                 field: Surroundings(field, *_texts(places, [field])) for field in self._profiles
             }
             self._lines = Lines(*_texts(places, list(self._profiles)))
+            self._lines_of = {field: Lines(*_texts(places, [field])) for field in self._profiles}
         else:
             self._known_markup = set().union(*(self._markup_of(example.given) for example in examples))
 
@@ -118,7 +119,7 @@ class Inspector:
             if counts:
                 signs["other fields are here"] = len(counts) / len(self._profiles)
             if text is not None and "\n" not in text.strip():
-                signs |= self._lines.likeness(text)
+                signs |= self._lines_of[field].likeness(text)
             if any(_names(markup, field) for markup in novel):
                 signs["new markup names it"] = 1
             yield Spot(field, "gap", None, signs, likeness=text and outline_of(text)[:4])

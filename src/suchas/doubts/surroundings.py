@@ -127,7 +127,10 @@ class Lines:
             max((ratio(outline, other) for other in known), default=0) / 100
             for known in (self._with, self._without)
         )
-        return {"like a line with values": near**4, "nearer to a line without": float(far > near)}
+        signs = {"like a line with values": near**4}
+        if far > near:
+            signs["like a line without"] = far**4
+        return signs
 
     def empty(self, field: str, text: str, spans: Sequence[Span]) -> Iterator[Spot]:
         """The lines that give nothing, each with how much it looks as if it should."""
