@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
@@ -79,6 +79,7 @@ def learn_from(
     training: TrainingSet[Any],
     *,
     start: Start | None = None,
+    on_rule: Callable[[Extractor], None] = lambda _: None,
     method: str = "auto",
     seed: int = 0,
     workers: int | None = None,
@@ -87,7 +88,7 @@ def learn_from(
     progress: bool | None = None,
     **parameters: Any,
 ) -> Extractor:
-    """`learn`, for examples that are resolved already."""
+    """`learn`, for examples that are resolved already. `on_rule` gets the rule before its doubts are known."""
     if workers is not None and workers < 1:
         raise SuchasError(f"workers is {workers}. Give 1 or more, or leave it out to use all cores.")
     learner = learner_for(method, FORMATS[training.format], parameters)
@@ -99,6 +100,7 @@ def learn_from(
         solution = solved(training, learner, run)
         flags = learn_flags(training, run) | flags_kept(starting, training)
         extractor = _extractor_of(solution, flags, training, starting, method)
+        on_rule(extractor)
         is_quick = method == "auto" and not run.stopped
         doubts, findings = review_of(
             extractor, training, (lambda each: learner(each, run)) if is_quick else None

@@ -1,6 +1,5 @@
 """A spot as a question that the user can answer: this document, these two readings, and what to add."""
 
-
 from suchas.doubts.spot import Spot
 from suchas.io.documents import Document
 from suchas.matches import Match
