@@ -116,6 +116,11 @@ def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[
         if has_letters:
             is_cut_short = count < len(columns) and _is_of_the_label(columns[count])
             yield cost + 0.4 * is_cut_short, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
+
+
+def _far_lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]:
+    """By the line's first word and the mark before the value, or by the white space above it."""
+    columns = list(zip(*(line[::-1] for line in lines), strict=False))
     if (
         columns
         and len({line[0].word for line in lines}) == 1
