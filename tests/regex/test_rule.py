@@ -41,6 +41,9 @@ def test_random_regexes_mean_what_re_means(seed=1, count=400):
         (r"(\w)(?:=(?P<x>\d))?", "a b=1", ["1"]),
         (r"'(\w+)'|<(\w+)>|#\w", "'a' <b> #c", ["a", "b", "#c"]),
         (r"""(['"])(?P<x>.*?)\1""", """ "it's" 'b' """, ["it's", "b"]),
+        (r"""=(['"]?)(?P<x>\w+)\1;""", """='a'; =b; ="c'; ="d";""", ["a", "b", "d"]),
+        (r"(?:([/-])\d)+\1", "/1-2- /1/", ["-", "/"]),
+        (r"()(?P<x>\d)", "1", ["1"]),
         (r"(<)?(?P<x>\d)(?(1)>|;)", "<1> 2; 3>", ["1", "2"]),
         ("(?x) (\\d+) # [ a count\n \\s kg | [|]", "4 kg |", ["4", "|"]),
         ("(?:" * 80 + "a+" + ")" * 80, "aa", ["aa"]),
@@ -76,6 +79,7 @@ def test_by_lines_marks_only_patterns_that_need_it():
         (r"ERROR (.+?) \(code", None),
         (r"(\w+ ?)+;", "suchas runs it in linear time"),
         (r"(?:\w*\s*)*;", "tries a stretch over and over"),
+        (r"""(['"])(?P<x>.*?)\1""", None),
         (r"(\w+) \1", "refers back"),
     ],
 )

@@ -10,9 +10,7 @@ from graphlib import TopologicalSorter
 from itertools import accumulate, chain
 from operator import attrgetter, getitem
 
-from suchas.regex.ast import (
-    Node,
-)
+from suchas.regex.ast import Node
 from suchas.regex.nfa import Fork, Mark, Nfa, Step, Test
 from suchas.regex.printer import compiled
 from suchas.regex.properties import properties_of

@@ -35,22 +35,26 @@ def with_value_groups(pattern: Node, name: str | None) -> Node:
     return concat([*items[:end], Capture(EMPTY), *items[end:]])
 
 
+def without_groups(node: Node) -> Node:
+    return _only(node, None)
+
+
 def _only(node: Node, name: str | None) -> Node:
-    node = map_children(node, lambda child: _only(child, name))
-    if isinstance(node, Capture):
-        return Capture(node.item) if node.name == name else node.item
-    return node
+    if not isinstance(node, Capture):
+        return map_children(node, lambda child: _only(child, name))
+    item = _only(node.item, name)
+    return Capture(item) if node.name == name else item
 
 
 def _up_to_a_sure_group(node: Node) -> Node:
     if isinstance(node, Capture):
-        return Capture(_only(node.item, None))
+        return Capture(without_groups(node.item))
     if not isinstance(node, Concat):
         return map_children(node, _up_to_a_sure_group)
     end = next(
         (number + 1 for number, item in enumerate(node.items) if always_captures(item)), len(node.items)
     )
-    return concat([*map(_up_to_a_sure_group, node.items[:end]), _only(concat(node.items[end:]), None)])
+    return concat([*map(_up_to_a_sure_group, node.items[:end]), without_groups(concat(node.items[end:]))])
 
 
 def always_captures(node: Node) -> bool:

@@ -29,6 +29,7 @@ from suchas.regex.ast import (
     Look,
     Node,
     Repeat,
+    captures_in,
     character_of,
     concat,
     either,
@@ -105,8 +106,9 @@ def hastened(patterns: Sequence[Node], is_ascii: bool) -> Sequence[Node]:
     opens_with_literal = all((character_of(opening.first) or " ") != " " for opening in openings)
     context = None if opens_with_literal else _context_to_consume(patterns, openings, is_ascii)
     if context is not None:
-        has_capture = any(isinstance(node, Capture) for node in walk(patterns[0]))
-        return [concat([context, either(patterns) if has_capture else Capture(either(patterns))])]
+        return [
+            concat([context, either(patterns) if captures_in(patterns[0]) else Capture(either(patterns))])
+        ]
     return _first_character_first(openings) or patterns
 
 

@@ -25,7 +25,7 @@ from suchas.regex.ast import (
     walk,
 )
 from suchas.regex.charset import charset_of
-from suchas.regex.groups import is_plain, value_span, with_even_captures
+from suchas.regex.groups import is_plain, value_span, with_even_captures, without_groups
 from suchas.regex.optimizer import hastened, in_ascii, one_sided_word_edges, unrolled
 from suchas.regex.parser import checked
 from suchas.regex.printer import PYTHON
@@ -186,12 +186,12 @@ def _required_part(pattern: Node) -> Node:
 
 def _spelt_out(pattern: Node) -> list[Node]:
     """The pattern's items with its outer context as plain text, as a match and its surroundings hold them."""
-    items = list(items_of(pattern))
+    items = list(items_of(without_groups(pattern)))
     if items and isinstance(head := items[0], Look) and head.behind and not head.negated:
         items[:1] = items_of(head.item)
     if items and isinstance(tail := items[-1], Look) and not tail.behind and not tail.negated:
         items[-1:] = items_of(tail.item)
-    return [part for item in items for part in (items_of(item.item) if isinstance(item, Capture) else [item])]
+    return items
 
 
 def _runs_over(node: Node, character: str) -> bool:

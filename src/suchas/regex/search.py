@@ -8,16 +8,17 @@ All three find the same matches. A pattern that the automaton does not support i
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from math import inf, prod
 from time import perf_counter
 
 from suchas.regex import nfa
-from suchas.regex.ast import Capture, Chars, Node, Repeat, concat, items_of, walk
+from suchas.regex.ast import Chars, Node, Repeat, concat, items_of, walk
 from suchas.regex.automaton import Automaton, Groups
 from suchas.regex.charset import CharSet, as_chars
+from suchas.regex.groups import without_groups
 from suchas.regex.linearity import backtracking
 from suchas.regex.printer import PYTHON, compiled
 from suchas.regex.properties import properties_of
@@ -25,7 +26,6 @@ from suchas.regex.properties import properties_of
 # How often `re` may come back to one character, at worst. Several loops seldom all meet their worst.
 _MOST_VISITS = 2000
 _GROWTH_BY_DEGREE = 30
-_MOST_VISITS_IN_AN_ATTEMPT = 100
 _SHORT_RUN = 8
 _AUTOMATON_SECONDS_A_CHARACTER = 1e-7
 _AUTOMATON_SECONDS_TO_START = 1e-4
@@ -84,25 +84,25 @@ class Search:
         return [*matches, *self._automaton.matches(text, at)]
 
     def _attempts_are_quick(self, text: str) -> bool:
-        if self._risk.is_exponential or properties_of(self._pattern).can_be_empty:
+        """An attempt can't be stopped, so its worst case must be within what `re` is allowed in all."""
+        _, is_exponential, loops, forks = self._risk
+        if is_exponential or properties_of(self._pattern).can_be_empty:
             return False
-        return prod(_longest_run(chars, text) for chars in self._risk.forks) <= _MOST_VISITS_IN_AN_ATTEMPT
+        ways = prod(_longest_run(chars, text) for chars in forks)
+        if ways <= _MOST_VISITS:
+            return True
+        return ways * max(_longest_run(chars, text) for chars in set(loops)) <= _MOST_VISITS * len(text)
 
     @cached_property
     def _opening(self) -> re.Pattern[str]:
         """A regex without loops that is found wherever a match starts, and not at the end of the text."""
-        head = concat(takewhile(_is_plain, _flat_items(self._pattern)))
+        head = concat(takewhile(_is_plain, items_of(without_groups(self._pattern))))
         first = as_chars(properties_of(self._pattern).first.coarse())
         return compiled(head if properties_of(head).shortest else concat([head, first]))
 
     @cached_property
     def _automaton(self) -> Automaton:
         return Automaton(self._pattern)
-
-
-def _flat_items(node: Node) -> Iterator[Node]:
-    for item in items_of(node):
-        yield from _flat_items(item.item) if isinstance(item, Capture) else [item]
 
 
 def _is_plain(node: Node) -> bool:

@@ -47,7 +47,7 @@ def pcre(cases):
     library.pcre2_compile_8.restype = library.pcre2_match_data_create_8.restype = ctypes.c_void_p
     library.pcre2_get_ovector_pointer_8.restype = ctypes.POINTER(ctypes.c_size_t)
     size = ctypes.c_size_t
-    match = ctypes.c_void_p(library.pcre2_match_data_create_8(2, None))
+    match = ctypes.c_void_p(library.pcre2_match_data_create_8(8, None))
     offsets = library.pcre2_get_ovector_pointer_8(match)
 
     def values(code, text):
@@ -55,7 +55,8 @@ def pcre(cases):
         while (
             groups := library.pcre2_match_8(code, text, size(len(text)), size(position), 0, match, None)
         ) > 0:
-            yield text[offsets[2 * groups - 2] : offsets[2 * groups - 1]].decode()
+            group = next((group for group in range(1, groups) if offsets[2 * group] <= len(text)), 0)
+            yield text[offsets[2 * group] : offsets[2 * group + 1]].decode()
             assert offsets[1] > position
             position = offsets[1]
         assert groups == -1, "anything but 'no match' is an error"

@@ -79,22 +79,18 @@ def _as_written(rule: RegexRule) -> Export | None:
     if rule.natural or len(rule.patterns) != 1:
         return None
     [regex] = rule.patterns
-    groups = checked(regex).groups
     try:
-        [branch] = plain_branches(rule.trees)
-    except (SuchasError, ValueError):
-        if rule.has_trees and not groups:
-            return None
+        branches = plain_branches(rule.trees)
+    except SuchasError:
         value = (
-            f"the group named {rule.group}"
-            if rule.group
-            else "the first group that took part, or else the match"
+            f"the group named {rule.group}" if rule.group else "the first group that took part, or the match"
         )
         return Export(regex, notes=(f"The value is {value}. Skip an empty one.",))
-    is_simple = is_plain(branch) and groups == len(captures_in(branch)) and regex == regex.strip()
-    if not is_simple or branch != rule.trees[0] or properties_of(parts_of(branch).value).can_be_empty:
+    [tree] = rule.trees
+    is_simple = is_plain(tree) and checked(regex).groups == len(captures_in(tree)) and regex == regex.strip()
+    if not is_simple or branches != [tree] or properties_of(parts_of(tree).value).can_be_empty:
         return None
-    return replace(dialects.Python().export([branch]), pattern=regex)
+    return replace(dialects.Python().export(branches), pattern=regex)
 
 
 def _branches_for(trees: Sequence[Node], target: str, is_natural: bool) -> list[Node]:

@@ -5,14 +5,7 @@ from collections.abc import Sequence
 
 from suchas.regex import ast
 from suchas.regex.ast import SHORTHANDS, Chars, Greed, Look, Node, Repeat, concat, items_of
-from suchas.regex.charset import (
-    ASTRAL,
-    EVERYTHING,
-    SURROGATES,
-    CharSet,
-    Range,
-    charset_of,
-)
+from suchas.regex.charset import ASTRAL, EVERYTHING, SURROGATES, CharSet, Range, charset_of
 from suchas.regex.export.dialects import Foreign
 from suchas.regex.export.rewrites import Parts, parts_of
 from suchas.regex.groups import is_plain

@@ -7,11 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from suchas.regex.ast import Chars, Look, Node, Repeat, captures_in, either, map_children, walk
-from suchas.regex.charset import (
-    SURROGATES,
-    charset_of,
-    partition,
-)
+from suchas.regex.charset import SURROGATES, charset_of, partition
 from suchas.regex.export.threads import END_OF_TEXT, Automaton, Past, Thread, searching, without_search
 from suchas.regex.groups import value_span
 from suchas.regex.properties import properties_of

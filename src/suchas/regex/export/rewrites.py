@@ -114,7 +114,8 @@ def _plain_repeats(node: Node) -> Node:
         return node
     if node.high != 1 and captures_in(node):
         raise SuchasError(
-            f"The value is a group that {BRIEF.node(node)} repeats, and engines differ on that."
+            f"The value is a group that {BRIEF.node(node)} repeats, and engines differ on that. "
+            "If it is not the value, write it as (?:...)."
         )
     if properties_of(node).fixed_width is not None and node.low == node.high:
         return Repeat(node.item, node.low, node.high)
