@@ -7,6 +7,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from suchas.comparison import Score
+from suchas.datatypes.engine import FieldType, name_of
 from suchas.display.safe import for_terminal
 from suchas.formats import Format
 from suchas.records.rule import NestedRule
@@ -38,6 +39,8 @@ class ExplainedField:
 
     fit: Score
     alternatives: tuple[Alternative, ...]
+    type: str = "text"
+    """With how its values are written, as in "date, day first"."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,18 +58,22 @@ class Explanation:
 def explain(saved: SavedRule[Any]) -> Explanation:
     rules = saved.typed().rules
     return Explanation(
-        {name: _explained(rules[name], field, saved.format_of(name)) for name, field in saved.fields.items()}
+        {
+            name: _explained(rules[name], field, saved.format_of(name), saved.types.get(name))
+            for name, field in saved.fields.items()
+        }
     )
 
 
-def _explained(rule: object, field: Statistics, format: Format) -> ExplainedField:
+def _explained(rule: object, field: Statistics, format: Format, type: FieldType | None) -> ExplainedField:
     # Coverage ends at the last branch that found anything.
     coverages = chain(field.coverage, repeat(Coverage(0, ())))
     alternatives = (
         Alternative(branch.code, branch.pieces, coverage.count, coverage.shapes, coverage.samples)
         for branch, coverage in zip(_branches(rule, format), coverages, strict=False)
     )
-    return ExplainedField(field.fit, tuple(alternatives))
+    conventions = " or ".join(getattr(type, "conventions", ()))
+    return ExplainedField(field.fit, tuple(alternatives), f"{name_of(type)}, {conventions}".rstrip(", "))
 
 
 def _branches(rule: object, format: Format) -> list[ExplainedBranch]:
@@ -86,6 +93,8 @@ def _field_lines(name: str, field: ExplainedField) -> Iterator[str]:
     fit = field.fit
     extra = f", and {fit.extra} more that they do not label" if fit.extra else ""
     yield f"{name}: finds {fit.right} of {_values(fit.right + fit.missed)} in the examples{extra}"
+    if field.type != "text":
+        yield f"  Type: {field.type}"
     if not field.alternatives:
         yield "  No rule was learned, so nothing is extracted."
     for number, alternative in enumerate(field.alternatives, 1):

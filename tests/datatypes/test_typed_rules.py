@@ -260,3 +260,7 @@ def test_an_order_that_nothing_settles_is_the_only_doubt():
     days = ["03/04/2026", "05/06/2026", "01/02/2025"]
     [doubt] = taught([(f"due {day} x", day) for day in days], types={"v": "date"}).report.doubts["v"]
     assert "2026-03-04 or 2026-04-03" in doubt
+
+
+def test_explain_says_how_a_field_is_read(folder):
+    assert "Type: date, day first" in repr(suchas.load(folder / "rule.json").explain())

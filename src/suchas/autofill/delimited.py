@@ -17,7 +17,8 @@ def filled_delimited(
     content: bytes, name: str, request: Request, encoding: str | None
 ) -> tuple[bytes, Filling]:
     text, found = decoded(content, encoding)
-    checked_text(text, name)
+    if not checked_text(text, name).strip():
+        raise SuchasError(f"{name} is empty.")
     if found != encoding:
         say_encoding(name, found)
     lines = io.StringIO(text, newline="").readlines()

@@ -18,7 +18,7 @@ from suchas.datatypes.flags import answer_of
 from suchas.datatypes.notation import ConversionError
 from suchas.datatypes.numbers import POINT, Number, NumberFinder
 from suchas.datatypes.settlement import NOTATIONS
-from suchas.errors import SuchasError, unknown_name
+from suchas.errors import SuchasError, at, unknown_name
 from suchas.examples.example import Example, parsed_types
 from suchas.formats import FORMATS
 from suchas.labels import Index, Value
@@ -27,7 +27,7 @@ from suchas.text.index import TextIndex
 # The forms in which people type such labels, and in which spreadsheets save them.
 _DAY = r"(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?-[A-Z][a-z]{2}-\d{2,4})"
 _FORMS = {
-    "number": r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.,]\d{3})+)(?:[.,]\d+)?(?:[Ee][-+]\d+)?",
+    "number": r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.,\xa0\u202f]\d{3})+)(?:[.,]\d+)?(?:[Ee][-+]\d+)?",
     "date": _DAY,
     "datetime": rf"{_DAY}[T ]\d\d?:\d\d[-+:.\dZ]*(?: [AP]M)?",
     "url": r"https?://\S+",
@@ -73,9 +73,8 @@ class Sheet:
         text, label = self._shown.document, value.text
         starts = self._shown.whole(label)
         if value != Value(label):
-            return (
-                text.startswith(label, value.start) if value.xpath is None else bool(self.index.places(value))
-            )
+            with at(self.example.origin):
+                return bool(self.index.places(value)) if value.xpath else text.startswith(label, value.start)
         for start in starts:
             around = text[max(start - 2, 0) : start] + "|" + text[start + len(label) : start + len(label) + 4]
             if not re.search(r"\d[.,]\||\|[.,]\d" if alone else r"\|[.,]00(?!\d)", around):

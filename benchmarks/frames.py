@@ -1,0 +1,62 @@
+"""`extractor.table` beside each library's own `str.extract`, with the exported regex."""
+
+import re
+import time
+from collections.abc import Callable
+from random import Random
+from timeit import repeat
+
+import pandas
+import polars
+import pyarrow as arrow
+from pyarrow import compute
+
+import suchas
+from benchmarks.protocol import Setting, table
+
+ROWS = 1_000_000
+NAMES = ("Ann", "Bob", "Carla", "Zoë")
+# Each field's word in a text, and its type.
+TASKS = {
+    "A name": {"who": (3, "text")},
+    "A code": {"order": (1, "text")},
+    "An amount, as a number": {"total": (5, "number")},
+    "Three fields": {"order": (1, "text"), "who": (3, "text"), "total": (5, "text")},
+}
+
+
+def tables(setting: Setting) -> str:
+    chance = Random(0)
+    texts = [
+        f"Order INV-{chance.randrange(10**5)} for {chance.choice(NAMES)} total {chance.random() * 9999:.2f} paid"
+        for _ in range(ROWS)
+    ]
+    columns = {"python": pandas.Series(texts), "rust": polars.Series(texts), "re2": arrow.array(texts)}
+    rows = []
+    for name, fields in TASKS.items():
+        labels = [{field: text.split()[word] for field, (word, _) in fields.items()} for text in texts[:3]]
+        types = {field: type for field, (_, type) in fields.items()}
+        extractor = suchas.learn(map(suchas.Example, texts, labels), documents=texts, types=types, workers=1)
+        rows.append([name, *(_compared(extractor, *each) for each in columns.items())])
+    return table(("CPU seconds, suchas / the library", "pandas", "Polars", "Arrow"), rows)
+
+
+def _compared(extractor: suchas.Extractor, dialect: str, column: object) -> str:
+    ours = _seconds(lambda: extractor.table(column))
+    try:
+        patterns = [_with_a_named_group(str(each)) for each in extractor.export(dialect).values()]
+    except suchas.SuchasError:
+        return f"{ours:.2f} / no export"
+    extract = (
+        (lambda pattern: compute.extract_regex(column, pattern)) if dialect == "re2" else column.str.extract
+    )
+    return f"{ours:.2f} / {_seconds(lambda: list(map(extract, patterns))):.2f}"
+
+
+def _with_a_named_group(pattern: str) -> str:
+    named, count = re.subn(r"(?<!\\)\((?!\?)", "(?P<value>", pattern, count=1)
+    return named if count else f"(?P<value>{pattern})"
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    return min(repeat(work, timer=time.process_time, number=1, repeat=3))
