@@ -26,9 +26,9 @@ TASKS = {
 
 
 def tables(setting: Setting) -> str:
-    chance = Random(0)
+    draw = Random(0).randrange
     texts = [
-        f"Order INV-{chance.randrange(10**5)} for {chance.choice(NAMES)} total {chance.random() * 9999:.2f} paid"
+        f"Order INV-{draw(10**5)} for {NAMES[draw(4)]} total {draw(10**6) / 100:.2f} paid"
         for _ in range(ROWS)
     ]
     columns = {"python": pandas.Series(texts), "rust": polars.Series(texts), "re2": arrow.array(texts)}

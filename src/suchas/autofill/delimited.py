@@ -39,7 +39,8 @@ def filled_delimited(
         return [row[place].replace("\r\n", "\n") if place < len(row) else "" for row in rows]
 
     filling = Sheet(table.header, column, lambda row: f"{name}, line {starts[row] + 1}").filled(request)
-    for row, new in filling.by_row().items():
+    for row in set().union(*filling.cells.values()):
+        new = {place: cells[row] for place, cells in filling.cells.items() if row in cells}
         start = starts[row]
         end = start + 1 + sum(len(re.findall("\r\n?|\n", cell)) for cell in rows[row])
         written = _with_cells("".join(lines[start:end]), rows[row], table.separator, new)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from suchas.autofill.sheet import Filling, Request, Sheet
 from suchas.display.safe import for_terminal
-from suchas.examples.readers.frames import cell_of
+from suchas.examples.readers.cells import cell_of
 from suchas.io.frames import checked_frame
 
 FrameT = TypeVar("FrameT")

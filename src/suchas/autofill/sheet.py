@@ -41,18 +41,10 @@ class Filling:
     """`cells[place][row]` is a new cell. `remarks` are for the user, beside the `extractors`' doubts."""
 
     cells: dict[int, dict[int, Any]] = field(default_factory=dict)
-    sources: list[int] = field(default_factory=list)
     extractors: list[Extractor] = field(default_factory=list)
     counts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     some_failed: bool = False
-
-    def by_row(self) -> dict[int, dict[int, Any]]:
-        rows: dict[int, dict[int, Any]] = {}
-        for place, cells in self.cells.items():
-            for row, cell in cells.items():
-                rows.setdefault(row, {})[place] = cell
-        return rows
 
 
 class Sheet:
@@ -67,7 +59,11 @@ class Sheet:
         self.typed = cache(self._typed)
 
     def _typed(self, place: int) -> dict[int, Cell]:
-        return {row: cell for row, cell in enumerate(self.column(place)) if str(cell).strip()}
+        return {
+            row: cell
+            for row, cell in enumerate(self.column(place))
+            if not isinstance(cell, str) or cell.strip()
+        }
 
     def place_of(self, name: str) -> int:
         for spelling in (field_name, lambda name: field_name(name).casefold()):
@@ -80,7 +76,7 @@ class Sheet:
 
     def filled(self, request: Request) -> Filling:
         plan = self._plan(request)
-        filling = Filling(sources=list(plan))
+        filling = Filling()
         types = {self.place_of(name): type for name, type in (request.types or {}).items()}
         for source, targets in self._together(plan):
             documents = self.typed(source)

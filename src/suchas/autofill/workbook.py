@@ -4,79 +4,118 @@ Saving it through a library would lose charts, pictures and the formulas' result
 """
 
 import posixpath
-from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import column_index_from_string, get_column_letter
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 
 from suchas.autofill.sheet import Filling, Request, Sheet
-from suchas.errors import SuchasError
-from suchas.examples.readers.workbook import header_index, sheets_of
+from suchas.errors import SuchasError, at
+from suchas.examples.readers.cells import Cell, cell_of
+from suchas.examples.readers.tables import Row
+from suchas.examples.readers.workbook import header_index
+from suchas.inputs.workbook import sheets_in
 from suchas.outputs.xlsx import escaped, fits_a_sheet
 
+_OPENING_ROWS = 50
 _PARSER = etree.XMLParser(resolve_entities=False)
 
 
 def filled_workbook(content: bytes, path: Path, request: Request) -> tuple[bytes, Filling]:
     """The first visible sheet that has the columns."""
-    tops = ((each, header_index(each.rows, request.is_header)) for each in sheets_of(content, path))
-    found = next(((each, top) for each, top in tops if top is not None), None)
-    if not found:
-        raise SuchasError(f"No sheet of {path} has a header with {', '.join(map(repr, request.columns))}.")
-    (title, rows, uncalculated), top = found
-    header, body = rows[top], rows[top + 1 :]
+    with at(str(path)):
+        title, rows, top = _sheet_with(request, content)
+        try:
+            book = _Book(content, title)
+        except (BadZipFile, KeyError, StopIteration, ValueError, etree.XMLSyntaxError) as error:
+            raise SuchasError("It cannot be read as a workbook. Save it again, as .xlsx.") from error
+    first = top + 2
 
-    def column(place: int) -> list[Any]:
-        return [row.cells[place] if place < len(row.cells) else "" for row in body]
+    def column(place: int) -> list[Cell]:
+        """Numbers and dates are taken to have the format of the column's first."""
+        values = [row[place] if place < len(row) else None for row in rows[top + 1 :]]
+        typed = (n for n, value in enumerate(values, first) if isinstance(value, int | float | date))
+        style = book.number_format(number, place) if (number := next(typed, 0)) else ""
+        return [cell_of(None if isinstance(value, SuchasError) else value, style) for value in values]
 
-    sheet = Sheet(
-        list(map(str, header.cells)), column, lambda row: f"sheet {title!r}, row {body[row].number}"
-    )
-    filling = sheet.filled(request)
-    for cell in uncalculated:
-        if cell.column - 1 in filling.sources and cell.row > header.number:
-            raise SuchasError(
-                f"{path}, cell {cell.coordinate}: The formula has no saved result. Open the workbook in a "
-                "spreadsheet and save it."
-            )
-    new = {body[row].number: cells for row, cells in filling.by_row().items()}
-    models = {place: body[max(sheet.typed(place))].number for place in filling.cells}
-    return _with_cells(content, title, new, models), filling
+    names = [str(cell_of(name)) for name in rows[top]]
+    sheet = Sheet(names, column, lambda row: f"sheet {title!r}, row {row + first}")
+    causes = {str(value) for row in rows for value in row if isinstance(value, SuchasError)}
+    try:
+        filling = sheet.filled(request)
+    except SuchasError as error:
+        raise SuchasError(" ".join([str(error), *causes])) from error
+    filling.remarks += (f"{cause} It was read as empty." for cause in causes)
+    for place, cells in filling.cells.items():
+        style = book.cell(max(sheet.typed(place)) + first, place).get("s")
+        for row, value in cells.items():
+            _set(book.cell(row + first, place), value, style, book.epoch)
+    return book.saved(), filling
 
 
-def _with_cells(
-    content: bytes, title: str, new: Mapping[int, Mapping[int, Any]], models: Mapping[int, int]
-) -> bytes:
-    """`models` gives, for each column, the row of a typed cell."""
-    result = BytesIO()
-    with ZipFile(BytesIO(content)) as old, ZipFile(result, "w") as archive:
-        book_name = _target(old, "", lambda link: link.get("Type").endswith("/officeDocument"))
-        book = etree.fromstring(old.read(book_name), _PARSER)
+def _sheet_with(request: Request, content: bytes) -> tuple[str, list[list[Any]], int]:
+    for title, each in sheets_in(content):
+        rows = list(each)
+        opening = [Row(n, list(map(cell_of, row))) for n, row in enumerate(rows[:_OPENING_ROWS])]
+        if (top := header_index(opening, request.is_header)) is not None:
+            return title, rows, top
+    raise SuchasError(f"No sheet has a header with {', '.join(map(repr, request.columns))}.")
+
+
+class _Book:
+    """The parts of a workbook that filling one of its sheets needs."""
+
+    def __init__(self, content: bytes, title: str) -> None:
+        self._archive = archive = ZipFile(BytesIO(content))
+        name = _target(archive, "", lambda link: link.get("Type").endswith("/officeDocument"))
+        book = etree.fromstring(archive.read(name), _PARSER)
         [entry] = (each for each in book.iterfind("{*}sheets/{*}sheet") if each.get("name") == title)
-        [key] = (value for name, value in entry.items() if str(name).endswith("}id"))
-        sheet_name = _target(old, book_name, lambda link: link.get("Id") == key)
-        sheet = etree.fromstring(old.read(sheet_name), _PARSER)
+        [key] = (value for attribute, value in entry.items() if str(attribute).endswith("}id"))
+        sheet_name = _target(archive, name, lambda link: link.get("Id") == key)
+        sheet = etree.fromstring(archive.read(sheet_name), _PARSER)
+        self._changed = {name: book, sheet_name: sheet}
+        self._rows = _numbered(sheet.iterfind("{*}sheetData/{*}row"))
+        self._styles: Any = etree.Element("styleSheet")
+        with suppress(StopIteration):
+            styles = _target(archive, name, lambda link: link.get("Type").endswith("/styles"))
+            self._styles = etree.fromstring(archive.read(styles), _PARSER)
         is_1904 = any(each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr"))
-        rows = _numbered(sheet.iterfind("{*}sheetData/{*}row"))
-        for number, cells in new.items():
-            for place, value in cells.items():
-                model = _cell_at(rows[models[place]], models[place], place)
-                _set(_cell_at(rows[number], number, place), value, model, is_1904)
-        # The saved results of formulas over the new cells are out of date.
+        self.epoch = MAC_EPOCH if is_1904 else WINDOWS_EPOCH
+        # The saved results of formulas over the new cells will be out of date.
         for settings in book.iterfind("{*}calcPr"):
             settings.set("fullCalcOnLoad", "1")
-        changed = {book_name: book, sheet_name: sheet}
-        for part in old.infolist():
-            root = changed.get(part.filename)
-            xml = None if root is None else etree.tostring(root, encoding="UTF-8", standalone=True)
-            archive.writestr(part, xml or old.read(part))
-    return result.getvalue()
+
+    def cell(self, number: int, place: int) -> Any:
+        """It is made if the row lacks it."""
+        row = self._rows[number]
+        cells = _numbered(row.iterchildren("{*}c"))
+        if place + 1 not in cells:
+            address = {"r": f"{get_column_letter(place + 1)}{number}"}
+            cells[place + 1] = row.makeelement(row.tag.removesuffix("row") + "c", address)
+            row.insert(sum(column <= place for column in cells), cells[place + 1])
+            row.attrib.pop("spans", None)
+        return cells[place + 1]
+
+    def number_format(self, number: int, place: int) -> str:
+        styles = self._styles.findall("{*}cellXfs/{*}xf")[int(self.cell(number, place).get("s", 0)) :]
+        key = int(styles[0].get("numFmtId", 0)) if styles else 0
+        own = self._styles.find(f"{{*}}numFmts/{{*}}numFmt[@numFmtId='{key}']")
+        return str(BUILTIN_FORMATS.get(key, "General") if own is None else own.get("formatCode"))
+
+    def saved(self) -> bytes:
+        with ZipFile(result := BytesIO(), "w") as archive:
+            for part in self._archive.infolist():
+                root = self._changed.get(part.filename)
+                xml = None if root is None else etree.tostring(root, encoding="UTF-8", standalone=True)
+                archive.writestr(part, xml or self._archive.read(part))
+        return result.getvalue()
 
 
 def _target(archive: ZipFile, part: str, is_wanted: Any) -> str:
@@ -97,30 +136,18 @@ def _numbered(elements: Any) -> dict[int, Any]:
     return found
 
 
-def _cell_at(row: Any, number: int, place: int) -> Any:
-    cells = _numbered(row.iterfind("{*}c"))
-    if place + 1 not in cells:
-        cells[place + 1] = row.makeelement(row.tag.removesuffix("row") + "c")
-        cells[place + 1].set("r", f"{get_column_letter(place + 1)}{number}")
-        row.insert(sum(column <= place for column in cells), cells[place + 1])
-        row.attrib.pop("spans", None)
-    return cells[place + 1]
-
-
-def _set(cell: Any, value: Any, model: Any, is_1904: bool) -> None:
-    """A formula stays. A cell keeps its style, but for a date, which is a mere number without its format."""
-    if cell.find("{*}f") is not None:
+def _set(cell: Any, value: Any, style: str | None, epoch: datetime) -> None:
+    """Formulas and errors stay. So does a cell's own style, unless a date needs the typed cells' `style`."""
+    if cell.find("{*}f") is not None or cell.get("t") == "e":
         return
-    if model.get("s") and (cell.get("s", "0") == "0" or isinstance(value, date)):
-        cell.set("s", model.get("s"))
+    if style and (cell.get("s", "0") == "0" or isinstance(value, date)):
+        cell.set("s", style)
     cell[:], space = [], cell.tag.removesuffix("c")
     if isinstance(value, datetime) and value.tzinfo:
         value = value.astimezone(UTC).replace(tzinfo=None)
     if fits_a_sheet(value):
         cell.set("t", "b" if isinstance(value, bool) else "n")
-        number = (
-            to_excel(value, MAC_EPOCH if is_1904 else WINDOWS_EPOCH) if isinstance(value, date) else +value
-        )
+        number = to_excel(value, epoch) if isinstance(value, date) else +value
         etree.SubElement(cell, f"{space}v").text = str(number)
     else:
         cell.set("t", "inlineStr")

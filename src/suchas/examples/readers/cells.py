@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from typing import Any
 
 from suchas.datatypes import TypeName
 
@@ -60,6 +61,16 @@ class TypedCell:
 
 
 Cell = str | TypedCell
+
+
+def cell_of(value: Any, style: str = "#") -> Cell:
+    """By default any number asks for numbers, since a frame's column has its type on purpose."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    value = value.item() if hasattr(value, "dtype") else value
+    if isinstance(value, int | float | Decimal | date | time | timedelta):
+        return TypedCell(value, style)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def types_of(rows: Iterable[dict[str, Cell]]) -> dict[str, TypeName]:

@@ -1,14 +1,11 @@
 """A frame of pandas, Polars or Arrow as a table of examples."""
 
-from datetime import date, time, timedelta
-from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
 from suchas.errors import SuchasError
 from suchas.examples.example import Example
-from suchas.examples.readers.cells import Cell, TypedCell
+from suchas.examples.readers.cells import cell_of
 from suchas.examples.readers.source import Source
 from suchas.examples.readers.tables import Row, Table, is_header, read_table
 from suchas.io.frames import Frame
@@ -28,14 +25,6 @@ def read_frame(frame: Frame) -> list[Example]:
             own = dict(enumerate(cells)) | dict(zip(lists, turn, strict=True))
             rows.append(Row(number, list(map(cell_of, own.values()))))
     return read_table(Table(Row(0, frame.names), rows, "the frame, row"), Source(Path("frame")))
-
-
-def cell_of(value: Any) -> Cell:
-    """A frame's column has its type on purpose, so any number in it asks for numbers."""
-    value = value.item() if hasattr(value, "dtype") else value
-    if isinstance(value, int | float | Decimal | date | time | timedelta):
-        return TypedCell(value, "#")
-    return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 def _is_list(cell: object) -> bool:

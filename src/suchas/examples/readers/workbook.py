@@ -26,7 +26,7 @@ class _Sheet(NamedTuple):
 
 def read_workbook(source: Source) -> list[Example]:
     tables, others = [], []
-    for title, rows, uncalculated in sheets_of(read_content(source.path), source.path):
+    for title, rows, uncalculated in _sheets(source.path):
         sheet = f"{source.path}, sheet {title!r}"
         top = header_index(rows, is_header)
         if top is not None:
@@ -52,9 +52,10 @@ def header_index(rows: list[Row], is_header: Callable[[Sequence[Cell]], bool]) -
     return top if header_above(above, header) is None else None
 
 
-def sheets_of(content: str | bytes, path: Path) -> list[_Sheet]:
+def _sheets(path: Path) -> list[_Sheet]:
     from openpyxl import load_workbook
 
+    content = read_content(path)
     assert isinstance(content, bytes)
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
