@@ -100,6 +100,8 @@ def test_a_regex_that_may_be_slow_says_so(regex, caution):
         (r"(?m)= (.+)$", "a = 1\r\nb = 2\r\n", ["1", "2"]),
         (r"(?m)([^,\n]+)$", "a,b\r\nc,d\r", ["b", "d"]),
         (r"\d+$", "1\r\n2\r\n", ["2"]),
+        (r"(?m)([^/\n]+)\s*$", "a/b\r\n\r\nc/d\r\n", ["b", "d"]),
+        (r"(?m)^(.+)\s*$", "a\r\r\nb\r\n", ["a", "b"]),
     ],
 )
 def test_the_natural_reading(regex, text, values):

@@ -12,16 +12,17 @@ import re
 from functools import cache
 
 from suchas.regex import ast
-from suchas.regex.ast import Chars, Look, Node, Repeat, concat, items_of, map_children
+from suchas.regex.ast import Chars, Look, Node, Repeat, captures_in, concat, map_children, replaced, walk
 from suchas.regex.charset import ASTRAL, as_chars, marks
 from suchas.regex.printer import compiled
-from suchas.regex.properties import outermost
+from suchas.regex.properties import properties_of
 
 NO_BREAK_SPACES = ("\xa0", "\u202f")
 
 _CR = Chars(("\r",))
+_NOT_AFTER_CR = Look(_CR, behind=True, negated=True)
 _WITH_MARKS = {r"\w": (r"\i",), r"\W": (r"\I",), " ": (" ", *NO_BREAK_SPACES)}
-LINE_ENDS = {
+LINE_ENDS: dict[Node, Look] = {
     ast.LINE_END: Look(concat([Repeat(_CR, 0, 1), ast.LINE_END]), behind=False),
     ast.LAST_LINE_END: Look(concat([Repeat(_CR, 0, 1), ast.LAST_LINE_END.item]), behind=False),
 }
@@ -33,16 +34,17 @@ def spelt_out(node: Node, has_crs: bool = True, has_marks: bool = True) -> Node:
     return with_marks(node) if has_marks else node
 
 
-def with_line_ends(node: Node) -> Node:
-    spelt: list[Node] = []
-    for item in items_of(node):
-        if item in LINE_ENDS:
-            if "\r" in outermost(concat(spelt), last=True):
-                spelt.append(Look(_CR, behind=True, negated=True))
-            spelt.append(LINE_ENDS[item])
-        else:
-            spelt.append(ast.IN_LINE if item == ast.DOT else map_children(item, with_line_ends))
-    return concat(spelt)
+def with_line_ends(pattern: Node) -> Node:
+    pattern = replaced(pattern, {ast.DOT: ast.IN_LINE})
+    if LINE_ENDS.keys().isdisjoint(walk(pattern)):
+        return pattern
+    # The last value is kept from ending in a CR where it ends, since `\s*` may stand between it and the `$`.
+    values: list[Node] = [*captures_in(pattern)] or [pattern]
+    *earlier, last = ("\r" in properties_of(value).last for value in values)
+    if last:
+        pattern = replaced(pattern, {values[-1]: concat([values[-1], _NOT_AFTER_CR])})
+    guard = _NOT_AFTER_CR if any(earlier) else ast.EMPTY
+    return replaced(pattern, {end: concat([guard, spelt]) for end, spelt in LINE_ENDS.items()})
 
 
 def with_marks(node: Node) -> Node:

@@ -43,7 +43,15 @@ EVERYWHERE = [
     [r"(?i)PORT (?P<number>\d+)"],
     [],
 ]
-NATURAL = [r"\bport (\w+)", r"\b\d{5}\b", r"#[^\W\d_]+", r"(?m)\) (.+)$", r"(?m)^\w+ +(\S.*?)(?=\s*$)"]
+NATURAL = [
+    r"(?m)^([^.\r\n]+)(?:\.|\s*$)",
+    r"\b\d+\.\d(?![.,]?\w)",
+    r"\bport (\w+)",
+    r"\b\d{5}\b",
+    r"#[^\W\d_]+",
+    r"(?m)\) (.+)$",
+    r"(?m)^\w+ +(\S.*?)(?=\s*$)",
+]
 WITH_LOOKAROUND = [
     [r'(?<=href=")[^"]+'],
     [r"(?<=a.)\w"],

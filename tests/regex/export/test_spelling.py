@@ -32,6 +32,7 @@ def test_an_export_is_short(patterns, target, regex):
     ("pattern", "target", "reason"),
     [
         (r"(?<=,)a(?=,)", "re2", "In ',a,a,' the rule finds 'a' at 1 and 'a' at 3, but"),
+        (r"\b-?\d+\b", "re2", "In 'x-1' the rule finds '-1' at 1"),
         (r"\w++\d", "rust", "no possessive repeat"),
         (r"a(?!bc)\w+", "rust", r"nothing like \(\?!bc\)"),
         (r"(?:a{50}b){50}", "re2", "counts only to 1000"),
@@ -62,3 +63,8 @@ def test_a_group_that_has_to_stay_optional_is_noted():
 )
 def test_a_row_keeps_the_names_of_its_groups(target, regex):
     assert export_row(r"(?m)^(?P<log_level>[A-Z]+)(?: (?P<code>[0-9]+))?(?=;)", target).pattern == regex
+
+
+def test_a_list_of_combining_marks_comes_with_the_regex_without_it():
+    export = export_regex(RegexRule((r"id=(\w+)",), natural=True), "python")
+    assert export.notes[-1].endswith(r"needs only id=(\w+)")

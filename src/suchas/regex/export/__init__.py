@@ -26,6 +26,7 @@ from suchas.regex.groups import is_plain
 from suchas.regex.natural import spelt_out
 from suchas.regex.optimizer import one_sided_word_edges
 from suchas.regex.parser import checked, parse
+from suchas.regex.printer import BRIEF, PYTHON
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
@@ -51,7 +52,11 @@ def export_regex(rule: RegexRule, target: str) -> Export:
             branches = _if_proved(branches, [merged(branches)])
         if target == "pcre":
             branches = _if_proved(branches, [_looking_ahead(branch) for branch in branches])
-    return _PRINTERS[target]().export(branches)
+    export = _PRINTERS[target]().export(branches)
+    if target == "python" and (brief := BRIEF.regex(branches)) != PYTHON.regex(branches):
+        note = f"The long lists are combining marks. Text without any needs only {brief}"
+        return replace(export, notes=(*export.notes, note))
+    return export
 
 
 def export_row(regex: str, target: str, is_natural: bool = False) -> Export:

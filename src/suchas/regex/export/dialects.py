@@ -73,10 +73,6 @@ class Python(Printer):
         nodes = {node for branch in patterns for node in walk(branch)}
         return self.flags(nodes) + (self.branch(*patterns) if self._is_row else self.branches(patterns))
 
-    def with_marks(self, node: Chars) -> str:
-        self.notes.append(r"The long lists are combining marks, which `re` leaves out of \w.")
-        return super().with_marks(node)
-
     def flags(self, nodes: set[Node]) -> str:
         return "(?m)" if nodes & {ast.LINE_START, ast.LINE_END} else ""
 

@@ -184,6 +184,7 @@ def _absence(forbidden: Sequence[Sequence[Node]], behind: bool) -> Node | None:
 
     `(?<!ab)` is `\A`, or `[^b]`, or such text before `b`.
     """
+    forbidden = [spelling for items in forbidden for spelling in _with_and_without_option(items)]
     nearest = [_nearest_set(items) for items in forbidden]
     sets = [chars for chars in nearest if chars is not None]
     if len(sets) < len(nearest):
@@ -201,6 +202,13 @@ def _absence(forbidden: Sequence[Sequence[Node]], behind: bool) -> Node | None:
                 return None
             options.append(_joined([further, spelt or as_chars(group)], behind))
     return choice(options)
+
+
+def _with_and_without_option(outwards: Sequence[Node]) -> list[Sequence[Node]]:
+    match outwards:
+        case Repeat(Chars() as chars, 0, 1), *rest if rest:
+            return [(chars, *rest), *_with_and_without_option(rest)]
+    return [outwards]
 
 
 def _nearest_set(outwards: Sequence[Node]) -> Chars | None:

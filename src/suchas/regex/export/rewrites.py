@@ -18,10 +18,12 @@ from suchas.regex.ast import (
     children_of,
     concat,
     edge_as_looks,
+    either,
     items_of,
     map_children,
     walk,
 )
+from suchas.regex.charset import NOTHING, as_chars
 from suchas.regex.groups import is_plain
 from suchas.regex.printer import BRIEF
 from suchas.regex.properties import properties_of
@@ -69,7 +71,7 @@ def options_of(node: Node) -> tuple[Node, ...]:
 
 def choice(options: Iterable[Node]) -> Node:
     distinct = tuple(dict.fromkeys(part for option in options for part in options_of(option)))
-    return distinct[0] if len(distinct) == 1 else Choice(distinct)
+    return either(distinct) if distinct else as_chars(NOTHING)
 
 
 def merged(branches: Sequence[Node]) -> Node:
