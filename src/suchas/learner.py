@@ -88,7 +88,7 @@ def learn_from(
     progress: bool | None = None,
     **parameters: Any,
 ) -> Extractor:
-    """`learn`, for examples that are resolved already. `on_rule` gets the rule before its doubts are known."""
+    """`learn`, for examples that are resolved already. `on_rule` gets the rule ahead of its doubts."""
     if workers is not None and workers < 1:
         raise SuchasError(f"workers is {workers}. Give 1 or more, or leave it out to use all cores.")
     learner = learner_for(method, FORMATS[training.format], parameters)
@@ -106,11 +106,15 @@ def learn_from(
             extractor, training, (lambda each: learner(each, run)) if is_quick else None
         )
     by_field = {field: list(own) for field, own in extractor.report.doubts.items()}
+    for field in (field for field in starting.fields if field not in extractor.fields):
+        doubts.append(
+            Doubt("The start's rows had to change, and no example labels this field. Label it.", field)
+        )
     for doubt in doubts:
         by_field.setdefault(doubt.field, []).append(doubt)
     extractor.report = msgspec.structs.replace(
         extractor.report,
-        doubts={field: tuple(by_field[field]) for field in extractor.fields if field in by_field},
+        doubts={field: tuple(own) for field, own in by_field.items()},
         findings=findings,
         stopped=run.stopped,
     )
