@@ -37,32 +37,34 @@ class Table(NamedTuple):
 
 
 def table_of(rule: RecordRule[Any, Any], documents: Regions, fields: Sequence[str]) -> Table:
-    values: dict[str, Sequence[Sequence[str]]] = {}
-
-    def rows(rule: RecordRule[Any, Any], around: Regions, above: Owners) -> tuple[Owners, dict[str, Any]]:
-        """Each row's number among the regions `around`, whose documents are `above`; and the columns."""
-        if rule.children[1:]:
-            raise IrregularError
-        owners, regions = (range(len(around)), around) if rule.region is None else around.inner(rule.region)
-        in_documents = _picked(above, owners)
-        found = {field: regions.column(own) for field, own in rule.fields.items()}
-        for field, (numbers, texts) in found.items():
-            values[field] = grouped(_picked(in_documents, numbers), texts, len(documents))
-        lists = rule.layout.fields_with("list")
-        if len(found) == 1 and not (lists or rule.children):
-            [(field, (numbers, texts))] = found.items()
-            return _picked(owners, numbers), {field: texts}
-        if rule.layout.depth:
-            raise IrregularError
-        own = {field: _cells(*column, len(regions), field in lists) for field, column in found.items()}
-        numbers, inner = rows(rule.children[0], regions, in_documents) if rule.children else ((), {})
-        numbers, inner = _with_bare_rows(numbers, inner, own.values())
-        return _picked(owners, numbers), {f: _picked(cells, numbers) for f, cells in own.items()} | inner
-
-    owners, columns = rows(rule, documents, range(len(documents)))
+    found: dict[str, tuple[Owners, list[str]]] = {}
+    count = len(documents)
+    owners, columns = _rows(rule, documents, range(count), found)
     cells = zip(*(columns[field] for field in fields), strict=True)
     records = list(map(dict, map(zip, repeat(fields), cells)))
-    return Table({field: values[field] for field in fields}, grouped(owners, records, len(documents)))
+    return Table({field: grouped(*found[field], count) for field in fields}, grouped(owners, records, count))
+
+
+def _rows(
+    rule: RecordRule[Any, Any], around: Regions, documents: Owners, values: dict[str, tuple[Owners, list[str]]]
+) -> tuple[Owners, dict[str, Any]]:
+    """Each row's number among the regions `around`, and the columns. Adds to the `values` by document."""
+    if rule.children[1:]:
+        raise IrregularError
+    owners, regions = (range(len(around)), around) if rule.region is None else around.inner(rule.region)
+    documents = _picked(documents, owners)
+    found = {field: regions.column(own) for field, own in rule.fields.items()}
+    values |= {field: (_picked(documents, numbers), texts) for field, (numbers, texts) in found.items()}
+    lists = rule.layout.fields_with("list")
+    if len(found) == 1 and not (lists or rule.children):
+        [(field, (numbers, texts))] = found.items()
+        return _picked(owners, numbers), {field: texts}
+    if rule.layout.depth:
+        raise IrregularError
+    own = {field: _cells(*column, len(regions), field in lists) for field, column in found.items()}
+    numbers, inner = _rows(rule.children[0], regions, documents, values) if rule.children else ((), {})
+    numbers, inner = _with_bare_rows(numbers, inner, own.values())
+    return _picked(owners, numbers), {field: _picked(cells, numbers) for field, cells in own.items()} | inner
 
 
 def grouped(owners: Owners, things: list[Any], count: int) -> Sequence[Sequence[Any]]:

@@ -97,10 +97,11 @@ class Level(NamedTuple):
             if type(step) is int:
                 level = level._item(step)
                 continue
-            level = level.items()
             if type(step) is str:
                 level = level._member(step)
-            elif type(step) is Where:
+                continue
+            level = level.items()
+            if type(step) is Where:
                 level = level._where(step)
             elif type(step) is Entries:
                 level = level._entries()
@@ -119,8 +120,13 @@ class Level(NamedTuple):
         return self._spread(lists, list(chain.from_iterable(keys)))
 
     def _member(self, key: str) -> "Level":
-        members = [value.get(key) if type(value) is dict else None for value in self.values]
-        return Level(members, self, [key] * len(members))
+        level = self
+        try:
+            members = list(map(dict.get, self.values, repeat(key)))
+        except TypeError:
+            level = self.items()
+            members = [value.get(key) if type(value) is dict else None for value in level.values]
+        return Level(members, level, [key] * len(members))
 
     def _item(self, place: int) -> "Level":
         lists = [value if type(value) is list else (value,) for value in self.values]
