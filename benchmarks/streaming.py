@@ -18,7 +18,10 @@ _JQ_ARGUMENTS = ["jq", "-r", "[.id, .name, .price, .seller.city] | @csv", "input
 
 
 def _url(n: int) -> tuple[str, dict]:
-    row = {"loc": f"https://shop.example/items/{n * 7919 % 1000003}/thing-{n}", "lastmod": f"2026-03-{n % 19 + 10}"}
+    row = {
+        "loc": f"https://shop.example/items/{n * 7919 % 1000003}/thing-{n}",
+        "lastmod": f"2026-03-{n % 19 + 10}",
+    }
     lastmod = "" if n % 7 == 5 else f"    <lastmod>{row['lastmod']}</lastmod>\n"
     rest = f"    <changefreq>weekly</changefreq>\n    <priority>0.{n % 9 + 1}</priority>\n"
     return f"  <url>\n    <loc>{row['loc']}</loc>\n{lastmod}{rest}  </url>", row
@@ -33,7 +36,13 @@ def _item(n: int) -> tuple[str, dict]:
 
 # The name, and the document's opening, its nth record with its row, what parts two records, and its end.
 INPUTS = {
-    "xml": ("A sitemap", '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n', _url, "\n", "</urlset>"),
+    "xml": (
+        "A sitemap",
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n',
+        _url,
+        "\n",
+        "</urlset>",
+    ),
     "json": ("A JSON array", '{"page": 1, "items": [', _item, ", ", '], "next": null}'),
     "jsonl": ("JSON Lines", "", _item, "\n", "\n"),
 }

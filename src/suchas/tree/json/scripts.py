@@ -18,7 +18,8 @@ from suchas.tree.page import Page, remembered
 
 LINKED_DATA = "ld+json"
 
-_OPENING = re.compile(r"[\[{]")
+# Comment marks or a CDATA section may stand around it.
+_OPENING = re.compile(r"(?<!<!)(?<!CDATA)[\[{]")
 _NAME = re.compile(r"""(?<![\w$.\]])(?:[\w$.]++|\[["'][^"'\]]++["']\])++(?=\s*+[=(])""")
 _LITERAL = re.compile(
     r"""\s*+[=(]\s*+(?:(?=\[\s*+[^\s\]]|\{\s*+["'\w$])|(JSON\.parse\(\s*+(?=["'`])))""",
@@ -68,11 +69,7 @@ def _named(page: Page, name: str) -> list[tuple[Node, Any]]:
         if own_name is None:
             found += [(script, value) for value in _assigned(script.text(), name)]
         elif own_name == name and (opening := _OPENING.search(text := script.text())):
-            # Comment marks or a CDATA section may stand around it.
-            start = text.find("<![CDATA[", 0, opening.end())
-            value = _value_at(
-                text[start + 9 :].lstrip("*/ \t\r\n") if start >= 0 else text[opening.start() :]
-            )
+            value = _value_at(text[opening.start() :])
             found += [(script, each) for each in (_things(value) if name == LINKED_DATA else [value])]
     return found
 
