@@ -208,6 +208,56 @@ def groups_by_key(things):
     return {name: _rows(some, "id", "title") for name, some in groups.items()}, _rows(things, "id", "title")
 
 
+@shape
+def within_a_string(things):
+    rows = _rows(things, "id", "title")
+    return {"d": json.dumps({"Table": rows})}, rows
+
+
+@shape
+def log_events(things):
+    events = [{"at": t.day, "message": json.dumps({"user": t.people[0], "ms": t.id})} for t in things]
+    return {"events": events}, [{"day": t.day, "user": t.people[0], "took": t.id} for t in things]
+
+
+@shape
+def phrase_before_a_fixed_end(things):
+    rows = [{"id": t.id, "name": t.title + " (Holdings) Ltd" * t.is_odd} for t in things]
+    return [{"id": row["id"], "label": f"Play: {row['name']} (mp3)"} for row in rows], rows
+
+
+@shape
+def phrase_after_a_code(things):
+    rows = [
+        {"code": f"26-{t.id}", "name": f"{t.title}{', Inc.' * t.is_odd} v. {t.people[0]}"} for t in things
+    ]
+    return {"data": [{"title": f"{row['code']}, {row['name']}"} for row in rows]}, rows
+
+
+@shape
+def phrase_in_markup(things):
+    rows = [{"id": t.id, "name": f"{t.title}{' - Part 2: A/B' * t.is_odd}"} for t in things]
+    return [{"id": row["id"], "html": f"<p><b>{row['name']}</b> new</p>"} for row in rows], rows
+
+
+@shape
+def file_of_an_address(things):
+    rows = [{"title": t.title, "file": f"{t.tags[0]}{'_2-b' * t.is_odd}{t.id}.pdf"} for t in things]
+    return [{"title": row["title"], "url": f"https://a.example/d/{row['file']}"} for row in rows], rows
+
+
+@shape
+def items_of_any_kind(things):
+    kinds = [{"type": ("book", "film")[t.is_odd], "open": t.is_odd, **vars(t)} for t in things]
+    return {"count": len(kinds), "results": kinds}, _rows(things, "id", "title", "day")
+
+
+@shape
+def lone_items_of_lists(things):
+    cases = [{"no": t.id, "judges": t.people[:1], "files": [{"url": f"/{t.id}"}]} for t in things]
+    return cases, [{"id": t.id, "judge": t.people[0], "link": f"/{t.id}"} for t in things]
+
+
 def tasks(seed: int = 0) -> Iterator[Task]:
     """Each is tested on three documents. The last two are minified, with their keys in another order."""
     for name, make in SHAPES.items():

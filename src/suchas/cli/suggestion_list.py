@@ -21,6 +21,7 @@ def list_suggestions(
     """Returns whether some documents could not be read."""
     training = training_set(read_examples(path, encoding=reading.encoding))
     survey = Survey(learn_from(training), training.examples, count)
+    reading = reading._replace(is_of_json=training.format == "json")
     batches = read_batches(inputs, reading, own_files=[path.stat()])
     read = failed = 0
     for source, document in (named for batch in batches for named in map(Named, *batch.opened())):

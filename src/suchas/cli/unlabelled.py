@@ -15,7 +15,9 @@ def unlabelled_in(
     inputs: Sequence[str], reading: Reading, examples: Sequence[Example], own_files: Sequence[os.stat_result]
 ) -> tuple[list[Unlabelled], Reading]:
     """A sample, and the way to read the inputs after it: line by line, if they are logs of such lines."""
-    reading = reading._replace(pipes=pipes_among(inputs))
+    reading = reading._replace(
+        pipes=pipes_among(inputs), is_of_json=any(each.format == "json" for each in examples)
+    )
     lines = [example.document for example in examples if isinstance(example.document, str)]
     are_lines = len(lines) == len(examples) and not any("\n" in line.strip() for line in lines)
     if are_lines and not reading.lines and all(example.format == "text" for example in examples):

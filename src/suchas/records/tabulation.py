@@ -46,7 +46,10 @@ def table_of(rule: RecordRule[Any, Any], documents: Regions, fields: Sequence[st
 
 
 def _rows(
-    rule: RecordRule[Any, Any], around: Regions, documents: Owners, values: dict[str, tuple[Owners, list[str]]]
+    rule: RecordRule[Any, Any],
+    around: Regions,
+    documents: Owners,
+    values: dict[str, tuple[Owners, list[str]]],
 ) -> tuple[Owners, dict[str, Any]]:
     """Each row's number among the regions `around`, and the columns. Adds to the `values` by document."""
     if rule.children[1:]:

@@ -9,13 +9,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from suchas.io.documents import Document, name_of, read_text
+from suchas.io.documents import Document
 from suchas.matches import Match, Trace
 from suchas.records.rule import RecordRule
 from suchas.records.slices import SlicingEngine, Source
 from suchas.records.tabulation import IrregularError, Owners
 from suchas.tree.json.cutter import JsonCutter
-from suchas.tree.json.parser import parse_json
+from suchas.tree.json.parser import read_json
 from suchas.tree.json.path import ITEMS, Level, Path, keys_needed, lineage_of, pointer
 from suchas.tree.json.projection import projected
 from suchas.tree.json.rule import JsonRule
@@ -83,7 +83,7 @@ class _Values:
 
 class JsonEngine(SlicingEngine, DealingEngine):
     def open(self, document: Document) -> JsonRegion:
-        return JsonRegion(parse_json(read_text(document), name_of(document)))
+        return JsonRegion(read_json(document))
 
     def with_rule(self, rule: JsonRecordRule, fields: Sequence[str]) -> "JsonEngine":
         return JsonEngine(rule, fields)

@@ -9,7 +9,7 @@ from suchas.regex.export import export_regex
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
-from suchas.tree.json.path import Entries, Items, Path, Where
+from suchas.tree.json.path import Embedded, Entries, Items, Path, Where
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.syntax import quoted
 
@@ -20,7 +20,7 @@ _FUNCTIONS = {
     "item": "item($place): [each][$place]",
     "entries": "entries: each | objects | to_entries | sort_by(.key)[]",
     "text": "text: each | scalars | values | tostring",
-    "where": "where($key; $text): each | select(any(at($key) | text; . == $text))",
+    "where": "where($key; $is): each | select(any(at($key) | text; . == $is))",
     "words": r'words: [scan("[^\\s\\x1c-\\x1f]+")] | join(" ") | select(. != "")',
 }
 _NOT_BLANK = r'select(test("[^\\s\\x1c-\\x1f]"))'
@@ -48,6 +48,8 @@ def _filters(path: Path) -> Iterator[str]:
     for step in path:
         if isinstance(step, Where):
             yield f"where({quoted(step.key)}; {quoted(step.text)})"
+        elif isinstance(step, Embedded):
+            yield "each | strings | fromjson? | iterables"
         elif isinstance(step, Items) and step.skip:
             yield f"[each][{step.skip}:][]"
         elif isinstance(step, Items | Entries):

@@ -1,4 +1,4 @@
-"""JSON as a tree of the nodes that the learner and the studio know from XML.
+"""JSON as a tree of nodes like those of XML, so that one index finds labels in both.
 
 A node's tag is its whole path, so that nodes of one tag are values of one kind. Members are sorted by key,
 so that nothing can be learned from their order.
@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from suchas.tree.json.parser import text_of
-from suchas.tree.json.path import ENTRIES, ITEMS, Address, EntryKey, Path, Step, entries_of, pointer
+from suchas.tree.json.parser import embedded_in, text_of
+from suchas.tree.json.path import EMBEDDED, ENTRIES, ITEMS, Address, EntryKey, Path, Step, entries_of, pointer
 from suchas.tree.nodes import TEXT, Node, collapsed
 from suchas.tree.page import Address as NodeAddress
 from suchas.tree.page import Page, remembered
@@ -80,13 +80,15 @@ class JsonPage(Page):
             children.append(child)
         return children
 
-    def _below(self, node: JsonNode) -> Iterator[tuple[Step, str | int, Any]]:
+    def _below(self, node: JsonNode) -> Iterator[tuple[Step, str | int | None, Any]]:
         if type(node.value) is list:
             yield from ((ITEMS, place, item) for place, item in enumerate(node.value))
         elif type(node.value) is dict and self.maps and self.paths[node.tag] in self.maps:
             yield from ((ENTRIES, entry["key"], entry) for entry in entries_of(node.value))
         elif type(node.value) is dict:
             yield from ((key, key, node.value[key]) for key in sorted(node.value))
+        elif (inner := embedded_in(node.value)) is not None:
+            yield EMBEDDED, None, inner
 
     def _tag(self, above: str, step: Step) -> str:
         if (above, step) not in self._tags:

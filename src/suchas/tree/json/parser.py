@@ -2,14 +2,17 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 from suchas.errors import SuchasError
+from suchas.io.documents import Document, name_of, read_text
 
 MAX_JSON_DEPTH = 500
 """Well within what Python's own parser can do."""
 
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
+_OPENING = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"])')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NO_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -40,6 +43,22 @@ def parse_json(text: str, name: str) -> Any:
         raise too_deep(name) from None
     check_depth(values, text, name)
     return values[0] if len(values) == 1 else values
+
+
+def read_json(document: Document) -> Any:
+    """A blank line or cell has no value, but an empty file is what a failed export leaves."""
+    text, name = read_text(document), name_of(document)
+    if not isinstance(document, str) and after_space(text, 0) == len(text):
+        raise SuchasError(f"{name} is empty, so it is not valid JSON.")
+    return parse_json(text, name)
+
+
+def embedded_in(value: Any) -> Any:
+    """The object or list that a string holds as JSON, as logs and ASP.NET services write it; or None."""
+    if isinstance(value, str) and _OPENING.match(value):
+        with suppress(SuchasError):
+            return parse_json(value, "")
+    return None
 
 
 def after_space(text: str, position: int) -> int:

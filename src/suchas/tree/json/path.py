@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from suchas.renderings import Piece
-from suchas.tree.json.parser import text_of
+from suchas.tree.json.parser import embedded_in, text_of
 from suchas.tree.syntax import quoted
 
 _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -32,6 +32,10 @@ class Entries(_Step, frozen=True, tag="entries"):
     """Each member of an object, in the order of the keys, as an object with a `key` and a `value`."""
 
 
+class Embedded(_Step, frozen=True, tag="embedded"):
+    """The JSON that a string holds."""
+
+
 class Where(_Step, frozen=True, tag="where"):
     """Only the objects whose member `key` reads `text`."""
 
@@ -39,12 +43,12 @@ class Where(_Step, frozen=True, tag="where"):
     text: str
 
 
-Step = str | int | Items | Entries | Where
+Step = str | int | Items | Entries | Embedded | Where
 """A str is a key, and an int a place in a list: from 0, or from -1 for the last."""
 Path = tuple[Step, ...]
 Address = tuple[str | int, ...]
 """The keys and places that lead to one value."""
-ITEMS, ENTRIES = Items(), Entries()
+ITEMS, ENTRIES, EMBEDDED = Items(), Entries(), Embedded()
 
 
 class EntryKey(str):
@@ -66,7 +70,7 @@ def keys_needed(path: Path) -> Iterator[tuple[str, ...]]:
     """The keys, one within another, under which lies all that the path looks at."""
     keys: tuple[str, ...] = ()
     for step in path:
-        if isinstance(step, Entries):
+        if isinstance(step, Entries | Embedded):
             break
         if isinstance(step, Where):
             yield *keys, step.key
@@ -105,6 +109,8 @@ class Level(NamedTuple):
                 level = level._where(step)
             elif type(step) is Entries:
                 level = level._entries()
+            elif type(step) is Embedded:
+                level = Level(list(map(embedded_in, level.values)), level, [None] * len(level.values))
             elif type(step) is Items and step.skip:
                 pairs = zip(level.values, level.keys, strict=False)
                 kept = [value if type(key) is int and key >= step.skip else None for value, key in pairs]
@@ -171,12 +177,14 @@ class Level(NamedTuple):
 def pieces_of(path: Path) -> Iterator[Piece]:
     """Each step as jq spells it after another, and in words."""
     for before, step in zip((None, *path), path, strict=False):
-        pipe = " | ." if isinstance(before, Where) else ""
+        pipe = " | ." if isinstance(before, Where | Entries | Embedded) else ""
         if isinstance(step, Where):
             test = f"select({spelt((step.key,))} == {quoted(step.text)})"
             yield Piece(f" | {test}", f"only where {quoted(step.key)} is {quoted(step.text)}")
         elif isinstance(step, Entries):
             yield Piece(" | to_entries[]", "each member of the object, as its key and its value")
+        elif isinstance(step, Embedded):
+            yield Piece(" | fromjson", "the JSON within that string")
         elif isinstance(step, Items) and step.skip:
             yield Piece(f"{pipe}[{step.skip}:][]", f"each item of the list after number {step.skip}")
         elif isinstance(step, Items):

@@ -9,8 +9,8 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from suchas.io.documents import Document, name_of, read_content, read_text
-from suchas.tree.json.parser import may_be_too_deep, parse_json
+from suchas.io.documents import Document, read_content
+from suchas.tree.json.parser import may_be_too_deep, read_json
 
 Keys = tuple[str, ...]
 
@@ -30,7 +30,7 @@ def projected(documents: Sequence[Document], needed: frozenset[Keys]) -> list[An
             everything = contents[0].encode() if isinstance(contents[0], str) else contents[0]
         if not (may_be_too_deep(everything) or _NEGATIVE_ZERO.search(everything)):
             return list(map(decode, contents))
-    return [parse_json(read_text(document), name_of(document)) for document in documents]
+    return list(map(read_json, documents))
 
 
 @lru_cache(maxsize=64)
