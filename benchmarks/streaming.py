@@ -1,4 +1,4 @@
-"""Large XML and JSON, beside a hand-written loop and jq. `python -m benchmarks.streaming MB` runs it alone."""
+"""Large XML and JSON, beside hand-written loops and jq. `python -m benchmarks.streaming MB` runs alone."""
 
 import csv
 import json
