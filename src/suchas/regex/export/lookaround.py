@@ -118,16 +118,27 @@ def _settled(branch: Node) -> Parts:
     if after in WORDS:
         value = _with_end(value, charset_of(WORDS[after]), at_start=False)
     before, value, after = parts_of(one_sided_word_edges(Parts(before, value, after).branch()))
-    context: list[Node] = []
+    left = right = concat([])
+    for item in items_of(before):
+        if (allowed := _allowed_behind(item)) is None or is_zero_width(left):
+            left = concat([left, item])
+        else:
+            left = _with_end(left, allowed, at_start=False)
     for item in items_of(after):
-        if not (isinstance(item, Look) and item.behind and isinstance(item.item, Chars)):
-            context.append(item)
+        if (allowed := _allowed_behind(item)) is None:
+            right = concat([right, item])
             continue
-        allowed = ~charset_of(item.item) if item.negated else charset_of(item.item)
-        if properties_of(concat(context)).can_be_empty:
+        if properties_of(right).can_be_empty:
             value = _with_end(value, allowed, at_start=False)
-        context = [_with_end(concat(context), allowed, at_start=False)]
-    return Parts(before, value, concat(context))
+        right = _with_end(right, allowed, at_start=False)
+    return Parts(left, value, right)
+
+
+def _allowed_behind(node: Node) -> CharSet | None:
+    """None unless it is a lookbehind of one character."""
+    if not (isinstance(node, Look) and node.behind and isinstance(node.item, Chars)):
+        return None
+    return ~charset_of(node.item) if node.negated else charset_of(node.item)
 
 
 def _with_end(node: Node, allowed: CharSet, at_start: bool) -> Node:
