@@ -132,3 +132,14 @@ def test_many_lines_give_what_each_gives(natural):
     for lines in (["n: a", "n: ", "n: b\r", "n:\xa0e\u0301"], ["n: é\r", "n:\xa0c", "n: d"]):
         not_ascii = [number for number, line in enumerate(lines) if not line.isascii()]
         assert rule.values_of_each(lines, not_ascii, True) == list(map(rule.values, lines))
+
+
+def test_a_run_that_opens_a_regex_gives_what_re_does():
+    rng = random.Random(1)
+    openings = [r"\w+", r"(\d+)", r"([^,\n]+)", "(?P<x>a+)b?", r"(?m)[^,\n]+"]
+    items = ["a", ",", r"\s*", "$", r"\b", "(?=a)", "(?!1)", "(?<=aa)", "a*", "(?:,|$)", r"\w{2}"]
+    for _ in range(300):
+        regex = rng.choice(openings) + "".join(rng.choices(items, k=2))
+        rule = RegexRule.written(regex, "x")
+        for text in ("".join(rng.choices("aaa1,b \n", k=10)) for _ in range(20)):
+            assert rule.values(text) == values_by_re(regex, text), (regex, text)

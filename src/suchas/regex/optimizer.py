@@ -19,6 +19,9 @@ from suchas.regex.ast import (
     ANYTHING,
     ASCII_MEMBERS,
     ASCII_WORD_EDGE,
+    LAST_LINE_END,
+    LINE_END,
+    TEXT_END,
     WORDS,
     Capture,
     Chars,
@@ -39,6 +42,7 @@ from suchas.regex.ast import (
     walk,
 )
 from suchas.regex.charset import ASCII, EVERYTHING, CharSet, charset_of, union
+from suchas.regex.groups import without_groups
 from suchas.regex.properties import outermost, properties_of
 
 # Without `re.ASCII`, four control characters are white space too.
@@ -96,6 +100,19 @@ def _word_edge(edge: Node, before: Node, after: Node) -> Node:
         if neighbours <= word or not neighbours.overlaps(word):
             return Look(WORDS[edge], behind=not last, negated=neighbours.overlaps(word))
     return edge
+
+
+def without_restarts(pattern: Node) -> Node:
+    r"""`\w+:` as `(?<!\w)\w+:`. What fails from the start of a run fails from all of it.
+
+    Only a match that ends inside such a run would let another one start there.
+    """
+    match items_of(without_groups(pattern)):
+        case Repeat(Chars() as chars, 1, None, Greed.GREEDY), *rest if properties_of(concat(rest)).can_fail:
+            held = charset_of(chars)
+            if not (held & properties_of(pattern).last and held & _next_characters(pattern)):
+                return concat([Look(chars, behind=True, negated=True), pattern])
+    return pattern
 
 
 def hastened(patterns: Sequence[Node], is_ascii: bool) -> Sequence[Node]:
@@ -209,4 +226,6 @@ def _next_characters(pattern: Node) -> CharSet:
             return ~charset_of(item)
         case Look(item, False, False) if items_of(item) and isinstance(items_of(item)[0], Chars):
             return properties_of(item).first
+        case last if last in (LINE_END, LAST_LINE_END, TEXT_END):
+            return CharSet.of("\n")
     return EVERYTHING

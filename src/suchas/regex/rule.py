@@ -134,12 +134,18 @@ class RegexRule(
 
         return scanner_for
 
+    @cached_property
+    def _plain_scanner(self) -> Scanner | VerbatimScanner:
+        """For most texts. On a short line, `_scanner_for` would cost as much as the search."""
+        return self._scanner_for("")
+
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Where the values are."""
         return self._scanner_for(text).spans(text)
 
     def values(self, text: str) -> list[str]:
-        return self._scanner_for(text).values(text)
+        is_plain = text.isascii() and "\r" not in text
+        return (self._plain_scanner if is_plain else self._scanner_for(text)).values(text)
 
     def values_of_each(
         self, texts: Sequence[str], not_ascii: Sequence[int], are_lines: bool

@@ -26,7 +26,7 @@ from suchas.regex.ast import (
 )
 from suchas.regex.charset import charset_of
 from suchas.regex.groups import is_plain, value_span, with_even_captures, without_groups
-from suchas.regex.optimizer import hastened, in_ascii, one_sided_word_edges, unrolled
+from suchas.regex.optimizer import hastened, in_ascii, one_sided_word_edges, unrolled, without_restarts
 from suchas.regex.parser import checked
 from suchas.regex.printer import PYTHON
 from suchas.regex.properties import properties_of
@@ -46,6 +46,8 @@ class Scanner:
             patterns = list(map(one_sided_word_edges, patterns))
         if is_line:
             patterns = [replaced(pattern, _IN_ONE_LINE) for pattern in patterns]
+        if len(patterns) == 1:
+            patterns = [without_restarts(*patterns)]
         self._as_given = patterns
         self._search = Search(either(patterns))
         # The rewrites for speed, and `findall`, need the value in one place.

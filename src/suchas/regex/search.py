@@ -62,8 +62,10 @@ class Search:
         degree, is_exponential, loops, _ = self._risk
         if is_exponential:
             return False
+        if not any(_has_run(chars, int(self.short_text), text) for chars in set(loops)):
+            return True
         if degree == 1:
-            return not any(_has_run(chars, _MOST_VISITS, text) for chars in set(loops))
+            return False
         runs = {chars: min(longest, _longest_run(chars, text)) for chars in set(loops)}
         return bool(prod(sorted(map(runs.__getitem__, loops))[-degree:]) <= self._most_visits)
 
