@@ -9,9 +9,12 @@ A form is a format string whose names are keys of `VALUES`. `{src=ip}` draws fro
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from pathlib import Path
 from random import Random
 
-from benchmarks.suites import Sample, Task
+from benchmarks.suites import Sample, Task, measured, summary
+
+_WRITTEN = Path(__file__).with_suffix(".txt")
 
 Draw = Callable[[Random], str]
 
@@ -211,6 +214,42 @@ def _width(text: str) -> int:
     return len(text) + sum(ord(character) > 0x2E80 for character in text)
 
 
+def written(path: Path = _WRITTEN) -> Iterator[Task]:
+    """Each task of the file has a name after `===`, regexes that give its records, and texts after `---`."""
+    for task in re.split(r"(?m)^=== ", path.read_text(encoding="utf-8"))[1:]:
+        head, *texts = re.split(r"(?m)^---\n", task)
+        name, *regexes = head.splitlines()
+        are_lines = regexes[0].startswith("L")
+        samples = [
+            Sample(text, _records(text, regexes)) for text in (texts[0].splitlines() if are_lines else texts)
+        ]
+        shown = [record for sample in samples for record in sample.records][:3]
+        fields = list(dict.fromkeys(field for record in shown for field in record))
+        if are_lines:
+            yield Task("lines", name, fields, samples[:3], samples[3:])
+        else:
+            yield Task("reports", name, fields, samples[:1], samples, first_rows=3)
+
+
+def _records(text: str, regexes: Sequence[str]) -> list[dict]:
+    """A regex after `H` finds headings, after `R` or `L` a record's start, and after `F` its further fields."""
+    found = [
+        (m.start(), regex[0] == "F", regex[0], m)
+        for regex in regexes
+        for m in re.finditer(regex[2:], text, re.MULTILINE)
+    ]
+    heading, records = {}, []
+    for *_, role, match in sorted(found, key=lambda each: each[:3]):
+        values = {name: value for name, value in match.groupdict().items() if value}
+        if role == "H":
+            heading = values
+        elif role != "F":
+            records.append(heading | values)
+        elif records:
+            records[-1] = records[-1] | values | records[-1]
+    return records
+
+
 SYSLOG = "{month} {day:>2} {time} {host} "
 ACCESS = '{ip=anyip} - {dash} [{day}/{month}/2026:{time} +0000] "{method} {path} HTTP/1.1" {code} {bytes} "-" "{agent}"'
 
@@ -296,3 +335,11 @@ def tasks() -> list[Task]:
         table("routes", "ip n via iface", "Destination:{ip}/{n=day};Next hop:{via=ip};Label:{maybe};Metric>{zero};Interface:{iface}", ruler="="),
     ]
     # fmt: on
+
+
+if __name__ == "__main__":
+    results = [measured(task) for task in [*tasks(), *written()]]
+    for result in results:
+        if result.f1 < 1:
+            print(f"{result.f1:.3f} {result.task.name}")
+    print("F1 {:.3f}, wholly right {:.0%}, CPU s median {:.3f}, slowest {:.2f}".format(*summary(results)))

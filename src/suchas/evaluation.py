@@ -1,13 +1,13 @@
 """Scoring a rule on labelled documents, with each mistake in its context."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 import msgspec
 
-from suchas.comparison import Mistake, Score, compare
+from suchas.comparison import Mistake, Score, compare, compare_rows
 from suchas.datatypes.comparison import as_labelled, compare_flag
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.notation import Notation
@@ -20,6 +20,7 @@ from suchas.formats import FORMATS
 from suchas.labels import Index, Value
 from suchas.matches import Trace
 from suchas.records.engine import Engine
+from suchas.records.rows import texts_of
 from suchas.report import Evaluation
 from suchas.text.index import TextIndex
 from suchas.training import ResolvedExample
@@ -53,7 +54,7 @@ def evaluate(extractor: Extractor, examples: Iterable[Example]) -> Evaluation:
         ),
     ]
     scores = {field: score for field, score in evaluation.fields.items() if field in labelled}
-    return Evaluation(scores, evaluation.mistakes, tuple(notes))
+    return Evaluation(scores, evaluation.mistakes, tuple(notes), evaluation.rows)
 
 
 def traced(engine: Engine, examples: Iterable[ResolvedExample[Any]]) -> Iterator[Traced]:
@@ -66,7 +67,11 @@ def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
     mistakes: list[Mistake] = []
     repeats: Counter[str] = Counter()
     unlabelled: dict[str, list[str]] = defaultdict(list)
+    rows: list[Score] = []
     for example, traces in examples:
+        if records := _records_of(example, typed.engine):
+            made = map(texts_of, typed.engine.rows(example.index.region))
+            rows.append(compare_rows(records, made, example.is_partial))
         by_field = defaultdict(list)
         for trace in traces:
             by_field[trace.match.field].append(trace.match)
@@ -102,7 +107,16 @@ def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
         for field, values in unlabelled.items()
         if values
     ]
-    return Evaluation(scores, tuple(mistakes), tuple(notes))
+    return Evaluation(scores, tuple(mistakes), tuple(notes), sum(rows, Score()) if rows else None)
+
+
+def _records_of(example: ResolvedExample[Any], engine: Engine) -> Sequence[Mapping[str, Value | None]]:
+    """Single values of several fields on one line are a record, though they were not given as one."""
+    if example.records or not example.is_one_line or len(engine.fields) < 2:
+        return example.records
+    wanted = {field: labelled.wanted for field, labelled in example.labels.items()}
+    is_a_row = max(map(len, wanted.values()), default=0) == 1
+    return [{field: next(iter(values), None) for field, values in wanted.items()}] if is_a_row else []
 
 
 def _fitted(example: Example, extractor: Extractor) -> Example:

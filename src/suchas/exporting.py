@@ -1,11 +1,12 @@
 """A rule for another engine. It extracts exactly the same there, or is refused with the reason."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from suchas.display.safe import for_terminal
 from suchas.errors import SuchasError, unknown_name
-from suchas.formats import FORMATS, Format
+from suchas.formats import FORMATS, TEXT, Format
 from suchas.records.rule import NestedRule
 from suchas.renderings import Export
 from suchas.rule_file import SavedRule
@@ -30,6 +31,21 @@ def _export(field: str, rule: object, format: Format, target: str) -> Export:
         return format.export(rule, target)
     except SuchasError as error:
         raise SuchasError(f"Cannot export {field!r} to {target}. {error}") from error
+
+
+def export_row(saved: SavedRule[Any], target: str) -> Export:
+    """One regex for a whole row, with a named group for each field."""
+    from suchas.regex import export
+    from suchas.text.rows.whole import row_notes, row_regex
+
+    _check_target(target, FORMATS[saved.format])
+    try:
+        if FORMATS[saved.format] is not TEXT:
+            raise SuchasError(f"This rule {FORMATS[saved.format].description}. Export it without --row.")
+        found = export.export_row(row_regex(saved.rule), target)
+    except SuchasError as error:
+        raise SuchasError(f"Cannot export the row to {target}. {error}") from error
+    return replace(found, notes=(*found.notes, *row_notes(saved.rule, list(saved.fields))))
 
 
 def listing(exports: Mapping[str, Export]) -> str:

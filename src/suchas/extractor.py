@@ -16,6 +16,8 @@ from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document, document_of, is_document, read_text, source_of
 from suchas.matches import Match, Rule
 from suchas.report import Report
+from suchas.text.rows.stream import is_of_rows
+from suchas.text.rows.whole import outline
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -53,6 +55,13 @@ class Extractor:
     @property
     def rules(self) -> Mapping[str, Rule]:
         return self.typed.rules
+
+    @property
+    def outline(self) -> Mapping[str, object]:
+        """The rule as it is printed: `rules`, except that a rule for rows shows its layout only once."""
+        if not is_of_rows(self.saved.rule):
+            return self.rules
+        return {**outline(self.saved.rule), **{field: self.rules[field] for field in self.typed.flags}}
 
     def extract(self, document: Document) -> list[Match]:
         """All fields' values, in document order, repeats kept."""
@@ -130,6 +139,12 @@ class Extractor:
 
         return export_fields(self.saved, target)
 
+    def export_row(self, target: str) -> "Export":
+        """One regex with a named group for each field, or a refusal with the reason."""
+        from suchas.exporting import export_row
+
+        return export_row(self.saved, target)
+
     def explain(self) -> "Explanation":
         """Each rule piece by piece, in plain words."""
         from suchas.explanation import explain
@@ -153,7 +168,7 @@ class Extractor:
         return rules_html(rules) + evaluation_html(self.report.summary())
 
     def __repr__(self) -> str:
-        return f"Extractor({self.format}, { {name: str(rule) for name, rule in self.rules.items()} })"
+        return f"Extractor({self.format}, { {name: str(rule) for name, rule in self.outline.items()} })"
 
     def _each_checked(self, documents: Iterable[Document]) -> Iterator[Document]:
         if is_document(documents):

@@ -6,6 +6,7 @@ A format imports its parser when it is first used, so that a text rule never wai
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -92,7 +93,10 @@ class TextFormat(Format):
     def export(self, rule: Any, target: str) -> Export:
         from suchas.regex.export import export_regex
 
-        return export_regex(rule.as_regex() if isinstance(rule, RowField) else rule, target)
+        if not isinstance(rule, RowField):
+            return export_regex(rule, target)
+        export = export_regex(rule.as_regex(), target)
+        return replace(export, notes=(*export.notes, *rule.notes))
 
 
 class TreeFormat(Format):

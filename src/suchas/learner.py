@@ -169,6 +169,7 @@ def _extractor_of(
         evaluation.fields,
         evaluation.mistakes,
         evaluation.notes,
+        evaluation.rows,
         doubts={name: found for name, found in doubts.items() if found},
         effort={name: found.effort for name, found in learned.items() if found.effort is not None},
     )

@@ -53,6 +53,8 @@ class Evaluation(msgspec.Struct, frozen=True):
     fields: dict[str, Score]
     mistakes: tuple[Mistake, ...] = ()
     notes: tuple[str, ...] = ()
+    rows: Score | None = None
+    """Of whole rows, where the examples say which values belong together."""
 
     @property
     def total(self) -> Score:
@@ -61,10 +63,11 @@ class Evaluation(msgspec.Struct, frozen=True):
     def as_dict(self) -> dict[str, Any]:
         """Plain data, with the measures beside the counts: what `--format json` prints."""
         scores = {name: score.as_dict() for name, score in self.fields.items()}
-        return {**msgspec.to_builtins(self, enc_hook=str), "fields": scores, "total": self.total.as_dict()}
+        totals = {"total": self.total.as_dict(), "rows": self.rows and self.rows.as_dict()}
+        return {**msgspec.to_builtins(self, enc_hook=str), "fields": scores, **totals}
 
     def summary(self) -> Summary:
-        return Summary(score_rows(self.fields), self.mistakes, list(self.notes))
+        return Summary(score_rows(self.fields, self.rows), self.mistakes, list(self.notes))
 
     def __str__(self) -> str:
         from suchas.display.terminal import plain_text
@@ -99,4 +102,4 @@ class Report(Evaluation, frozen=True):
         efforts = [
             f"{name}: an effort of {count:,} character evaluations" for name, count in self.effort.items()
         ]
-        return Summary(score_rows(self.fields), self.mistakes, remarks, [*efforts, *self.findings])
+        return Summary(score_rows(self.fields, self.rows), self.mistakes, remarks, [*efforts, *self.findings])

@@ -95,7 +95,7 @@ def command(
     else:
         extractor.save(output)
         outcome = f"Saved {output}."
-    print_rules(extractor.rules)
+    print_rules(extractor.outline)
     print_evaluation(extractor.report.summary())
     click.echo(for_terminal(outcome), err=True)
     if interrupted:

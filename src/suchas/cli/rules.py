@@ -53,7 +53,7 @@ def given_rule(
     protect_examples([path], examples, output)
     documents, reading = unlabelled_in(inputs, reading, examples, own_files(path, output))
     extractor = learn(examples, documents=documents, types=types)
-    print_beside_rows(extractor.rules, extractor.report.summary())
+    print_beside_rows(extractor.outline, extractor.report.summary())
     if extractor.report.stopped:
         raise KeyboardInterrupt
     return GivenRule(extractor.saved, reading, any(len(example.records) > 1 for example in examples))

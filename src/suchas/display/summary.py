@@ -18,11 +18,13 @@ class Summary(NamedTuple):
     figures: Sequence[str] = ()
 
 
-def score_rows(fields: Mapping[str, Score]) -> list[tuple[str, ...]]:
-    """A row under `HEADER` for each field, and one for their total if there are several."""
+def score_rows(fields: Mapping[str, Score], rows: Score | None = None) -> list[tuple[str, ...]]:
+    """A row under `HEADER` for each field, for their total if there are several, and for whole rows."""
     scores = list(fields.items())
     if len(scores) > 1:
         scores.append(("all fields", sum(fields.values(), Score())))
+    if rows is not None:
+        scores.append(("whole rows", rows))
     return [(name, *_measures(s), str(s.right), str(s.missed), str(s.extra)) for name, s in scores]
 
 

@@ -2,15 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from suchas.io.documents import Document, read_text
-from suchas.matches import Match, Region, Rule, Trace
+from suchas.matches import Match, Rule, Trace
 from suchas.records.engine import Engine
-from suchas.records.rows import Record, Row
 from suchas.records.rule import NestedRule, RecordRule
 from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Blocks, Label
@@ -103,28 +101,16 @@ class TextEngine(Engine):
     def open(self, document: Document) -> TextRegion:
         return TextRegion(read_text(document))
 
-    def rows(self, whole: Region) -> list[Row]:
-        return self._but_headings(super().rows(whole))
-
-    def records_of(self, rows: Iterable[Row]) -> list[Record]:
-        return super().records_of(self._but_headings(rows))
-
-    def _but_headings(self, rows: Iterable[Row]) -> list[Row]:
-        """A heading with nothing below it is no row."""
-        headings = self._headings
-        return [row for row in rows if not headings.issuperset(row)] if headings else list(rows)
-
-    @cached_property
-    def _headings(self) -> set[str]:
-        records = (r for _, r in self.rule.walk() if isinstance(r.region, Blocks) and r.region.is_heading)
-        return {field for record in records for field in record.fields}
-
     def _rule_of(self, field: str) -> Rule:
         rule = super()._rule_of(field)
         is_of_rows = isinstance(rule, NestedRule) and not any(
             isinstance(path[-1], RegexRule) for path in rule.paths
         )
-        return RowField(field, rule.paths) if isinstance(rule, NestedRule) and is_of_rows else rule
+        if not (is_of_rows and isinstance(rule, NestedRule)):
+            return rule
+        siblings = (r.children for _, r in self.rule.walk() if len(r.children) > 1)
+        layouts = (c.region for own in siblings if any(field in c.fields for c in own) for c in own)
+        return RowField(field, rule.paths, tuple(one for one in layouts if isinstance(one, Template)))
 
     def values_of_each(self, texts: Sequence[str], are_lines: bool) -> dict[str, list[list[str]]]:
         """Each field's values in each text, far sooner than by `values`. Lines hold no line break."""

@@ -7,7 +7,10 @@ from itertools import chain, pairwise
 
 from suchas.errors import SuchasError
 from suchas.regex.parser import checked
+from suchas.text.rows.matching import matches
 from suchas.text.rows.template import Part, Stretch, Template, line_end, written
+
+_GROUP = re.compile(r"(\\.|\[(?:\\.|[^\]\\])*\])|\((?!\?)")
 
 
 class Blocks(Part, frozen=True, tag="blocks"):
@@ -35,13 +38,13 @@ class Blocks(Part, frozen=True, tag="blocks"):
             if opening.start < following.start:
                 yield opening._replace(end=stop.start() if stop else following.start)
 
-    def pattern_for(self, label: "Label") -> str:
-        """One regex for the label's first match in each block."""
-        opening = written(self.opening.parts, lambda slot: None)
+    @property
+    def skip(self) -> str:
+        """A regex from the start of a block to as early a place in it as will do."""
         if self.until == "":
-            return f"^(?={opening}).*?{label.pattern}"
-        ends = "|".join(filter(None, [opening, self.until]))
-        return rf"^(?={opening})(?:.*\n(?!{ends}))*?.*?{label.pattern}"
+            return ".*?"
+        ends = "|".join(filter(None, [written(self.opening.parts, lambda slot: None), self.until]))
+        return rf"(?:.*\n(?!{ends}))*?.*?"
 
     def __str__(self) -> str:
         if self.until == "":
@@ -55,16 +58,20 @@ class Label(Part, frozen=True, tag="label"):
     pattern: str
 
     def __post_init__(self) -> None:
-        if not self.regex.groups:
-            raise SuchasError(f"The label {self.pattern} has no group for the value.")
+        if self.regex.groups != 1:
+            raise SuchasError(f"The label {self.pattern} must have one group, for the value.")
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         return checked(f"(?m){self.pattern}")
 
     def cell(self, text: str, start: int, end: int) -> tuple[int, int, str] | None:
-        found = self.regex.search(text, start, end)
-        return (*found.span(1), found[1]) if found and found[1] else None
+        for _, (first, last), *_ in matches(self.regex, lambda: self.regex.pattern, text, start, end):
+            return (first, last, text[first:last]) if first < last else None
+        return None
+
+    def named(self, name: str) -> str:
+        return _GROUP.sub(lambda found: found[1] or f"(?P<{name}>", self.pattern)
 
     def __str__(self) -> str:
         return self.pattern

@@ -4,12 +4,12 @@ from typing import Any
 
 import msgspec
 
-from suchas.errors import SuchasError
 from suchas.regex.rule import RegexRule
 from suchas.renderings import ExplainedBranch, Piece
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.table import Table
-from suchas.text.rows.template import Stretch, Template, written
+from suchas.text.rows.template import Template, written
+from suchas.text.rows.whole import BY_SPACES, twin_of
 
 Layout = Template | Table | Blocks
 
@@ -19,6 +19,8 @@ class RowField(msgspec.Struct, frozen=True):
 
     field: str
     paths: tuple[tuple[Any, ...], ...]
+    layouts: tuple[Template, ...] = ()
+    """All the templates that compete for its lines, where there are several."""
 
     def __str__(self) -> str:
         return "\n".join(self._described(region, own) for *_, region, own in self.paths)
@@ -31,31 +33,24 @@ class RowField(msgspec.Struct, frozen=True):
     def _pattern(self, region: Template | Blocks, own: object, opening: str = "(") -> str:
         template = region.opening if isinstance(region, Blocks) else region
         if isinstance(region, Blocks) and isinstance(own, Label):
-            return region.pattern_for(own)
+            return f"^(?={written(template.parts, lambda slot: None)}){region.skip}{own.pattern}"
         return "^" + written(template.parts, lambda slot: opening if slot.field == self.field else None)
-
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        """Where its values are, as for a regex."""
-        spans = set()
-        for *regions, own in self.paths:
-            found = [Stretch(0, len(text), {})]
-            for region in regions:
-                found = [inner for start, end, _ in found for inner in region.stretches(text, start, end)]
-            for start, end, cells in found:
-                if cell := own.cell(text, start, end) if isinstance(own, Label) else cells.get(self.field):
-                    spans.add(cell[:2])
-        return sorted(spans)
 
     def as_regex(self) -> RegexRule:
         """A regex that finds the same values."""
-        patterns = []
-        for *_, region, own in self.paths:
-            if isinstance(region, Table):
-                raise SuchasError(
-                    "It is a column of a table, whose edges are read from each header. No regex can do that."
-                )
-            patterns.append(self._pattern(region, own, "(?P<value>"))
+        layouts = [(layout, None) for layout in self.layouts]
+        patterns = [
+            self._pattern(twin_of(region) if isinstance(region, Table) else region, own, "(?P<value>")
+            for *_, region, own in layouts or self.paths
+        ]
+        patterns = [
+            pattern + "(?P<value>)" * ("(?P<value>" not in pattern and bool(layouts)) for pattern in patterns
+        ]
         return RegexRule.by_lines(patterns).for_field("value")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (BY_SPACES,) if any(isinstance(region, Table) for *_, region, _ in self.paths) else ()
 
     def explained(self) -> list[ExplainedBranch]:
         from suchas.regex.explanation import explain_rule

@@ -46,15 +46,18 @@ def last_seam(rule: Rule, text: str, start: int = 0) -> Seam:
     if not found:
         return Seam(start)
     child, last = max(found, key=lambda pair: pair[1].start)
-    if child.children:
-        inner = last_seam(child, text, last.start)
-        opening = next(child.region.opening.stretches(text, last.start, len(text)), None)
-        heading = text[opening.start : opening.end] + "\n" if opening and opening.start == last.start else ""
-        # A heading that was cut off from all its rows would be a row of its own.
-        if _last_records(child, text[: inner.position], last.start):
-            return Seam(inner.position, heading + inner.carried)
-        return Seam(last.start, inner.carried if not heading or _has_table(child) else "")
-    return Seam(last.start, child.region.header_above(text, last.start) if _has_table(child) else "")
+    if not child.children:
+        return Seam(last.start, child.region.header_above(text, last.start) if _has_table(child) else "")
+    inner = last_seam(child, text, last.start)
+    opening = next(child.region.opening.stretches(text, last.start), None)
+    if opening is None or opening.start > last.start:
+        return inner
+    # A heading that is cut off from its rows would be a row, and one on a row's line cannot be repeated.
+    is_alone = not any(_read(child.children, text, last.start, inner.position))
+    if is_alone or any(_read(child.children, text, opening.start, opening.end)):
+        tables = (record.region for _, record in child.walk() if isinstance(record.region, Table))
+        return Seam(last.start, "".join(table.header_above(text, last.start) for table in tables))
+    return Seam(inner.position, text[opening.start : opening.end] + "\n" + inner.carried)
 
 
 def _has_table(rule: Rule) -> bool:
@@ -63,7 +66,7 @@ def _has_table(rule: Rule) -> bool:
 
 def _last_records(rule: Rule, text: str, start: int) -> list[tuple[Any, Stretch]]:
     """Those near the end, looking further back only until there are two: the first may be cut short."""
-    size = _FIRST_LOOK_BACK
+    size = len(text) if _has_table(rule) else _FIRST_LOOK_BACK
     while True:
         begin = max(start, line_start(text, max(0, len(text) - size)))
         found = [(c, stretch) for c in rule.children for stretch in _stretches(c, text, begin, len(text))]

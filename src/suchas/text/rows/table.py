@@ -228,6 +228,8 @@ class Table(Part, frozen=True, tag="table"):
         return row._replace(cells=cells)
 
     def name_of(self, field: str) -> str:
+        if field not in self.column_of:
+            raise SuchasError(f"The table has no column for {field!r}.")
         column = self.columns[self.column_of[field]]
         return (
             f'the column "{column.title}"'

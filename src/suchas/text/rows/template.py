@@ -13,6 +13,7 @@ import msgspec
 
 from suchas.errors import SuchasError
 from suchas.regex.parser import checked
+from suchas.text.rows.matching import matches
 
 _FREE_TEXT = (r"\S.*?", ".*?", r".*\S", ".*")
 _SPACES = re.compile(r"(?<!\\)(?: |\[ \\t\])(?:[*+]|\{\d,\})(?![?+])")
@@ -92,13 +93,14 @@ class Template(Part, frozen=True, tag="template"):
 
     def stretches(self, text: str, start: int = 0, end: int | None = None) -> Iterator[Stretch]:
         end = len(text) if end is None else end
-        for found in self.regex.finditer(text, start, end):
-            last = found.start() + len(found[0].rstrip())
-            yield Stretch(found.start(), line_end(text, last, end), self.cells(found))
+        for (first, last), *spans in matches(self.regex, self._plain, text, start, end):
+            cells = {
+                field: (a, b, text[a:b]) for field, (a, b) in zip(self.fields, spans, strict=True) if a < b
+            }
+            yield Stretch(first, line_end(text, first + len(text[first:last].rstrip()), end), cells)
 
-    def cells(self, found: re.Match[str]) -> dict[str, tuple[int, int, str]]:
-        values = zip(self.fields, found.regs[1:], found.groups(), strict=True)
-        return {field: (start, end, value) for field, (start, end), value in values if value}
+    def _plain(self) -> str:
+        return "(?m)^" + written(self.parts, lambda slot: "(")
 
     def __str__(self) -> str:
         names = group_names(self.fields)

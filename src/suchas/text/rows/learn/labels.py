@@ -44,11 +44,11 @@ def learn_label(name: str, blocks: Sequence[Block], profile: Profile) -> Label |
     others = [block for block in blocks if not block.row]
     fitting = []
     for cost, patterns in _patterns(name, rows):
-        for rank, label in enumerate(map(Label, patterns)):
+        for rank, label in enumerate(map(Label, patterns), -1):
             if all(_value(label, block) == block.row.value(name) for block in blocks if block.row):
                 found = filter(None, (_value(label, block) for block in others))
                 gain = sum(min(profile[value], 0.6) - 0.1 for value in found) / (len(others) + 1)
-                fitting.append((cost + rank / 10 - gain, label))
+                fitting.append((cost + max(rank, 0) / 10 - gain, label))
                 break
     return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
@@ -87,7 +87,11 @@ def _tokens_before(name: str, row: Row) -> list[_Token]:
                 + _BLOT * (1 + (" " in text[other - first : end - first]))
                 + text[end - first :]
             )
-    return [_Token(*found) for found in _TOKEN.findall(text.lstrip()[-400:]) if found[0] or found[1]]
+    return [
+        _Token(*found)
+        for found in _TOKEN.findall(re.sub('="$', "=", text.lstrip()[-400:]))
+        if found[0] or found[1]
+    ]
 
 
 def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[float, str]]:
@@ -191,6 +195,8 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
     following = [after for after in afters if after]
     if left.endswith("=") and all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
         yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
+    if left.endswith(("=", r"=[ \t]*")):
+        yield r'"([^"\n]*)"'
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
     is_one_of_many = not left.startswith(("^", r"\n")) and all(value[0].isdigit() for value in values)

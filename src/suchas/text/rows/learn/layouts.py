@@ -182,6 +182,10 @@ def _start_templates(rows: Sequence[Row], material: Material) -> list[Scored]:
     ).best()
 
 
+def line_rules(rows: Sequence[Row], material: Material) -> list[Rule]:
+    return [_rule(found.template) for found in _templates(rows, material)[:3]]
+
+
 def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Separate and conquer: a template for the rows that have the same separators, and so on for the rest."""
     groups: dict[object, list[Row]] = {}
