@@ -94,7 +94,10 @@ LAYOUTS = {
         ("Te1/1/10", "AP 3", "admin down", "1200"),
     ]),
     "blocks": (BLOCKS, "name host port", [
-        ("web", "web01", "80"), ("db", "db-2", "5432"), ("cache", "cache.example.org", None), ("mail", "mx", "25"),
+        ("web", "web01", "80"),
+        ("db", "db-2", "5432"),
+        ("cache", "cache.example.org", None),
+        ("mail", "mx", "25"),
     ]),
     "sections": (SECTIONS, "office person pay", [
         ("Leeds", "Ann Reed", "1,200.00"),
@@ -111,10 +114,16 @@ LAYOUTS = {
         ("INFO", "Done"),
     ]),
     "pairs": (PAIRS, "level user msg", [
-        ("info", "ann", "logged in"), ("warn", "bob", "slow query"), ("info", None, "tick"), ("error", "mei", None),
+        ("info", "ann", "logged in"),
+        ("warn", "bob", "slow query"),
+        ("info", None, "tick"),
+        ("error", "mei", None),
     ]),
     "csv": (CSV, "sku name note", [
-        ("A-1", "Kettle", None), ("K-22", "Cable, 2 m", "new"), ("Z-3", "Desk lamp", "last one"), ("B-4", "Tea", None),
+        ("A-1", "Kettle", None),
+        ("K-22", "Cable, 2 m", "new"),
+        ("Z-3", "Desk lamp", "last one"),
+        ("B-4", "Tea", None),
     ]),
     "ditto": (DITTO, "class item status", [
         ("Power", "Supply 0", "OK"),

@@ -98,7 +98,8 @@ def test_a_rule_prints_once_for_all_its_fields():
     ("text", "rows"),
     [
         (
-            "Port   Name                       Status  Errors\nPo1    to the second floor        up           3\n",
+            "Port   Name                       Status  Errors\n"
+            "Po1    to the second floor        up           3\n",
             [("Po1", "to the second floor", "up", "3")],
         ),
         ("Port  Name  Status  Errors\nGi1/0/48.100 lab up 7\n", [("Gi1/0/48.100", "lab", "up", "7")]),
@@ -108,7 +109,8 @@ def test_a_rule_prints_once_for_all_its_fields():
         ),
         ("Port  Name    Status  Errors\nPo1   東京 1  up           3\n", [("Po1", "東京 1", "up", "3")]),
         (
-            "Port  Name  Status  Errors\nPo1   lab   up           3\n\nSlot  Card  Power   Watts\n1     X2    on         40\n",
+            "Port  Name  Status  Errors\nPo1   lab   up           3\n\n"
+            "Slot  Card  Power   Watts\n1     X2    on         40\n",
             [("Po1", "lab", "up", "3")],
         ),
     ],

@@ -242,11 +242,11 @@ def _keys(rows: Sequence[Row], key: re.Pattern[str]) -> dict[str, str]:
 
 def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> Iterator[Parts]:
     """What makes a line a row: one of the keys, and the fields that stand before them."""
-    has_a_key = all(any(key in row.content for key in keys) for row in fixed if row.cells)
-    guard = [f"(?=.*(?:{'|'.join(dict.fromkeys(escaped(key.rstrip(' ')) for key in keys))}))"] * has_a_key
+    any_key = f".*(?:{'|'.join(dict.fromkeys(escaped(key.rstrip(' ')) for key in keys))})"
     if not all(row.cells for row in fixed):
-        yield tuple(guard)
+        yield (any_key,)
         return
+    guard = [f"(?={any_key})"] if all(any(key in row.content for key in keys) for row in fixed) else []
     for found in _templates(fixed, material)[:1] + _start_templates(fixed, material)[:1]:
         yield (*guard, *found.template.parts)
 
