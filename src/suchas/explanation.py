@@ -16,6 +16,8 @@ from suchas.rule_file import Coverage, SavedRule, Statistics
 
 # Longer code stands on a line of its own, so that it does not push every meaning to the right.
 _CODE_COLUMN = 32
+# Such as the regex of a kind of date. It stands in full in the rule, above its pieces.
+_LONGEST_CODE = 80
 _LONGEST_SAMPLE = 60
 
 
@@ -108,6 +110,8 @@ def _piece_lines(pieces: tuple[Piece, ...]) -> Iterator[str]:
     width = max((len(piece.code) for piece in pieces if len(piece.code) <= _CODE_COLUMN), default=0)
     for piece in pieces:
         code = _with_visible_ends(piece.code)
+        if len(code) > _LONGEST_CODE:
+            code = code[: _CODE_COLUMN - 1] + "…"
         if len(code) > width:
             yield code
             code = ""

@@ -46,7 +46,7 @@ def pieces_of(rule):
 
 
 def test_a_kind_is_named_and_not_spelt_out():
-    date = Kind(r"\d\d? (?:May|Mar) \d{4}", "a date such as 3 May 2027")
+    date = Kind(r"\d\d? (?i:may|mar) \d{4}", "a date such as 3 May 2027")
     rule = RegexRule((rf"due ({date.regex})(?! or {date.regex})",), kinds=(date,))
     assert pieces_of(rule)[2] == (date.regex, date.meaning)
     assert pieces_of(rule)[4][1] == 'not before (the text " or ", then a date such as 3 May 2027)'

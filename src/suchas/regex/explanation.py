@@ -83,20 +83,22 @@ def explain_rule(rule: RegexRule) -> list[ExplainedBranch]:
     branches = []
     for pattern, tree in zip(rule.patterns, rule.trees, strict=True):
         for kind in sorted(rule.kinds, key=lambda kind: -len(kind.regex)):
-            tree = _with_kind(tree, parse(kind.regex), kind.meaning)
+            parsed = parse(kind.regex)
+            code = f"(?:{kind.regex})" if isinstance(parsed, Choice) else kind.regex
+            tree = _with_kind(
+                tree, parsed, _Named(code if code in pattern else PYTHON.node(parsed), kind.meaning)
+            )
         pieces = tuple(_pieces(_with_idioms(tree, pattern)))
         branches.append(ExplainedBranch("".join(piece.code for piece in pieces), pieces))
     return branches
 
 
-def _with_kind(node: Node, kind: Node, meaning: str) -> Node:
+def _with_kind(node: Node, kind: Node, named: _Named) -> Node:
     items, wanted = list(ast.items_of(node)), list(ast.items_of(kind))
     for start in reversed(range(len(items))):
         if wanted and items[start : start + len(wanted)] == wanted:
-            items[start : start + len(wanted)] = [_Named(PYTHON.node(kind), meaning)]
-    return ast.concat(
-        ast.map_children(item, lambda child: _with_kind(child, kind, meaning)) for item in items
-    )
+            items[start : start + len(wanted)] = [named]
+    return ast.concat(ast.map_children(item, lambda child: _with_kind(child, kind, named)) for item in items)
 
 
 def _with_idioms(node: Node, pattern: str) -> Node:
