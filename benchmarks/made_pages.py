@@ -239,6 +239,76 @@ LAYOUTS: dict[str, Callable[[Site, list[Record]], str]] = {
 }
 
 
+def _facts(site: Site, record: Record) -> str:
+    """Labelled values in any order, of which one that is missing is left out or left blank."""
+    form, around = site.either(
+        "facts",
+        ("<tr><th>{label}</th><td>{value}</td></tr>", "<table>{}</table>"),
+        ("<tr><td>{label}:</td><td{named}>{value}</td></tr>", "<table>{}</table>"),
+        ("<dt>{label}</dt><dd{named}>{value}</dd>", "<dl>{}</dl>"),
+        ("<li><b>{label}:</b> {value}</li>", "<ul>{}</ul>"),
+        ('<div><div class="col-4"><label>{label}</label></div><div class="col-8">{value}</div></div>', "{}"),
+        ('<div><div class="key">{label}</div><div class="value">{value}</div></div>', "<div>{}</div>"),
+        ("<p><span>{label}</span> <span{named}>{value}</span></p>", "<div>{}</div>"),
+    )
+    names = [name for name in site.details if record[name] or site.either("blank")]
+    rows = [form.format(label=_LABELS[n], named=site.named(n), value=record[n] or "&nbsp;") for n in names]
+    rows.insert(0, form.format(label="Note", named="", value=site.words(2, 4)) * (site.draw.random() < 0.4))
+    return around.format("".join(rows))
+
+
+def _detail_page(site: Site, number: int) -> Sample:
+    """One thing a page. Later pages have icons and banners, lack values, and come of another build."""
+    draw = site.draw
+    site.optional = draw.choice(site.details)
+    record = site.record(is_whole=number == 0)
+    title, steps = record["title"], [site.words(4, 9) + "." for _ in range(draw.randint(2, 4))]
+    story = [site.words(6, 12) + "." for _ in range(draw.randint(1, 3) if number else 1)]
+    slug = site.either("slug", "", "slug", "number")
+    name = {"": "", "slug": title.lower().replace(" ", "-"), "number": f"post-{draw.randrange(10**4)}"}[slug]
+    icon = "<svg><title>Menu</title></svg>" * (number > 0 and draw.random() < 0.5)
+    banner = f"<div><p>{site.words(3, 6)}</p><span>$1.00</span></div>" * (number > 0 and draw.random() < 0.4)
+    heading = site.either("steps", "Method", "own")
+    pager = "".join(f'<a href="?p={n}">{n}</a> ' for n in range(1, 4))
+    record["next"] = f"?p={number + 7}" if number == 0 or draw.random() < 0.6 else None
+    pager += f'<a href="{record["next"]}">{site.either("next", "Next", "&gt;")}</a>' * bool(record["next"])
+    page = (
+        f"<!doctype html><head><title>{title} news</title></head>{icon}{banner}<div{site.named('page')}>"
+        f'<div id="{name}"><h{(rank := site.either("rank", 1, 1, 2))}{site.named("name")}>{title}</h{rank}>'
+        f'{_facts(site, record)}<div class="story"><p>{"</p><p>".join(story)}</p></div>'
+        f"<h3>{'Method' if heading == 'Method' else f'How to make {title}'}</h3><p>{'</p><p>'.join(steps)}</p>"
+        f"<h3>Notes</h3><p>{site.words(4, 8)}.</p></div><div{site.named('pager')}>{pager}</div></div>"
+        f"<ul>{''.join(f'<li>{_link(site.record())}</li>' for _ in range(3))}</ul>"
+    )
+    record |= {"window": f"{title} news", "text": " ".join(story)}
+    own = {field: record[field] for field in ("title", "window", "text", "next", *site.details)}
+    page = page.replace("q1z", f"q{number // 2}z")
+    return Sample(page, [own, *({"step": step} for step in steps)])
+
+
+def _detail_file(site: Site, number: int) -> Sample:
+    """An XML file whose later editions use its names at other depths, and list its rates in another order."""
+    draw, record = site.draw, site.record(is_whole=True)
+    units = draw.sample(["usd", "gbp", "cad", "jpy"], 4) if number else ["gbp", "usd", "jpy"]
+    rates = {unit: f"{draw.random() * 9:.3f}" for unit in units}
+    names = {"usd": "Dollar", "cad": "Dollar", "gbp": "Pound", "jpy": "Yen"}
+    money = "".join(f'<money unit="{u}"><label>{names[u]}</label><rate>{rates[u]}</rate></money>' for u in units)
+    own = "".join(f"<{name}>{record[name]}</{name}>" for name in site.details)
+    earlier = "".join(f"<{name}>{site.record(True)[name]}</{name}>" for name in site.details) * (number > 0)
+    copy = f"<total><sum>{record['price'] if number == 0 else '$9.99'}</sum></total>"
+    text = f'<?xml version="1.0"?><order>{copy}<line>{own}<replaces>{earlier}</replaces></line>{money}</order>'
+    return Sample(text, [{"usd": rates["usd"], **{name: record[name] for name in site.details}}])
+
+
+def detail_tasks(seeds: range) -> Iterator[Task]:
+    """Sites with one thing a page, learned from the first."""
+    for seed in seeds:
+        site, is_xml = Site(seed), seed % 6 == 5
+        samples = [(_detail_file if is_xml else _detail_page)(site, number) for number in range(8)]
+        fields = list(dict.fromkeys(field for record in samples[0].records for field in record))
+        yield Task("made", f"{seed} detail", fields, samples[:1], samples[1:], "xml" if is_xml else "html")
+
+
 def made_tasks(seeds: range) -> Iterator[Task]:
     """Three pages a site. Two sites in three show two rows, and the third shows one."""
     for seed in seeds:

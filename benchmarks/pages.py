@@ -128,7 +128,7 @@ def _trial(data: Path, name: str, split: int, pages: int, is_partial: bool) -> T
         fields = [
             field for field in fields if any(len(one.fields.get(field, ())) > 2 for one in site(data, name))
         ]
-        train = [_first_values(example, fields) for example in train]
+        train = [first_values(example, fields) for example in train]
     started = time.process_time()
     try:
         extractor = suchas.learn(train, workers=1) if fields else None
@@ -139,7 +139,7 @@ def _trial(data: Path, name: str, split: int, pages: int, is_partial: bool) -> T
     return Trial(extractor, test, {field: _f1(field, test, values) for field in fields}, seconds)
 
 
-def _first_values(example: Example, fields: Sequence[str]) -> Example:
+def first_values(example: Example, fields: Sequence[str]) -> Example:
     first = {field: example.fields[field][:FIRST_VALUES] for field in fields if field in example.fields}
     return Example(example.document, first, partial=True, format=example.format)
 

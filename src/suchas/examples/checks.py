@@ -9,6 +9,7 @@ from suchas.errors import SuchasError, at, unknown_name
 from suchas.examples.example import Example
 from suchas.io.documents import size_of
 from suchas.io.frames import frame_of
+from suchas.records.nesting import STEP, groups_of
 
 MAX_EXAMPLES = 100_000
 MAX_TOTAL_SIZE = 128 * 2**20
@@ -43,6 +44,7 @@ def named(examples: Iterable[Example]) -> list[Example]:
 
 def completed(examples: Sequence[Example], fields: Iterable[str] = ()) -> list[Example]:
     """The examples, in which the exhaustive ones say that they have no value of the others' fields."""
+    examples = _with_empty_lists(examples, [*fields, *_field_names(examples)])
     none = dict.fromkeys([*fields, *_field_names(examples)], ())
     if len(none) > MAX_FIELDS:
         raise SuchasError(
@@ -54,6 +56,26 @@ def completed(examples: Sequence[Example], fields: Iterable[str] = ()) -> list[E
         example.changed(fields=none | example.fields) if example.exhaustive else example
         for example in examples
     ]
+
+
+def _with_empty_lists(examples: Sequence[Example], fields: Sequence[str]) -> Sequence[Example]:
+    """An empty list says that there are no such records, which only a list with some can show."""
+    if not (lists := [group.removesuffix(STEP) for group in groups_of(fields)[1:]]):
+        return examples
+
+    def mended(example: Example) -> Example:
+        empty = [name for name in lists if name in example.fields]
+        for name in filter(example.fields.get, empty):
+            raise SuchasError(
+                f"{example.origin}: {name!r} has a value here, but is a list of records elsewhere."
+            )
+        inner = [field for field in fields if field.startswith(tuple(name + STEP for name in empty))]
+        none = dict.fromkeys((field for field in inner if field not in lists), ())
+        partial = example.partial.union(none if example.partial.intersection(empty) else ()).difference(empty)
+        example = example.without(empty)
+        return example.changed(fields=example.fields | none | example.fields, partial=partial)
+
+    return list(map(mended, examples))
 
 
 def _field_names(examples: Iterable[Example]) -> Counter[str]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import chain
 from typing import Annotated, Any
 
 import msgspec
@@ -15,6 +16,7 @@ from suchas.errors import SuchasError, unknown_name
 from suchas.formats import format_of
 from suchas.io.documents import Document, FormatName, document_of
 from suchas.labels import Labels, Value
+from suchas.records.nesting import flattened, unrepeated
 
 GivenValue = str | int | float | Decimal | date | Value | Mapping[str, object]
 GivenFields = Mapping[str, GivenValue | Sequence[GivenValue] | None]
@@ -36,6 +38,7 @@ class Example:
     example is `exhaustive`: then it has no value here either. `partial` (True, or some fields) says that the
     values are only some of those wanted, and `unwanted` lists values that must not be extracted.
     `types` asks for fields' types, as a `bool`, `Decimal`, `date` or `datetime` among the values does.
+    A record may hold lists of records, whose fields are then named as in `events[].date`.
     `origin` names the example in messages, and `record_origins` each of its records.
     """
 
@@ -44,7 +47,7 @@ class Example:
         document: Document,
         fields: GivenFields | None = None,
         *,
-        records: Iterable[GivenFields] = (),
+        records: Iterable[Mapping[str, Any]] = (),
         partial: bool | Iterable[str] = False,
         unwanted: GivenFields | None = None,
         format: FormatName | None = None,
@@ -56,7 +59,11 @@ class Example:
         self.document = document = document_of(document)
         self.format = format_of(document, format).name
         self.origin = origin
-        records = list(records)
+        by_record = list(map(flattened, records))
+        records = list(chain.from_iterable(by_record))
+        record_origins = [
+            origin for origin, some in zip(record_origins, by_record, strict=False) for _ in some
+        ]
         rows = list(map(parsed_fields, records))
         self.types = types_asked([fields or {}, *records]) | parsed_types(types)
         # Where a record has a list, its first value is enough to tell the row.
@@ -66,7 +73,7 @@ class Example:
             for name, value in record.items():
                 if value:
                     self.value_origins.setdefault(name, {}).setdefault(value, record_origin)
-        self.fields = _with_rows(parsed_fields(fields), rows)
+        self.fields = _with_rows(parsed_fields(fields), list(unrepeated(rows)))
         self.unwanted = parsed_fields(unwanted)
         self.partial = _partial_fields(partial, self.labelled_fields)
         self.exhaustive = exhaustive and partial is not True

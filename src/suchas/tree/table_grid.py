@@ -17,6 +17,8 @@ class Table:
 
     def __init__(self, table: Node) -> None:
         self.rows = list(islice((node for node in descendants(table) if node.tag == "tr"), HEADER_ROWS))
+        self.has_spans = False
+        """Whether a cell that is laid out spans rows or columns."""
         self.headers: dict[int, dict[int, str]] = {}
 
 
@@ -73,6 +75,7 @@ class Grid:
                 width = _span(attributes["colspan"]) or 1 if "colspan" in attributes else 1
                 if "rowspan" in attributes:
                     hanging[column] = number + _height(cell) - 1, width
+                table.has_spans |= width > 1 or "rowspan" in attributes
                 is_notice = width > 1 and column == len(cells) == 1
                 self._cells[cell.mem_id] = None if is_notice else Cell(table, identity, column)
                 column += width

@@ -1,18 +1,24 @@
 """Learning the queries that select one field's nodes: one for each layout, by separate-and-conquer."""
 
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice
 from math import inf, sqrt
 from typing import NamedTuple
 
 from suchas.cover import cover
 from suchas.run import Run
 from suchas.tree.learn.branches import Branch, best_branch
-from suchas.tree.learn.clues import Clues, Seed
+from suchas.tree.learn.clues import Clues
+from suchas.tree.learn.features import cost_of
 from suchas.tree.learn.forest import bits, members
-from suchas.tree.learn.goal import Goal, Task, Weights
-from suchas.tree.learn.seeds import cost_of_seed, seeds_by_value
+from suchas.tree.learn.goal import Goal, Sought, Task, Weights
+from suchas.tree.learn.seeds import Seed, kind_of, of_seed
 from suchas.tree.query import Query
 
 _MOST_QUERIES = 8
+_MOST_VALUES = 3
+_MOST_SEEDS = 12
+_MOST_PLACES = 240
 _COST_OF_BRANCH = 5.0
 _GOOD_ENOUGH = 7.0
 """With a branch of less loss, no further value's places are tried."""
@@ -126,3 +132,27 @@ class _Covering:
         if seed not in self._known:
             self._known[seed] = Clues(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
         return best_branch(task, self._known[seed], goal, bound)
+
+
+def seeds_by_value(task: Task, taken: Mapping[str | None, int]) -> Iterator[list[Seed]]:
+    """The places of a few values that are still missing, from different pages where there are any."""
+    forest = task.forest
+    by_page: dict[int, list[Sought]] = {}
+    # A value that stands in few places shows best where the field is.
+    for value in sorted(task.sought, key=lambda value: len(value.places)):
+        if value.missing and value.places:
+            by_page.setdefault(forest.page_number(value.places[0].number), []).append(value)
+    in_turns = (
+        values[turn] for turn in range(_MOST_VALUES) for values in by_page.values() if turn < len(values)
+    )
+    for value in islice(in_turns, _MOST_VALUES):
+        seeds: dict[Hashable, Seed] = {}
+        for seed in value.places[:_MOST_PLACES]:
+            is_idle = seed.attribute is None and forest.is_only_text(seed.number)
+            if not (is_idle or taken.get(seed.attribute, 0) >> seed.number & 1):
+                seeds.setdefault(seed if task.is_single else kind_of(forest, seed), seed)
+        yield sorted(seeds.values(), key=lambda seed: cost_of_seed(task, seed))[:_MOST_SEEDS]
+
+
+def cost_of_seed(task: Task, seed: Seed) -> float:
+    return cost_of(of_seed(task.forest, seed, task.field))

@@ -1,39 +1,43 @@
 """Beam search for the few clues that together tell the wanted nodes from the rest."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import log2
 from typing import NamedTuple
 
-from suchas.tree.learn import costs
 from suchas.tree.learn.clues import Clue
+from suchas.tree.learn.features import Features, Risks, cost_of, cost_of_risks
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Goal
 from suchas.tree.query import Only
-
-RISK = 2.5
-"""The cost of the stray nodes that other pages would give to a query with no test at all."""
 
 _MOST_CLUES = 5
 _BEAM = 5
 
 
 class Choice(NamedTuple):
-    """Clues that hold together, the nodes that pass them all, and their joint cost and leak."""
+    """Clues that hold together, the nodes that pass them all, and their joint cost.
+
+    `own` are the features that come of no clue, and `risks` those that some clue could avert.
+    """
 
     clues: tuple[Clue, ...]
     nodes: int
     cost: float
-    leak: float
+    own: Features
+    risks: Risks
+    averted: Risks = frozenset()
     only: Only | None = None
 
     def plus(self, clue: Clue) -> "Choice":
+        clues, nodes, cost = (*self.clues, clue), self.nodes & clue.nodes, self.cost + clue.cost
         return Choice(
-            (*self.clues, clue), self.nodes & clue.nodes, self.cost + clue.cost, self.leak * clue.leak
+            clues, nodes, cost, self.own, self.risks | clue.raises, self.averted | clue.averts, self.only
         )
 
     @property
     def price(self) -> float:
-        return self.cost + RISK * self.leak
+        return self.cost + cost_of_risks(self.risks - self.averted)
 
 
 class Search:
@@ -49,19 +53,32 @@ class Search:
     def loss(self, choice: Choice) -> float:
         return choice.price + sum(self._judge(choice.nodes))
 
+    def features(self, choice: Choice) -> Features:
+        """All that the loss is made of, but for the mistakes on the labels."""
+        found: Counter[str] = Counter(choice.risks - choice.averted)
+        goal, nodes = self.goal, choice.nodes
+        for some in (
+            choice.own,
+            goal.lacking(nodes),
+            goal.spare(nodes),
+            *(c.worth.features for c in choice.clues),
+        ):
+            found.update(some)
+        return {name: amount for name, amount in found.items() if amount}
+
     def best(self, clues: Sequence[Clue], bound: float = float("inf"), width: int = _BEAM) -> Choice:
         """The choice with the least loss. Once that cannot get below `bound`, any choice."""
         distinct: dict[int, Clue] = {}
-        for clue in sorted(clues, key=lambda clue: clue.cost + RISK * clue.leak):
+        for clue in sorted(clues, key=lambda clue: self.start.plus(clue).price):
             distinct.setdefault(clue.nodes, clue)
         useful = sorted(distinct.values(), key=lambda clue: clue.cost)
-        best = min(self._endings(self.start), key=self.loss)
+        best = min(self.endings(self.start), key=self.loss)
         least = self.loss(best)
         beam = [self.start]
         for _ in range(_MOST_CLUES):
             grown = self._grow(beam, useful, min(least, bound))
             for choice in grown:
-                for ending in self._endings(choice):
+                for ending in self.endings(choice):
                     if ending.price < least and (loss := self.loss(ending)) < least:
                         best, least = ending, loss
             beam = sorted((c for c in grown if self._judge(c.nodes)[1]), key=self._promise)[:width]
@@ -81,16 +98,15 @@ class Search:
                         grown[nodes] = longer
         return list(grown.values())
 
-    def _endings(self, choice: Choice) -> list[Choice]:
+    def endings(self, choice: Choice) -> list[Choice]:
         endings = [choice]
         if self._is_single and self._judge(choice.nodes)[1]:
             # The more look-alikes there are, the less it is by design that the wanted one comes first.
             crowd = (choice.nodes & self.goal.wrong).bit_count() / len(self._forest.pages)
-            for only, cost in costs.ONLY.items():
-                cost += choice.cost + (0.4 + 0.4 * log2(1 + crowd) if crowd else -0.5)
-                endings.append(
-                    choice._replace(nodes=self._forest.only(choice.nodes, only), cost=cost, only=only)
-                )
+            for only in ("first", "last"):
+                own = {f"cost: only the {only}": 1, "cost: only one of many": log2(1 + crowd)}
+                nodes, cost = self._forest.only(choice.nodes, only), choice.cost + cost_of(own)
+                endings.append(choice._replace(nodes=nodes, cost=cost, own={**choice.own, **own}, only=only))
         return endings
 
     def _guarded(self, choice: Choice, clues: Sequence[Clue]) -> Choice:
@@ -102,7 +118,7 @@ class Search:
             better = min(fresh, key=lambda longer: longer.price, default=choice)
             if better.price >= choice.price:
                 return choice
-            choice = better._replace(only=choice.only)
+            choice = better
 
     def _promise(self, choice: Choice) -> float:
         shortfall, excess = self._judge(choice.nodes)

@@ -1,27 +1,23 @@
 """From one seed to the best query that selects it."""
 
-from collections.abc import Iterator
 from itertools import islice
 from math import log2
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from suchas.tree.conditions import After, Attribute, Class
-from suchas.tree.learn import costs
+from suchas.tree.conditions import Attribute, Class
+from suchas.tree.learn import features
 from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.counterparts import odd_ones
+from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.lookalikes import look_alikes
-from suchas.tree.learn.seeds import cost_of_seed
-from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
 
 _MEANINGFUL_TAGS = ("h1", "meta", "script", "a", "img", "td", "tr", "table")
-_COST_OF_SEVERAL_LISTS = 1.5
-_FAIR_COST = 1.9
 _MOST_GIVEN = 100
 _MOST_STRAYS = 3
 
@@ -39,49 +35,30 @@ class Branch(NamedTuple):
 def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     """Once its loss cannot get below `bound`, any branch."""
     forest = task.forest
-    cost = cost_of_seed(task, clues.seed)
+    own = clues.own()
     if task.frame and task.partial:
-        goal.expect(odd_ones(clues, goal), _cost_of_repeats(task, clues))
+        goal.expect(odd_ones(clues, goal), _kind_of_repeat(task, clues))
     elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
-        cost += _cost_of_list(forest, goal) + _COST_OF_SEVERAL_LISTS * _spans_named_boxes(clues, goal)
-    element = clues.tags[1] if clues.tags[0] == TEXT else clues.tags[0]
-    leak = costs.of_tag(element, forest.is_html, task.field).leak * (0.5 if clues.record else 1)
-    start = Choice((), clues.candidates, cost, leak)
-    search = Search(forest, goal, start, task.is_single)
-    choice = search.best(clues.all + _exceptions(clues, goal), bound)
-    return branch_of(choice._replace(clues=(*choice.clues, *_safeguards(choice, clues))), clues, search)
+        own = own.plus({**_of_list(forest, goal), "cost: several lists": _spans_named_boxes(clues, goal)})
+    cost = own.fixed + features.cost_of(own.features)
+    search = Search(
+        forest, goal, Choice((), clues.candidates, cost, own.features, clues.risks()), task.is_single
+    )
+    return branch_of(search.best(clues.all + _exceptions(clues, goal), bound), clues, search)
 
 
-def _safeguards(choice: Choice, clues: Clues) -> Iterator[Clue]:
-    """Tests against strays that are common, though the examples have none. They cost the choice nothing."""
-    harmless = [clue for clue in clues.all if clue.cost < _FAIR_COST and not choice.nodes & ~clue.nodes]
-    harmless.sort(key=lambda clue: clue.cost)
-    if not clues.forest.is_html and (clues.record or any(clue.level == 1 for clue in choice.clues)):
-        # XML uses one name at many depths: a dependency has a <groupId>, and so have its exclusions.
-        yield from (clue for clue in harmless if clue.links == {0} and clue.tests == ((1, None),))
-    index, seed = clues.forest.index_of(clues.seed.number)
-    for label in choice.clues:
-        level = label.level
-        is_value = index.span(clues.forest.index_of(clues.path[level])[1]) == index.span(seed)
-        is_like_row = clues.tags[level + 1 : level + 2] == [clues.tags[level]]
-        if isinstance(label.condition, After) and is_value and is_like_row:
-            # A row whose value is blank reads as the label, and the next row would pass for the value.
-            marks = [c for c in (*choice.clues, *harmless) if c.evidence == "mark" and c.level == level]
-            yield from marks[:1]
-
-
-def _cost_of_repeats(task: Task, clues: Clues) -> float:
+def _kind_of_repeat(task: Task, clues: Clues) -> str:
     """A second item of a list is one more row, where a second link is another part of the record."""
     assert task.frame is not None
     if sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given):
-        return 0.0
+        return ""
     top = clues.record[0] if clues.record else 2
     is_item = not {"li", "tr", "dd"}.isdisjoint(clues.tags[:top]) or not task.forest.is_html
-    return 0.8 if is_item else 2.5
+    return "further items in a record" if is_item else "further values in a record"
 
 
-def _cost_of_list(forest: Forest, goal: Goal) -> float:
+def _of_list(forest: Forest, goal: Goal) -> Features:
     """People give the first values of the first list, so a long one in which they stand late is wrong."""
     skipped = 0
     for page in forest.pages:
@@ -92,9 +69,10 @@ def _cost_of_list(forest: Forest, goal: Goal) -> float:
             if goal.hits(given & so_far) == hits:
                 skipped += ((goal.likely | goal.wanted) & so_far).bit_count() - hits
                 break
-    return 0.7 * log2(1 + max(skipped, 0) / len(forest.pages)) + 0.3 * log2(
-        1 + goal.likely.bit_count() / goal.total
-    )
+    return {
+        "cost: items skipped": log2(1 + max(skipped, 0) / len(forest.pages)),
+        "cost: length of the list": log2(1 + goal.likely.bit_count() / goal.total),
+    }
 
 
 def _spans_named_boxes(clues: Clues, goal: Goal) -> bool:
@@ -104,7 +82,8 @@ def _spans_named_boxes(clues: Clues, goal: Goal) -> bool:
     return any(
         isinstance(clue.condition, Attribute)
         and clue.condition.name == "id"
-        and clue.cost < 1.2
+        and clue.worth.is_sound
+        and clue.condition.operator == "="
         and not clue.links
         and on_page & ~clue.nodes
         for clue in clues.all
@@ -116,7 +95,7 @@ def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:
     nodes = clues.candidates
     hits = goal.hits(nodes)
     for clue in clues.all:
-        is_sound = clue.evidence in ("tag", "mark", "label") and clue.cost < costs.POSITION.cost
+        is_sound = clue.evidence == "tag" or (clue.evidence in ("mark", "label") and clue.worth.is_sound)
         if is_sound and goal.hits(nodes & clue.nodes) == hits:
             nodes &= clue.nodes
     strays = islice(members(nodes & goal.wrong), _MOST_STRAYS)
@@ -148,5 +127,5 @@ def _is_named(step: Step) -> bool:
     """Whether the step has only marks, and one that says more than a tag does."""
     marks = [mark for mark in step.conditions if isinstance(mark, Class | Attribute)]
     return len(marks) == len(step.conditions) and any(
-        costs.of_mark(mark, "", True).cost <= 1.4 for mark in marks
+        features.of_mark(mark, "", False).is_sound and features.names(mark) for mark in marks
     )

@@ -1,41 +1,47 @@
 """The tests that one wanted node suggests, each with the nodes that pass it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from suchas.tree import surroundings
-from suchas.tree.conditions import Attribute, Class, Condition, Contains, Not, Position, Related, Starts
-from suchas.tree.learn import costs, traits
-from suchas.tree.learn.costs import Worth
-from suchas.tree.learn.forest import Forest, lowest
+from suchas.tree.conditions import (
+    After,
+    Attribute,
+    Class,
+    ColumnNumber,
+    Condition,
+    Contains,
+    Not,
+    Position,
+    Related,
+    Starts,
+)
+from suchas.tree.learn import features, traits
+from suchas.tree.learn.features import Risks, Worth
+from suchas.tree.learn.forest import ITSELF, Forest, lowest
+from suchas.tree.learn.seeds import Seed, of_seed
 from suchas.tree.learn.slots import Slots
 from suchas.tree.nodes import TEXT, Node
 from suchas.tree.query import Only, Query, Step
+from suchas.tree.table_grid import grid_of
 
 Evidence = Literal["tag", "mark", "label", "content", "position", "exception"]
+Data = Collection[str]
+"""The labelled values of all fields, in the order given."""
+Tests = tuple[tuple[int, Condition | None], ...]
 
+_NEVER_AGAIN = frozenset({"cost: hashed name", "cost: content seen once", "cost: long number"})
 _FURTHEST_LEVEL = 24
 _FURTHEST_CHAIN = 4
 _FURTHEST_POSITION = 40
 _FURTHEST_POSITION_LEVEL = 12
 _FURTHEST_FROM_END = 3
-_DEAREST_LABEL = 3.6
-_DEAREST_EXCEPTION = 2.7
-
-
-class Seed(NamedTuple):
-    """A place of one labelled value. Where it is a part, `lead` and `tail` are the text around it."""
-
-    number: int
-    attribute: str | None
-    lead: str = ""
-    tail: str = ""
-
-    @property
-    def is_part(self) -> bool:
-        return bool(self.lead or self.tail)
+_LEAST_COST = 0.1
+_MOST_DATA = 30
+_SHORTEST_DATA = 6
 
 
 class Clue(NamedTuple):
@@ -44,11 +50,13 @@ class Clue(NamedTuple):
     `links` are the levels that have to be children of the level above.
     """
 
-    tests: tuple[tuple[int, Condition | None], ...]
+    tests: Tests
     links: frozenset[int]
     nodes: int
+    worth: Worth
     cost: float
-    leak: float
+    averts: Risks
+    raises: Risks
     evidence: Evidence
 
     @property
@@ -81,7 +89,7 @@ class Clues:
         seed: Seed,
         field: str,
         wanted: int,
-        data: frozenset[str],
+        data: Data,
         frame: Frame | None = None,
         top: int = _FURTHEST_LEVEL,
     ) -> None:
@@ -99,6 +107,8 @@ class Clues:
         self.field = field
         self._wanted = wanted
         self._data = data
+        self._phrases = [text for text in islice(data, _MOST_DATA) if len(text) >= _SHORTEST_DATA]
+        self._slugs = {_letters(text) for text in self._phrases} - {""}
         self._page = forest.index_of(seed.number)[0].page
         # lxml adds no <tbody>, so no rule counts levels across one.
         self._chain = min(_FURTHEST_CHAIN, [*self.tags[1:], "tbody"].index("tbody"))
@@ -131,34 +141,47 @@ class Clues:
             steps[:1] = *region.steps[:-1], replace(region.steps[-1], conditions=steps[0].conditions)
         return Query(tuple(steps), self.seed.attribute, only)
 
+    def own(self) -> Worth:
+        """What speaks for the seed itself, or against it."""
+        return Worth(of_seed(self.forest, self.seed, self.field))
+
+    def risks(self) -> Risks:
+        """Those of a query with no test but the seed's tag."""
+        element = self.tags[1] if self.tags[0] == TEXT else self.tags[0]
+        risks = {features.LOOSE, features.FAR, features.UNNAMED}
+        risks -= features.of_tag(element, self.forest.is_html, self.field).averts(0)
+        if self.record is not None:
+            risks -= {features.LOOSE, features.FAR}
+        if self.forest.is_html:
+            return frozenset(risks | {features.IN_DRAWING} if element == "title" else risks)
+        return frozenset(risks | {features.ANY_DEPTH} if self.all and self.all[-1].level else risks)
+
     def exceptions(self, stray: int) -> Iterator[Clue]:
         """Tests that tell the seed from a node that is much like it."""
         for level, number in enumerate(self.forest.path(stray)[:_FURTHEST_LEVEL]):
             tag, node = self.forest.tags[number], self.forest.nodes[number]
             is_alike = level <= self._chain and tag == self.tags[level]
-            tests: list[tuple[Class | Attribute | Position | Related, float]] = []
-            for mark in traits.marks(node):
-                trait = mark if is_alike else Related("ancestor", tag, mark)
-                tests.append((trait, costs.of_mark(mark, "", is_confirmed=False).cost))
-            if is_alike:
-                tests += [(Position(number), costs.POSITION.cost) for number in (1, -1)]
-                tests += [(child, self._of_related(child).cost) for child in traits.held(node)]
-            elif level:
-                tests.append((Related("ancestor", tag), costs.of_tag(tag, self.forest.is_html, "").cost))
             if is_alike and self.record is not None and level > self.record[0]:
                 continue
-            for other, cost in tests:
-                if cost <= _DEAREST_EXCEPTION:
-                    worth = Worth(cost + costs.EXCEPTION, 1)
-                    yield from self._clues(level * is_alike, Not(other), worth, "exception", loosely=False)
+            tests: list[tuple[Class | Attribute | Position | Related, Worth]] = []
+            for mark in traits.marks(node):
+                if not _NEVER_AGAIN.intersection(_named(worth := features.of_mark(mark, "", False))):
+                    tests.append((mark if is_alike else Related("ancestor", tag, mark), worth))
+            if is_alike:
+                tests += [(Position(number), features.of_position(1)) for number in (1, -1)]
+                tests += [(child, self._of_related(child)) for child in traits.held(node)]
+            elif level:
+                tests.append((Related("ancestor", tag), features.of_tag(tag, self.forest.is_html, "")))
+            for other, worth in tests:
+                worth = worth.plus({"cost: exception": 1}, is_sound=False)
+                yield from self._clues(level * is_alike, Not(other), worth, "exception", loosely=False)
 
     def _at(self, level: int) -> Iterator[Clue]:
         tag, node = self.tags[level], self.forest.nodes[self.path[level]]
         if tag == "tbody" and not node.attributes:
-            yield from self._clues(level, None, costs.IMPLIED_TAG, "tag")
             return
         if level and tag != "html":
-            yield from self._clues(level, None, costs.of_tag(tag, self.forest.is_html, self.field), "tag")
+            yield from self._clues(level, None, features.of_tag(tag, self.forest.is_html, self.field), "tag")
         if self.forest.is_html and tag in ("html", "body"):
             return
         yield from self._marks(level, node)
@@ -166,7 +189,7 @@ class Clues:
         if level <= 1:
             for related in traits.preceded(node) + (traits.held(node) if level == 0 else []):
                 yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
-        if level == 0 and self.seed.attribute is None and not self.seed.is_part:
+        if level == 0 and self.seed.attribute != ITSELF and (self.seed.attribute or not self.seed.is_part):
             yield from self._wording(node)
         if level + 1 < min(len(self.path), _FURTHEST_POSITION_LEVEL):
             yield from self._positions(level, node)
@@ -174,9 +197,10 @@ class Clues:
     def _marks(self, level: int, node: Node) -> Iterator[Clue]:
         for mark in traits.marks(node):
             if not (isinstance(mark, Attribute) and mark.value in self._data):
-                worth = costs.of_mark(mark, self.field, self._is_confirmed(level, mark))
-                is_data = self.frame is not None and not costs.names(mark)
-                yield from self._clues(level, mark, worth.plus(1.0 * is_data), "mark")
+                worth = features.of_mark(mark, self.field, self._is_confirmed(level, mark))
+                if isinstance(mark, Attribute) and _letters(mark.value or "") in self._slugs:
+                    worth = worth.plus({"cost: mark repeats a value": 1}, is_sound=False)
+                yield from self._clues(level, mark, worth, "mark")
 
     def _labels(self, level: int, node: Node) -> Iterator[Clue]:
         labels = [*traits.labels_beside(node, self._page), *traits.column_headers(node, self._page)]
@@ -184,48 +208,56 @@ class Clues:
             labels += traits.label_opening(self.forest.nodes[self.path[level] + before.index(TEXT)])
         if level == 0 and self.seed.attribute is None:
             labels += traits.labels_within(self.seed.lead.strip(), self.seed.tail.strip())
-        for label in labels:
-            # The dearest test is not worth looking for on every page.
-            if (
-                label.text not in self._data
-                and costs.of_label(label, level, self.field, True).cost < _DEAREST_LABEL
-            ):
-                worth = costs.of_label(label, level, self.field, self._is_confirmed(level, label.condition))
+        for label in filter(None, (traits.before_data(label, self._phrases) for label in labels)):
+            is_number = any(map(str.isdigit, label.text)) and not any(map(str.isalpha, label.text))
+            if label.text not in self._data and not is_number:
+                worth = features.of_label(label, self.field, self._is_confirmed(level, label.condition))
+                if not self.forest.is_html:
+                    worth = worth.plus({"cost: label in XML": 1})
                 yield from self._clues(level, label.condition, worth, "label")
 
     def _wording(self, node: Node) -> Iterator[Clue]:
+        """A value's currency or unit, or the caption of the link whose address it is."""
         for test in traits.wording(surroundings.words(node)):
-            if not test.text[0].isalpha():
-                yield from self._clues(0, test, costs.of_sign(test.text[0]), "content")
+            if self.seed.attribute is not None:
+                if isinstance(test, Starts) and surroundings.words(node) == test.text not in self._data:
+                    is_meant = self._is_confirmed(0, test) or features.echoes(test.text, self.field) > 0
+                    caption = {"cost: caption": 1, "cost: caption seen once": not is_meant}
+                    yield from self._clues(0, test, Worth(caption, is_meant, True), "content")
+            elif not test.text[0].isalpha():
+                yield from self._clues(0, test, features.of_sign(test.text[0]), "content")
             elif test.text not in self._data and self._is_confirmed(0, test):
-                yield from self._clues(0, test, costs.WORDING, "content")
+                yield from self._clues(0, test, Worth({"cost: wording": 1}), "content")
 
     def _of_related(self, related: Related) -> Worth:
         if related.mark is None:
-            return costs.of_tag(related.tag, self.forest.is_html, "").plus(costs.RELATED)
-        return costs.of_mark(related.mark, self.field, is_confirmed=False).plus(costs.RELATED)
+            worth = features.of_tag(related.tag, self.forest.is_html, "")
+        else:
+            worth = features.of_mark(related.mark, self.field, is_confirmed=False)
+        return worth.plus({"cost: test of a neighbour": 1})
 
     def _positions(self, level: int, node: Node) -> Iterator[Clue]:
         """A position means most together with what marks the parent."""
         forest, parent = self.forest, self.forest.nodes[self.path[level + 1]]
-        marks = [(costs.of_mark(mark, self.field, False), mark) for mark in traits.marks(parent)]
+        marks = [(features.of_mark(mark, self.field, False), mark) for mark in traits.marks(parent)]
+        marks.sort(key=lambda pair: features.cost_of(pair[0].features))
+        is_inner = level > 0 and (self.record is None or level < self.record[0])
+        cell = grid_of(self._page).cell(node) if node.tag in ("td", "th") else None
+        if cell is not None and cell.table.has_spans:
+            yield from self._clues(level, ColumnNumber(cell.column), Worth({"cost: column number": 1}), "position")
         for direction, furthest in ((1, _FURTHEST_POSITION), (-1, _FURTHEST_FROM_END)):
             if (rank := surroundings.rank(node, furthest, from_end=direction < 0)) > furthest:
                 continue
             position = Position(rank * direction)
-            worth = costs.of_position(position.number)
+            worth = features.of_position(position.number)
             yield from self._clues(level, position, worth, "position")
-            is_record = self.record is not None and level == self.record[0]
-            for mark_worth, mark in sorted(marks, key=lambda pair: pair[0])[
-                : 2 * (level > 0 and not is_record)
-            ]:
+            for mark_worth, mark in marks[:2] if is_inner else ():
                 holders = forest.below(forest.holders(parent.tag, mark), 1) & forest.holders(
                     node.tag, position
                 )
-                cost, leak = costs.at_level(Worth(worth.cost + mark_worth.cost, mark_worth.leak), level)
                 tests = (level, position), (level + 1, mark)
-                nodes = forest.below(holders) & self.candidates
-                yield Clue(tests, frozenset({level}), nodes, cost, leak, "position")
+                both = mark_worth.plus(worth.features)
+                yield self._clue(tests, frozenset({level}), forest.below(holders), both, "position")
 
     def _clues(
         self, level: int, condition: Condition | None, worth: Worth, evidence: Evidence, loosely: bool = True
@@ -235,21 +267,42 @@ class Clues:
         if not holders >> self.path[level] & 1:
             return
         tests = ((level, condition),)
-        cost, leak = costs.at_level(worth, level)
         is_implied = level == 1 and self.tags[0] == TEXT
         if level and loosely and not is_implied:
-            nodes = self.forest.below(holders) & self.candidates
-            yield Clue(tests, frozenset(), nodes, cost + 0.5 * (evidence == "position"), leak, evidence)
+            loose = worth.plus({"cost: position at any height": 1}) if evidence == "position" else worth
+            yield self._clue(tests, frozenset(), self.forest.below(holders), loose, evidence)
         if level <= self._chain:
-            nodes = (self.forest.below(holders, level) if level else holders) & self.candidates
-            yield Clue(
-                tests,
-                frozenset(range(level)),
-                nodes,
-                cost + costs.LINK * (level - is_implied),
-                leak,
-                evidence,
-            )
+            nodes = self.forest.below(holders, level) if level else holders
+            linked = worth.plus({"cost: links": level - is_implied})
+            yield self._clue(tests, frozenset(range(level)), nodes, linked, evidence)
+
+    def _clue(
+        self, tests: Tests, links: frozenset[int], nodes: int, worth: Worth, evidence: Evidence
+    ) -> Clue:
+        level, condition = tests[0]
+        height = "cost: label's height" if evidence == "label" else "cost: height"
+        worth = worth.plus({"cost: test": 1, height: level / 4})
+        averts, raises = worth.averts(level), set()
+        if 0 in links and (self.tags[0] != TEXT or 1 in links):
+            averts.add(features.ANY_DEPTH)
+        if self.tags[level] == "head":
+            averts.add(features.IN_DRAWING)
+        if self._is_like_its_row(level):
+            if evidence == "mark":
+                averts.add(features.BLANK_ROW)
+            elif isinstance(condition, After) and condition.heading is None:
+                raises.add(features.BLANK_ROW)
+        cost = worth.fixed or max(features.cost_of(worth.features), _LEAST_COST)
+        return Clue(
+            tests, links, nodes & self.candidates, worth, cost, frozenset(averts), frozenset(raises), evidence
+        )
+
+    def _is_like_its_row(self, level: int) -> bool:
+        """Then a row whose value is blank reads as the label, and the next row would pass for the value."""
+        if self.tags[level + 1 : level + 2] != [self.tags[level]]:
+            return False
+        index, seed = self.forest.index_of(self.seed.number)
+        return index.span(self.forest.index_of(self.path[level])[1]) == index.span(seed)
 
     def _is_confirmed(self, level: int, condition: Condition) -> bool:
         """Whether the test holds for wanted nodes of several pages or of a list, so is no accident."""
@@ -259,6 +312,14 @@ class Clues:
         if level == 0 and isinstance(condition, Starts | Contains) and nodes.bit_count() > 4:
             return True
         return nodes > 0 and forest.page_number(lowest(nodes)) < forest.page_number(nodes.bit_length() - 1)
+
+
+def _named(worth: Worth) -> list[str]:
+    return [name for name, amount in worth.features.items() if amount]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).lower()
 
 
 def _reading_order(condition: Condition) -> tuple[bool, bool]:

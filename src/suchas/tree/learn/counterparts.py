@@ -5,13 +5,10 @@ from functools import lru_cache
 from itertools import islice
 
 from suchas.tree.conditions import After, Class, Column, Starts
-from suchas.tree.learn import costs
+from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.goal import Goal
-
-SOUND = 1.9
-"""A mark or a label that costs less is taken to belong to the template."""
 
 _MOST_GIVEN = 30
 _READ = 80
@@ -40,11 +37,11 @@ def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int) -> int:
 
 
 def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:
-    if clue.cost >= SOUND:
+    if not clue.worth.is_sound:
         return False
     if isinstance(clue.condition, After | Starts):
         return clue.evidence == "label" and narrower.bit_count() > 2
-    return isinstance(clue.condition, Column) or (clue.evidence == "mark" and costs.names(clue.condition))
+    return isinstance(clue.condition, Column) or (clue.evidence == "mark" and features.names(clue.condition))
 
 
 def odd_ones(clues: Clues, goal: Goal) -> int:
@@ -55,12 +52,12 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
     given = nodes & goal.wanted
     usual = alike(forest, nodes, given, clues.seed.attribute)
     for clue in clues.all:
-        if clue.cost >= SOUND or given & ~clue.nodes:
+        if not clue.worth.is_sound or given & ~clue.nodes:
             continue
         tag = clues.tags[clue.level]
         if isinstance(clue.condition, Class) and clue.level < (clues.record or (2,))[0]:
             node = forest.nodes[clues.path[clue.level]]
-            if costs.role(node) == clue.condition.word:
+            if features.role(node) == clue.condition.word:
                 usual &= clue.nodes
         elif isinstance(clue.condition, After | Starts) and clue.evidence == "label":
             is_label = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from suchas.labels import Value
-from suchas.tree.learn.clues import Frame, Seed
+from suchas.tree.learn.clues import Data, Frame
+from suchas.tree.learn.features import Features, cost_of
 from suchas.tree.learn.forest import Forest, bits
+from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
 
 _MOST_AMBIGUOUS = 150
@@ -28,7 +30,7 @@ class Sought:
 
 
 class Weights(NamedTuple):
-    """What mistakes cost, in the units of `costs`.
+    """What mistakes cost, in the units of `features`.
 
     Missing values costs `branch` for the query that will have to find them, plus `missed` times their share.
     """
@@ -54,7 +56,7 @@ class Task:
     complete: int
     """The nodes of the pages where `sought` is all that is wanted."""
     partial: int
-    data: frozenset[str]
+    data: Data
     is_single: bool
     unplaced: Counter[int]
     """By page, how many values have no place."""
@@ -105,7 +107,7 @@ class Goal:
         """On pages that are labelled in part, the nodes that are presumably wanted too."""
         self.unlikely = 0
         self._odd = 0
-        self._repeat = 0.0
+        self._repeat = ""
         self._slots: Slots | None = None
         self._outside = 0
         self._taken = taken
@@ -119,8 +121,8 @@ class Goal:
         pages = sum(page for page in self._pages if page & likely & self.wanted)
         self.unlikely = self._free & pages & ~likely & ~self.wanted
 
-    def expect(self, odd: int, repeat: float) -> None:
-        """In the frame's further records, one node each is expected: best not an `odd` one."""
+    def expect(self, odd: int, repeat: str) -> None:
+        """Each record is to have one node, and best not an `odd` one. A second one is a `repeat`."""
         assert self._task.frame is not None
         self._slots = self._task.frame.slots
         self._odd, self._repeat = odd & ~self.wanted, repeat
@@ -139,31 +141,40 @@ class Goal:
         """The cost of what the nodes lack. No further test can lower it."""
         missed = self.total - self.hits(nodes)
         cost = self.weights.branch + self.weights.missed * missed / self.total if missed > 0 else 0.0
-        if lost := self.likely & ~nodes:
-            cost += 1 + 10 * lost.bit_count() / self.likely.bit_count()
-        if self._slots and (gaps := len(self._slots) - self._slots.filled(nodes & ~self._odd | self._taken)):
-            cost += 1 + 6 * gaps / len(self._slots)
-        return cost
+        return cost + cost_of(self.lacking(nodes)) if self._task.partial else cost
 
     def excess(self, nodes: int) -> float:
         """The cost of the nodes that are too many."""
+        return self.mistakes(nodes) + (cost_of(self.spare(nodes)) if self._task.partial else 0)
+
+    def mistakes(self, nodes: int) -> float:
         repeats = (nodes & self._mentions).bit_count() - self.hits(nodes & self._complete)
         cost: float = (
             self.weights.wrong * self.faults(nodes)
             + min(_REPEAT, self.weights.wrong) * max(repeats, 0) ** 0.8
         )
-        if self.unwanted:
-            cost += _UNWANTED * (nodes & self.unwanted).bit_count()
-        if strays := (nodes & self.unlikely).bit_count():
-            cost += 1 + 12 * strays / (strays + self.likely.bit_count())
+        return cost + _UNWANTED * (nodes & self.unwanted).bit_count()
+
+    def lacking(self, nodes: int) -> Features:
+        """What the nodes lack of those that are presumed to be wanted."""
         if slots := self._slots:
-            if strays := (nodes & self._outside).bit_count():
-                cost += 2 + 12 * strays / (strays + len(slots))
-            if odd := (nodes & self._odd).bit_count():
-                cost += 0.3 + 4 * odd / (odd + len(slots))
-            if self._repeat and (repeats := slots.repeats(nodes & ~self._complete)):
-                cost += self._repeat * (1 + repeats / (repeats + len(slots)))
-        return cost
+            gaps = len(slots) - slots.filled(nodes & ~self._odd | self._taken)
+            return _some("records without a value", gaps, len(slots))
+        return _some("look-alikes left out", (self.likely & ~nodes).bit_count(), self.likely.bit_count())
+
+    def spare(self, nodes: int) -> Features:
+        """What the nodes have beyond those."""
+        if not (slots := self._slots):
+            strays = (nodes & self.unlikely).bit_count()
+            return _some("strays", strays, strays + self.likely.bit_count())
+        counts = {
+            "strays": (nodes & self._outside).bit_count(),
+            "odd values": (nodes & self._odd).bit_count(),
+            self._repeat: slots.repeats(nodes & ~self._complete) if self._repeat else 0,
+        }
+        return {
+            n: a for kind, count in counts.items() for n, a in _some(kind, count, count + len(slots)).items()
+        }
 
     def faults(self, nodes: int) -> float:
         """How many mistakes the wrong nodes amount to. Those of one page often have one cause."""
@@ -181,3 +192,7 @@ class Goal:
             unexplained = max(extra.bit_count() - _FORGIVEN * self._task.unplaced[page], 0)
             faults += min(unexplained, 1) if has_stopped else unexplained**0.6
         return faults
+
+
+def _some(kind: str, count: int, among: int) -> Features:
+    return {f"cost: {kind}": 1, f"cost: {kind}, share": count / among} if count else {}

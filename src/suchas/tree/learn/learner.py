@@ -1,8 +1,9 @@
 """The default method for HTML and XML: from a field's labels to its rule, its rivals and its doubts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
+from math import log
 
 from msgspec.structs import replace
 
@@ -20,7 +21,7 @@ from suchas.tree.learn.lookalikes import left_out_by_position
 from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
 from suchas.tree.learn.records import in_records
-from suchas.tree.learn.rivals import rivals_of
+from suchas.tree.learn.rivals import chances_of, rivals_of
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import Page
 from suchas.tree.rule import QueryRule
@@ -34,15 +35,17 @@ _SHORT_PATTERN = 30
 _RIVAL_PATTERNS = 3
 
 
-def learn(training: TrainingSet[Page], run: Run) -> Solution:
+def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], object] = id) -> Solution:
+    """`observe` is shown what each field is learned from, which is how the weights are fitted."""
     labels = training.labels
     everything = [labelled for by_page in labels.values() for labelled in by_page]
     forest = forest_of(list(dict.fromkeys(labelled.document for labelled in everything)))
-    data = frozenset(value.text for labelled in everything for value in labelled.wanted)
+    data = dict.fromkeys(value.text for labelled in everything for value in labelled.wanted)
     done = count()
 
     def learn_field(tasks: Tasks) -> Learned[QueryRule]:
         run.on_progress(f"Learning {tasks.field}", min(next(done), len(labels) - 1), len(labels))
+        observe(tasks)
         return _learn_field(tasks, run)
 
     framed = None if training.by_field else in_records(training, forest, data, learn_field, run)
@@ -68,13 +71,17 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
     whole = fit(tasks.whole, run)
     best, learned = _with_part(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)))
     queries = best.queries
+    rivals = rivals_of(best)
+    loss = best.branches[0].loss if best.branches else 0.0
+    parts = learned.rivals[:_RIVAL_PATTERNS]
+    # The regex's rivals come with chances of their own, or else each is half as likely as the last.
+    odds = learned.chances or [0.5**number for number in range(len(parts) + 1)]
+    losses = [loss + log(odds[0] / max(each, 1e-9)) for each in odds[: len(parts) + 1]]
     return Learned(
         replace(learned.rule, queries=queries, lxml_differs=lxml_differences(queries, tasks.indexes)),
-        (
-            *learned.rivals[:_RIVAL_PATTERNS],
-            *(replace(learned.rule, queries=other) for other in rivals_of(best)),
-        ),
+        (*parts, *(replace(learned.rule, queries=other) for other in rivals)),
         (*learned.doubts, *_doubts(tasks.whole, best)),
+        chances=chances_of([*losses, *rivals.values()]),
     )
 
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 from math import exp
 from typing import NamedTuple
 
-from suchas.tree.learn import costs
-from suchas.tree.learn.clues import Clues
+from suchas.tree.learn import features
+from suchas.tree.learn.clues import Clues, Data
 from suchas.tree.learn.counterparts import alike, narrowed, same_tags
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.placement import Row
@@ -18,23 +18,7 @@ from suchas.tree.learn.slots import Slots, Span
 
 _DIGITS = re.compile(r"\d+")
 _FEW_ROWS = 30
-
-WEIGHTS = {
-    "bias": -4.0,
-    "fields with their tags": 2.0,
-    "fields that read alike": 3.0,
-    "fields with their marks": 3.0,
-    "in the labelled list": 2.5,
-    "above the labelled": -1.5,
-    "repeats what stands above": -8.0,
-    "other class": -1.5,
-    "other tags around": -3.0,
-    "other classes around": -3.0,
-    "other id around": -2.5,
-    "one of many boxes": 2.0,
-    "holds no record": -8.0,
-    "one field": -1.5,
-}
+_MARGINS = ("aside", "nav", "header", "footer")
 
 
 @dataclass
@@ -56,9 +40,8 @@ class Listing:
 
     def __post_init__(self) -> None:
         self.chances = {start: 1.0 for start, _ in self.homes}
-        for opener, features in self.features.items():
-            score = sum(WEIGHTS.get(name, 0.0) * amount for name, amount in features.items())
-            self.chances[opener] = 1 / (1 + exp(-score))
+        for opener, own in self.features.items():
+            self.chances[opener] = 1 / (1 + exp(features.cost_of(own)))
         self.openers = sorted(opener for opener, chance in self.chances.items() if chance > 0.5)
         self.slots = Slots(self.spans[opener] for opener in self.openers)
         self.homes = self.slots.own(self.homes)
@@ -83,7 +66,7 @@ class _Counterparts(NamedTuple):
 class Lister:
     """`partial` are the nodes of the pages whose records are not all labelled."""
 
-    def __init__(self, forest: Forest, data: frozenset[str], partial: int) -> None:
+    def __init__(self, forest: Forest, data: Data, partial: int) -> None:
         self._forest = forest
         self._data = data
         self._partial = partial
@@ -144,7 +127,7 @@ class Lister:
         forest = self._forest
         for above in forest.path(number):
             is_level = forest.depths[above] == forest.depths[model]
-            has_role = costs.role(forest.nodes[above]) == costs.role(forest.nodes[model])
+            has_role = features.role(forest.nodes[above]) == features.role(forest.nodes[model])
             if forest.tags[above] == forest.tags[model] and (is_level or has_role):
                 return above
         return number
@@ -196,16 +179,16 @@ class Lister:
                 if any(first is not None for first, _, _ in found):
                     held[opener] = found
         partial = set(members(self._partial & bits(held)))
-        features = dict(self._features({n: held[n] for n in sorted(partial)}, levels, sorted(given)))
+        described = dict(self._features({n: held[n] for n in sorted(partial)}, levels, sorted(given), is_run))
         inner_nodes = list(members(inner))
-        for opener, own in features.items():
+        for opener, own in described.items():
             start, end = spans[opener]
-            own["holds no record"] = bool(inner) and bisect_left(inner_nodes, start) == bisect_left(
+            own["record: holds no record"] = bool(inner) and bisect_left(inner_nodes, start) == bisect_left(
                 inner_nodes, end
             )
-            own["one field"] = len(levels) == 1 and not inner
+            own["record: one field"] = len(levels) == 1 and not inner
         strays = bits(n for n, found in held.items() if any(marked is not None for _, _, marked in found))
-        return Listing(fields, rows, homes, is_run, spans, features, strays)
+        return Listing(fields, rows, homes, is_run, spans, described, strays)
 
     def _offset(self, part: _Counterparts, homes: Sequence[Span]) -> int:
         """How much deeper than its opener the field stands."""
@@ -227,6 +210,7 @@ class Lister:
         held: Mapping[int, Sequence[tuple[int | None, ...]]],
         parts: Sequence[_Counterparts],
         given: Sequence[int],
+        is_run: bool,
     ) -> Iterator[tuple[int, dict[str, float]]]:
         forest = self._forest
         models = given[:_FEW_ROWS]
@@ -237,9 +221,11 @@ class Lister:
             {self._boxes(forest.parents[n])[0] for n in models},
             {self._boxes(forest.parents[n])[1] for n in models},
         )
-        classes = {_unnumbered(costs.role(forest.nodes[number])) for number in models}
+        classes = {_unnumbered(features.role(forest.nodes[number])) for number in models}
         firsts = {forest.page_number(number): number for number in reversed(given)}
         boxes = {self._boxes(forest.parents[n])[1] for n in held if forest.tag_path(n) in tags}
+        builds = set(map(self._children, models))
+        margins = set(members(forest.below(sum(map(forest.holders, _MARGINS))) & bits(held)))
         above = set()
         around: list[int] = []
         for opener, found in held.items():
@@ -254,23 +240,26 @@ class Lister:
             is_reply = bool(around) or any(number < opener < forest.ends[number] for number in models)
             is_placed = forest.tag_path(opener) in tags
             around += [opener] if is_placed else []
-            is_same = _unnumbered(costs.role(forest.nodes[opener])) in classes
+            is_same = _unnumbered(features.role(forest.nodes[opener])) in classes
             is_elsewhere = not (is_reply and is_same)
             yield (
                 opener,
                 {
-                    "bias": 1,
-                    "fields with their tags": _share(own[0] for own in counted),
-                    "fields that read alike": _share(own[1] for own in counted),
-                    "fields with their marks": _share(own[2] for own in counted),
-                    "in the labelled list": forest.parents[opener] in lists,
-                    "above the labelled": is_above,
-                    "repeats what stands above": texts in above,
-                    "other class": not is_same,
-                    "other tags around": is_elsewhere and not is_placed,
-                    "other classes around": is_elsewhere and role not in roles,
-                    "other id around": is_placed and role in roles and identity not in ids,
-                    "one of many boxes": is_placed
+                    "record: bias": 1,
+                    "record: fields with their tags": _share(own[0] for own in counted),
+                    "record: fields that read alike": _share(own[1] for own in counted),
+                    "record: fields with their marks": _share(own[2] for own in counted),
+                    "record: in the labelled list": forest.parents[opener] in lists,
+                    "record: above the labelled": is_above,
+                    "record: repeats what stands above": texts in above,
+                    "record: other children": not is_run and self._children(opener) not in builds,
+                    "record: lacks a field": any(own[0] is None for own in counted),
+                    "record: in a margin": is_elsewhere and not is_placed and opener in margins,
+                    "record: other class": not is_same,
+                    "record: other tags around": is_elsewhere and not is_placed,
+                    "record: other classes around": is_elsewhere and role not in roles,
+                    "record: other id around": is_placed and role in roles and identity not in ids,
+                    "record: one of many boxes": is_placed
                     and role in roles
                     and identity not in ids
                     and len(boxes | ids) > 2,
@@ -279,10 +268,19 @@ class Lister:
             if is_above and forest.parents[opener] in lists:
                 above.add(texts)
 
+    def _children(self, number: int) -> tuple[str, ...]:
+        forest = self._forest
+        tags: list[str] = []
+        child = number + 1
+        while child < forest.ends[number] and len(tags) < _FEW_ROWS:
+            tags.append(forest.tags[child])
+            child = forest.ends[child]
+        return tuple(tags)
+
     def _boxes_around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The classes and the ids of the element and of those around it."""
         nodes = [self._forest.nodes[above] for above in self._forest.path(number)[:-2][:12]]
-        roles = filter(None, map(costs.role, nodes))
+        roles = filter(None, map(features.role, nodes))
         ids = filter(None, (node.attributes.get("id") for node in nodes)) if self._forest.is_html else ()
         return tuple(map(_unnumbered, roles)), tuple(map(_unnumbered, ids))
 

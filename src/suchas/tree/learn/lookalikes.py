@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from itertools import islice
 
 from suchas.tree.conditions import After, Attribute, Class, Column, Not, Position, Related, Starts
-from suchas.tree.learn import costs
+from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import members
 from suchas.tree.learn.goal import Goal
 from suchas.tree.learn.traits import CAPTIONS
 from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
-
-_SOUND = 1.9
-"""A mark or a label that costs less is taken to belong to the template."""
 
 
 def look_alikes(clues: Clues, goal: Goal) -> int:
@@ -102,7 +99,7 @@ def _narrowed(nodes: int, clues: Clues, goal: Goal, item: int) -> int:
     # People start at the top, so what stands above their values is likely no part of the list.
     above = _above_given(nodes, clues, goal)
     onwards = nodes & clues.forest.below(_ancestor(clues, item + 1)) & ~above
-    has_columns = any(isinstance(clue.condition, Column) and clue.cost < _SOUND for clue in clues.all)
+    has_columns = any(isinstance(clue.condition, Column) and clue.worth.is_sound for clue in clues.all)
     for clue in sorted(clues.all, key=_trust):
         narrower = nodes & clue.nodes
         if narrower == nodes or goal.hits(narrower) < hits:
@@ -116,7 +113,7 @@ def _narrowed(nodes: int, clues: Clues, goal: Goal, item: int) -> int:
             is_template = isinstance(clue.condition, Starts) and hits > 2 and clues.tags[0] == TEXT
         else:
             keeps_most = 2 * narrower.bit_count() >= nodes.bit_count()
-            is_sound = clue.evidence == "mark" and clue.cost < _SOUND + 0.04 * clue.level
+            is_sound = clue.evidence == "mark" and clue.worth.is_sound
             is_template = is_sound and (clue.level > item or keeps_most or _names_a_role(clue, clues))
         starts_list = nodes & above & ~narrower and not nodes & onwards & ~narrower and hits > 1
         if is_needed or is_template or starts_list:
@@ -134,26 +131,24 @@ def _above_given(nodes: int, clues: Clues, goal: Goal) -> int:
     return nodes & sum(clues.forest.pages[clues.forest.page_number(n)] & (1 << n) - 1 for n in firsts)
 
 
-def _trust(clue: Clue) -> float:
+def _trust(clue: Clue) -> tuple[int, float]:
     """A small word such as "by" is a poor label alone, but within an item it says more than a position."""
     is_small_word = isinstance(clue.condition, After) and clue.condition.label.islower()
-    return min(clue.cost, _SOUND) if is_small_word else clue.cost
+    return (0 if clue.worth.is_sound or clue.evidence == "tag" else 1 if is_small_word else 2), clue.cost
 
 
 def _names_a_role(clue: Clue, clues: Clues) -> bool:
-    """An element's first class says what it is; the others, and its id, say which one it is."""
-    if costs.echoes(str(clue.condition), clues.field):
+    if features.echoes(str(clue.condition), clues.field):
         return True
     if isinstance(clue.condition, Class):
-        classes = clues.forest.nodes[clues.path[clue.level]].attributes.get("class") or ""
-        return classes.split()[0] == clue.condition.word
-    return isinstance(clue.condition, Attribute) and clue.condition.name != "id" and clue.cost < 1
+        return features.role(clues.forest.nodes[clues.path[clue.level]]) == clue.condition.word
+    return isinstance(clue.condition, Attribute) and clue.condition.name != "id" and clue.worth.names_value
 
 
 def _is_template_label(clue: Clue, item: int, has_columns: bool, field: str) -> bool:
     """Within an item, a heading is the item's own name; around the list, it names the list."""
     condition = clue.condition
-    if clue.cost >= _SOUND + 0.1 * clue.level:
+    if not clue.worth.is_sound:
         return False
     if isinstance(condition, Column):
         return True
@@ -161,9 +156,9 @@ def _is_template_label(clue: Clue, item: int, has_columns: bool, field: str) -> 
         return False
     text = condition.text if isinstance(condition, Starts) else condition.label
     heading = condition.heading if isinstance(condition, After) else None
-    if costs.is_numbered(text) or (has_columns and clue.level <= item):
+    if features.is_numbered(text) or (has_columns and clue.level <= item):
         return False
-    if clue.level > item or heading in CAPTIONS or (clue.level < item and costs.echoes(text, field)):
+    if clue.level > item or heading in CAPTIONS or (clue.level < item and features.echoes(text, field)):
         return True
     return (heading is not None and clue.level == item) or (
         text.endswith(":") and (clue.level < item or isinstance(condition, Starts))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from suchas.records.nesting import group_of, groups_of, parent_of
 from suchas.tree.learn.forest import Forest, bits
 from suchas.tree.learn.listings import Lister, Listing
 from suchas.tree.learn.placement import Row
@@ -13,27 +14,63 @@ _ITEMS = ("li", "tr", "dd", "a", "p")
 
 
 def outline(
-    forest: Forest, lister: Lister, fields: Sequence[str], rows: Sequence[Row], held: Sequence[Listing] = ()
+    forest: Forest, lister: Lister, fields: Sequence[str], rows: Sequence[Row], group: str = ""
 ) -> list[Listing]:
-    """The outermost records, which hold the others. Fields that none of them has are the page's."""
+    """The outermost records of the group, which hold the others. Fields that none has are the page's."""
+    held = [
+        listing
+        for inner in groups_of(fields)[1:]
+        if parent_of(inner) == group
+        for listing in outline(forest, lister, fields, rows, inner)
+    ]
+    own = [field for field in fields if group_of(field) == group]
     rows = [
         _without_spanning(forest, row, earlier) for earlier, row in zip([None, *rows], rows, strict=False)
     ]
+    if held:
+        rows = _around(own, rows, held)
+        if not group and len(rows) <= len({forest.page_number(n) for row in rows for n in row.numbers(own)}):
+            return held
+    return _with_headings(forest, lister, own, rows, held, inner=0)
+
+
+def _with_headings(
+    forest: Forest,
+    lister: Lister,
+    fields: Sequence[str],
+    rows: Sequence[Row],
+    held: list[Listing],
+    inner: int,
+) -> list[Listing]:
+    """The smallest records that the rows show, within those of the fields that are left over."""
     rows = [row for row in rows if row.numbers(fields)]
-    inner = bits(opener for listing in held for opener in listing.openers)
     best: Listing | None = None
     for listing in _readings(forest, lister, fields, rows, inner) if rows else ():
-        if best is None or _is_finer(forest, listing, best):
+        if best is None or _is_finer(listing, best):
             best = listing
     if best is None:
-        return list(held)
+        return held
     best.children += held
     outer = [field for field in fields if field not in best.fields]
-    headings: dict[tuple[int, ...], Row] = {}
-    for row, (opener, _) in zip(best.rows, best.homes, strict=True):
-        known = headings.setdefault(key := tuple(row.numbers(outer)), row._replace(inner=(opener,)))
-        headings[key] = known._replace(inner=(known.inner[0], opener))
-    return outline(forest, lister, outer, list(headings.values()), [best])
+    return _with_headings(
+        forest, lister, outer, _around(outer, best.rows, [best]), [best], bits(best.openers)
+    )
+
+
+def _around(fields: Sequence[str], rows: Sequence[Row], held: Sequence[Listing]) -> list[Row]:
+    """A row for each place of the fields, with the records that it has among those `held`."""
+    openers = {
+        id(row.values): opener
+        for listing in held
+        for row, (opener, _) in zip(listing.rows, listing.homes, strict=True)
+    }
+    outer: dict[tuple[int, ...], Row] = {}
+    for row in rows:
+        if key := tuple(row.numbers(fields)):
+            known = outer.setdefault(key, row._replace(inner=()))
+            if (opener := openers.get(id(row.values))) is not None:
+                outer[key] = known._replace(inner=(*known.inner[:1], opener))
+    return list(outer.values())
 
 
 def _without_spanning(forest: Forest, row: Row, earlier: Row | None) -> Row:
@@ -75,7 +112,7 @@ def _is_item(forest: Forest, number: int) -> bool:
     )
 
 
-def _is_finer(forest: Forest, listing: Listing, other: Listing) -> bool:
+def _is_finer(listing: Listing, other: Listing) -> bool:
     """Whether it finds several records in those of the other, and no fewer of them."""
     openers = bits(listing.openers)
     within, filled = (openers & other.slots.inside).bit_count(), other.slots.filled(openers)

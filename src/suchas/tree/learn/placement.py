@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from suchas.labels import Value
 from suchas.tree.index import Place
-from suchas.tree.learn.clues import Seed
 from suchas.tree.learn.forest import Forest
+from suchas.tree.learn.seeds import Seed
 
 # In the units of the distance between two values, which is the log2 of the nodes in the element around both.
 _PART, _ATTRIBUTE, _OTHER_LIST = 4.0, 2.0, 3.0

@@ -8,16 +8,18 @@ from msgspec.structs import replace
 
 from suchas.labels import Value
 from suchas.records.layout import Layout
+from suchas.records.nesting import group_of
 from suchas.records.rule import RecordRule
 from suchas.run import Run
 from suchas.training import Learned, ResolvedExample, Solution, TrainingSet
 from suchas.tree.learn.alternatives import fit
-from suchas.tree.learn.clues import Frame, Seed
+from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import ITSELF, Forest, bits, lowest, members
 from suchas.tree.learn.goal import Sought, Task
 from suchas.tree.learn.listings import Lister, Listing
 from suchas.tree.learn.outline import outline
 from suchas.tree.learn.placement import placed
+from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots, Span
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import Page
@@ -31,10 +33,8 @@ _NEAR = 3
 _WHOLE_PAGE = 100
 
 
-def in_records(
-    training: TrainingSet[Page], forest: Forest, data: frozenset[str], learn_field: LearnField, run: Run
-) -> Solution | None:
-    """None, unless the examples' rows stand in a list."""
+def listings_of(training: TrainingSet[Page], forest: Forest, data: Data) -> list[Listing]:
+    """The outermost lists in which the examples' rows stand, if there are any."""
     pages = {index.page: number for number, index in enumerate(forest.indexes)}
     rows = []
     partial = 0
@@ -44,9 +44,16 @@ def in_records(
             partial |= forest.pages[page] if example.is_partial else 0
     fields = list(dict.fromkeys(field for row in rows for field in row.places))
     if len(fields) < 2 or (not partial and all(len(_records_of(one)) < 2 for one in training.examples)):
-        return None
+        return []
     listings = outline(forest, Lister(forest, data, partial), fields, rows)
-    if not any(len(listing.openers) > len(pages) for listing in _all(listings)):
+    is_list = any(len(listing.openers) > len(pages) for listing in walk(listings))
+    return listings if is_list or any(map(group_of, fields)) else []
+
+
+def in_records(
+    training: TrainingSet[Page], forest: Forest, data: Data, learn_field: LearnField, run: Run
+) -> Solution | None:
+    if not (listings := listings_of(training, forest, data)):
         return None
     learner = _Learner(training, forest, data, learn_field, run)
     children = tuple(map(learner.rule_of, listings))
@@ -59,15 +66,15 @@ def _records_of(example: ResolvedExample[Page]) -> list[dict[str, Value]]:
     return [{field: value for field, value in record.items() if value} for record in example.records]
 
 
-def _all(listings: Sequence[Listing]) -> Iterator[Listing]:
+def walk(listings: Sequence[Listing]) -> Iterator[Listing]:
     for listing in listings:
         yield listing
-        yield from _all(listing.children)
+        yield from walk(listing.children)
 
 
 class _Learner:
     def __init__(
-        self, training: TrainingSet[Page], forest: Forest, data: frozenset[str], learn: LearnField, run: Run
+        self, training: TrainingSet[Page], forest: Forest, data: Data, learn: LearnField, run: Run
     ) -> None:
         self._labels = training.labels
         self._forest = forest

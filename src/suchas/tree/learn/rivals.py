@@ -1,50 +1,59 @@
 """Other queries that fit the examples as well, on other evidence. Where they disagree, a label helps most."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from math import exp
 
 from suchas.tree.learn.alternatives import Fit
 from suchas.tree.learn.beam import Choice
-from suchas.tree.learn.branches import Branch, branch_of
-from suchas.tree.learn.clues import Clue
+from suchas.tree.learn.branches import Branch
 from suchas.tree.query import Query
 
-_MOST_RIVALS = 6
-_EVIDENCE = (("tag", "mark"), ("tag", "label", "content"), ("tag", "position"))
-_MARGIN = 8.0
-_FAIR_COST = 2.0
+_MOST_RIVALS = 8
+_MARGIN = 5.0
 
 
-def rivals_of(fit: Fit) -> list[tuple[Query, ...]]:
-    """Best first. Each differs from `fit` in the query for its commonest layout."""
+def rivals_of(fit: Fit) -> dict[tuple[Query, ...], float]:
+    """With their losses, least first. Each differs from `fit` in the query for its commonest layout."""
     if not fit.branches:
-        return []
+        return {}
     best = fit.branches[0]
-    others = [
-        *fit.others,
-        *(branch_of(choice, best.clues, best.search) for choice in _choices(best)),
+    found = [
+        (other.loss, other.choice, other) for other in fit.others if fits_as_well(other.choice, other, best)
     ]
-    mistakes = best.loss - best.choice.price
-    fitting = [other for other in others if other.loss - other.choice.price <= mistakes + 1e-9]
-    queries = dict.fromkeys(other.query for other in sorted(fitting, key=lambda other: other.loss))
-    return [(query, *fit.queries[1:]) for query in queries if query != best.query][:_MOST_RIVALS]
+    found += [(best.search.loss(choice), choice, best) for choice in neighbours(best, best.loss + _MARGIN)]
+    rivals: dict[tuple[Query, ...], float] = {}
+    own = best.clues.query(best.choice.clues, best.choice.only)
+    for loss, choice, branch in sorted(found, key=lambda rival: rival[0]):
+        if len(rivals) < _MOST_RIVALS and loss < best.loss + _MARGIN:
+            query = branch.clues.query(choice.clues, choice.only)
+            if query != own:
+                rivals.setdefault((query, *fit.queries[1:]), loss)
+    return rivals
 
 
-def _choices(best: Branch) -> Iterator[Choice]:
-    chosen, start = best.choice, best.search.start
-    for evidence in _EVIDENCE:
-        unused = [clue for clue in best.clues.all if clue.evidence in evidence and not _is_used(clue, chosen)]
-        yield best.search.best(unused, best.loss + _MARGIN, width=2)
-    for dropped in chosen.clues:
-        looser = start
-        for clue in chosen.clues:
-            looser = looser if clue is dropped else looser.plus(clue)
-        yield looser._replace(only=chosen.only)
-    stricter = chosen
-    for clue in best.clues.all:
-        if clue.cost < _FAIR_COST and not chosen.nodes & ~clue.nodes:
-            stricter = stricter.plus(clue)
-    yield stricter._replace(only=chosen.only)
+def chances_of(losses: Sequence[float]) -> tuple[float, ...]:
+    """The first is the chosen one, which is never the less likely."""
+    odds = [exp(min(losses[0] - loss, 0)) for loss in losses]
+    return tuple(each / sum(odds) for each in odds)
 
 
-def _is_used(clue: Clue, choice: Choice) -> bool:
-    return clue.evidence != "tag" and any(clue.tests == used.tests for used in choice.clues)
+def fits_as_well(choice: Choice, branch: Branch, best: Branch) -> bool:
+    goal, own = branch.search.goal, best.search.goal
+    nodes = best.choice.nodes
+    return goal.hits(choice.nodes) >= own.hits(nodes) and goal.mistakes(choice.nodes) <= own.mistakes(nodes)
+
+
+def neighbours(branch: Branch, bound: float) -> Iterator[Choice]:
+    """The choices that fit with one clue alone, or with one fewer, or with another in its place."""
+    chosen, search = branch.choice, branch.search
+    fewer = [[clue for clue in chosen.clues if clue is not dropped] for dropped in chosen.clues]
+    tested = {clue.tests for clue in chosen.clues}
+    for kept in [*fewer, *[[]] * (len(fewer) != 1)]:
+        base = reduce(Choice.plus, kept, search.start)
+        others = (
+            clue for clue in branch.clues.all if clue.tests not in tested and base.cost + clue.cost < bound
+        )
+        for choice in (base, *map(base.plus, others)):
+            if search.goal.hits(choice.nodes) >= search.goal.hits(chosen.nodes):
+                yield from (one for one in search.endings(choice) if fits_as_well(one, branch, branch))

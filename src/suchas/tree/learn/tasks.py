@@ -7,9 +7,10 @@ from functools import cached_property
 
 from suchas.labels import Labelled, Value
 from suchas.tree.index import PageIndex, Place
-from suchas.tree.learn.clues import Frame, Seed
+from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Sought, Task
+from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Span
 from suchas.tree.page import Page
 
@@ -26,7 +27,7 @@ class Tasks:
         forest: Forest,
         field: str,
         labels: Sequence[Labelled[Page]],
-        data: frozenset[str],
+        data: Data,
         frame: Frame | None = None,
         homes: Mapping[tuple[int, Value], Sequence[Span]] | None = None,
     ) -> None:

@@ -1,7 +1,7 @@
 """What can be said of a node: its marks, and the texts and icons that may be its labels."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from suchas.tree.table_grid import grid_of
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CAPTIONS = frozenset({"th", "dt", "label", "legend", "caption"})
 COLONS = (":", "：")
+DOUBTFUL = frozenset({"label is a link", "label follows", "column has no header"})
 
 _LABELLING = HEADINGS | CAPTIONS | {"b", "strong"}
 _NAMES_OF_ITEMS = HEADINGS | {"a"}
@@ -36,12 +37,12 @@ _JSON_KEY = re.compile(r'("[^"]+") ?: ?[\["]*$')
 
 
 class Label(NamedTuple):
-    """A text near a node. `surcharge` is what this way of testing for it costs, in the units of `costs`."""
+    """A text near a node. Its `traits` are features of this way of testing for it."""
 
     condition: After | Before | Starts | Contains | Column
     text: str
     looks_like_one: bool
-    surcharge: float = 0.0
+    traits: tuple[str, ...] = ()
 
 
 def marks(node: Node) -> list[Class | Attribute]:
@@ -79,26 +80,29 @@ def preceded(node: Node) -> list[Related]:
 
 def labels_beside(node: Node, page: Page) -> Iterator[Label]:
     may_be_several = node.tag in _COME_IN_SEVERAL
-    if (before := surroundings.label_before(node, page)) and (text := _label_text(before)):
-        surcharge = _surcharge(before) + 0.3 * (may_be_several or before.tag in HEADINGS)
-        yield Label(After(text), text, _looks_like_label(before) or _is_in_pairs(node), surcharge)
+    if (before := surroundings.label_before(node, page)) and (text := _lone_text(before)):
+        only_first = ("label of the first alone",) * (may_be_several or before.tag in HEADINGS)
+        looks_like_one = _looks_like_label(before) or _is_in_pairs(node)
+        yield Label(After(text), text, looks_like_one, _as_link(before) + only_first)
     heading = next((one for one in islice(siblings(node), _FURTHEST_HEADING) if _is_heading(one, node)), None)
-    if heading is not None and (text := _label_text(heading)):
-        looks_like_one, surcharge = _looks_like_label(heading), _surcharge(heading) + 0.15
-        yield Label(After(text, heading.tag), text, looks_like_one, surcharge)
+    if heading is not None and (text := _lone_text(heading)):
+        looks_like_one, traits = _looks_like_label(heading), ("label is a heading", *_as_link(heading))
         if may_be_several and (noun := _NOUN.fullmatch(text)):
             either = After(noun[1] + noun[3], heading.tag, plural=f"{noun[1]}s{noun[3]}")
-            yield Label(either, text, looks_like_one, surcharge - 0.05)
-    if (after := surroundings.label_after(node, page)) and (text := _label_text(after)):
-        # A label that follows usually belongs to the next value.
-        is_for_next = text.endswith(COLONS) or _looks_like_label(after)
+            yield Label(either, text, looks_like_one, traits)
+        else:
+            yield Label(After(text, heading.tag), text, looks_like_one, traits)
+    after = surroundings.label_after(node, page)
+    # A label that follows usually belongs to the next value.
+    if after and (text := _lone_text(after)) and not (text.endswith(COLONS) or _looks_like_label(after)):
         text = text.rstrip(" ,;.|") or text
-        yield Label(Before(text), text, _is_in_pairs(node), _surcharge(after) + (2.8 if is_for_next else 1.4))
+        yield Label(Before(text), text, _is_in_pairs(node), ("label follows", *_as_link(after)))
 
 
 def label_opening(first_text: Node) -> Iterator[Label]:
     if text := _label_text(first_text):
-        yield Label(Starts(text), text, _looks_like_label(first_text.parent or first_text), 0.35)
+        looks_like_one = _looks_like_label(first_text.parent or first_text)
+        yield Label(Starts(text), text, looks_like_one, ("label opens the box",))
 
 
 def column_headers(cell: Node, page: Page) -> Iterator[Label]:
@@ -110,7 +114,8 @@ def column_headers(cell: Node, page: Page) -> Iterator[Label]:
         text = grid.header(cell, number) or ""
         if 0 < len(text) <= _LONGEST_LABEL and text.isprintable():
             is_header = all(map(_looks_like_label, filter(has_words, children(heading))))
-            yield Label(Column(text, number), text, is_header, (0.1 if is_header else 1.5) + 0.1 * number)
+            traits = ("column has no header",) * (not is_header) + ("header below the top",) * (number > 1)
+            yield Label(Column(text, number), text, is_header, traits)
 
 
 def labels_within(lead: str, tail: str) -> Iterator[Label]:
@@ -122,7 +127,19 @@ def labels_within(lead: str, tail: str) -> Iterator[Label]:
         yield Label(Starts(opening[0]), opening[0], True)
     for near in (_CLOSING.search(lead[-_LONGEST_LABEL:]), _FIRST_WORD.search(tail[:_LONGEST_LABEL])):
         if near:
-            yield Label(Contains(near[0]), near[0], near[0].islower() and len(near[0]) > 3, 0.2)
+            yield Label(Contains(near[0]), near[0], near[0].islower() and len(near[0]) > 3, ("label within",))
+
+
+def before_data(label: Label, data: Iterable[str]) -> Label | None:
+    """A label that repeats one of the page's values, as in "How to make Leek soup", holds only up to it."""
+    condition = label.condition
+    cut = min((start for text in data if (start := label.text.find(text)) >= 0), default=None)
+    if cut is None:
+        return label
+    text = label.text[:cut].rstrip()
+    if not (isinstance(condition, After) and any(map(str.isalpha, text))):
+        return None
+    return label._replace(condition=After(text, condition.heading, goes_on=True), text=text)
 
 
 def wording(text: str) -> Iterator[Starts | Contains]:
@@ -146,12 +163,21 @@ def _label_text(node: Node) -> str | None:
     return text if len(text) <= _LONGEST_LABEL and text.isprintable() else None
 
 
-def _surcharge(label: Node) -> float:
-    """Several texts are more often a whole row or box than a label, and a link is more often data."""
+def _lone_text(label: Node) -> str | None:
+    """Several texts are more often a whole row or box than a label."""
+    return _label_text(label) if len(_texts_in(label)) == 1 else None
+
+
+def _as_link(label: Node) -> tuple[str, ...]:
+    parent = _texts_in(label)[0].parent
+    return ("label is a link",) * (
+        parent is not None and parent.tag == "a" and not words(label).endswith(COLONS)
+    )
+
+
+def _texts_in(label: Node) -> list[Node]:
     texts = (node for node in descendants(label) if node.tag == TEXT and node.text().strip(" \t\r\n\xa0:*"))
-    first, second = next(texts, None), next(texts, None)
-    is_link = first is not None and first.parent is not None and first.parent.tag == "a"
-    return 3.0 if second else 1.2 * (is_link and not words(label).endswith(COLONS))
+    return list(islice(texts, 2))
 
 
 def _is_in_pairs(node: Node) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from suchas.tree.json.page import JsonNode, is_item
 from suchas.tree.json.parser import text_of
 from suchas.tree.json.path import EntryKey, Items, Where
-from suchas.tree.learn.costs import echoes
+from suchas.tree.learn.features import echoes
 from suchas.tree.learn.json.homes import lineage
 
 _MOST_MEMBERS = 60

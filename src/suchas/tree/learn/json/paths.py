@@ -9,7 +9,7 @@ from typing import NamedTuple
 from suchas.labels import Labelled
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.json.path import ENTRIES, Path, Step, Where
-from suchas.tree.learn.costs import echoes
+from suchas.tree.learn.features import echoes
 from suchas.tree.learn.json.filters import Filter, filters_of, way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, lineage, sightings_of
 from suchas.tree.nodes import collapsed
