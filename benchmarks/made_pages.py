@@ -268,7 +268,7 @@ def _detail_page(site: Site, number: int) -> Sample:
     name = {"": "", "slug": title.lower().replace(" ", "-"), "number": f"post-{draw.randrange(10**4)}"}[slug]
     icon = "<svg><title>Menu</title></svg>" * (number > 0 and draw.random() < 0.5)
     banner = f"<div><p>{site.words(3, 6)}</p><span>$1.00</span></div>" * (number > 0 and draw.random() < 0.4)
-    heading = site.either("steps", "Method", "own")
+    heading = site.either("steps", "Method", "How to make {}")
     pager = "".join(f'<a href="?p={n}">{n}</a> ' for n in range(1, 4))
     record["next"] = f"?p={number + 7}" if number == 0 or draw.random() < 0.6 else None
     pager += f'<a href="{record["next"]}">{site.either("next", "Next", "&gt;")}</a>' * bool(record["next"])
@@ -276,7 +276,7 @@ def _detail_page(site: Site, number: int) -> Sample:
         f"<!doctype html><head><title>{title} news</title></head>{icon}{banner}<div{site.named('page')}>"
         f'<div id="{name}"><h{(rank := site.either("rank", 1, 1, 2))}{site.named("name")}>{title}</h{rank}>'
         f'{_facts(site, record)}<div class="story"><p>{"</p><p>".join(story)}</p></div>'
-        f"<h3>{'Method' if heading == 'Method' else f'How to make {title}'}</h3><p>{'</p><p>'.join(steps)}</p>"
+        f"<h3>{heading.format(title)}</h3><p>{'</p><p>'.join(steps)}</p>"
         f"<h3>Notes</h3><p>{site.words(4, 8)}.</p></div><div{site.named('pager')}>{pager}</div></div>"
         f"<ul>{''.join(f'<li>{_link(site.record())}</li>' for _ in range(3))}</ul>"
     )
@@ -292,11 +292,15 @@ def _detail_file(site: Site, number: int) -> Sample:
     units = draw.sample(["usd", "gbp", "cad", "jpy"], 4) if number else ["gbp", "usd", "jpy"]
     rates = {unit: f"{draw.random() * 9:.3f}" for unit in units}
     names = {"usd": "Dollar", "cad": "Dollar", "gbp": "Pound", "jpy": "Yen"}
-    money = "".join(f'<money unit="{u}"><label>{names[u]}</label><rate>{rates[u]}</rate></money>' for u in units)
+    money = "".join(
+        f'<money unit="{u}"><label>{names[u]}</label><rate>{rates[u]}</rate></money>' for u in units
+    )
     own = "".join(f"<{name}>{record[name]}</{name}>" for name in site.details)
     earlier = "".join(f"<{name}>{site.record(True)[name]}</{name}>" for name in site.details) * (number > 0)
     copy = f"<total><sum>{record['price'] if number == 0 else '$9.99'}</sum></total>"
-    text = f'<?xml version="1.0"?><order>{copy}<line>{own}<replaces>{earlier}</replaces></line>{money}</order>'
+    text = (
+        f'<?xml version="1.0"?><order>{copy}<line>{own}<replaces>{earlier}</replaces></line>{money}</order>'
+    )
     return Sample(text, [{"usd": rates["usd"], **{name: record[name] for name in site.details}}])
 
 

@@ -2,13 +2,15 @@
 
 The learner is run on a few pages of each site, and every query near its choice that fits those as well is
 scored on the site's other pages. So is each element that it took for a record, or did not.
+
+Thirty sites are too few to teach all that scrapers know, so the fit scales a table of first guesses and
+corrects each. With sites held out, that chooses better than the guesses do, and than a fit from nothing.
 """
 
 import pickle
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from math import inf
 from pathlib import Path
 from statistics import mean
@@ -37,6 +39,7 @@ from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import parse_page
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query
+from suchas.weights import read_weights
 
 MADE_LISTS, MADE_DETAILS = range(1000, 1200), range(1000, 1060)
 _TEST_PAGES = 14
@@ -44,8 +47,9 @@ _BEST, _OTHERS = 25, 45
 _MARGIN = 9.0
 _MOST_SEEDS = 5
 _RECORDS_A_LIST = 6.0
-# No test is free, and of two queries that do as well the shorter is easier to read.
-SETTINGS = Settings(penalty=0.3, ceilings={"cost: test": -0.5, "cost: links": -0.1, "cost: height": -0.1})
+GUESSES = Path(__file__).with_name("tasks") / "page_guesses.tsv"
+_GUESS = "the guesses' score"
+_PENALTIES = {"queries": 10.0, "records": 2.0}
 
 
 class Lesson(NamedTuple):
@@ -81,7 +85,9 @@ def lessons(data: Path) -> Iterator[Lesson]:
             pages = Forest([parse_page(sample.text, task.format) for sample in task.test])
         except SuchasError:
             continue
-        values = [{f: {squeeze(r[f]) for r in one.records if r.get(f)} for f in task.fields} for one in task.test]
+        values = [
+            {f: {squeeze(r[f]) for r in one.records if r.get(f)} for f in task.fields} for one in task.test
+        ]
         name, weight = task.name, 0.3 if task.suite == "made" else 1.5
         yield Lesson(name, task.examples(), pages, values, weight, task.train[0].records)
 
@@ -152,7 +158,6 @@ def record_groups(lesson: Lesson) -> Iterator[Group]:
             yield Group(lesson.site, [dict(own), {}], [float(is_right), float(not is_right)], weight)
 
 
-@cache
 def _groups(data: Path) -> list[Group]:
     groups = []
     for lesson in lessons(data):
@@ -167,18 +172,38 @@ def _groups(data: Path) -> list[Group]:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--keep", type=Path, help="A file for the candidates, to which each run adds its own.")
 def main(data: Path, keep: Path | None) -> None:
-    earlier = pickle.loads(keep.read_bytes()) if keep and keep.exists() else []  # noqa: S301
+    earlier = pickle.loads(keep.read_bytes()) if keep and keep.exists() else []
     groups = earlier + _groups(data)
     if keep:
         keep.write_bytes(pickle.dumps(groups))
-    problem = Problem(groups, SETTINGS)
-    weights = problem.fitted()
-    real = set(protocol.sites(data))
-    for name, choices in ("fitted", problem.choices(weights)), ("held out", problem.held_out_choices()):
-        pairs = zip(groups, choices, strict=True)
-        quality = mean(group.qualities[choice] for group, choice in pairs if group.task in real)
-        click.echo(f"Mean F1 of the chosen queries on the sites, {name}: {quality:.4f}")
-    write_weights(weights, features.TABLE)
+    write_weights(fitted(groups, set(protocol.sites(data))), features.TABLE)
+
+
+def fitted(groups: Sequence[Group], real: set[str]) -> dict[str, float]:
+    guesses = read_weights(GUESSES)
+
+    def guessed(own: Mapping[str, float]) -> dict[str, float]:
+        return {**own, _GUESS: sum(guesses[name] * amount for name, amount in own.items())}
+
+    # A cost stays one, and no test becomes free: of two queries that do as well, the shorter reads better.
+    ceilings = {name: -guess / 2 for name, guess in guesses.items() if name.startswith("cost")}
+    weights = {}
+    for kind, penalty in _PENALTIES.items():
+        some = [g for g in groups if (kind == "records") == ("record: bias" in g.features[0])]
+        some = [group._replace(features=list(map(guessed, group.features))) for group in some]
+        problem = Problem(some, Settings(penalty=penalty, ceilings=ceilings | {"cost: test": 0.0}))
+        found = problem.fitted()
+        names = (name for name in guesses if (kind == "records") == name.startswith("record"))
+        # The costs of mistakes on the labels are on the scale of the guesses, so those of queries keep it.
+        scale = found[_GUESS] if kind == "queries" else 1.0
+        weights |= {name: (found[_GUESS] * guesses[name] + found.get(name, 0.0)) / scale for name in names}
+        click.echo(f"Log odds of a unit, for {kind}: {scale:.2f}")
+        trials = {"guesses": problem.choices({_GUESS: 1}), "sites held out": problem.held_out_choices()}
+        for name, choices in trials.items():
+            pairs = [(group.task in real, group.qualities[n]) for group, n in zip(some, choices, strict=True)]
+            quality = mean([f1 for is_real, f1 in pairs if is_real] or [f1 for _, f1 in pairs])
+            click.echo(f"The chosen {kind}, with {name}: {quality:.4f}")
+    return weights
 
 
 if __name__ == "__main__":

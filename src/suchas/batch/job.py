@@ -17,6 +17,7 @@ from suchas.inputs.batches import Batch, Content, Documents, Lines
 from suchas.outputs.columns import Column, Rows, columns_of
 from suchas.outputs.kept import check_keys
 from suchas.records.engine import Engine
+from suchas.records.nesting import keys_of, nested
 from suchas.records.rows import Record
 from suchas.records.slices import LARGE, Slice, SlicingEngine
 from suchas.text.engine import TextEngine
@@ -41,6 +42,16 @@ class Findings(NamedTuple):
         readable = [n not in self.errors for n in range(len(self.sources))]
         columns = {field: list(compress(column, readable)) for field, column in self.columns.items()}
         return Findings(list(compress(self.sources, readable)), columns).tally()
+
+    def nested(self, fields: Sequence[str]) -> "Findings":
+        """With the outermost records in place of the rows."""
+        errors = {}
+        for (number, place), cause in self.record_errors.items():
+            errors[number, len(nested((self.records or ())[number][: place + 1], fields)) - 1] = cause
+        records = [nested(rows, fields) for rows in self.records or ()]
+        return self._replace(
+            columns=dict.fromkeys(keys_of(fields), ()), records=records, record_errors=errors
+        )
 
     def rows(self, columns: Sequence[Column]) -> Rows:
         if self.records is None:
@@ -92,6 +103,8 @@ class Job(msgspec.Struct, frozen=True):
     encode: Callable[[Rows], object] | None = None
     kept: Sequence[Column] | None = None
     """The input's columns, for an output with a header."""
+    nests: bool = False
+    """Whether the output holds lists of records. A table has a row for each innermost one."""
 
     @property
     def engine(self) -> Engine:
@@ -103,6 +116,8 @@ class Job(msgspec.Struct, frozen=True):
 
     @property
     def _fields(self) -> list[Column]:
+        if self.nests:
+            return list(map(Column, keys_of(self.typed.fields)))
         return columns_of(
             self.typed.fields, self.engine.lists if self.in_records else self.typed.fields, self.typed.types
         )
@@ -114,6 +129,8 @@ class Job(msgspec.Struct, frozen=True):
         converted, unconverted = found, list[str]()
         if self.typed.types:
             found, converted, unconverted = self._converted(found, opened.documents)
+        if self.nests:
+            converted = converted.nested(self.typed.fields)
         output = self.encode(self._with_kept(converted.rows(self._fields))) if self.encode else None
         if isinstance(first := opened.documents[0], Slice) and not (first.is_first or failures):
             return Outcome(output, 0, failures, found.tally().as_sequel(), unconverted)

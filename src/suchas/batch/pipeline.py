@@ -65,7 +65,8 @@ def apply_rule(
         reading = reading._replace(pipes=reading.pipes or pipes_among(inputs))
         kept = columns_kept(kept_columns(inputs, reading, ours), saved.fields)
     typed = saved.typed(base_url)
-    job = Job(typed, output.records, output.encode, kept) if output else Job(typed)
+    nests = bool(output and output.records and output.format == "jsonl" and typed.engine.is_nested)
+    job = Job(typed, output.records, output.encode, kept, nests) if output else Job(typed)
     if output:
         names = [column.name for column in job.columns]
         protect_inputs([rule], inputs, output.path, partial(output.wrote, names))

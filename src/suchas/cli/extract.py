@@ -65,6 +65,8 @@ def command(
     # Programs read JSON Lines, so its shape changes only when that is asked for.
     if records is None and given.has_records and chosen.format != "jsonl":
         chosen = chosen._replace(records=True)
+    if records is None and given.saved.engine().is_nested:
+        chosen = chosen._replace(records=True)
     try:
         verdict = apply_rule(given.saved, rule, named, given.reading, chosen, workers, scheduler, base_url)
     except BrokenPipeError:

@@ -16,6 +16,7 @@ from suchas.formats import Format
 from suchas.io.documents import Document, address_of
 from suchas.matches import Match, Rule
 from suchas.records.engine import Engine
+from suchas.records.nesting import nested
 
 FieldType = Number | Date | DateTime | Url | Flag | Answer
 Columns = dict[str, Sequence[Sequence[Any]]]
@@ -76,12 +77,11 @@ class TypedEngine:
 
     def records(self, document: Document) -> list[Any]:
         records = self.engine.records(document)
-        if not self.types:
-            return records
-        batch = Conversion(self, [document])
-        [converted] = batch.records([records])
-        batch.raise_any()
-        return converted
+        if self.types:
+            batch = Conversion(self, [document])
+            [records] = batch.records([records])
+            batch.raise_any()
+        return nested(records, self.fields) if self.engine.is_nested else records
 
 
 class Conversion:

@@ -7,6 +7,7 @@ from typing import Any
 
 from suchas.io.documents import Document
 from suchas.matches import Match, Region, Rule, Trace
+from suchas.records.nesting import group_of, groups_of, numbers_of
 from suchas.records.rows import Record, Row, record_of, rows_of
 from suchas.records.rule import NestedRule, RecordRule
 
@@ -24,6 +25,7 @@ class Engine(ABC):
         self.fields = list(dict.fromkeys([*fields, *named]))
         self.lists = {field for _, record in rule.walk() for field in record.layout.fields_with("list")}
         """The fields that have a list of values in each row."""
+        self.is_nested = any(map(group_of, self.fields))
 
     @abstractmethod
     def open(self, document: Document) -> Region:
@@ -71,8 +73,12 @@ class Engine(ABC):
     def rows(self, whole: Region) -> list[Row]:
         return _rows([self.rule], whole, [])
 
-    def records_of(self, rows: Iterable[Row]) -> list[Record]:
-        return [record_of(row, self.fields, self.lists) for row in rows]
+    def records_of(self, rows: Sequence[Row]) -> list[Record]:
+        records = [record_of(row, self.fields, self.lists) for row in rows]
+        if self.is_nested:
+            for record, numbers in zip(records, numbers_of(rows, groups_of(self.fields)), strict=True):
+                record |= numbers
+        return records
 
     def _in_order(self, traces: list[Trace]) -> list[Trace]:
         return traces if self._is_flat else sorted(traces, key=lambda trace: trace.position)

@@ -4,7 +4,9 @@ A nested field is named by its path, as in `events[].documents[].link`, so the n
 Its group is that path without the last name, and a row is an innermost record with those around it.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any, TypeVar
 
 from suchas.matches import Trace
@@ -12,6 +14,9 @@ from suchas.matches import Trace
 Cell = TypeVar("Cell")
 
 STEP = "[]."
+
+# The slices of one document are numbered one by one, and must not repeat a number.
+_numbers = count(1)
 
 
 def group_of(field: str) -> str:
@@ -66,14 +71,14 @@ def unrepeated(rows: Sequence[Mapping[str, Cell]]) -> Iterator[dict[str, Cell]]:
 
 def numbers_of(rows: Iterable[Mapping[str, Sequence[Trace]]], groups: Sequence[str]) -> list[dict[str, Any]]:
     """For each row, which record it is of in each of its groups. Equal values do not make two records one."""
-    known: dict[Hashable, int] = {}
+    known: defaultdict[Hashable, int] = defaultdict(_numbers.__next__)
     numbers = []
     for row in rows:
         own: dict[str, int] = {}
         for group in groups:
             if any(field.startswith(group) for field in row):
                 matches = frozenset(id(row[field][0].match) for field in row if group_of(field) == group)
-                own[group] = known.setdefault((own.get(parent_of(group)), group, matches), len(known))
+                own[group] = known[own.get(parent_of(group)), group, matches] if group or matches else 0
         numbers.append(own)
     return numbers
 

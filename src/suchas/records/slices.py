@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from suchas.errors import SuchasError
 from suchas.io.documents import Document, name_of, size_of
 from suchas.records.engine import AnyRecordRule, Engine
+from suchas.records.nesting import group_of
 from suchas.records.rows import Record
 from suchas.records.tabulation import IrregularError, Regions, Table, grouped, table_of
 
@@ -56,7 +57,9 @@ class SlicingEngine(Engine):
                 each.outer, each.is_first = outer, not number
                 yield each
 
-        found = self.cut(source)
+        # A nested record that is the whole document cannot be written in pieces.
+        in_regions = (field for regions, record in self.rule.walk() if regions for field in record.fields)
+        found = None if self.is_nested and all(map(group_of, in_regions)) else self.cut(source)
         return None if found is None else marked(*found)
 
     def table(self, documents: Sequence[Document], in_records: bool) -> Table | None:
@@ -66,6 +69,8 @@ class SlicingEngine(Engine):
         return None
 
     def _table(self, documents: Sequence[Document], in_records: bool) -> Table:
+        if in_records and self.is_nested:
+            raise IrregularError
         regions = self.regions_of(documents)
         if in_records:
             return table_of(self.rule, regions, self.fields)

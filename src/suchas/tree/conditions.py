@@ -172,6 +172,11 @@ class Related(Test, frozen=True, tag="related"):
         form = {"child": ":has(> {})", "ancestor": ":is({} *)", "previous": ":is({} + *)"}[self.relation]
         return form.format(self.relative())
 
+    def lexbor(self) -> str | None:
+        # An ancestor would be sought anew from every node.
+        form = {"child": ":has(> {})", "previous": ":is({} + *)"}.get(self.relation)
+        return form and form.format(css_name(self.tag) + (self.mark.lexbor() if self.mark else ""))
+
     def relative(self) -> str:
         return f"{css_name(local_name(self.tag))}{self.mark or ''}"
 

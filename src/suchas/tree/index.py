@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +16,7 @@ from suchas.io.documents import read_text
 from suchas.labels import Labelled, Value
 from suchas.text.index import TextIndex
 from suchas.tree.engine import PageRegion
-from suchas.tree.nodes import TEXT, Node, ancestors, collapsed, descendants
+from suchas.tree.nodes import LINE, TEXT, Node, ancestors, collapsed, descendants
 from suchas.tree.page import Page, remembered
 from suchas.tree.pins import pinned_nodes
 from suchas.tree.preorder import Preorder, squeeze
@@ -136,6 +137,21 @@ class PageIndex(Preorder):
                 if self._wholes[value]:
                     break
         return self._wholes[value]
+
+    def lines(self, value: Value) -> list[Place]:
+        """The texts that are the value together with the rest of their line, unless an element is it."""
+        whole = self.whole(value)
+        if any(place.attribute is None and self.tags[place.number] != TEXT for place in whole):
+            return []
+        key = squeeze(value.text)
+        found = []
+        for place in whole or self.parts(value, in_list=True):
+            start = self.squeezed.find(key, *self.span(place.number))
+            number = bisect_right(self.starts, start) - 1
+            line = self.place(number, LINE)
+            if start >= 0 and self.tags[number] == TEXT and squeeze(self.text(line)) == key:
+                found.append(line)
+        return found
 
     def parts(self, value: Value, listed: int = 1, in_list: bool = False) -> list[Place]:
         """The smallest nodes and the attributes that hold a value that is `listed` so many times.

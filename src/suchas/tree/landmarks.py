@@ -16,6 +16,7 @@ from suchas.tree.surroundings import label_before
 from suchas.tree.syntax import css_name, css_string
 
 _MOST_OPENINGS = 3
+_MOST_MENTIONS = 60
 _MARK = "\0"  # The parser leaves none in a text.
 
 
@@ -28,20 +29,28 @@ class Landmark:
         label = "" if test is None else (test.text if isinstance(test, Starts) else test.label).rstrip(" :")
         self.search = f":lexbor-contains({css_string(label)})" if label else None
         self._holder = ""
-        spelling = r"\0*".join(r"[\s\0]+" if letter == " " else re.escape(letter) for letter in label)
-        ending = r"s?[\s:]*(?:\0|\Z)" if isinstance(test, After) and not test.goes_on else ""
-        self._opening = re.compile(rf"\0(?=\s*+{spelling}{ending})")
-        """Matches the mark before a text that begins the label, however many texts the label runs over."""
+        words = list(map(re.escape, label.split(" ")))
+        ending = r"(?=s?[\s:]*(?:\0|\Z))" if isinstance(test, After) and not test.goes_on else ""
+        # Each begins with a literal, which `re` finds many times faster than anything else.
+        self._spelt = re.compile(r"\s+".join(words))
+        self._ended = re.compile(self._spelt.pattern + ending)
 
     def _openings(self, page: Page) -> list[Node] | None:
         """All the texts that the label begins with; or None, if lexbor cannot find them all."""
-        count = len(self._opening.findall(_marked_texts(page)))
+        marked, plain = _texts_of(page)
+        starts = [found.start() for found in self._spelt.finditer(marked)]
+        if len(starts) != len(self._spelt.findall(plain)):
+            return None
+        if len(starts) > _MOST_MENTIONS:
+            return None
+        firsts = (start for start in starts if not marked[marked.rfind(_MARK, 0, start) + 1 : start].strip())
+        count = sum(self._ended.match(marked, start) is not None for start in firsts)
         if not count:
             return []
         for holder in dict.fromkeys((self._holder, "")):
             holders = page.tree.css(f"{holder}{self.search}")
             texts = (child for holder in holders for child in children(holder) if child.tag == TEXT)
-            found = [text for text in texts if self._opening.match(_MARK + text.text())]
+            found = [text for text in texts if self._ended.match(text.text().lstrip())]
             if len(found) == count:
                 self._holder = css_name(next(ancestors(found[0])).tag)
                 return found
@@ -63,8 +72,10 @@ class Landmark:
 
 
 @remembered
-def _marked_texts(page: Page) -> str:
-    return f"{_MARK}{page.tree.root.text(separator=_MARK)}"
+def _texts_of(page: Page) -> tuple[str, str]:
+    """With a mark before each text, and without, where a label that runs over several shows too."""
+    marked = f"{_MARK}{page.tree.root.text(separator=_MARK)}"
+    return marked, marked.replace(_MARK, "")
 
 
 def _around(node: Node, page: Page) -> Node:

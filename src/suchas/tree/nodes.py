@@ -20,6 +20,8 @@ BLOCKS = frozenset(
     ol optgroup option p pre search section summary table tbody td tfoot th thead title tr ul xmp""".split()  # noqa: SIM905
 )
 """HTML elements whose edges part words."""
+EMPHASIS = frozenset({"b", "strong", "i", "em", "u", "font", "small", "big", "center"})
+"""HTML elements that pages edited by hand have around one value and not around the next."""
 UNSHOWN = frozenset({"script", "style", "noscript", "noembed", "noframes", "iframe"})
 """HTML elements that hold source code, which is no part of the text around them."""
 

@@ -14,7 +14,7 @@ from suchas.records.rows import Record, Row
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.page import Page
 from suchas.tree.rule import RegionRule
-from suchas.tree.table_grid import rows_spanned
+from suchas.tree.table_grid import grid_of, rows_spanned
 
 Order = tuple[Any, ...]
 """A node's place in the document: its number among its siblings, after those of its ancestors."""
@@ -103,15 +103,16 @@ def _owners(page: Page, traces: Sequence[Trace], rule: RegionRule) -> Owners:
     """One sweep through the page, with the records that are open at each point."""
     if rule.data:
         return _owners_in_scripts(page, traces, rule.data)
-    starts = {node.mem_id: page.address(node).order for node in rule.nodes(page)}
-    openings = set(starts.values())
+    nodes = rule.nodes(page)
+    starts = {node.mem_id: page.address(node).order for node in nodes}
+    openings = {starts[node.mem_id]: rule.levels(node, page) for node in nodes}
     owners: dict[Order, list[Order]] = {}
     open_records: list[tuple[Order, Order]] = []
-    for order in sorted(openings.union(trace.position[0] for trace in traces)):
+    for order in sorted(openings.keys() | {trace.position[0] for trace in traces}):
         while open_records and order[: len(open_records[-1][1])] != open_records[-1][1]:
             open_records.pop()
         if order in openings:
-            open_records.append((order, order[: max(len(order) - rule.reach, 0)]))
+            open_records.append((order, order[: len(order) - openings[order]]))
         if open_records:
             owners[order] = [open_records[-1][0]]
     if below := _rows_below(page, starts):
@@ -131,9 +132,8 @@ def _owners_in_scripts(page: Page, traces: Sequence[Trace], rule: JsonRule) -> O
 
 def _rows_below(page: Page, records: Mapping[Hashable, Order]) -> dict[Hashable, list[Order]]:
     """For each cell with a `rowspan` in a record, the further records that it covers."""
-    cells = page.tree.css("[rowspan]") if page.format == "html" else page.elements("td")
     return {
         cell.mem_id: [records[row.mem_id] for row in rows_spanned(cell) if row.mem_id in records]
-        for cell in cells
+        for cell in grid_of(page).tall
         if cell.parent is not None and cell.parent.mem_id in records
     }

@@ -9,7 +9,7 @@ import msgspec
 
 from suchas.regex.rule import RegexRule
 from suchas.tree.json.rule import JsonRule
-from suchas.tree.nodes import Node, collapsed
+from suchas.tree.nodes import EMPHASIS, Node, ancestors, collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query
 from suchas.tree.selector import Selector
@@ -79,6 +79,15 @@ class RegionRule(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=T
     @cached_property
     def _selectors(self) -> list[Selector]:
         return [Selector(query, 0) for query in self.queries]
+
+    def levels(self, node: Node, page: Page) -> int:
+        """How far up the record's end is, with the emphasis that `reach` does not count."""
+        levels, left = 0, self.reach
+        for above in ancestors(node) if left else ():
+            levels, left = levels + 1, left - (page.format != "html" or above.tag not in EMPHASIS)
+            if not left:
+                break
+        return levels
 
     def nodes(self, page: Page) -> list[Node]:
         return [node for selector in self._selectors for node in selector.nodes(page)]

@@ -10,16 +10,17 @@ import msgspec
 from selectolax.lexbor import SelectolaxError
 
 from suchas.errors import SuchasError
-from suchas.tree.conditions import Condition
+from suchas.tree.conditions import Column, ColumnNumber, Condition
 from suchas.tree.landmarks import Landmark
 from suchas.tree.nodes import DOCUMENT, TEXT, Node, children
 from suchas.tree.page import Hit, Page, remembered
 from suchas.tree.query import Query, Step
 from suchas.tree.syntax import css_name
+from suchas.tree.table_grid import grid_of
 
 # Checking one node takes as long as looking for a label in so much of a page.
-_CHARACTERS_A_CANDIDATE = 600
-_FEW_CANDIDATES = 20
+_CHARACTERS_A_CANDIDATE = 2500
+_FEW_CANDIDATES = 8
 _MOST_FAILURES = 2
 
 
@@ -32,7 +33,13 @@ class Selector:
         self._key = msgspec.json.encode((query, branch))
         self._takes_text = query.steps[-1].tag == TEXT
         self._elements = (query.steps[:-1] if self._takes_text else query.steps) or (Step(),)
-        self._css = "".join(map(_css_of, self._elements)).lstrip(" >")
+        self._css = list(map(_css_of, self._elements))
+        self._columns = [
+            (number, test)
+            for number, step in enumerate(self._elements)
+            for test in step.conditions
+            if isinstance(test, Column | ColumnNumber)
+        ]
         self._unchecked = _beyond_lexbor(self._elements)
         self._landmark = Landmark(query)
         self._looks_for_label = False
@@ -69,9 +76,16 @@ class Selector:
 
     def _candidates(self, page: Page) -> list[Node]:
         """What lexbor finds in an HTML page, before the rest of the query is checked."""
+        steps = list(self._css)
+        for number, test in self._columns:
+            steps[number] += grid_of(page).sieve(
+                (test.number,)
+                if isinstance(test, ColumnNumber)
+                else grid_of(page).headed(test.header, test.row)
+            )
         try:
             region = self._landmark.region(page) if self._looks_for_label else page.tree
-            nodes: list[Node] = [] if region is None else region.css(self._css)
+            nodes: list[Node] = [] if region is None else region.css("".join(steps).lstrip(" >"))
         except SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."

@@ -1,24 +1,25 @@
 """A table laid out as the HTML Standard's grid, in which a cell may span several columns and rows."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from suchas.tree.nodes import Node, ancestors, children, descendants, is_element
+from suchas.tree.nodes import Node, ancestors, children, descendants
 from suchas.tree.page import Page, remembered
 from suchas.tree.surroundings import words
 
 HEADER_ROWS = 3
 _LONGEST_SPAN = 65_534
+_WIDEST_SIEVE = 40
 
 
 class Table:
     """The first rows of a table, any of which may be its header."""
 
-    def __init__(self, table: Node) -> None:
-        self.rows = list(islice((node for node in descendants(table) if node.tag == "tr"), HEADER_ROWS))
-        self.has_spans = False
-        """Whether a cell that is laid out spans rows or columns."""
+    def __init__(self, table: Any) -> None:
+        nodes = table.traverse() if hasattr(table, "traverse") else descendants(table)
+        self.rows: list[Node] = list(islice((node for node in nodes if node.tag == "tr"), HEADER_ROWS))
+        self.row_ids = [row.mem_id for row in self.rows]
         self.headers: dict[int, dict[int, str]] = {}
 
 
@@ -31,59 +32,109 @@ class Cell(NamedTuple):
 
 
 class Grid:
-    """The cells of a page's tables. A group of rows is laid out when one of its cells is first asked for."""
+    """The cells of a page's tables. A row is laid out when one of its cells is first asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Page) -> None:
+        self._page = page
         self._cells: dict[Hashable, Cell | None] = {}
-        self._tables: dict[Hashable, Table] = {}
+        self._tables: dict[Hashable, Table | None] = {}
+        is_html = page.format == "html"
+        cells = page.tree.css("tr > :is([colspan], [rowspan])") if is_html else _cells_in(page)
+        spans = ((cell, _span(cell.attributes.get("colspan")) or 1, _height(cell)) for cell in cells)
+        spanning = [(cell, width, height) for cell, width, height in spans if max(width, height) > 1]
+        self._spans = {cell.mem_id: (width, height) for cell, width, height in spanning}
+        self.tall = [cell for cell, _, height in spanning if height > 1]
+        """The cells that span rows."""
+        self._entangled = {group.mem_id for cell in self.tall for group in islice(ancestors(cell), 1, 2)}
 
     def cell(self, node: Node) -> Cell | None:
         """A row's only cell, if it spans columns, is a notice such as "No records" and is in none."""
         if (identity := node.mem_id) not in self._cells:
             self._cells[identity] = None
-            if (row := node.parent) is not None and row.tag == "tr" and row.parent is not None:
-                self._lay_out(row.parent)
+            if (row := node.parent) is not None and row.tag == "tr" and (group := row.parent) is not None:
+                is_entangled = group.mem_id in self._entangled
+                self._lay_out(
+                    group, [one for one in children(group) if one.tag == "tr"] if is_entangled else [row]
+                )
         return self._cells[identity]
+
+    def has_spans(self, cell: Node) -> bool:
+        """Whether any cell of its group of rows spans several."""
+        rows = children(next(islice(ancestors(cell), 1, 2))) if self._spans else ()
+        return any(other.mem_id in self._spans for row in rows for other in children(row))
 
     def header(self, node: Node, number: int) -> str | None:
         """The text over the cell in row `number` of its table. A repeated one heads its first column only."""
         if (cell := self.cell(node)) is None or number > len(cell.table.rows):
             return None
-        row, headers = cell.table.rows[number - 1], cell.table.headers
-        if number not in headers:
-            heads = [(head, self.cell(head)) for head in filter(is_element, children(row))]
-            first = {words(head): place.column for head, place in reversed(heads) if place}
-            headers[number] = {column: text for text, column in first.items() if text}
-        return None if row.mem_id == cell.row else headers[number].get(cell.column)
+        if cell.table.row_ids[number - 1] == cell.row:
+            return None
+        return self._headers(cell.table, number).get(cell.column)
 
-    def _lay_out(self, group: Node) -> None:
-        around = next((node for node in (group, *ancestors(group)) if node.tag == "table"), None)
-        if around is None:
+    def headed(self, header: str, number: int) -> set[int]:
+        """The columns that have the header in some table of an HTML page."""
+        opening = header.partition(" ")[0]
+        tables = filter(None, (self._table(one) for one in self._page.elements("table")))
+        rows = (
+            table
+            for table in tables
+            if number <= len(table.rows) and opening in table.rows[number - 1].text()
+        )
+        return {
+            column
+            for table in rows
+            for column, text in self._headers(table, number).items()
+            if text == header
+        }
+
+    def sieve(self, columns: Collection[int]) -> str:
+        """CSS that lets all cells of the columns through, and few others. `:nth-child` would be quadratic."""
+        if self.tall or max(columns, default=0) > _WIDEST_SIEVE or min(columns, default=1) < 1:
+            return ""
+        plain = [":first-child" + " + *" * (column - 1) for column in columns]
+        # A cell that spans columns moves those after it.
+        moved = ["[colspan]" + " + *" * gap for gap in range(1, max(columns, default=0) * bool(self._spans))]
+        return f":is({', '.join(plain + moved)})" if plain else ":not(*)"
+
+    def _headers(self, table: Table, number: int) -> dict[int, str]:
+        if number not in table.headers:
+            heads = [(head, self.cell(head)) for head in _cells_of(table.rows[number - 1])]
+            first = {words(head): place.column for head, place in reversed(heads) if place}
+            table.headers[number] = {column: text for text, column in first.items() if text}
+        return table.headers[number]
+
+    def _table(self, node: Node) -> Table | None:
+        """The one at or around the node."""
+        if (identity := node.mem_id) not in self._tables:
+            if node.tag == "table":
+                self._tables[identity] = Table(node)
+            else:
+                around = next((above for above in ancestors(node) if above.tag == "table"), None)
+                self._tables[identity] = None if around is None else self._table(around)
+        return self._tables[identity]
+
+    def _lay_out(self, group: Node, rows: list[Node]) -> None:
+        if (table := self._table(group)) is None:
             return
-        if around.mem_id not in self._tables:
-            self._tables[around.mem_id] = Table(around)
-        table = self._tables[around.mem_id]
         # For a column at which a cell from above begins: the last row that it covers, and its width.
         hanging: dict[int, tuple[int, int]] = {}
-        for number, row in enumerate(child for child in children(group) if child.tag == "tr"):
-            column, identity = 1, row.mem_id
-            cells = [child for child in children(row) if child.tag[0] != "-"]
+        for number, row in enumerate(rows):
+            column, own = 1, row.mem_id
+            cells = [cell.mem_id for cell in _cells_of(row)]
             for cell in cells:
                 while column in hanging and hanging[column][0] >= number:
                     column += hanging[column][1]
-                attributes = cell.attributes
-                width = _span(attributes["colspan"]) or 1 if "colspan" in attributes else 1
-                if "rowspan" in attributes:
-                    hanging[column] = number + _height(cell) - 1, width
-                table.has_spans |= width > 1 or "rowspan" in attributes
+                width, height = self._spans.get(cell, (1, 1))
+                if height > 1:
+                    hanging[column] = number + height - 1, width
                 is_notice = width > 1 and column == len(cells) == 1
-                self._cells[cell.mem_id] = None if is_notice else Cell(table, identity, column)
+                self._cells[cell] = None if is_notice else Cell(table, own, column)
                 column += width
 
 
 @remembered
 def grid_of(page: Page) -> Grid:
-    return Grid()
+    return Grid(page)
 
 
 def rows_spanned(cell: Node) -> Iterator[Node]:
@@ -93,6 +144,15 @@ def rows_spanned(cell: Node) -> Iterator[Node]:
         if row.tag == "tr":
             left -= 1
             yield row
+
+
+def _cells_in(page: Page) -> Iterator[Node]:
+    return (cell for row in page.elements("tr") for cell in _cells_of(row))
+
+
+def _cells_of(row: Any) -> list[Node]:
+    nodes = row.iter() if hasattr(row, "traverse") else children(row)
+    return [node for node in nodes if node.tag[0] != "-"]
 
 
 def _height(cell: Node) -> int:

@@ -18,6 +18,7 @@ _LEADS = (
     re.compile(r"\b(?:[^\W\d]+ ){1,2}$"),
 )
 _TAILS = (re.compile(r" ?[^\w\s]"), re.compile(r"[^\w\s] [^\W\d]+\b"), re.compile(r" [^\W\d]+\b"))
+_BEFORE_NUMBER = re.compile(r"\W{1,3}(?=\d)")
 
 _FEW = 3
 _REACH = 4000
@@ -59,20 +60,25 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
         found[0] for form in _LEADS for lead, _ in sides if (found := form.search(lead[-60:]))
     )
     tails = dict.fromkeys(found[0] for form in _TAILS for _, tail in sides if (found := form.match(tail)))
-    for start in (
-        ast.TEXT_START,
-        *(ast.Look(ast.literal(lead), behind=True) for lead in list(leads)[:8]),
-    ):
-        for body in (ast.Repeat(ast.DOT, 1, None), *map(_up_to, list(tails)[:8])):
+    starts = [ast.TEXT_START, *(ast.Look(ast.literal(lead), behind=True) for lead in list(leads)[:8])]
+    rest = ast.Repeat(ast.DOT, 1, None)
+    # A phrase may hold the sign that ends it, as in "Orr, Ltd, 2026".
+    numbered = dict.fromkeys(found[0] for _, tail in sides if (found := _BEFORE_NUMBER.match(tail)))
+    further = [
+        *(_lazily(ast.concat([ast.literal(tail), ast.DIGIT])) for tail in numbered),
+        *(ast.concat([rest, ast.Look(ast.literal(tail), behind=False)]) for tail in list(tails)[:2]),
+    ]
+    for start in starts:
+        for body in (rest, *map(_up_to, list(tails)[:8]), *further):
             yield RegexRule.of([ast.concat([start, body])])
 
 
 def _up_to(tail: str) -> ast.Node:
     if len(tail) == 1:
         return ast.Repeat(ast.Chars((tail,), negated=True), 1, None)
-    return ast.concat(
-        [
-            ast.Repeat(ast.DOT, 1, None, ast.Greed.LAZY),
-            ast.Look(ast.Choice((ast.literal(tail), ast.TEXT_END)), behind=False),
-        ]
-    )
+    return _lazily(ast.literal(tail))
+
+
+def _lazily(end: ast.Node) -> ast.Node:
+    edge = ast.Look(ast.Choice((end, ast.TEXT_END)), behind=False)
+    return ast.concat([ast.Repeat(ast.DOT, 1, None, ast.Greed.LAZY), edge])

@@ -15,9 +15,12 @@ from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.lookalikes import look_alikes
+from suchas.tree.learn.seeds import of_seed
 from suchas.tree.query import Query, Step
 
 _MEANINGFUL_TAGS = ("h1", "meta", "script", "a", "img", "td", "tr", "table")
+# Less than nothing, so that a starting rule loses only the tests that fail.
+_KEPT = -0.3
 _MOST_GIVEN = 100
 _MOST_STRAYS = 3
 
@@ -35,17 +38,19 @@ class Branch(NamedTuple):
 def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     """Once its loss cannot get below `bound`, any branch."""
     forest = task.forest
-    own = clues.own()
+    own = dict(of_seed(forest, clues.seed, task.field))
     if task.frame and task.partial:
         goal.expect(odd_ones(clues, goal), _kind_of_repeat(task, clues))
     elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
-        own = own.plus({**_of_list(forest, goal), "cost: several lists": _spans_named_boxes(clues, goal)})
-    cost = own.fixed + features.cost_of(own.features)
-    search = Search(
-        forest, goal, Choice((), clues.candidates, cost, own.features, clues.risks()), task.is_single
-    )
-    return branch_of(search.best(clues.all + _exceptions(clues, goal), bound), clues, search)
+        own |= {**_of_list(forest, goal), "cost: several lists": _spans_named_boxes(clues, goal)}
+    cost = features.cost_of(own)
+    search = Search(forest, goal, Choice((), clues.candidates, cost, own, clues.risks()), task.is_single)
+    offered = [
+        clue._replace(cost=_KEPT + clue.cost / 100) if clue.condition in task.kept else clue
+        for clue in clues.all + _exceptions(clues, goal)
+    ]
+    return branch_of(search.best(offered, bound), clues, search)
 
 
 def _kind_of_repeat(task: Task, clues: Clues) -> str:

@@ -13,7 +13,6 @@ from suchas.tree.conditions import (
     Class,
     ColumnNumber,
     Condition,
-    Contains,
     Not,
     Position,
     Related,
@@ -22,9 +21,9 @@ from suchas.tree.conditions import (
 from suchas.tree.learn import features, traits
 from suchas.tree.learn.features import Risks, Worth
 from suchas.tree.learn.forest import ITSELF, Forest, lowest
-from suchas.tree.learn.seeds import Seed, of_seed
+from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
-from suchas.tree.nodes import TEXT, Node
+from suchas.tree.nodes import LINE, TEXT, Node
 from suchas.tree.query import Only, Query, Step
 from suchas.tree.table_grid import grid_of
 
@@ -39,6 +38,7 @@ _FURTHEST_CHAIN = 4
 _FURTHEST_POSITION = 40
 _FURTHEST_POSITION_LEVEL = 12
 _FURTHEST_FROM_END = 3
+_FEW_OF_A_LIST = 4
 _LEAST_COST = 0.1
 _MOST_DATA = 30
 _SHORTEST_DATA = 6
@@ -141,10 +141,6 @@ class Clues:
             steps[:1] = *region.steps[:-1], replace(region.steps[-1], conditions=steps[0].conditions)
         return Query(tuple(steps), self.seed.attribute, only)
 
-    def own(self) -> Worth:
-        """What speaks for the seed itself, or against it."""
-        return Worth(of_seed(self.forest, self.seed, self.field))
-
     def risks(self) -> Risks:
         """Those of a query with no test but the seed's tag."""
         element = self.tags[1] if self.tags[0] == TEXT else self.tags[0]
@@ -154,7 +150,7 @@ class Clues:
             risks -= {features.LOOSE, features.FAR}
         if self.forest.is_html:
             return frozenset(risks | {features.IN_DRAWING} if element == "title" else risks)
-        return frozenset(risks | {features.ANY_DEPTH} if self.all and self.all[-1].level else risks)
+        return frozenset(risks | {features.ANY_DEPTH} if self.record and self.record[0] else risks)
 
     def exceptions(self, stray: int) -> Iterator[Clue]:
         """Tests that tell the seed from a node that is much like it."""
@@ -189,7 +185,11 @@ class Clues:
         if level <= 1:
             for related in traits.preceded(node) + (traits.held(node) if level == 0 else []):
                 yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
-        if level == 0 and self.seed.attribute != ITSELF and (self.seed.attribute or not self.seed.is_part):
+        if (
+            level == 0
+            and self.seed.attribute not in (ITSELF, LINE)
+            and (self.seed.attribute or not self.seed.is_part)
+        ):
             yield from self._wording(node)
         if level + 1 < min(len(self.path), _FURTHEST_POSITION_LEVEL):
             yield from self._positions(level, node)
@@ -243,13 +243,15 @@ class Clues:
         marks.sort(key=lambda pair: features.cost_of(pair[0].features))
         is_inner = level > 0 and (self.record is None or level < self.record[0])
         cell = grid_of(self._page).cell(node) if node.tag in ("td", "th") else None
-        if cell is not None and cell.table.has_spans:
-            yield from self._clues(level, ColumnNumber(cell.column), Worth({"cost: column number": 1}), "position")
+        if cell is not None and grid_of(self._page).has_spans(node):
+            yield from self._clues(
+                level, ColumnNumber(cell.column), Worth({"cost: column number": 1}), "position"
+            )
         for direction, furthest in ((1, _FURTHEST_POSITION), (-1, _FURTHEST_FROM_END)):
             if (rank := surroundings.rank(node, furthest, from_end=direction < 0)) > furthest:
                 continue
             position = Position(rank * direction)
-            worth = features.of_position(position.number)
+            worth = features.of_position(position.number, node.tag)
             yield from self._clues(level, position, worth, "position")
             for mark_worth, mark in marks[:2] if is_inner else ():
                 holders = forest.below(forest.holders(parent.tag, mark), 1) & forest.holders(
@@ -285,6 +287,8 @@ class Clues:
         averts, raises = worth.averts(level), set()
         if 0 in links and (self.tags[0] != TEXT or 1 in links):
             averts.add(features.ANY_DEPTH)
+        elif level and not self.forest.is_html:
+            raises.add(features.ANY_DEPTH)
         if self.tags[level] == "head":
             averts.add(features.IN_DRAWING)
         if self._is_like_its_row(level):
@@ -292,7 +296,7 @@ class Clues:
                 averts.add(features.BLANK_ROW)
             elif isinstance(condition, After) and condition.heading is None:
                 raises.add(features.BLANK_ROW)
-        cost = worth.fixed or max(features.cost_of(worth.features), _LEAST_COST)
+        cost = max(features.cost_of(worth.features), _LEAST_COST)
         return Clue(
             tests, links, nodes & self.candidates, worth, cost, frozenset(averts), frozenset(raises), evidence
         )
@@ -309,7 +313,7 @@ class Clues:
         forest = self.forest
         holders = forest.holders(self.tags[level], condition)
         nodes = self._wanted & (forest.below(holders) if level else holders)
-        if level == 0 and isinstance(condition, Starts | Contains) and nodes.bit_count() > 4:
+        if min(nodes.bit_count(), holders.bit_count()) > _FEW_OF_A_LIST:
             return True
         return nodes > 0 and forest.page_number(lowest(nodes)) < forest.page_number(nodes.bit_length() - 1)
 

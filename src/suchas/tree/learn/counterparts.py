@@ -9,6 +9,7 @@ from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.goal import Goal
+from suchas.tree.nodes import EMPHASIS
 
 _MOST_GIVEN = 30
 _READ = 80
@@ -16,12 +17,25 @@ _FURTHEST_SHARE = 0.3
 _FURTHEST_LENGTH = 6
 
 
-def same_tags(clues: Clues, top: int) -> int:
-    """The nodes that have the seed's tags up to that level."""
-    nodes = clues.candidates
-    for level, tag in enumerate(clues.tags[1 : top + 1], 1):
-        nodes &= clues.forest.below(clues.forest.holders(tag), level)
-    return nodes
+def same_tags(clues: Clues, top: int, is_run: bool) -> dict[int, int]:
+    """The nodes that have the seed's tags up to that level, emphasis aside, each with its ancestor there."""
+    forest = clues.forest
+    tags, parents = forest.tags, forest.parents
+    skipped = EMPHASIS if forest.is_html else ()
+    chain = clues.tags[1 : top + 1 + is_run]
+    expected = [tag for tag in chain[:-1] if tag not in skipped] + chain[-1:]
+    owners = {}
+    for number in members(clues.candidates):
+        below = above = number
+        for tag in expected:
+            below, above = above, parents[above]
+            while above > 0 and tags[above] != tag and tags[above] in skipped:
+                below, above = above, parents[above]
+            if above < 0 or tags[above] != tag:
+                break
+        else:
+            owners[number] = below if is_run else above
+    return owners
 
 
 def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int) -> int:
@@ -37,7 +51,7 @@ def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int) -> int:
 
 
 def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:
-    if not clue.worth.is_sound:
+    if clue.links or not clue.worth.is_sound:
         return False
     if isinstance(clue.condition, After | Starts):
         return clue.evidence == "label" and narrower.bit_count() > 2
@@ -52,7 +66,7 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
     given = nodes & goal.wanted
     usual = alike(forest, nodes, given, clues.seed.attribute)
     for clue in clues.all:
-        if not clue.worth.is_sound or given & ~clue.nodes:
+        if not clue.worth.is_sound or given & ~clue.nodes or (clue.links and clue.level > 1):
             continue
         tag = clues.tags[clue.level]
         if isinstance(clue.condition, Class) and clue.level < (clues.record or (2,))[0]:
@@ -60,15 +74,16 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
             if features.role(node) == clue.condition.word:
                 usual &= clue.nodes
         elif isinstance(clue.condition, After | Starts) and clue.evidence == "label":
-            is_label = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)
-            usual &= clue.nodes if is_label else -1
+            recurs = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)
+            if recurs or not clue.worth.features["cost: label without a colon"]:
+                usual &= clue.nodes
     return nodes & ~usual
 
 
 def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:
     """Those of the nodes whose texts have about the length and the share of digits of a `given` one."""
     looks = {_look(forest.text(number, attribute)) for number in islice(members(given), _MOST_GIVEN)}
-    has_digits = all(share for share, _ in looks)
+    has_digits = all(share > _FURTHEST_SHARE / 2 for share, _ in looks)
 
     def is_alike(share: float, length: int) -> bool:
         return (share > 0 or not has_digits) and any(

@@ -1,7 +1,7 @@
 """What a careful scraper looks at in a test: whether it will last, and whether it singles a node out.
 
-Each is a named feature. A query's cost is minus their weighted sum, by the table that benchmarks/fit_pages.py
-fits, so a cost of 1 more makes a query e times less likely to be the one meant.
+Each is a named feature. A query's cost is minus their weighted sum, by the table that
+benchmarks/page_prior.py fits. A test of an ordinary class name costs about 1.
 """
 
 import re
@@ -41,15 +41,14 @@ def cost_of_risks(risks: Risks) -> float:
 
 
 class Worth(NamedTuple):
-    """A test that `is_sound` is taken to belong to the template. `fixed` is a cost that is not fitted."""
+    """A test that `is_sound` is taken to belong to the template."""
 
     features: Features
     is_sound: bool = False
     names_value: bool = False
-    fixed: float = 0.0
 
     def plus(self, features: Features, is_sound: bool = True) -> "Worth":
-        return Worth({**self.features, **features}, self.is_sound and is_sound, self.names_value, self.fixed)
+        return Worth({**self.features, **features}, self.is_sound and is_sound, self.names_value)
 
     def averts(self, level: int) -> set[str]:
         if not self.is_sound:
@@ -101,12 +100,13 @@ def of_attribute(name: str, is_html: bool, field: str) -> Features:
     }
 
 
-def of_position(number: int) -> Worth:
+def of_position(number: int, tag: str = "") -> Worth:
     return Worth(
         {
             "cost: position": 1,
             "cost: position, how far": min(abs(number) - 1, 8) / 8,
             "from the end": number < 0,
+            "position of a cell": tag in ("td", "th"),
         }
     )
 
@@ -128,7 +128,8 @@ def of_mark(mark: Class | Attribute, field: str, is_confirmed: bool) -> Worth:
     if isinstance(mark, Class):
         is_utility = bool(_UTILITY.fullmatch(mark.word))
         worth = Worth({"cost: class": 1, "cost: utility class": is_utility}, not is_utility)
-        return _for_field(_of_name(mark.word, worth, is_confirmed), mark.word, field)
+        # The number in `col-4` is a width.
+        return worth if is_utility else _for_field(_of_name(mark.word, worth, is_confirmed), mark.word, field)
     name = local_name(mark.name)
     if mark.value is None:
         return _for_field(Worth({"cost: attribute is there": 1}), name, field)
@@ -176,7 +177,7 @@ def _is_hashed(name: str) -> bool:
 def of_label(label: Label, field: str, is_confirmed: bool) -> Worth:
     """A text near the value is a label, which stays, or data, which changes with the page."""
     text = label.text
-    own = dict.fromkeys((f"cost: {trait}" for trait in label.traits), 1.0)
+    own = dict.fromkeys((trait if trait == "column" else f"cost: {trait}" for trait in label.traits), 1.0)
     if not any(map(str.isalpha, text)):
         return Worth(own | {"cost: label without letters": 1})
     is_echo = echoes(text, field) > 0 and len(_stems(text)) <= len(_stems(field)) + 1
@@ -191,6 +192,7 @@ def of_label(label: Label, field: str, is_confirmed: bool) -> Worth:
         "cost: label's length": max(0, sum(map(str.isalpha, text)) - 18) / 20,
         "cost: label with a number": has_number,
         "cost: label with a number seen once": has_number and not is_confirmed,
+        "cost: digits of a label seen once": 0 if is_meant else min(sum(map(str.isdigit, text)), 8) / 2,
     }
     is_sound = (has_colon or is_meant or label.looks_like_one) and not has_number
     worth = Worth(features, is_sound and DOUBTFUL.isdisjoint(label.traits), names_value=True)
@@ -202,9 +204,12 @@ def is_numbered(text: str) -> bool:
 
 
 def echoes(text: str, field: str) -> float:
-    """The share of the field name's words that the text repeats."""
-    stems = _stems(field)
-    return len(stems & _stems(text)) / len(stems) if stems else 0.0
+    """The share of the field name's words that the text repeats, or spells out."""
+    stems, words = _stems(field), _stems(text)
+    found = (
+        stem in words or (len(stem) > 2 and any(word.startswith(stem) for word in words)) for stem in stems
+    )
+    return sum(found) / len(stems) if stems else 0.0
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from suchas.tree.conditions import After, Before, Column, Condition, Contains, Not, Position, Related, Starts
 from suchas.tree.index import PageIndex, Place, index_of
-from suchas.tree.nodes import LINE, TEXT, Node
+from suchas.tree.nodes import BLOCKS, LINE, TEXT, Node
 from suchas.tree.page import Page, remembered
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query, Step
@@ -197,13 +197,16 @@ class Forest:
     def candidates(self, number: int, attribute: str | None) -> int:
         """The nodes with this one's tag (for a text, also its parent's) that have a value to give."""
         if (tag := self.tags[number]) == TEXT:
-            return self.holders(TEXT) & self.below(self.holders(self.tags[self.parents[number]]), 1)
+            texts = self.filled(TEXT, LINE) if attribute == LINE else self.holders(TEXT)
+            return texts & self.below(self.holders(self.tags[self.parents[number]]), 1)
         return self.holders(tag) & self.filled(tag, attribute)
 
     def filled(self, tag: str | None, attribute: str | None) -> int:
         """Among the nodes with the tag, those whose text or attribute is not blank."""
-        if attribute in (ITSELF, LINE):
+        if attribute == ITSELF:
             return self.everything
+        if attribute == LINE:
+            return self._line_openers
         key = (tag, attribute) if attribute else (None, None)
         if key not in self._filled:
             if attribute is None:
@@ -219,6 +222,18 @@ class Forest:
                 ]
             self._filled[key] = bits(numbers)
         return self._filled[key]
+
+    @cached_property
+    def _line_openers(self) -> int:
+        """The texts before which their parent has no other since the last <br> or block."""
+        openers = []
+        is_open: dict[int, bool] = {}
+        for number, (parent, tag) in enumerate(zip(self.parents, self.tags, strict=True)):
+            if tag == TEXT and not is_open.get(parent):
+                openers.append(number)
+            if tag == TEXT or tag in BLOCKS:
+                is_open[parent] = tag == TEXT
+        return bits(openers)
 
     def holders(self, tag: str | None, condition: Condition | None = None) -> int:
         """The nodes with the tag (None: all elements) that meet the condition."""
@@ -262,9 +277,9 @@ class Forest:
             cells = self._reading(condition.header)
             tables = (next((n for n in self.path(cell) if self.tags[n] == "table"), cell) for cell in cells)
             return nodes & self.below(bits(tables))
-        if isinstance(condition, After):
+        if isinstance(condition, After) and not condition.goes_on:
             siblings = [number for label in condition.labels for number in self._reading(label)]
-        elif isinstance(condition, Before):
+        elif isinstance(condition, After | Before):
             siblings = list(members(self._showing(Starts(condition.label))))
         elif isinstance(condition, Related):
             siblings = list(members(self.holders(condition.tag, condition.mark)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from suchas.labels import Value
+from suchas.tree.conditions import Condition
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.features import Features, cost_of
 from suchas.tree.learn.forest import Forest, bits
@@ -61,6 +62,8 @@ class Task:
     unplaced: Counter[int]
     """By page, how many values have no place."""
     frame: Frame | None = None
+    kept: frozenset[Condition] = frozenset()
+    """The conditions of the rule that learning starts from."""
 
 
 class Goal:

@@ -42,11 +42,19 @@ def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], obje
     forest = forest_of(list(dict.fromkeys(labelled.document for labelled in everything)))
     data = dict.fromkeys(value.text for labelled in everything for value in labelled.wanted)
     done = count()
+    rules = TreeEngine(training.format, training.start).rules if training.start else {}
+    start = {name: rule for name, rule in rules.items() if isinstance(rule, QueryRule) and name in labels}
+    # Where no field fails, the rows do, and any field may be the cause.
+    failing = {name for name in labels if name not in start or _mistakes(start[name], labels[name])}
 
     def learn_field(tasks: Tasks) -> Learned[QueryRule]:
         run.on_progress(f"Learning {tasks.field}", min(next(done), len(labels) - 1), len(labels))
+        tasks.start = start.get(tasks.field)
         observe(tasks)
-        return _learn_field(tasks, run)
+        learned = _learn_field(tasks, run)
+        if tasks.start is None or tasks.field in failing or not failing:
+            return learned
+        return Learned(tasks.start, (learned.rule, *learned.rivals), chances=(0, *learned.odds()))
 
     framed = None if training.by_field else in_records(training, forest, data, learn_field, run)
     if framed and not _missed_rows(training, framed):
@@ -74,9 +82,7 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
     rivals = rivals_of(best)
     loss = best.branches[0].loss if best.branches else 0.0
     parts = learned.rivals[:_RIVAL_PATTERNS]
-    # The regex's rivals come with chances of their own, or else each is half as likely as the last.
-    odds = learned.chances or [0.5**number for number in range(len(parts) + 1)]
-    losses = [loss + log(odds[0] / max(each, 1e-9)) for each in odds[: len(parts) + 1]]
+    losses = [loss + log(learned.odds()[0] / each) for each in learned.odds()[: len(parts) + 1]]
     return Learned(
         replace(learned.rule, queries=queries, lxml_differs=lxml_differences(queries, tasks.indexes)),
         (*parts, *(replace(learned.rule, queries=other) for other in rivals)),
@@ -105,6 +111,9 @@ def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRu
         return None
     if not is_needed and (found.missed or len(found.branches) > 1):
         return None
+    kept = tasks.start and tasks.start.part and QueryRule(found.queries, tasks.start.part)
+    if kept and not _mistakes(kept, tasks.labels):
+        return found, Learned(kept)
     learned = learn_part(tasks.in_parts, found.queries, tasks.labels, run)
     mistakes = _mistakes(learned.rule, tasks.labels)
     if is_needed:

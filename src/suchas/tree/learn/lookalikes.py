@@ -25,6 +25,7 @@ def look_alikes(clues: Clues, goal: Goal) -> int:
     for item, tag in enumerate(clues.tags[:-1]):
         # The cells of a row are different fields, so the list is made of rows.
         in_siblings = forest.below(1 << path[item + 1]) & ~forest.below(1 << path[item]) & ~(1 << path[item])
+        in_siblings &= ~_label_of(clues, item)
         if tag not in ("td", "th") and same_path & in_siblings:
             nodes = _narrowed(same_path, clues, goal, item)
             if _are_like_seed(nodes & in_siblings, clues):
@@ -33,6 +34,14 @@ def look_alikes(clues: Clues, goal: Goal) -> int:
                     return nodes
                 readings.append(((nodes & in_siblings).bit_count(), nodes))
     return max(readings, key=lambda reading: reading[0])[1]
+
+
+def _label_of(clues: Clues, level: int) -> int:
+    """The nodes of the label that stands before the seed's ancestor, which is no further item."""
+    forest, number = clues.forest, clues.path[level]
+    if not any(c.level == level and isinstance(c.condition, After) and c.worth.is_sound for c in clues.all):
+        return 0
+    return forest.below(1 << forest.parents[number]) & (1 << number) - 1
 
 
 def _are_like_seed(nodes: int, clues: Clues) -> bool:

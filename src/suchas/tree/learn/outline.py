@@ -48,7 +48,10 @@ def _with_headings(
     for listing in _readings(forest, lister, fields, rows, inner) if rows else ():
         if best is None or _is_finer(listing, best):
             best = listing
-    if best is None:
+    # Data has no headings but those of its structure, so a lone value above its records is the document's.
+    if best is None or (
+        best.is_run and inner and not forest.is_html and len(best.openers) <= len(forest.pages)
+    ):
         return held
     best.children += held
     outer = [field for field in fields if field not in best.fields]

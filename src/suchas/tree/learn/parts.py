@@ -1,6 +1,9 @@
 """Values that are part of a node: the queries find the nodes, and the text learner the part."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from itertools import islice
 
 from suchas.labels import Labelled, Value
 from suchas.regex.rule import RegexRule
@@ -16,7 +19,12 @@ from suchas.tree.page import Page
 from suchas.tree.query import Query
 from suchas.tree.rule import QueryRule
 
+Side = tuple[str, str]
+
 _MOST_TEXTS = 60
+_MOST_BOUNDED = 12
+_SIDE = 3
+_LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
 def learn_part(
@@ -36,21 +44,46 @@ def learn_pattern(field: str, texts: Sequence[Labelled[str]], run: Run) -> Learn
         text.document
         for text in _spread([one for one in texts if one.partial and not one.wanted + one.unwanted])
     ]
-    bounded = bounded_parts(with_values + without)
-    if have_no_shape(with_values) and (
-        part := next((one for one in bounded if _served(one, items) == len(items)), None)
-    ):
-        return Learned(part)
+    ranked = partial(_ranked, items=items, sides=_sides_of(with_values))
+    is_shapeless = have_no_shape(with_values)
+    bounded = list(islice(bounded_parts(with_values + without), _MOST_BOUNDED if items else is_shapeless))
+    serving = [one for one in bounded if all(len(one.values(text)) == 1 for text in items)]
+    if is_shapeless and serving:
+        best, *others = ranked(serving)
+        return Learned(best, tuple(others))
     from suchas.text.learn.learner import learn_field
 
     learned = learn_field(field, with_values + without, run)
-    parts = [learned.rule, *learned.rivals, *(bounded_parts(with_values + without) if items else ())]
-    parts.sort(key=lambda part: -_served(part, items))
-    return Learned(parts[0], tuple(parts[1:]), learned.doubts)
+    best, *others = ranked([learned.rule, *learned.rivals, *bounded])
+    return Learned(best, tuple(others), learned.doubts)
 
 
-def _served(part: RegexRule, texts: Sequence[str]) -> int:
-    return sum(len(part.values(text)) == 1 for text in texts)
+def _ranked(parts: Sequence[RegexRule], items: Sequence[str], sides: Collection[Side]) -> list[RegexRule]:
+    """The first is the likeliest before the items are seen, so one odd item does not outweigh it."""
+    return sorted(parts, key=lambda part: -_merit(part, items, sides) - 1.5 * (part is parts[0]))
+
+
+def _merit(part: RegexRule, items: Sequence[str], sides: Collection[Side]) -> int:
+    """For each item that has one value, and more if that stands between the same signs as a labelled one."""
+    found = ((text, list(part.spans(text))) for text in items)
+    return sum(
+        2 + sum(side in sides for side in _sides(text, *spans[0])) for text, spans in found if len(spans) == 1
+    )
+
+
+def _sides_of(texts: Sequence[Labelled[str]]) -> set[Side]:
+    spans = (
+        (text.document, occurrences(value.text, text.document)) for text in texts for value in text.wanted
+    )
+    return {side for text, found in spans for span in found for side in _sides(text, *span)}
+
+
+def _sides(text: str, start: int, end: int) -> tuple[Side, Side]:
+    """The shapes of the few characters before the span and after it."""
+    before, after = (
+        _DIGITS.sub("9", _LETTERS.sub("a", side)) for side in (text[:start][-40:], text[end:][:40])
+    )
+    return ("before", before[-_SIDE:]), ("after", after[:_SIDE])
 
 
 def _labelled_texts(

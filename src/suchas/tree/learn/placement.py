@@ -10,6 +10,7 @@ from suchas.labels import Value
 from suchas.tree.index import Place
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.seeds import Seed
+from suchas.tree.nodes import EMPHASIS, TEXT
 
 # In the units of the distance between two values, which is the log2 of the nodes in the element around both.
 _PART, _ATTRIBUTE, _OTHER_LIST = 4.0, 2.0, 3.0
@@ -118,8 +119,14 @@ class _Placer:
         return sorted(found, key=lambda seed: seed.number)
 
     def _own(self, place: Place) -> tuple[int, str | None]:
-        number = place.number
-        return number - self._forest.is_only_text(number + self._forest.offsets[self._page]), place.attribute
+        """A text that is all of a link or a cell is that, whatever emphasis stands between."""
+        index, number = self._forest.indexes[self._page], place.number
+        above = number
+        while place.attribute is None and index.tags[above] in (TEXT, *EMPHASIS):
+            if index.span(above := index.parents[above]) != index.span(number):
+                break
+            number = above
+        return number, place.attribute
 
 
 def _sides(text: str, value: str) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ from suchas.tree.learn.placement import placed
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots, Span
 from suchas.tree.learn.tasks import Tasks
+from suchas.tree.nodes import EMPHASIS
 from suchas.tree.page import Page
 from suchas.tree.query import Query
 from suchas.tree.rule import QueryRule, RegionRule
@@ -145,7 +146,8 @@ class _Learner:
         if not firsts:
             return None
         first = min(firsts, key=firsts.__getitem__)
-        reach = forest.depths[firsts[first]] - forest.depths[start] + 1
+        between = forest.path(firsts[first])[1 : forest.depths[firsts[first]] - forest.depths[start] + 1]
+        reach = 1 + sum(not forest.is_html or forest.tags[number] not in EMPHASIS for number in between)
         is_of_page = listing.children and reach > _NEAR and len(listing.openers) <= len(forest.pages)
         queries = tuple(replace(query, attribute=None) for query in fields[first].queries)
         return RegionRule(queries, _WHOLE_PAGE if is_of_page else reach)

@@ -11,6 +11,8 @@ from suchas.tree.query import Query
 
 _MOST_RIVALS = 8
 _MARGIN = 5.0
+_LOG_ODDS = 0.7
+"""Of a unit of cost, as the fit of the weights prints it."""
 
 
 def rivals_of(fit: Fit) -> dict[tuple[Query, ...], float]:
@@ -34,7 +36,7 @@ def rivals_of(fit: Fit) -> dict[tuple[Query, ...], float]:
 
 def chances_of(losses: Sequence[float]) -> tuple[float, ...]:
     """The first is the chosen one, which is never the less likely."""
-    odds = [exp(min(losses[0] - loss, 0)) for loss in losses]
+    odds = [exp(_LOG_ODDS * min(losses[0] - loss, 0)) for loss in losses]
     return tuple(each / sum(odds) for each in odds)
 
 

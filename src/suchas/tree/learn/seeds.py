@@ -9,13 +9,15 @@ from suchas.tree.index import PageIndex
 from suchas.tree.learn import features
 from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import ITSELF, Forest
-from suchas.tree.nodes import BLOCKS, TEXT, UNSHOWN
+from suchas.tree.nodes import BLOCKS, EMPHASIS, LINE, TEXT, UNSHOWN
 from suchas.tree.surroundings import rank
 from suchas.tree.syntax import local_name
 
 _CONTAINERS = ("html", "body", "ul", "ol", "dl", "table", "tbody", "tr")
 _NAMES = ("class", "id", "itemprop")
+_PHRASES = EMPHASIS | {"span"}
 _MOST_WRAPPED = 3
+_WORDS_OF_PROSE = 10
 
 
 class Seed(NamedTuple):
@@ -41,6 +43,10 @@ def kind_of(forest: Forest, seed: Seed) -> Hashable:
     return tuple(kind)
 
 
+def is_prose(text: str) -> bool:
+    return text.count(" ") >= (2 if text.endswith((".", "!", "?")) else _WORDS_OF_PROSE)
+
+
 def of_seed(forest: Forest, seed: Seed, field: str) -> Features:
     index, number = forest.index_of(seed.number)
     tag = index.tags[number]
@@ -49,6 +55,10 @@ def of_seed(forest: Forest, seed: Seed, field: str) -> Features:
     # The more text there is around a part, the more a regex has to get right.
     around = 0 if tag in UNSHOWN else log2(1 + (len(seed.lead) + len(seed.tail)) / 15)
     own = {"cost: text around the value": around, "cost: value in a text node": tag == TEXT}
+    if seed.attribute == LINE:
+        return {**own, "cost: value in a line": 1}
+    if tag == TEXT and not seed.is_part:
+        own["cost: prose in a text node"] = forest.is_html and is_prose(index.text(index.place(number)))
     if seed.attribute is not None:
         return {**own, **features.of_attribute(seed.attribute, forest.is_html, field)}
     if not forest.is_html:
@@ -60,8 +70,10 @@ def _of_wrapping(index: PageIndex, number: int) -> dict[str, float]:
     """An element that only wraps the value's own has room for more on another page, such as a paragraph."""
     found = Counter({"cost: value in a list or table": int(index.tags[number] in _CONTAINERS)})
     above = index.parents[number]
-    if index.tags[number] == "p" and above > 0 and index.span(above) == index.span(number):
-        found["cost: value in an only paragraph"] = 1
+    if above > 0 and index.span(above) == index.span(number):
+        is_plain = index.tags[number] in _PHRASES and index.nodes[number].attributes.keys().isdisjoint(_NAMES)
+        found["cost: value in an only paragraph"] = index.tags[number] == "p"
+        found["cost: value in an only plain phrase"] = is_plain
     for below in range(number + 1, len(index.tags)):
         if (tag := index.tags[below]) == TEXT or found.total() >= _MOST_WRAPPED:
             break

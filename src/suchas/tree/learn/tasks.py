@@ -4,15 +4,18 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 from suchas.labels import Labelled, Value
-from suchas.tree.index import PageIndex, Place
+from suchas.tree.index import PageIndex, Place, index_of
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Sought, Task
-from suchas.tree.learn.seeds import Seed
+from suchas.tree.learn.seeds import Seed, is_prose
 from suchas.tree.learn.slots import Span
+from suchas.tree.nodes import LINE
 from suchas.tree.page import Page
+from suchas.tree.rule import QueryRule
 
 _LONG_LIST = 300
 _WRAPPERS = 2
@@ -31,6 +34,8 @@ class Tasks:
         frame: Frame | None = None,
         homes: Mapping[tuple[int, Value], Sequence[Span]] | None = None,
     ) -> None:
+        self.start: QueryRule | None = None
+        """The field's rule so far, whose tests are kept where they still hold."""
         self._frame = frame
         self._homes = homes or {}
         self.field = field
@@ -43,7 +48,17 @@ class Tasks:
 
     @cached_property
     def whole(self) -> Task:
-        return self._task(lambda index, value, _: [Seed(p.number, p.attribute) for p in index.whole(value)])
+        """Prose may have a link or emphasis anywhere, so it is also sought as a line."""
+        values = islice(((one.index, value) for one in self.labels for value in one.wanted), _LONG_LIST)
+        in_lines = self._forest.is_html and any(
+            is_prose(value.text) or not index_of(index.document).whole(value) for index, value in values
+        )
+
+        def seeds(index: PageIndex, value: Value, listed: int) -> list[Seed]:
+            places = [*index.whole(value), *(index.lines(value) if in_lines else ())]
+            return [Seed(place.number, place.attribute) for place in places]
+
+        return self._task(seeds)
 
     @cached_property
     def in_parts(self) -> Task:
@@ -86,8 +101,20 @@ class Tasks:
         is_single = frame is None and all(len(labelled.wanted) <= 1 for labelled in self.labels)
         # A labelled record is labelled in full.
         complete |= frame.given & partial if frame else 0
+        steps = (step for query in (self.start.queries if self.start else ()) for step in query.steps)
+        kept = frozenset(condition for step in steps for condition in step.conditions)
         return Task(
-            forest, self.field, sought, unwanted, complete, partial, self._data, is_single, unplaced, frame
+            forest,
+            self.field,
+            sought,
+            unwanted,
+            complete,
+            partial,
+            self._data,
+            is_single,
+            unplaced,
+            frame,
+            kept,
         )
 
 
@@ -105,7 +132,8 @@ def _moved(seeds: Sequence[Seed], offset: int) -> list[Seed]:
 def _occurrences(index: PageIndex, seeds: Sequence[Seed]) -> int:
     """An element and the nodes inside it that hold the value are one occurrence."""
     texts = {seed.number for seed in seeds if seed.attribute is None}
-    return len(seeds) - len(texts & {index.parents[number] for number in texts})
+    lines = sum(seed.attribute == LINE and seed.number in texts for seed in seeds)
+    return len(seeds) - lines - len(texts & {index.parents[number] for number in texts})
 
 
 def _holders(index: PageIndex, value: Value, places: Sequence[Place]) -> list[Seed]:

@@ -92,11 +92,11 @@ def labels_beside(node: Node, page: Page) -> Iterator[Label]:
             yield Label(either, text, looks_like_one, traits)
         else:
             yield Label(After(text, heading.tag), text, looks_like_one, traits)
-    after = surroundings.label_after(node, page)
-    # A label that follows usually belongs to the next value.
-    if after and (text := _lone_text(after)) and not (text.endswith(COLONS) or _looks_like_label(after)):
+    if (after := surroundings.label_after(node, page)) and (text := _lone_text(after)):
+        # A label that follows usually belongs to the next value.
+        of_next = ("label of the next value",) * (text.endswith(COLONS) or _looks_like_label(after))
         text = text.rstrip(" ,;.|") or text
-        yield Label(Before(text), text, _is_in_pairs(node), ("label follows", *_as_link(after)))
+        yield Label(Before(text), text, _is_in_pairs(node), ("label follows", *of_next, *_as_link(after)))
 
 
 def label_opening(first_text: Node) -> Iterator[Label]:
@@ -114,7 +114,10 @@ def column_headers(cell: Node, page: Page) -> Iterator[Label]:
         text = grid.header(cell, number) or ""
         if 0 < len(text) <= _LONGEST_LABEL and text.isprintable():
             is_header = all(map(_looks_like_label, filter(has_words, children(heading))))
-            traits = ("column has no header",) * (not is_header) + ("header below the top",) * (number > 1)
+            traits = (
+                "column" if is_header else "column has no header",
+                *["header below the top"] * (number > 1),
+            )
             yield Label(Column(text, number), text, is_header, traits)
 
 

@@ -1,0 +1,121 @@
+"""Whether an element, or a run of siblings, is one more record like the labelled ones: its named features."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from suchas.tree.learn.features import Features, role
+from suchas.tree.learn.forest import Forest, bits, members
+from suchas.tree.learn.slots import Span
+
+_DIGITS = re.compile(r"\d+")
+_MARGINS = ("aside", "nav", "header", "footer")
+_FEW = 30
+_MOST_BOXES = 12
+
+
+class Counterpart(NamedTuple):
+    """What a candidate has where the labelled records have a field. `text` is None if it has no such node."""
+
+    text: str | None
+    is_alike: bool
+    is_marked: bool
+    is_optional: bool
+
+
+class Likeness:
+    """`given` and `others` are openers in document order. A record has to hold one of any `inner` nodes."""
+
+    def __init__(
+        self, forest: Forest, given: Sequence[int], others: Sequence[int], is_run: bool, inner: int
+    ) -> None:
+        self._forest = forest
+        self._is_run = is_run
+        self._inner = list(members(inner))
+        self._boxes = cache(self._boxes_around)
+        self._models = models = given[:_FEW]
+        pairs = (pair for pair in pairwise(models) if len(set(map(forest.page_number, pair))) == 1)
+        self._lists = {forest.parents[number] for number in given}.union(map(forest.around, pairs))
+        self._paths = set(map(forest.tag_path, models))
+        self._roles, self._ids = map(set, zip(*(self._boxes(forest.parents[n]) for n in models), strict=True))
+        self._classes = set(map(self._class, models))
+        self._builds = set(map(self._children, models))
+        self._firsts = {forest.page_number(number): number for number in reversed(given)}
+        placed = (number for number in (*models, *others) if forest.tag_path(number) in self._paths)
+        self._is_in_many_boxes = len({self._boxes(forest.parents[number])[1] for number in placed}) > 2
+        self._in_margins = set(members(forest.below(sum(map(forest.holders, _MARGINS))) & bits(others)))
+        self._above: set[tuple[str | None, ...]] = set()
+        self._end_of_placed = 0
+
+    def features(self, span: Span, counterparts: Sequence[Counterpart]) -> Features:
+        """To be asked in document order, so that a header is known when it comes again."""
+        forest, (opener, end) = self._forest, span
+        counted = [one for one in counterparts if one.text is not None or not one.is_optional] or counterparts
+        texts = tuple(one.text for one in counterparts)
+        is_listed = forest.parents[opener] in self._lists
+        is_above = opener < self._firsts.get(forest.page_number(opener), 0)
+        found = {
+            "bias": 1,
+            "fields with their tags": sum(one.text is not None for one in counted) / len(counted),
+            "fields that read alike": sum(one.is_alike for one in counted) / len(counted),
+            "fields with their marks": sum(one.is_marked for one in counted) / len(counted),
+            "lacks a field": any(one.text is None for one in counted),
+            "one field": len(counterparts) == 1 and not self._inner,
+            "holds no record": bool(self._inner)
+            and bisect_left(self._inner, opener) == bisect_left(self._inner, end),
+            "in the labelled list": is_listed,
+            "above the labelled": is_above,
+            "repeats what stands above": texts in self._above,
+            "other children": not self._is_run and self._children(opener) not in self._builds,
+            "other class": self._class(opener) not in self._classes,
+            **self._of_surroundings(opener),
+        }
+        if is_above and is_listed:
+            self._above.add(texts)
+        return {f"record: {name}": amount for name, amount in found.items() if amount}
+
+    def _of_surroundings(self, opener: int) -> dict[str, bool]:
+        forest = self._forest
+        is_placed = forest.tag_path(opener) in self._paths
+        is_inside = opener < self._end_of_placed or any(n < opener < forest.ends[n] for n in self._models)
+        if is_placed:
+            self._end_of_placed = max(self._end_of_placed, forest.ends[opener])
+        # A reply stands wherever its comment does.
+        if is_inside and self._class(opener) in self._classes:
+            return {}
+        roles, ids = self._boxes(forest.parents[opener])
+        is_twin_box = is_placed and roles in self._roles and ids not in self._ids
+        return {
+            "same path in XML": is_placed and not forest.is_html,
+            "other tags around": not is_placed,
+            "in a margin": not is_placed and opener in self._in_margins,
+            "other classes around": roles not in self._roles,
+            "outside the labelled box": not is_twin_box and ids not in self._ids,
+            "other id around": is_twin_box,
+            "one of many boxes": is_twin_box and self._is_in_many_boxes,
+        }
+
+    def _class(self, number: int) -> str:
+        return _unnumbered(role(self._forest.nodes[number]))
+
+    def _children(self, number: int) -> tuple[str, ...]:
+        forest = self._forest
+        tags: list[str] = []
+        child = number + 1
+        while child < forest.ends[number] and len(tags) < _FEW:
+            tags.append(forest.tags[child])
+            child = forest.ends[child]
+        return tuple(tags)
+
+    def _boxes_around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The classes and the ids of the element and of those around it, up to the body."""
+        nodes = [self._forest.nodes[above] for above in self._forest.path(number)[:-2][:_MOST_BOXES]]
+        ids = filter(None, (node.attributes.get("id") for node in nodes)) if self._forest.is_html else ()
+        return tuple(map(_unnumbered, filter(None, map(role, nodes)))), tuple(map(_unnumbered, ids))
+
+
+def _unnumbered(name: str) -> str:
+    return "0" if sum(map(str.isdigit, name)) > 4 else _DIGITS.sub("0", name)
