@@ -106,7 +106,7 @@ SAMPLES = {
     "an icon for a label": Sample(
         '<p><i class="phone"></i><span>555</span></p><p><i class="fax"></i><span>556</span></p>',
         ["555"],
-        "i.phone + span",
+        "p:has(> i.phone)",
         '<p><i class="fax"></i><span>557</span></p><p><i class="phone"></i><span>558</span></p>',
         ["558"],
     ),
