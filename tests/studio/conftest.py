@@ -1,11 +1,13 @@
 import shutil
 import threading
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from suchas.inputs.sources import Reading
+from suchas.studio.lessons import Lessons
 from suchas.studio.server import Studio
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -38,6 +40,22 @@ def start(folder):
         yield start
 
 
+@pytest.fixture
+def slow(monkeypatch):
+    """Learning takes longer than a brisk user's next few keys. While the event is clear, it never ends."""
+    learn, may_learn = Lessons.learn, threading.Event()
+
+    def slowly(*given):
+        time.sleep(0.6)
+        may_learn.wait()
+        return learn(*given)
+
+    monkeypatch.setattr(Lessons, "learn", slowly)
+    may_learn.set()
+    yield may_learn
+    may_learn.set()
+
+
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium")
@@ -54,7 +72,7 @@ def visit(browser):
     from playwright.sync_api import expect
 
     # The first rule of a fresh installation waits for the learner to compile.
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=90_000)
     errors = []
     with browser.new_context(viewport={"width": 1400, "height": 900}) as context:
         context.grant_permissions(["clipboard-read", "clipboard-write"])

@@ -1,6 +1,5 @@
 """The studio in real Chromium."""
 
-import csv
 import json
 import socket
 from pathlib import Path
@@ -9,31 +8,26 @@ import pytest
 from click.testing import CliRunner
 
 from suchas.cli import main
-from tests.studio.acting import click, expect, name, press, select, values
-
-
-def saved():
-    return [json.loads(line) for line in Path("labels.jsonl").read_text().splitlines()]
-
-
-def downloaded(page, link):
-    with page.expect_download() as download:
-        page.get_by_role("link", name=link).click()
-    return download.value.path().read_bytes()
+from tests.studio.acting import (
+    card,
+    click,
+    ends_of,
+    expect,
+    highlighted,
+    look,
+    name,
+    press,
+    saved,
+    select,
+    values,
+)
 
 
 def copied(page, field, target):
+    card(page, field).get_by_text("Explain or copy").click()
     page.get_by_label(f"Copy {field} for {target}", exact=True).click()
     expect(page.locator("#toast")).to_contain_text("Copied")
     return page.evaluate("navigator.clipboard.readText()")
-
-
-def highlighted(page, look):
-    return page.evaluate(
-        """(look) => [...(frames[0] ?? window).CSS.highlights]
-            .filter(([name]) => name.startsWith(look)).flatMap(([, ranges]) => [...ranges].map(String))""",
-        look,
-    )
 
 
 def run(*arguments):
@@ -55,22 +49,21 @@ def test_text_is_labelled_corrected_reloaded_and_exported(start, visit):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#name")).to_have_text("gate.log:2")
     select(page, "8080")
-    press(page, "1")
+    name(page, "1")
+    look(page)
     press(page, "d")
     assert saved()[0]["not"] == {"port": [{"value": "41200", "start": 4}]}
     assert "partial" not in saved()[1]
 
-    page.locator("#list button").first.click()
+    page.locator(".line .number").first.click()
     expect(page.locator("#name")).to_have_text("gate.log:1")
     page.reload()
     expect(values(page, "wanted")).to_have_text(["52114"])
-    expect(page.locator("#list mark")).to_have_text(["52114", "8080", "44300"])
-    expect(page.locator("#table td")).to_have_text(["52114", "8080", "44300"])
+    expect(page.get_by_role("cell")).to_have_text(["52114", "8080", "44300"])
 
-    run("learn", "labels.jsonl", "-o", "rule.json")
-    assert downloaded(page, "Download rule") == Path("rule.json").read_bytes()
-    assert downloaded(page, "JSON Lines").decode() == run("extract", "rule.json", "gate.log", "--lines")
-    assert copied(page, "port", "java") == run("export", "rule.json", "--to", "java").rstrip("\n")
+    assert copied(page, "port", "java").startswith(
+        run("export", "labels.studio.json", "--to", "java").strip()
+    )
 
 
 def test_a_page_is_labelled_corrected_reloaded_and_exported(start, visit):
@@ -84,20 +77,109 @@ def test_a_page_is_labelled_corrected_reloaded_and_exported(start, visit):
     expect(values(page, "unwanted")).to_have_text(["£219.50"])
     press(page, "u")
     expect(values(page, "guess")).to_have_text(["£219.50", "£54.00", "£389.00"])
+    look(page)
     press(page, "a")
     page.reload()
     expect(values(page, "wanted")).to_have_text(["£149.00", "£219.50"])
+    look(page)
     press(page, "d")
     expect(page.locator("#name")).not_to_have_text("page-1.html")
     assert [value["value"] for value in saved()[0]["fields"]["price"]][2:] == ["£54.00", "£389.00"]
     assert "partial" not in saved()[0]
 
-    run("learn", "labels.jsonl", "-o", "rule.json")
-    assert downloaded(page, "Download rule") == Path("rule.json").read_bytes()
-    assert copied(page, "price", "xpath") == run("export", "rule.json", "--to", "xpath").rstrip("\n")
-    rows = list(csv.DictReader(downloaded(page, "Download CSV").decode("utf-8-sig").splitlines()))
-    assert (rows[0]["source"], rows[0]["price"]) == ("shop/page-1.html", "£149.00")
-    assert len({row["source"] for row in rows}) == 4
+    assert copied(page, "price", "xpath").startswith(
+        run("export", "labels.studio.json", "--to", "xpath").strip()
+    )
+
+
+def test_a_copied_rule_carries_its_notes(start, visit):
+    Path("feed.xml").write_text(
+        '<f xmlns="urn:shop"><i><price>4.50</price></i><i><price>7.25</price></i></f>'
+    )
+    page = visit(start("feed.xml"))
+    click(page, "4.50")
+    name(page, "price")
+    assert "urn:shop" in copied(page, "price", "xpath")
+    expect(page.locator(".notes")).to_contain_text("urn:shop")
+
+
+def cards(*items):
+    return "".join(
+        f'<div><a href="/item/{number}?ref=list">Item</a><p class="stars {stars}">Rated</p></div>'
+        for number, stars in items
+    )
+
+
+def test_a_class_and_part_of_an_attribute_are_labelled(start, visit):
+    Path("list.html").write_text(cards((4711, "Three"), (815, "One"), (92, "Five")))
+    page = visit(start("list.html"))
+    click(page, "Rated")
+    page.get_by_role("radio", name="Three one class", exact=True).click()
+    name(page, "stars")
+    page.keyboard.type("/4711")
+    expect(page.locator("#found")).to_have_text("@href")
+    page.keyboard.press("Enter")
+    name(page, "id")
+    page.keyboard.type("ss")
+    select(page, "815")
+    name(page, "id")
+    assert [value["value"] for value in saved()[0]["fields"]["id"]] == ["4711", "815"]
+    expect(page.get_by_role("cell")).to_have_text(["Three", "4711", "One", "815", "Five", "92"])
+
+
+def test_a_value_in_a_script_is_labelled(start, visit):
+    Path("pages").mkdir()
+    for number, maker in enumerate(["Möbel & Co", "Nordic Oak", "Größe / 2"]):
+        data = json.dumps(
+            {"@type": "Product", "also": maker, "brand": {"name": maker}}
+            if number
+            else {"@type": "Product", "brand": {"name": maker}}
+        )
+        Path(f"pages/{number}.html").write_text(
+            f'<script type="application/ld+json">{data}</script><h1>Chair</h1>'
+        )
+    page = visit(start("pages"))
+    page.keyboard.type("ss")
+    select(page, r"M\u00f6bel & Co")
+    name(page, "maker")
+    expect(page.get_by_role("cell")).to_have_text(["Möbel & Co", "Nordic Oak", "Größe / 2"])
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+        look(page)
+        press(page, "a")
+    assert [example["fields"]["maker"][0]["value"] for example in saved()[1:]] == ["Nordic Oak", "Größe / 2"]
+    expect(page.locator("#problem, .remark").filter(visible=True)).to_have_count(0)
+
+
+def test_a_value_and_part_of_one_are_labelled_in_json(start, visit):
+    items = [
+        {"title": 'Moth "lamp"', "size": "12x12 cm", "price": 4.5},
+        {"title": "Käfer", "size": "30x45 cm", "price": 7},
+    ]
+    Path("items.json").write_text(json.dumps({"next": None, "items": items}))
+    page = visit(start("items.json"))
+    click(page, "Moth")
+    name(page, "title")
+    select(page, "12", after="12x")
+    name(page, "height")
+    assert saved()[0]["fields"] == {
+        "title": [{"value": 'Moth "lamp"', "xpath": "/items/0/title"}],
+        "height": [{"value": "12", "xpath": "/items/0/size", "start": 3}],
+    }
+    expect(page.get_by_role("cell")).to_have_text(['Moth "lamp"', "12", "Käfer", "45"])
+    expect(values(page, "guess")).to_have_text(["Käfer", "45"])
+    assert highlighted(page, "guess") == ["Käfer", "45"]
+
+
+@pytest.mark.parametrize(("file", "lines"), [("a.txt", False), ("a.txt", True), ("a.html", False)])
+def test_right_to_left_text_reads_right_to_left(start, visit, file, lines):
+    Path(file).write_text("חשבונית 4711 שולמה!")
+    page = visit(start(file, lines=lines))
+    (first, _), (number, _), (last, _) = (ends_of(page, text)[0] for text in ("חשבונית", "4711", "!"))
+    assert first > number > last
+    select(page, "4711")
+    name(page, "invoice")
+    expect(page.get_by_role("cell")).to_have_text(["4711"])
 
 
 def test_an_xml_attribute_and_part_of_a_text_are_labelled(start, visit):
@@ -163,21 +245,20 @@ def test_what_a_pages_styles_hide_can_be_labelled(start, visit):
 
 
 @pytest.mark.parametrize("file", ["long.html", "long.xml"])
-def test_a_long_document_unfolds_on_scrolling_and_for_a_value_far_down(file, start, visit):
+def test_a_long_document_is_drawn_on_scrolling_and_for_a_value_far_down(file, start, visit):
     Path(file).write_text("<div>" + "".join(f"<p>Row {n}.</p>" for n in range(9000)) + "</div>")
     page = visit(start(file))
     is_page = file.endswith("html")
     scroller = page.frame_locator("iframe").locator("html") if is_page else page.locator("#stage")
-    folded = scroller.locator("[data-suchas-folded]")
-    at_first = folded.count()
-    assert at_first > 0
+    rows = scroller.locator("p" if is_page else ".node .node")
+    at_first = rows.count()
     scroller.evaluate("(element) => element.scrollTo(0, element.scrollHeight)")
-    expect(folded).not_to_have_count(at_first)
-    assert 0 < folded.count() < at_first
+    expect(rows).not_to_have_count(at_first)
+    assert at_first < rows.count() < 9000
     page.locator("#find").fill("Row 8990.")
     page.keyboard.press("Enter")
     expect(page.locator("#choices code").first).to_have_text("Row 8990.")
-    expect(folded).to_have_count(0)
+    expect(rows).to_have_count(9000)
 
 
 OUTSIDE = """<!doctype html><html><head><base href="{0}/">

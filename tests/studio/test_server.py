@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from suchas.cli import main
 from suchas.studio.server import labels_file_for
 
-LABEL = {"document": 0, "field": "invoice", "verdict": "wanted", "value": "INV-2210", "start": 39}
+LABEL = {"field": "invoice", "verdict": "wanted", "value": "INV-2210", "start": 39}
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +29,11 @@ def test_only_the_studios_own_page_is_answered(start, client):
         client.get(url.join("/guess/state")),
         client.get(url.join("/é/state")),
         client.get(f"{address}state", headers={"Host": f"elsewhere.test:{url.port}"}),
-        client.post(f"{address}labels", json=[LABEL], headers={"Origin": "http://elsewhere.test"}),
-        client.post(f"{address}labels", json=[LABEL], headers={"Origin": "http://127.0.0.1:1"}),
-        client.post(f"{address}labels", json=[LABEL], headers={"Origin": "null"}),
+        client.post(
+            f"{address}documents/0/labels", json=[LABEL], headers={"Origin": "http://elsewhere.test"}
+        ),
+        client.post(f"{address}documents/0/labels", json=[LABEL], headers={"Origin": "http://127.0.0.1:1"}),
+        client.post(f"{address}documents/0/labels", json=[LABEL], headers={"Origin": "null"}),
     ]
     assert {response.status_code for response in refused} == {403}
     assert not Path("labels.jsonl").exists()
@@ -54,16 +56,23 @@ def test_nothing_but_the_given_documents_is_served(start, client, path):
 
 def test_a_malformed_change_is_refused(start, client):
     address = start("mail")
-    for change in ({"field": " "}, {"value": None}, {"start": -1}, {"verdict": "complete"}, {"document": -1}):
-        assert client.post(f"{address}labels", json=[LABEL | change]).status_code == 400
+    for change in (
+        {"field": " "},
+        {"value": None},
+        {"start": -1},
+        {"verdict": "complete"},
+        {"start": 40},
+        {"xpath": "/a"},
+    ):
+        assert client.post(f"{address}documents/0/labels", json=[LABEL | change]).status_code == 400
     assert not Path("labels.jsonl").exists()
 
 
 def test_an_unreadable_document_is_named_and_spoils_nothing(start, client):
     Path("mail/0.txt").write_bytes(bytes(100))
     address = start("mail")
-    client.post(f"{address}labels", json=[LABEL | {"document": 1}])
-    results = client.get(f"{address}results.jsonl").text.splitlines()
+    client.post(f"{address}documents/1/labels", json=[LABEL])
+    results = client.get(f"{address}downloads/results.jsonl").text.splitlines()
     assert "binary" in results[0]
     assert "INV-2210" in results[1]
     assert "binary" in client.get(f"{address}documents/0").json()["problem"]
@@ -76,14 +85,16 @@ def test_a_killed_studio_resumes(folder, client, monkeypatch):
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as studio:
             try:
                 address = studio.stdout.readline().strip()
-                client.post(f"{address}labels", json=changes)
-                state = client.get(f"{address}state").json()
-                return state["documents"], state["labels"]
+                client.post(f"{address}documents/0/labels", json=changes)
+                marks = client.get(f"{address}documents/0").json()["marks"]
+                return client.get(f"{address}about").json()["documents"], [
+                    mark["value"] for mark in marks if mark["verdict"] == "wanted"
+                ]
             finally:
                 studio.kill()
 
     monkeypatch.chdir("mail")
-    assert labels_after([LABEL]) == labels_after([]) == (3, [LABEL | {"xpath": None}])
+    assert labels_after([LABEL]) == labels_after([]) == (3, ["INV-2210"])
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,9 @@ from suchas.cli.options import reading_options
     type=click.Path(dir_okay=False, path_type=Path),
     help="The examples file to save to and resume from.  [default: INPUT.labels.jsonl]",
 )
-@click.option("--format", type=click.Choice(["text", "html", "xml"]), help="Read the documents as this.")
+@click.option(
+    "--format", type=click.Choice(["text", "html", "xml", "json"]), help="Read the documents as this."
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(

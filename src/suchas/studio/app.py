@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from starlette.applications import Starlette
@@ -13,10 +13,14 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from suchas.datatypes import TypeName
 from suchas.errors import SuchasError
-from suchas.studio.outline import Pointing
-from suchas.studio.store import Label
+from suchas.studio.labels import Label, NotBlank
+from suchas.studio.selection import Filter
+from suchas.studio.surface import Extent
 from suchas.studio.workshop import Workshop
+
+_Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class _Given(msgspec.Struct):
@@ -24,27 +28,41 @@ class _Given(msgspec.Struct):
 
     number: int = 0
     since: int = -1
-    first: int = 0
-    count: int = 0
+    rule: int = -1
+    selection: int = 0
+    first: _Count = 0
+    count: _Count = 0
     field: str = ""
     target: str = ""
+    format: str = ""
+    tab: str = ""
 
 
 def build_app(workshop: Workshop, token: str) -> ASGIApp:
     document = "/documents/{number:int}"
     routes: list[BaseRoute] = [
-        _get("/state", lambda given: workshop.state(given.since)),
-        _get("/documents", lambda given: workshop.rows(given.first, given.count)),
-        _get(document, lambda given: workshop.content(given.number)),
-        _get(f"{document}/marks", lambda given: workshop.marks(given.number)),
-        _get("/export", lambda given: workshop.export(given.field, given.target)),
-        _get("/rule.json", lambda _: workshop.rule_file()),
-        _get("/results.csv", lambda _: workshop.results("csv")),
-        _get("/results.jsonl", lambda _: workshop.results("jsonl")),
+        _get("/about", lambda _: workshop.about()),
+        _get("/state", lambda at: workshop.state(at.since, at.tab)),
+        _get("/documents", lambda at: workshop.documents(at.selection, at.first, at.count)),
+        _get(document, lambda at: workshop.sheet(at.number)),
+        _get("/rows", lambda at: workshop.rows(at.selection, at.first, at.count)),
+        _get("/rows/count", lambda at: workshop.row_count(at.selection, at.number)),
+        _get("/export", lambda at: workshop.export(at.field, at.target)),
+        _get("/downloads/rule.json", lambda _: workshop.rule_file()),
+        _get("/downloads/results.{format}", lambda at: workshop.results(at.selection, at.format)),
+        _post("/markings", list[int], lambda _, numbers: workshop.markings(numbers)),
+        _post("/selections", Filter, lambda _, filter: workshop.select(filter)),
+        _post(f"{document}/places", Extent, lambda at, pointed: workshop.places(at.number, pointed)),
+        _get("/questions/{number:int}", lambda at: workshop.readings(at.number)),
         _post(
-            f"{document}/places", Pointing, lambda given, pointing: workshop.places(given.number, pointing)
+            f"{document}/labels",
+            list[Label],
+            lambda at, new: workshop.change(at.number, new, at.rule, at.tab),
         ),
-        _post("/labels", list[Label], lambda _, labels: workshop.change(labels)),
+        _post("/field/name", NotBlank | None, lambda at, name: workshop.rename(at.field, name, at.tab)),
+        _post("/field/type", TypeName, lambda at, type: workshop.set_type(at.field, type, at.tab)),
+        _post("/field/regex", str | None, lambda at, regex: workshop.restart(at.field, regex, at.tab)),
+        _post("/undo", None, lambda at, _: workshop.undo(at.tab)),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     mistakes = dict.fromkeys([SuchasError, msgspec.DecodeError, msgspec.ValidationError], _mistake)

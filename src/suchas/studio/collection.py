@@ -2,50 +2,61 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
+from statistics import fmean
 
 from suchas.batch.runner import attempt
 from suchas.doubts.survey import identity_of
 from suchas.errors import SuchasError
-from suchas.formats import TEXT, format_by_suffix, format_of
+from suchas.formats import FORMATS, TEXT, format_by_suffix, format_of
 from suchas.inputs.batches import Content, Named
 from suchas.inputs.sources import Reading, read_batches
-from suchas.io.documents import Document, FormatName
+from suchas.io.documents import Document, FormatName, read_content, read_text
+from suchas.studio.json_surface import JsonSurface
+from suchas.studio.outline import Outline
+from suchas.studio.surface import Surface, TextSurface
 
 MOST_DOCUMENTS = 1_000_000
 _SNIFFED = 20
+_LONGEST_LINE = 600
+_KEPT_OUTLINES = 3
 
 
 class Collection:
-    """Documents of one format. Copies share their labels, so only the first of them has a number."""
+    """Documents of one format, without the blank ones. Copies share their labels."""
 
     def __init__(
         self, given: Sequence[Named], format: FormatName | None = None, encoding: str | None = None
     ) -> None:
         self.encoding = encoding
-        self.given = given
         self.format = format or _usual_format([document for _, document in given])
-        self.numbered: list[Named] = []
-        self._numbers: dict[object, int] = {}
-        for named in given:
-            identity = attempt(lambda document: identity_of(document, self.format), named.document)
-            is_blank = isinstance(identity, str) and not identity.strip()
-            if identity not in self._numbers and not is_blank:
-                self._numbers[identity] = len(self.numbered)
-                self.numbered.append(named)
+        self.numbered = [
+            named for named in given if not isinstance(named.document, str) or named.document.strip()
+        ]
         failures = [f"{source}: {cause}" for source, cause in self.numbered if isinstance(cause, SuchasError)]
         if len(failures) == len(self.numbered):
             raise SuchasError(" ".join(failures[:3]) or "The input is empty, so there is nothing to label.")
+        sizes = [len(document) for _, document in self.numbered if isinstance(document, str)]
+        self.is_text = FORMATS[self.format].kind == "text"
+        self.has_lines = (
+            self.is_text and len(sizes) + len(failures) == len(self) and fmean(sizes) < _LONGEST_LINE
+        )
+        """Whether the documents are short texts, such as lines or cells, to be shown one under another."""
         # Sources need not be paths: `commonpath` would misread a web address or a line number.
         self._folder = commonprefix([source for source, _ in self.numbered]).rpartition("/")[0]  # noqa: RUF071
+        self._outline = lru_cache(_KEPT_OUTLINES)(Outline)
+        self._json = lru_cache(_KEPT_OUTLINES)(JsonSurface)
+        self._searched: dict[int, str] = {}
 
     @classmethod
     def read(
-        cls, inputs: Sequence[str], reading: Reading, labels: Path, format: FormatName | None
+        cls, inputs: Sequence[str], reading: Reading, own: Sequence[Path], format: FormatName | None
     ) -> "Collection":
-        batches = read_batches(inputs, reading, own_files=[labels.stat()] if labels.exists() else [])
+        """The studio's `own` files are no documents, even in a folder that is given."""
+        batches = read_batches(inputs, reading, own_files=[path.stat() for path in own if path.exists()])
         documents = (named for batch in batches for named in map(Named, *batch.opened()))
         given = list(islice(documents, MOST_DOCUMENTS + 1))
         if len(given) > MOST_DOCUMENTS:
@@ -68,8 +79,35 @@ class Collection:
         """Without the folder that all the documents are in."""
         return self._named(number).source.removeprefix(f"{self._folder}/")
 
+    def identity(self, number: int) -> Path | str:
+        return identity_of(self[number], self.format)
+
     def number_of(self, document: Document) -> int | None:
         return self._numbers.get(identity_of(document, self.format))
+
+    @cached_property
+    def _numbers(self) -> dict[Path | str, int]:
+        readable = (
+            n for n in reversed(range(len(self))) if not isinstance(self.numbered[n].document, SuchasError)
+        )
+        return {self.identity(number): number for number in readable}
+
+    def surface(self, number: int) -> Surface:
+        """Outlines are kept by their content, so that a file that has changed is parsed again."""
+        if self.is_text:
+            return TextSurface(read_text(self[number]))
+        if FORMATS[self.format].kind == "json":
+            return self._json(read_text(self[number]))
+        return self._outline(read_content(self[number]), self.format)
+
+    def shows(self, number: int, folded: str) -> bool:
+        """Whether a reader sees this text, given in lower case, in the document or its name."""
+        if self.has_lines:
+            return folded in str(self.numbered[number].document).casefold()
+        if number not in self._searched:
+            shown = attempt(FORMATS[self.format].shown, self.numbered[number].document)
+            self._searched[number] = f"{self.name_of(number)}\n{shown}".casefold()
+        return folded in self._searched[number]
 
     def _named(self, number: int) -> Named:
         if not 0 <= number < len(self):

@@ -5,91 +5,88 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
 
-import msgspec
-
-from suchas.errors import SuchasError
 from suchas.io.documents import FormatName
-from suchas.tree.nodes import TEXT, Node, ancestors, descendants, is_element, is_within
+from suchas.labels import Value
+from suchas.matches import Match
+from suchas.spellings import Span
+from suchas.studio.surface import Extent, Place, Point, not_here, pinned_in
+from suchas.tree.engine import PageRegion
+from suchas.tree.nodes import TEXT, UNSHOWN, Node, ancestors, collapsed, descendants, is_element, is_within
 from suchas.tree.page import parse_page
 from suchas.tree.pins import pinned_nodes
+from suchas.tree.rule import json_text
 from suchas.tree.syntax import attribute_step, local_name
 
-_LOOKS = ("class", "style", "width", "height", "target", "rel")
-_MOST_CHOICES = 7
-
-
-class Drawn(msgspec.Struct, omit_defaults=True):
-    """An element or a text, under the node numbered `parent`."""
-
-    parent: int
-    tag: str | None = None
-    attributes: dict[str, str] = {}
-    text: str | None = None
-
-
-class Pointing(msgspec.Struct):
-    """A click on one node, or the text `selected` from the `first` node to the `last`."""
-
-    first: int
-    last: int
-    selected: str = ""
-    attribute: str | None = None
-
-
-class Place(msgspec.Struct):
-    """A value that the user may mean. `kind` tells it from the others on offer."""
-
-    value: str
-    xpath: str
-    node: int
-    attribute: str | None
-    kind: str
+# Offered after the others, since they seldom hold a value.
+_LOOKS = ("style", "width", "height", "target", "rel")
+_MOST_CHOICES = 12
+_INK = re.compile(r"\S")
+_JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 
 
 class Outline:
+    """The `Surface` of HTML and XML."""
+
     def __init__(self, content: str | bytes, format: FormatName) -> None:
         self._page = parse_page(content, format)
+        self.region = PageRegion(self._page)
+        self._unshown = UNSHOWN if format == "html" else ()
         self._nodes = [node for node in descendants(self._page.root) if node.tag == TEXT or is_element(node)]
         self._numbers = {node.mem_id: number for number, node in enumerate(self._nodes)}
+        self._text = lru_cache(maxsize=16)(self._text_of)
 
-    def drawn(self) -> Iterator[Drawn]:
+    def drawn(self) -> dict[str, object]:
+        """A text is its parent's number and its text. An element has a tag and attributes in its place."""
+        nodes: list[tuple[object, ...]] = []
         for node in self._nodes:
-            parent = -1 if node.parent is None else self._numbers.get(node.parent.mem_id, -1)
-            if node.tag == TEXT:
-                yield Drawn(parent, text=node.text())
+            parent = self._numbers.get(node.parent.mem_id, -1) if node.parent else -1
+            if (tag := node.tag) == TEXT:
+                nodes.append((parent, node.text()))
             else:
                 attributes = {local_name(name): value or "" for name, value in node.attributes.items()}
-                yield Drawn(parent, local_name(node.tag), attributes)
+                nodes.append((parent, local_name(tag), attributes))
+        return {"nodes": nodes}
 
-    def locate(self, xpath: str) -> tuple[int | None, str | None]:
-        """The number of the node at a path, if there is one, and the attribute that the path ends in."""
-        for node in pinned_nodes(self._page, xpath):
-            names = (
-                name
-                for name in (node.attributes if is_element(node) else ())
-                if xpath.endswith(f"/{attribute_step(name)}")
-            )
-            return self._numbers.get(node.mem_id), next(map(local_name, names), None)
-        return None, None
+    def extent(self, value: Value) -> Extent | None:
+        if (located := self._located(value.xpath)) is None:
+            return None
+        text = self._text(*located)
+        span = _span_in(text, value.text, value.start)
+        return span and self._extent(*located, _ink(text[: span[0]]), _ink(text[: span[1]]))
 
-    def places(self, pointing: Pointing) -> list[Place]:
-        """What a click or a selection may mean, the likeliest first."""
-        if not 0 <= pointing.first <= pointing.last < len(self._nodes):
-            raise SuchasError("That is not in this document. Reload the page.")
-        first, last = self._nodes[pointing.first], self._nodes[pointing.last]
-        places = self._selected(first, last, pointing.selected) if pointing.selected else self._clicked(first)
-        distinct: dict[str, Place] = {}
-        for place in sorted(places, key=lambda place: place.attribute != pointing.attribute):
-            if place.value:
-                distinct.setdefault(place.value, place)
-        return list(distinct.values())[:_MOST_CHOICES]
+    def pinned(self, match: Match) -> Value:
+        located = self._located(match.xpath)
+        text = self._text(*located) if located else ""
+        value = pinned_in(text, match.value, match.offset, match.xpath)
+        # A rule for a script's data does not say where in the script its value is.
+        return value if _span_in(text, value.text, value.start) else value._replace(start=None)
 
-    def _selected(self, first: Node, last: Node, selected: str) -> Iterator[Place]:
-        """The browser's selection lacks the spaces that line breaks and blocks stand for."""
+    def places(self, pointed: Extent) -> list[Place]:
+        if not 0 <= pointed.start[0] <= pointed.end[0] < len(self._nodes):
+            raise not_here()
+        node = self._nodes[pointed.start[0]]
+        attribute = next((name for name in _attributes(node) if local_name(name) == pointed.attribute), None)
+        if pointed.start != pointed.end:
+            places = [
+                self._selected(pointed, attribute),
+                *(self._in_attribute(node, attribute) if attribute else ()),
+            ]
+        else:
+            places = [*(self._in_attribute(node, attribute) if attribute else ()), *self._clicked(node)]
+        distinct = {place.value: place for place in reversed(places)}
+        return [place for place in places if place.value and distinct[place.value] is place][:_MOST_CHOICES]
+
+    def _selected(self, pointed: Extent, attribute: str | None) -> Place:
+        first, last = self._nodes[pointed.start[0]], self._nodes[pointed.end[0]]
         holder = next(node for node in (first, *ancestors(first)) if is_within(last, node))
-        place = self._place(holder, "selection")
-        if found := re.search(" ?".join(map(re.escape, "".join(selected.split()))), place.value):
-            yield msgspec.structs.replace(place, value=found[0])
+        number = self._numbers[holder.mem_id]
+        text = self._text(number, attribute)
+        start, end = (
+            ink + sum(size for before, size in self._pieces(number, attribute) if before < at)
+            for at, ink in (pointed.start, pointed.end)
+        )
+        inked = [found.start() for found in islice(_INK.finditer(text), max(start, 0), max(end, 0))]
+        return self._place(holder, "selection", attribute, (inked[0], inked[-1] + 1) if inked else (0, 0))
 
     def _clicked(self, node: Node) -> Iterator[Place]:
         element, *around = chain([node] if is_element(node) else [], ancestors(node))
@@ -99,15 +96,77 @@ class Outline:
         wider = (self._place(outer, f"<{local_name(outer.tag)}> around it") for outer in around)
         yield from islice((place for place in wider if place.value != whole.value), 1 if whole.value else 0)
         link = islice((outer for outer in around if outer.tag == "a"), 1)
-        for owner in (element, *link):
-            for name in owner.attributes:
-                if name not in _LOOKS or self._page.format == "xml":
-                    yield self._place(owner, f"@{local_name(name)}", name)
+        attributes = [(owner, name) for owner in (element, *link) for name in owner.attributes]
+        for owner, name in sorted(attributes, key=lambda pair: (pair[1] in _LOOKS, pair[1] == "class")):
+            yield from self._in_attribute(owner, name)
 
-    def _place(self, node: Node, kind: str, attribute: str | None = None) -> Place:
-        value, xpath = self._page.text(node, attribute), self._page.xpath(node, attribute)
-        return Place(value, xpath, self._numbers[node.mem_id], attribute and local_name(attribute), kind)
+    def _in_attribute(self, owner: Node, name: str) -> Iterator[Place]:
+        whole = self._place(owner, f"@{local_name(name)}", name)
+        yield whole
+        for word in re.finditer(r"\S+", whole.value) if name == "class" else ():
+            yield self._place(owner, "one class", name, word.span())
+
+    def _place(self, node: Node, kind: str, attribute: str | None = None, span: Span | None = None) -> Place:
+        text = self._text(self._numbers[node.mem_id], attribute)
+        start, end = span or (0, len(text))
+        is_string = attribute is None and self._is_source(node) and text[start - 1 : start] == '"'
+        # A rule gives a script's string with its escapes decoded.
+        shown = (
+            collapsed(json_text(text[start:end])) if is_string and text[end:][:1] == '"' else text[start:end]
+        )
+        value = pinned_in(text, shown, start, self._page.xpath(node, attribute))
+        return Place(*value, self.extent(value), kind)
+
+    def _is_source(self, node: Node) -> bool:
+        element = node if is_element(node) else node.parent
+        return element is not None and element.tag in self._unshown
+
+    def _text_of(self, number: int, attribute: str | None) -> str:
+        return self._page.text(self._nodes[number], attribute)
+
+    def _located(self, xpath: str | None) -> tuple[int, str | None] | None:
+        """The number of the node at a path, and the attribute that the path ends in."""
+        for node in pinned_nodes(self._page, xpath) if xpath else ():
+            names = (
+                name for name in _attributes(node) if xpath and xpath.endswith(f"/{attribute_step(name)}")
+            )
+            if node.mem_id in self._numbers:
+                return self._numbers[node.mem_id], next(names, None)
+        return None
+
+    def _pieces(self, number: int, attribute: str | None) -> Iterator[tuple[int, int]]:
+        """The nodes that a text is made of, each with its number of characters other than white space."""
+        if attribute is not None:
+            yield number, _ink(self._text(number, attribute))
+            return
+        holder = self._nodes[number]
+        for node in descendants(holder):
+            if node.tag == TEXT and (self._is_source(holder) or not self._is_source(node)):
+                yield self._numbers[node.mem_id], _ink(node.text())
+
+    def _extent(self, number: int, attribute: str | None, start: int, end: int) -> Extent | None:
+        first: Point | None = None
+        passed = 0
+        for piece, size in self._pieces(number, attribute):
+            if first is None and start < passed + size:
+                first = piece, start - passed
+            if first and end <= passed + size:
+                return Extent(first, (piece, end - passed), attribute and local_name(attribute))
+            passed += size
+        return None
 
 
-outline_of = lru_cache(maxsize=2)(Outline)
-"""Keyed by content, so that a file that has changed is parsed again."""
+def _attributes(node: Node) -> list[str]:
+    return list(node.attributes) if is_element(node) else []
+
+
+def _ink(text: str) -> int:
+    return sum(map(len, text.split()))
+
+
+def _span_in(text: str, value: str, start: int | None) -> Span | None:
+    at = text.find(value) if start is None else start
+    if at >= 0 and text.startswith(value, at):
+        return at, at + len(value)
+    strings = (found for found in _JSON_STRING.finditer(text) if start in (None, found.start(1)))
+    return next((found.span(1) for found in strings if collapsed(json_text(found[1])) == value), None)

@@ -17,9 +17,11 @@ from suchas.inputs.sources import Reading
 from suchas.io.documents import FormatName
 from suchas.studio.app import build_app
 from suchas.studio.collection import Collection
+from suchas.studio.downloads import command_for
 from suchas.studio.guards import LOOPBACK, Guard
 from suchas.studio.store import read_labels
 from suchas.studio.workshop import Workshop
+from suchas.tree.page import keep_large_pages
 
 
 class Studio:
@@ -35,7 +37,10 @@ class Studio:
     ) -> None:
         self.labels = labels or labels_file_for(inputs)
         _check_can_save(self.labels)
-        collection = Collection.read(inputs, reading, self.labels, format)
+        rule = self.labels.with_suffix(".studio.json")
+        collection = Collection.read(
+            inputs, reading._replace(is_of_json=format == "json"), [self.labels, rule], format
+        )
         _check_same_format(self.labels, collection.format, reading.encoding)
         try:
             self._socket = socket.create_server((LOOPBACK, port))
@@ -47,7 +52,8 @@ class Studio:
         self.address, self._single_use_address = (
             f"http://{LOOPBACK}:{port}/{key}/" for key in (token, ticket)
         )
-        app = Guard(build_app(Workshop(collection, self.labels), token), port, token, ticket)
+        workshop = Workshop(collection, self.labels, rule, command_for(rule, inputs, reading))
+        app = Guard(build_app(workshop, token), port, token, ticket)
         self._server = uvicorn.Server(
             uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1)
         )
@@ -57,6 +63,8 @@ class Studio:
         if open_browser:
             # A browser that runs in the terminal does not return until it is closed.
             threading.Thread(target=webbrowser.open, args=[self._single_use_address], daemon=True).start()
+        # Requests inherit this, so that a large page is parsed once to be drawn and to check its labels.
+        keep_large_pages(2)
         with self._socket:
             self._server.run([self._socket])
 

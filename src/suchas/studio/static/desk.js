@@ -1,191 +1,161 @@
-// The open document: showing it, and turning what the user does there into labels.
+// The documents on the stage, their marks kept current, and the labels that the user gives them.
 
-import { get } from "./api.js";
-import { byId, element, toast } from "./dom.js";
-import { drawName } from "./listing.js";
-import { Naming } from "./naming.js";
-import { drawPage, isMostlyHidden } from "./page-drawing.js";
-import { Reviewing } from "./reviewing.js";
-import { drawSource } from "./source-drawing.js";
-import { TextView } from "./text-view.js";
-import { TreeView } from "./tree-view.js";
-import { rangesOfValue } from "./view.js";
+import { post } from "./api.js";
+import { byId, toast } from "./dom.js";
+import { paint, reveal } from "./highlights.js";
+import { REACTION_MS, overlap } from "./sheet.js";
+import { coalesced } from "./turns.js";
 
-const LOOKS = ["page", "plain", "source"];
+const labelOf = ({ field, value, start, xpath }, verdict) => ({ field, value, start, xpath, verdict });
 
 export class Desk {
-  number = 0;
-  /** Whether the document has more guesses than are shown. */
-  isCut = false;
-  #view = null;
-  /** How HTML is shown: one of `LOOKS`, or null until the first page has decided it. */
-  #look = null;
-  #markRequests = 0;
-  #found = { ranges: null, range: null };
+  /** The open document's. */
+  sheet = null;
+  stage;
+  onChange;
+  #finishedAt = -Infinity;
 
-  /** `inTurn` makes a handler wait for earlier ones; `onKey` hears the keys pressed inside a page's frame. */
-  constructor(session, { inTurn, onKey }) {
-    Object.assign(this, { session, onKey });
-    this.naming = new Naming(
-      session,
-      inTurn((place) => this.#label(place)),
-    );
-    this.reviewing = new Reviewing(
-      session,
-      inTurn((mark, verdict) => this.judge(mark, verdict)),
-    );
-    this.#listen(byId("stage"));
-    document.addEventListener("mousedown", ({ target }) => target.closest("#naming") || this.naming.close());
-    byId("find").oninput = () => this.#find(true);
-    byId("find").addEventListener("keydown", ({ key }) => key === "ArrowDown" && this.#find(false));
-    byId("find").onblur = () => byId("naming").hidden && this.#view?.paint("picked", []);
-    byId("finder").onsubmit = (event) => {
-      event.preventDefault();
-      if (this.#found.range) this.#offer(this.#found.range);
-      else toast("That is not in this document.");
-    };
+  constructor(session) {
+    this.session = session;
   }
 
-  /** Only a document that is shown with all its guesses can be called complete. */
-  get canFinish() {
-    return this.#view !== null && !this.isCut;
+  /** The fields that the marks on the screen cannot speak for yet. */
+  get unlearned() {
+    return this.session.names.filter((name) => !this.sheet.guessed.includes(name));
   }
 
   async open(number) {
     byId("stage").ariaBusy = true;
-    await this.#draw(number).finally(() => (byId("stage").ariaBusy = false));
+    this.#unpoint();
+    this.sheet = await this.stage.open(number).finally(() => (byId("stage").ariaBusy = false));
+    this.sheet.turnTo(this.sheet.guesses[0]);
+    this.refresh();
+    this.draw();
+    this.revealCurrent();
   }
 
-  async #draw(number) {
-    const { name, text, nodes, problem } = await get(`documents/${number}`);
-    this.naming.close();
-    [this.number, this.#view, this.#found] = [number, null, {}];
-    byId("name").replaceChildren(drawName(name));
-    byId("stage").scrollTop = 0;
-    byId("find").value = "";
-    if (problem) {
-      byId("stage").replaceChildren(element("p.warning", {}, problem));
-      byId("marks").replaceChildren();
-      this.reviewing.marks = [];
-      return;
-    }
-    this.#view = nodes ? await this.#treeView(nodes) : new TextView(byId("stage"), text);
-    for (const button of byId("looks").querySelectorAll("button"))
-      button.ariaPressed = button.value === this.#look;
-    await this.showMarks();
-    this.reviewing.begin();
+  /** Fetches the marks of the sheets that lag behind the labels or the rule. */
+  refresh = coalesced(async () => {
+    const { lesson, rule } = this.session.state;
+    const behind = this.stage.sheets.filter((sheet) => sheet.lesson < lesson || sheet.rule < rule);
+    if (behind.length === 0) return;
+    const markings = await post(
+      "markings",
+      behind.map((sheet) => sheet.number),
+    );
+    behind.forEach((sheet, at) => sheet.update(markings[at]));
+    this.draw();
+  });
+
+  draw() {
+    const { sheets } = this.stage;
+    const view = sheets.find((sheet) => sheet.view)?.view;
+    const stroke = (sheet, mark) => ({ range: sheet.rangeOf(mark), hue: this.session.hueOf(mark.field) });
+    const strokes = (isOfLook) =>
+      sheets.flatMap((sheet) => sheet.marks.filter(isOfLook).map((mark) => stroke(sheet, mark)));
+    for (const look of view ? ["guess", "wanted", "unwanted"] : [])
+      paint(
+        view,
+        look,
+        strokes((mark) => mark.verdict === look),
+      );
+    if (view)
+      paint(
+        view,
+        "current",
+        strokes((mark) => mark === this.sheet?.current && mark.verdict !== "unwanted"),
+      );
+    this.stage.decorate();
+    this.onChange();
   }
 
-  async changeLook(look = LOOKS[(LOOKS.indexOf(this.#look) + 1) % LOOKS.length]) {
-    this.#look = look;
-    await this.open(this.number);
+  revealCurrent() {
+    const { view, current } = this.sheet ?? {};
+    if (view && current?.extent) reveal(view, current.extent, byId("stage"));
   }
 
-  async showMarks() {
-    const [view, request] = [this.#view, ++this.#markRequests];
-    if (!view) return;
-    const { marks, doubted, is_cut } = await get(`documents/${this.number}/marks`);
-    if (view !== this.#view || request !== this.#markRequests) return;
-    this.isCut = is_cut;
-    this.reviewing.show(view, marks, doubted[0]);
+  turnTo(mark) {
+    this.sheet.turnTo(mark);
+    this.draw();
+    this.revealCurrent();
   }
 
-  judge(mark, verdict) {
-    return this.session.change([...this.#displacedBy(mark, verdict), this.#labelOf(mark, verdict)]);
+  /** A null verdict takes the label back. */
+  async judge(sheet, place, verdict) {
+    await this.#change(sheet, [labelOf(place, verdict)]);
+    if (verdict) sheet.moveOn(place);
+    this.draw();
   }
 
-  /** Accepts the guesses on show, and says that no field has any other value here. */
-  finish() {
-    const { guesses } = this.reviewing;
-    const completions = this.session.state.fields.map((field) => ({
-      document: this.number,
-      field,
-      verdict: "complete",
-    }));
-    return this.session.change([...guesses.map((mark) => this.#labelOf(mark, "wanted")), ...completions]);
+  /** For a key that was pressed at `time`, and so cannot have meant a value that came later. */
+  async judgeCurrent(verdict, time) {
+    const { current } = this.sheet;
+    if (!current)
+      return toast(this.unlearned.length ? "The rule is still being learned." : "No guess is left here.");
+    if (time < Math.max(current.shownAt, this.sheet.steadyAt))
+      return toast("That guess has only just appeared. Look at it, then press again.");
+    await this.judge(this.sheet, current, verdict);
+    this.revealCurrent();
   }
 
-  reopen() {
-    const completions = this.session.labelsOf(this.number).filter((label) => label.verdict === "complete");
-    return this.session.change(completions.map((label) => ({ ...label, verdict: null })));
+  /** Draws the eye to the places that a question is about. */
+  point(places) {
+    const { view } = this.sheet;
+    const extents = places.map((place) => place.extent).filter(Boolean);
+    this.sheet.turnTo(places.map((place) => this.sheet.markLike(place)).find(Boolean));
+    this.draw();
+    if (extents.length) reveal(view, extents[0], byId("stage"));
+    paint(
+      view,
+      "doubted",
+      extents.map((extent) => ({ range: view.rangeOf(extent) })),
+    );
   }
 
-  #label(place) {
-    return this.judge({ ...place, range: this.#view.rangesOf([place])[0] }, "wanted");
+  /** Takes one of a question's readings. Its values replace those in their way, and the others are rejected. */
+  async answer(chosen, other) {
+    const rejected = other.filter((place) => !chosen.some((one) => overlap(one.extent, place.extent)));
+    const labels = [
+      rejected.map((place) => labelOf(place, "unwanted")),
+      chosen.map((place) => labelOf(place, "wanted")),
+    ];
+    await this.#change(this.sheet, labels.flat());
+    this.sheet.moveOn();
+    this.draw();
   }
 
-  #labelOf({ field, value, start, xpath }, verdict) {
-    return { document: this.number, field, value, start, xpath, verdict };
+  /** Accepts the guesses that the user has seen by `time`, and says that there are no other values. */
+  async finish(time, goOn) {
+    const { sheet } = this;
+    const shownAt = sheet.guesses.reduce((latest, mark) => Math.max(latest, mark.shownAt), sheet.shownAt);
+    if (this.unlearned.length)
+      throw new Error(`Not finished: there is no rule for ${this.unlearned[0]} yet.`);
+    if (time < Math.max(shownAt, this.#finishedAt) + REACTION_MS)
+      throw new Error("Not finished: this has only just appeared. Look at it, then press again.");
+    const completions = this.session.names.map((field) => ({ field, verdict: "complete" }));
+    await this.#change(sheet, [...sheet.guesses.map((mark) => labelOf(mark, "wanted")), ...completions]);
+    sheet.moveOn();
+    this.draw();
+    await goOn();
+    this.#finishedAt = performance.now();
   }
 
-  /** Values cannot overlap, unless one lies in another field's, so a new one corrects those in its way. */
-  #displacedBy({ field, range }, verdict) {
-    if (verdict !== "wanted" || !range) return [];
-    const compared = (how, other) => range.compareBoundaryPoints(how, other.range);
-    const overlaps = (other) =>
-      compared(Range.END_TO_START, other) < 0 && compared(Range.START_TO_END, other) > 0;
-    const nests = (other) => compared(Range.START_TO_START, other) * compared(Range.END_TO_END, other) <= 0;
-    return this.reviewing.marks
-      .filter((mark) => mark.verdict === "wanted" && mark.range && !mark.attribute)
-      .filter((mark) => overlaps(mark) && (mark.field === field || !nests(mark)))
-      .map((mark) => this.#labelOf(mark, null));
+  async reopen(time) {
+    if (time < Math.max(this.sheet.shownAt, this.#finishedAt) + REACTION_MS) return;
+    await this.#change(
+      this.sheet,
+      this.session.names.map((field) => ({ field, verdict: null })),
+    );
+    this.draw();
   }
 
-  async #treeView(nodes) {
-    const stage = byId("stage");
-    if (this.session.state.format === "xml" || this.#look === "source") {
-      return new TreeView(stage, this.number, nodes, drawSource(stage, nodes));
-    }
-    const drawing = await drawPage(stage, nodes, this.#look !== "plain");
-    const page = drawing.root.ownerDocument;
-    this.#listen(page);
-    page.addEventListener("mousedown", () => this.naming.close());
-    page.addEventListener("keydown", this.onKey);
-    const view = new TreeView(stage, this.number, nodes, drawing);
-    if (this.#look) return view;
-    this.#look = isMostlyHidden(view) ? "plain" : "page";
-    return this.#look === "page" ? view : this.#treeView(nodes);
+  #unpoint() {
+    if (this.sheet?.view) paint(this.sheet.view, "doubted", []);
   }
 
-  #listen(surface) {
-    surface.addEventListener("mousemove", (event) => this.#view && this.reviewing.hover(event));
-    surface.addEventListener("scroll", () => this.reviewing.hideButtons());
-    surface.addEventListener("mousedown", (press) => {
-      // A drag may end outside the document.
-      const onRelease = (release) => this.#view && this.#offer(rangeMeantBy(press, release));
-      const isOnContent = press.button === 0 && this.#view?.root.contains(press.target);
-      if (isOnContent) press.view.addEventListener("mouseup", onRelease, { once: true });
-    });
+  #change(sheet, labels) {
+    this.#unpoint();
+    const use = ({ marking }) => sheet.update(marking);
+    return this.session.change(`documents/${sheet.number}/labels`, labels, { rule: sheet.rule }, use);
   }
-
-  async #offer(range) {
-    const view = this.#view;
-    const places = await view.placesAt(range);
-    this.reviewing.hideButtons();
-    if (view === this.#view) this.naming.open(view, places, range);
-  }
-
-  #find(afresh) {
-    if (!this.#view) return;
-    let range = afresh ? null : this.#found.ranges?.next().value;
-    if (!range) {
-      this.#found.ranges = rangesOfValue(this.#view.texts, byId("find").value, { anyCase: true });
-      range = this.#found.ranges.next().value;
-    }
-    this.#found.range = range;
-    this.#view.paint("picked", [{ range }]);
-    if (range) this.#view.reveal(range);
-  }
-}
-
-/** The selection after a drag or a double click, or else an empty range in what was clicked. */
-function rangeMeantBy(press, { view, target, clientX, clientY, detail }) {
-  const selection = view.getSelection();
-  const isDrag = Math.hypot(clientX - press.clientX, clientY - press.clientY) > 3;
-  if (!selection.isCollapsed && (isDrag || detail > 1 || press.shiftKey))
-    return selection.getRangeAt(0).cloneRange();
-  const text = view.document.caretPositionFromPoint(clientX, clientY)?.offsetNode;
-  const range = view.document.createRange();
-  range.setStart(text?.parentNode === target && text.nodeType === Node.TEXT_NODE ? text : target, 0);
-  return range;
 }

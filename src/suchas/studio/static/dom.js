@@ -12,14 +12,14 @@ export function element(selector, properties = {}, ...children) {
     else if (name.includes("-")) made.setAttribute(name, value);
     else made[name] = value;
   }
-  made.append(...children.flat().filter(Boolean));
+  made.append(...children.flat(2).filter(Boolean));
   return made;
 }
 
 /** Replaces the children, and keeps the keyboard's focus on the control with the same `data-key`. */
 export function refill(parent, children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  parent.replaceChildren(...children.filter(Boolean));
+  parent.replaceChildren(...children.flat().filter(Boolean));
   if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
@@ -42,4 +42,18 @@ export function toast(message) {
 
 export const shortened = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const figure = (count) => count.toLocaleString("en");
+
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A long name loses its beginning, since names differ at the end. */
+export const drawName = (name) => element("span.name", { title: name }, element("bdi", {}, name));
+
+const drawnFrom = new WeakMap();
+
+/** Refills only when the data is new, since a button that is replaced while it is pressed loses the click. */
+export function redraw(parent, data, draw) {
+  const source = JSON.stringify(data);
+  if (drawnFrom.get(parent) !== source) refill(parent, draw());
+  drawnFrom.set(parent, source);
+}

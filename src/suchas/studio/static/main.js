@@ -1,173 +1,220 @@
 // Wires the panels to the session, and the buttons and keys to what they do.
 
+import { get } from "./api.js";
 import { Desk } from "./desk.js";
-import { byId, counted, toast } from "./dom.js";
+import { byId, toast } from "./dom.js";
+import { Fields } from "./fields.js";
+import { wireFinder } from "./finder.js";
+import { showGuidance, showStatus } from "./guidance.js";
+import { LinesStage } from "./lines-stage.js";
 import { Listing } from "./listing.js";
-import { Rules } from "./rules.js";
+import { showMarks } from "./marks.js";
+import { Naming } from "./naming.js";
+import { Pointer } from "./pointer.js";
+import { showQuestions } from "./questions.js";
+import { Results } from "./results.js";
+import { Scope } from "./scope.js";
 import { Session } from "./session.js";
+import { SingleStage } from "./single-stage.js";
+import { inTurn } from "./turns.js";
 
-const ACTIVITIES = { learning: "Learning…", suggesting: "Looking for doubtful places…" };
-const PROGRESS = { done: "fully labelled", started: "partly labelled" };
+const LOOKS = ["page", "plain", "source"];
 
-// Actions run one after another, so a quick run of keys never acts on what an earlier one has changed.
-let turn = Promise.resolve();
-let waiting = 0;
+const session = new Session(await get("about"));
+const { format, has_lines: hasLines, documents } = session.about;
+const scope = new Scope(session, inTurn(filter));
+const desk = new Desk(session);
+const naming = new Naming(desk);
+const pointer = new Pointer(desk, naming, inTurn(press));
+const fields = new Fields(session, scope);
+const results = new Results(session, scope, inTurn(openValue));
+const listing = !hasLines && new Listing(session, scope, inTurn(open));
+const asking = { onOpen: inTurn(openQuestion), onAnswer: inTurn(answer) };
+const visited = new Set();
 
-function inTurn(action) {
-  const count = (change) => (byId("document").dataset.waiting = waiting += change);
-  return (...given) => {
-    count(1);
-    turn = turn
-      .then(() => action(...given))
-      .catch((error) => toast(error.message))
-      .finally(() => count(-1));
-  };
+function onDrawn() {
+  desk.refresh();
+  desk.draw();
 }
 
-const session = new Session(show);
-const desk = new Desk(session, { inTurn, onKey });
-const listing = new Listing(session, inTurn(open));
-const rules = new Rules(session, { onRename: inTurn(renameField), onRemove: inTurn(removeField) });
-const passed = new Set();
-
-async function show() {
-  if (session.outage) return showStatus();
-  rules.show();
-  await desk.showMarks().finally(showStatus);
-  showGuidance();
-  listing.show(desk.number);
+function onFrame(page) {
+  pointer.listen(page);
+  page.addEventListener("keydown", onKey);
 }
 
-function showStatus() {
-  const { activity, labels, labels_file } = session.state;
-  const count = labels.filter((label) => label.verdict !== "complete").length;
-  const saved = count ? `${counted(count, "label")} saved in ${labels_file}` : `Labels go to ${labels_file}`;
-  byId("status").textContent = session.outage ?? ((labels.length && ACTIVITIES[activity]) || saved);
-  byId("status").dataset.activity = session.outage ? "gone" : activity;
-  byId("undo").disabled = !session.canUndo;
+function show() {
+  showStatus(session);
+  if (session.outage || !desk.sheet) return;
+  const { number } = desk.sheet;
+  scope.show();
+  fields.show();
+  showGuidance(desk);
+  showMarks(desk);
+  showQuestions(session, number, asking);
+  results.show(number);
+  if (listing) listing.show(number);
 }
 
-function showGuidance() {
-  const { fields, format, suggestions } = session.state;
-  const progress = session.progressOf(desk.number);
-  const reason = suggestions.find((suggestion) => suggestion.document === desk.number)?.reason;
-  const guesses = desk.reviewing.guesses.length;
-  const pick = format === "text" ? "Select a value" : "Click or select a value";
-  Object.assign(byId("progress"), { className: `tag ${progress}`, textContent: PROGRESS[progress] ?? "" });
-  byId("first-step").textContent = `${pick} in the document.`;
-  byId("hint").textContent = (!progress && reason) || hintFor(pick, progress);
-  byId("hint").classList.toggle("reason", Boolean(!progress && reason));
-  byId("done").disabled = fields.length === 0 || (!desk.canFinish && progress !== "done");
-  const finishing = guesses && desk.canFinish ? `Accept ${guesses} and finish` : "Finish";
-  byId("done").firstChild.data = progress === "done" ? "Reopen" : finishing;
-  byId("done").classList.toggle("primary", progress !== "done");
-}
-
-function hintFor(pick, progress) {
-  if (session.state.fields.length === 0) return `${pick} that you want, to begin.`;
-  if (progress === "done") return "What is not marked here counts as not wanted.";
-  if (desk.isCut) return "Only the first guesses are marked in a document with so many.";
-  if (desk.reviewing.guesses.length) return "Accept (A) or reject (X) each dashed guess.";
-  return `${pick} that is missing, or finish if none is.`;
-}
-
-async function open(number) {
-  if (!(number >= 0 && number < session.state.documents)) return;
-  passed.add(number);
-  history.replaceState(null, "", `#${number + 1}`);
+async function open(number, { isNew = true } = {}) {
+  if (number === undefined) return;
+  if (scope.indexOf(number) < 0) await rescope(null);
+  if (isNew && number !== desk.sheet?.number) history.pushState(null, "", `#${number + 1}`);
+  visited.add(number);
+  pointer.hide();
+  if (!hasLines) naming.close();
   await desk.open(number);
-  showGuidance();
-  listing.show(number);
 }
 
-/** The best suggestion that this tab has not shown yet, or else the next document that is not done. */
-async function openNext() {
-  const { suggestions, documents } = session.state;
-  const isOpen = (number) => number !== desk.number && session.progressOf(number) !== "done";
-  const suggested = suggestions
-    .map(({ document }) => document)
-    .find((number) => isOpen(number) && !passed.has(number));
-  const following = Array.from({ length: documents }, (_, step) => (desk.number + step) % documents);
-  const next = suggested ?? following.find(isOpen);
-  if (next === undefined) toast("Every other document is fully labelled.");
-  else await open(next);
+function openFromAddress() {
+  const number = Math.trunc(location.hash.slice(1)) - 1;
+  return open(number >= 0 && number < documents ? number : 0, { isNew: false });
 }
 
-async function finish() {
-  if (byId("done").disabled) return;
-  if (session.progressOf(desk.number) === "done") return desk.reopen();
-  await desk.finish();
-  await session.settled();
-  await openNext();
+async function press(sheet, mark) {
+  if (sheet !== desk.sheet) await open(sheet.number);
+  if (mark) desk.turnTo(mark);
 }
 
-async function judge(verdict) {
-  if (!desk.reviewing.current) return;
-  await desk.judge(desk.reviewing.current, verdict);
-  desk.reviewing.step(0);
+async function openValue(number, { field, value } = {}) {
+  results.enlarge(false);
+  if (number !== desk.sheet.number) await open(number);
+  const mark = desk.sheet.marks.find((one) => one.field === field && one.value === value);
+  if (mark) desk.turnTo(mark);
+}
+
+async function openQuestion({ document, number }) {
+  const readings = await get(`questions/${number}`);
+  await openValue(document);
+  desk.point(readings.flat());
+}
+
+async function answer({ document, number }, chosen) {
+  const readings = await get(`questions/${number}`);
+  if (document === desk.sheet.number) await desk.answer(readings[chosen], readings[1 - chosen]);
+}
+
+async function rescope(chosen) {
+  await scope.choose(chosen);
+  await desk.stage.rescope();
+}
+
+async function filter(chosen) {
+  await rescope(chosen);
+  await open(chosen ? scope.numberAt(0) : desk.sheet.number);
+  if (chosen?.kind === "value")
+    await openValue(desk.sheet.number, { field: chosen.field, value: chosen.text });
+}
+
+const neighbour = (step) => scope.numberAt(scope.indexOf(desk.sheet.number) + step);
+
+/** A question that this tab has not looked at, or else the next document. */
+async function openNext(asks = true) {
+  const question =
+    asks && session.state.questions.find(({ document }) => document !== null && !visited.has(document));
+  if (question) await openQuestion(question);
+  else if (neighbour(1) === undefined) toast(`That was the last ${session.noun}.`);
+  else await open(neighbour(1));
+}
+
+async function finish(time) {
+  if (desk.sheet.progress === "done") return desk.reopen(time);
+  if (session.names.length === 0 || desk.sheet.isCut) return;
+  await desk.finish(time, () => openNext(!hasLines && !scope.filter));
 }
 
 async function undo() {
-  if (!session.canUndo) return;
-  const label = await session.undo();
-  if (label.document !== desk.number) await open(label.document);
-  desk.reviewing.turnTo(label);
+  if (!session.state.can_undo) return;
+  const { document, label } = await session.change("undo");
+  if (document !== null && document !== desk.sheet.number) await open(document);
+  await desk.refresh();
+  if (!label) return;
+  desk.sheet.returnTo(label);
+  desk.draw();
+  desk.revealCurrent();
 }
 
-const labelsIn = (field) => session.state.labels.filter((label) => label.field === field);
-const removed = (labels) => labels.map((label) => ({ ...label, verdict: null }));
-
-async function removeField(field) {
-  await session.change(removed(labelsIn(field)));
-  toast(`Removed ${field} and its labels. Undo brings them back.`);
+async function changeLook(look = LOOKS[(LOOKS.indexOf(desk.stage.look) + 1) % LOOKS.length]) {
+  if (format !== "html") return;
+  desk.stage.look = look;
+  await open(desk.sheet.number);
 }
 
-async function renameField(field, name) {
-  if (session.state.fields.includes(name)) throw new Error(`There is already a field named ${name}.`);
-  await session.change([
-    ...labelsIn(field).map((label) => ({ ...label, field: name })),
-    ...removed(labelsIn(field)),
-  ]);
+function step(count) {
+  desk.sheet.step(count);
+  desk.turnTo(desk.sheet.current);
 }
 
-const KEYS = {
-  a: inTurn(() => judge("wanted")),
-  x: inTurn(() => judge("unwanted")),
-  backspace: inTurn(() => judge(null)),
-  delete: inTurn(() => judge(null)),
-  j: inTurn(() => desk.reviewing.step(1)),
-  k: inTurn(() => desk.reviewing.step(-1)),
+// These change labels, so a key that is held down counts once. Each is told when it was pressed.
+const VERDICTS = {
+  a: inTurn((time) => desk.judgeCurrent("wanted", time)),
+  x: inTurn((time) => desk.judgeCurrent("unwanted", time)),
+  backspace: inTurn((time) => desk.judgeCurrent(null, time)),
+  delete: inTurn((time) => desk.judgeCurrent(null, time)),
   d: inTurn(finish),
-  n: inTurn(openNext),
   u: inTurn(undo),
-  s: inTurn(() => session.state.format === "html" && desk.changeLook()),
-  arrowleft: inTurn(() => open(desk.number - 1)),
-  arrowright: inTurn(() => open(desk.number + 1)),
+};
+const MOVES = {
+  j: inTurn(() => step(1)),
+  k: inTurn(() => step(-1)),
+  n: inTurn(() => openNext()),
+  s: inTurn(() => changeLook()),
+  arrowleft: inTurn(() => open(neighbour(-1))),
+  arrowright: inTurn(() => open(neighbour(1))),
+  escape: inTurn(() => scope.filter && filter(null)),
+  t: () => results.enlarge(),
+  f: () => byId("search").select(),
   "/": () => byId("find").select(),
   "?": () => byId("keys").togglePopover(),
 };
+if (hasLines) Object.assign(MOVES, { arrowup: MOVES.arrowleft, arrowdown: MOVES.arrowright });
 
 function onKey(event) {
-  const key = event.key.toLowerCase();
-  if (event.target.ownerDocument === document && event.target.matches("input, #naming *")) {
-    if (key === "escape") event.target.blur();
+  const typed = event.key.toLowerCase();
+  if (event.target.ownerDocument === document && event.target.matches("input, textarea, select, #naming *")) {
+    if (typed === "escape") event.target.blur();
     return;
   }
   const isCommand = event.ctrlKey || event.metaKey;
-  const action = isCommand ? key === "z" && !event.shiftKey && KEYS.u : !event.altKey && KEYS[key];
-  if (!action) return;
+  const key = isCommand ? typed === "z" && !event.shiftKey && "u" : !event.altKey && typed;
+  if (!(key in VERDICTS || key in MOVES) || (key === "escape" && document.querySelector(":popover-open")))
+    return;
   event.preventDefault();
-  action();
+  // A frame has a clock of its own.
+  const time = event.timeStamp + event.view.performance.timeOrigin - performance.timeOrigin;
+  if (key in MOVES) MOVES[key]();
+  else if (!event.repeat) VERDICTS[key](time);
 }
 
+desk.stage = hasLines ? new LinesStage(scope, onDrawn) : new SingleStage(format, onDrawn, onFrame);
+desk.onChange = show;
+session.onChange = () => {
+  desk.refresh();
+  show();
+};
+wireFinder(desk, naming);
 addEventListener("keydown", onKey);
+addEventListener("popstate", inTurn(openFromAddress));
 addEventListener("unhandledrejection", (event) => toast(event.reason.message));
-for (const [id, key] of Object.entries({ undo: "u", skip: "n", done: "d" })) byId(id).onclick = KEYS[key];
-for (const button of byId("looks").children) button.onclick = inTurn(() => desk.changeLook(button.value));
+byId("undo").onclick = VERDICTS.u;
+byId("skip").onclick = MOVES.n;
+byId("done").onclick = ({ detail, timeStamp }) => {
+  // With the focus, it would repeat for as long as Enter is held.
+  byId("done").blur();
+  if (detail < 2) VERDICTS.d(timeStamp);
+};
+for (const button of byId("looks").children) button.onclick = inTurn(() => changeLook(button.value));
+byId("searcher").onsubmit = (event) => {
+  event.preventDefault();
+  const text = byId("search").value.trim();
+  byId("search").blur();
+  scope.onFilter(text ? { kind: "search", text } : null);
+};
 
+Object.assign(document.body.dataset, { format, stage: hasLines ? "lines" : "single" });
+byId("search").placeholder = `Search all ${session.noun}s`;
 inTurn(async () => {
-  await session.refresh();
-  document.body.dataset.format = session.state.format;
-  byId("looks").hidden = session.state.format !== "html";
-  await open(Math.min(Number(location.hash.slice(1)) || 1, session.state.documents) - 1);
+  session.state = await get("state");
+  session.follow();
+  await desk.stage.rescope();
+  await openFromAddress();
 })();

@@ -2,7 +2,6 @@
 // stop scripts and requests. Neither stops a browser from connecting ahead, so no address is drawn at all.
 
 import { element } from "./dom.js";
-import { FOLDED } from "./unfolding.js";
 
 const LEFT_OUT = new Set(
   `applet audio base embed fencedframe frame iframe link meta noembed noframes noscript object portal script source
@@ -16,6 +15,7 @@ const PLAIN_NAME = /^[a-z][a-z0-9-]*$/;
 const DEFAULTS = `
   :where(html) { background: #fff; font: 15px/1.45 Inter, system-ui, sans-serif }
   :where(body) { margin: 16px 20px }
+  :where(:is(body, p, div, li, td, th, dd, h1, h2, h3, h4):not([dir], [dir] *)) { unicode-bidi: plaintext }
   :where(td, th) { padding: 2px 6px }
   :where(a[href]) { color: #2f4bb8; text-decoration: none }
   :where(img:not([src])) { display: inline-block; min-width: 16px; min-height: 16px; max-width: 240px;
@@ -25,22 +25,13 @@ const DEFAULTS = `
   * { user-select: text !important; cursor: pointer !important }
   [data-suchas-hover] { outline: 2px solid #3d56d6aa !important; outline-offset: 1px !important }`;
 
-/** Without `styled`, all of the page's content shows, in the browser's own styles. */
-export async function drawPage(stage, nodes, styled) {
+/** A `TreeView`'s drawing. Without `styled`, all of the page's content shows, in the browser's own styles. */
+export async function pageDrawing(stage, nodes, styled) {
   const frame = element("iframe", { title: "The page", sandbox: "allow-same-origin", src: "frame.html" });
   const loaded = new Promise((resolve) => (frame.onload = resolve));
   stage.replaceChildren(frame);
   await loaded;
   const page = frame.contentDocument;
-  const drawn = [];
-  nodes.forEach((node, number) => {
-    if ((number > 0 && !drawn[node.parent]) || LEFT_OUT.has(node.tag) || (node.tag === "style" && !styled))
-      return;
-    drawn[number] = node.tag ? drawElement(page, node) : page.createTextNode(node.text);
-    if (node.tag && !styled) for (const name of ["style", "hidden"]) drawn[number].removeAttribute(name);
-    drawn[node.parent]?.append(drawn[number]);
-  });
-  page.documentElement.replaceWith(drawn[0]);
   const sheet = new frame.contentWindow.CSSStyleSheet();
   sheet.replaceSync(DEFAULTS);
   page.adoptedStyleSheets = [sheet];
@@ -48,21 +39,40 @@ export async function drawPage(stage, nodes, styled) {
   page.addEventListener("dragstart", (event) => event.preventDefault());
   page.addEventListener("mouseover", (event) => event.target.toggleAttribute("data-suchas-hover", true));
   page.addEventListener("mouseout", (event) => event.target.removeAttribute("data-suchas-hover"));
-  return { root: drawn[0], drawn, attributeOf: (number) => drawn[number] };
+  const draw = (number, drawn) => {
+    const [parent, content, attributes] = nodes[number];
+    const isLeftOut = attributes && (LEFT_OUT.has(content) || (content === "style" && !styled));
+    if (isLeftOut || (number > 0 && !drawn[parent])) return null;
+    const made = attributes ? drawElement(page, content, attributes) : page.createTextNode(content);
+    if (attributes && !styled) for (const name of ["style", "hidden"]) made.removeAttribute(name);
+    if (number > 0) drawn[parent].append(made);
+    else page.documentElement.replaceWith(made);
+    return made;
+  };
+  return {
+    draw,
+    attributeOf: () => null,
+    get root() {
+      return page.documentElement;
+    },
+    get scroller() {
+      return page.scrollingElement;
+    },
+  };
 }
 
 /** Styles often hide what a script would have shown. */
-export function isMostlyHidden(view) {
+export function isMostlyHidden(root) {
   const ink = (text) => text.replace(/\s+/g, "").length;
-  const unfolded = view.texts.filter((text) => !text.parentElement.closest(`[${FOLDED}]`));
-  return ink(view.root.innerText) < ink(unfolded.map((text) => text.data).join("")) / 2;
+  const styles = [...root.querySelectorAll("style")].map((style) => style.textContent).join("");
+  return ink(root.innerText) < (ink(root.textContent) - ink(styles)) / 2;
 }
 
-function drawElement(page, { tag, attributes = {} }) {
+function drawElement(page, tag, attributes) {
   // A form's controls would shadow its methods by their names.
   const made = page.createElement(tag === "form" ? "div" : PLAIN_NAME.test(tag) ? tag : "span");
   for (const [name, value] of Object.entries(attributes)) {
-    const isInert = KEPT_ATTRIBUTES.has(name) || /^(data|aria)-[\w-]+$/.test(name);
+    const isInert = KEPT_ATTRIBUTES.has(name) || /^(data|aria)-(?!suchas)[\w-]+$/.test(name);
     if (isInert || (name === "src" && value.startsWith("data:image/"))) made.setAttribute(name, value);
   }
   if (tag === "a" && "href" in attributes) Object.assign(made, { href: "#", draggable: false, tabIndex: -1 });

@@ -1,75 +1,56 @@
-// What the server knows, kept current, and this tab's changes to it.
+// What the server knows, kept current.
 
 import { get, post } from "./api.js";
-import { HUES } from "./view.js";
+import { HUES } from "./highlights.js";
 
-const BUSY_POLL_MS = 80;
 const IDLE_POLL_MS = 1000;
-const PATIENCE_MS = 1200;
 
 export class Session {
-  state = null;
+  state = { revision: -1, fields: [], questions: [] };
   /** Why the server cannot be reached, if it cannot. */
   outage = null;
-  #undoing = [];
-  #timer;
+  onChange;
+  #wake;
 
-  constructor(onChange) {
-    this.onChange = onChange;
+  /** `about` is what holds for the whole run. */
+  constructor(about) {
+    this.about = about;
+    this.noun = about.has_lines ? "line" : "document";
   }
 
-  get canUndo() {
-    return this.#undoing.length > 0;
+  get names() {
+    return this.state.fields.map((field) => field.name);
   }
 
-  hueOf = (field) => HUES[Math.max(0, this.state.fields.indexOf(field)) % HUES.length];
+  hueOf = (name) => HUES[(this.state.fields.find((field) => field.name === name)?.colour ?? 0) % HUES.length];
 
-  labelsOf(document) {
-    return this.state.labels.filter((label) => label.document === document);
-  }
-
-  /** "done" where every field is fully labelled, "started" where anything is, else "". */
-  progressOf(document) {
-    const labels = this.labelsOf(document);
-    if (labels.length === 0) return "";
-    const complete = labels.filter((label) => label.verdict === "complete");
-    return complete.length === this.state.fields.length ? "done" : "started";
-  }
-
-  async refresh() {
-    const [before, outage] = [this.state, this.outage];
-    try {
-      const state = await get(`state?since=${before?.revision ?? -1}`);
-      if (state && state.revision > (this.state?.revision ?? -1)) this.state = state;
-      this.outage = null;
-    } catch (error) {
-      this.outage = error.message;
-    }
-    clearTimeout(this.#timer);
-    const busy = !this.outage && this.state.activity !== "idle";
-    this.#timer = setTimeout(() => this.refresh(), busy ? BUSY_POLL_MS : IDLE_POLL_MS);
-    if (this.state && (this.state !== before || this.outage !== outage)) await this.onChange();
-  }
-
-  /** Waits, but not for long, until the rule and the suggestions have caught up with the labels. */
-  async settled() {
-    for (let waited = 0; this.state.activity !== "idle" && waited < PATIENCE_MS; waited += BUSY_POLL_MS) {
-      await new Promise((resolve) => setTimeout(resolve, BUSY_POLL_MS));
+  /** While it is busy, the server holds each answer back until it has news. */
+  async follow() {
+    for (;;) {
+      const outage = this.outage;
+      const state = await get("state", { since: this.state.revision }).then(
+        (news) => ((this.outage = null), news),
+        (error) => void (this.outage = error.message),
+      );
+      if (!this.#adopt(state) && outage !== this.outage) this.onChange();
+      if (!this.outage && this.state.activity !== "idle") continue;
+      await new Promise((resolve) => setTimeout((this.#wake = resolve), IDLE_POLL_MS));
     }
   }
 
-  /** Sends only what changes, so that tabs never overwrite each other. A null verdict removes a label. */
-  async change(labels) {
-    const reverse = await post("labels", labels);
-    if (reverse.length) this.#undoing.push(reverse);
-    await this.refresh();
+  /** Sends only what changes, so that tabs never overwrite each other. */
+  async change(path, body, given, use = () => {}) {
+    const answer = await post(path, body, given);
+    use(answer);
+    this.#adopt(answer.state);
+    this.#wake?.();
+    return answer;
   }
 
-  /** Takes back this tab's last change, and returns one of the labels that it changed. */
-  async undo() {
-    await post("labels", this.#undoing.at(-1));
-    const [label] = this.#undoing.pop();
-    await this.refresh();
-    return label;
+  #adopt(state) {
+    if (!(state?.revision >= this.state.revision)) return false;
+    this.state = state;
+    this.onChange();
+    return true;
   }
 }

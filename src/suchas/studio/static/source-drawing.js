@@ -2,39 +2,41 @@
 
 import { element, shortened } from "./dom.js";
 
-const LONGEST_ATTRIBUTE = 300;
+const LONGEST_ATTRIBUTE = 2000;
 
-export function drawSource(stage, nodes) {
+/** A `TreeView`'s drawing. */
+export function sourceDrawing(stage, nodes) {
   const root = element("div.source");
-  const drawn = [];
   const bodies = [];
-  const isBranch = new Set(nodes.filter((node) => node.tag).map((node) => node.parent));
-  nodes.forEach((node, number) => {
-    const holder = bodies[node.parent] ?? root;
-    if (node.tag) {
-      bodies[number] = element(isBranch.has(number) ? "div.children" : "span.value");
-      const closing = element("span.markup", {}, `</${node.tag}>`);
-      drawn[number] = holder.appendChild(element("div.node", {}, opening(node), bodies[number], closing));
-    } else if (node.text.trim()) {
-      drawn[number] = new Text(node.text);
-      holder.append(isBranch.has(node.parent) ? element("div.value", {}, drawn[number]) : drawn[number]);
+  const isBranch = new Set(nodes.filter((node) => node[2]).map((node) => node[0]));
+  const draw = (number) => {
+    const [parent, content, attributes] = nodes[number];
+    const holder = bodies[parent] ?? root;
+    if (attributes) {
+      bodies[number] = element(isBranch.has(number) ? "div.children" : "bdi.value");
+      const closing = element("span.markup", {}, `</${content}>`);
+      return holder.appendChild(
+        element("div.node", {}, opening(content, attributes), bodies[number], closing),
+      );
     }
-  });
-  root.classList.toggle("long", nodes.length > 5000);
+    if (!content.trim()) return null;
+    const text = new Text(content);
+    holder.append(isBranch.has(parent) ? element("div", {}, element("bdi.value", {}, text)) : text);
+    return text;
+  };
+  const attributeOf = (drawn, name) =>
+    [...drawn.firstChild.children].find((one) => one.dataset.suchas === name)?.lastElementChild.firstChild;
   stage.replaceChildren(root);
-  const attributeOf = (number, name) =>
-    [...drawn[number].firstChild.children].find((attribute) => attribute.dataset.name === name)
-      ?.lastElementChild;
-  return { root, drawn, attributeOf };
+  return { root, scroller: stage, draw, attributeOf };
 }
 
-function opening({ tag, attributes = {} }) {
+function opening(tag, attributes) {
   const drawAttribute = ([name, value]) =>
     element(
       "span.attribute",
-      { "data-name": name },
+      { "data-suchas": name },
       ` ${name}="`,
-      element("span.value", {}, shortened(value, LONGEST_ATTRIBUTE)),
+      element("bdi.value", {}, new Text(shortened(value, LONGEST_ATTRIBUTE))),
       '"',
     );
   return element("span.markup", {}, `<${tag}`, Object.entries(attributes).map(drawAttribute), ">");

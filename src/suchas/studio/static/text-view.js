@@ -1,41 +1,59 @@
-// A plain text. The server counts code points and the browser UTF-16 units; both keep CR.
+// A plain text. Like every view, it has a `root`, and turns the server's extents into ranges and back.
+// The server counts code points and the browser UTF-16 units; both keep CR.
 
 import { element } from "./dom.js";
-import { View, rangeIn } from "./view.js";
 
 // Only the blocks in sight are laid out, which keeps a text of megabytes quick.
 const BLOCK = /[^]{1,4000}(?:\n|$)|[^]{1,4000}/gu;
 const BEYOND_ONE_UNIT = /[\u{10000}-\u{10ffff}]/gu;
 
-export class TextView extends View {
-  constructor(stage, text) {
-    super(stage, element("div.text"));
-    this.text = text;
+export class TextView {
+  root = element("div.text");
+
+  /** If it `takesClicks`, as JSON does, an empty selection means the value that it is in. */
+  constructor(text, takesClicks = false) {
+    Object.assign(this, { text, takesClicks });
     this.wide = Array.from(text.matchAll(BEYOND_ONE_UNIT), (found) => found.index);
-    this.texts = (text.match(BLOCK) ?? []).map((block) => new Text(block));
-    for (const block of this.texts) this.root.append(element("div", {}, block));
-    this.root.classList.toggle("long", this.texts.length > 4);
-    stage.replaceChildren(this.root);
+    this.blocks = (text.match(BLOCK) ?? []).map((block) => new Text(block));
+    for (const block of this.blocks) this.root.append(element("div", {}, block));
+    this.root.classList.toggle("long", this.blocks.length > 4);
   }
 
-  rangesOf(places) {
-    return places.map((place) => {
-      if (place.start == null) return null;
-      const start = place.start + this.#countWide((unit, earlier) => unit - earlier < place.start);
-      const isThere = this.text.startsWith(place.value, start);
-      return isThere ? rangeIn(this.texts, start, start + place.value.length) : null;
-    });
+  rangeOf({ start, end }) {
+    const range = new Range();
+    range.setStart(...this.#boundary(start[1]));
+    range.setEnd(...this.#boundary(end[1]));
+    return range;
   }
 
-  async placesAt(range) {
-    const from = this.#offsetOf(range.startContainer, range.startOffset);
-    const selected = this.text.slice(from, this.#offsetOf(range.endContainer, range.endOffset));
-    const start = from + selected.length - selected.trimStart().length;
-    const value = selected.trim();
-    return value ? [{ value, start: start - this.#countWide((unit) => unit < start) }] : [];
+  /** The part of a selection that lies in this text, or null if that is blank. */
+  extentOf(range) {
+    const start = this.#unitsBefore(range.startContainer, range.startOffset);
+    const end = this.#unitsBefore(range.endContainer, range.endOffset);
+    return this.takesClicks || this.text.slice(start, end).trim() ? this.#extent(start, end) : null;
   }
 
-  #offsetOf(node, offset) {
+  /** The extents of a global regex's matches. */
+  *find(pattern) {
+    for (const found of this.text.matchAll(pattern))
+      yield this.#extent(found.index, found.index + found[0].length);
+  }
+
+  #extent(...units) {
+    const [start, end] = units.map((at) => [0, at - this.#countWide((unit) => unit < at)]);
+    return { start, end, attribute: null };
+  }
+
+  #boundary(point) {
+    let rest = point + this.#countWide((unit, earlier) => unit - earlier < point);
+    for (const block of this.blocks) {
+      if (rest <= block.length) return [block, rest];
+      rest -= block.length;
+    }
+    return [this.root, this.blocks.length];
+  }
+
+  #unitsBefore(node, offset) {
     const before = new Range();
     before.setStart(this.root, 0);
     before.setEnd(node, offset);

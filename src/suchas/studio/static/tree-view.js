@@ -1,80 +1,115 @@
-// HTML or XML, drawn from the tree that the learner sees: `nodes` in document order, each with its `parent`'s
-// number and either a `text`, or a `tag` and `attributes`.
+// HTML, XML or JSON, drawn from the tree that the learner sees. `nodes` are in document order: a text is
+// `[parent, text]` and an element `[parent, tag, attributes]`. A point is a node's number, and how many of its
+// characters other than white space come first.
 
-import { post } from "./api.js";
-import { Unfolding } from "./unfolding.js";
-import { View, rangesOfValue } from "./view.js";
+// What Python does not count as white space.
+const INK = /[^\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/gu;
+const FIRST_NODES = 6000;
 
-export class TreeView extends View {
-  /** `drawing` has the `root`, what was `drawn` for each node, and `attributeOf(number, name)`. */
-  constructor(stage, documentNumber, nodes, drawing) {
-    super(stage, drawing.root);
-    Object.assign(this, { documentNumber, nodes, ...drawing });
-    this.numbers = new Map();
-    this.drawn.forEach((node, number) => this.numbers.set(node, number));
-    this.texts = this.#textsIn(0);
-    this.unfolding = new Unfolding(nodes, this.drawn, this.scroller);
-    (this.window.frameElement ? this.window : stage).onscroll = () => this.unfolding.fill();
+const ink = (text) => text.match(INK)?.length ?? 0;
+
+export class TreeView {
+  #drawn = [];
+  #numbers = new Map();
+
+  /**
+   * A `drawing` has a `root`, the `scroller` around it, `draw(number, drawn)`, which gives what it made of a
+   * node, and `attributeOf(element, name)`, the text of an attribute if it shows that.
+   */
+  constructor(nodes, drawing, onGrowth) {
+    Object.assign(this, { nodes, drawing });
+    this.reach(0);
+    Object.assign(this, { root: drawing.root, onGrowth });
   }
 
-  reveal(range) {
-    const { endContainer, endOffset } = range;
-    this.unfolding.reach(this.#numberAround(endContainer.childNodes[endOffset - 1] ?? endContainer));
-    super.reveal(range);
-  }
-
-  rangesOf(places) {
-    // Equal values of a field in one node stand for that value's successive places.
-    const searches = new Map();
-    return places.map(({ field, verdict, node, attribute, value }) => {
-      if (!this.drawn[node]) return null;
-      if (attribute) return this.#around(this.attributeOf(node, attribute));
-      const key = JSON.stringify([field, verdict, node, value]);
-      if (!searches.has(key)) searches.set(key, rangesOfValue(this.#textsIn(node), value));
-      return searches.get(key).next().value ?? this.#around(this.drawn[node]);
-    });
-  }
-
-  async placesAt(range) {
-    const texts = range.collapsed ? [] : this.texts.filter((text) => selectedPart(range, text).trim());
-    const clicked = this.#numberAround(range.startContainer);
-    if (texts.length === 0 && (!range.collapsed || clicked === undefined)) return [];
-    return post(`documents/${this.documentNumber}/places`, {
-      first: this.numbers.get(texts[0]) ?? clicked,
-      last: this.numbers.get(texts.at(-1)) ?? clicked,
-      selected: texts.map((text) => selectedPart(range, text)).join(""),
-      attribute: range.startContainer.parentElement?.closest(".attribute")?.dataset.name ?? null,
-    });
-  }
-
-  #numberAround(node) {
-    while (node && !this.numbers.has(node)) node = node.parentNode;
-    return this.numbers.get(node);
-  }
-
-  #textsIn(top) {
-    const texts = [];
-    for (let number = top; number === top || this.nodes[number]?.parent >= top; number++) {
-      const isContent = this.nodes[number].text !== undefined && (number <= top + 1 || !this.#isCode(number));
-      if (isContent && this.drawn[number]) texts.push(this.drawn[number]);
+  /** Laying out megabytes takes seconds, so nodes are drawn as they are reached. Doubling keeps that rare. */
+  reach(wanted) {
+    if (wanted < this.#drawn.length) return;
+    const end = Math.min(Math.max(FIRST_NODES, 2 * wanted), this.nodes.length);
+    for (let number = this.#drawn.length; number < end; number++) {
+      this.#drawn.push(this.drawing.draw(number, this.#drawn));
+      this.#numbers.set(this.#drawn[number], number);
     }
-    return texts;
+    this.onGrowth?.();
   }
 
-  #isCode(number) {
-    return ["script", "style"].includes(this.nodes[this.nodes[number].parent].tag);
+  /** Keeps a screen or two in hand below what is in sight. */
+  fill() {
+    const { scroller } = this.drawing;
+    const isShort = () => scroller.scrollHeight - scroller.scrollTop < 3 * scroller.clientHeight;
+    while (this.#drawn.length < this.nodes.length && isShort()) this.reach(this.#drawn.length);
   }
 
-  #around(node) {
-    if (!node?.parentNode) return null;
-    const range = node.ownerDocument.createRange();
-    range.selectNode(node);
+  /** An attribute that is not drawn is shown by its element. */
+  rangeOf({ start, end, attribute }) {
+    let [first, last] = [this.#drawn[start[0]], this.#drawn[end[0]]];
+    if (!first || !last) return null;
+    const range = first.ownerDocument.createRange();
+    const text = attribute && this.drawing.attributeOf(first, attribute);
+    if (attribute && !text) {
+      range.selectNode(first);
+      return range;
+    }
+    if (text) first = last = text;
+    range.setStart(first, inkAt(first.data, start[1])[0]);
+    range.setEnd(last, inkAt(last.data, end[1] - 1)[1]);
     return range;
+  }
+
+  /** A click is an empty range, and gives an empty extent in what was clicked. */
+  extentOf(range) {
+    const attribute = range.startContainer.parentElement?.closest(".attribute[data-suchas]");
+    const name = attribute?.dataset.suchas ?? null;
+    let around = range.startContainer;
+    while (around && !this.#numbers.has(around)) around = around.parentNode;
+    const clicked = [this.#numbers.get(around), 0];
+    if (range.collapsed) return around && { start: clicked, end: clicked, attribute: name };
+    const texts = attribute ? [this.drawing.attributeOf(around, name)] : this.#drawn;
+    const parts = texts.flatMap((text) => {
+      if (text?.nodeType !== Node.TEXT_NODE || !range.intersectsNode(text)) return [];
+      const from = text === range.startContainer ? ink(text.data.slice(0, range.startOffset)) : 0;
+      const to = ink(text === range.endContainer ? text.data.slice(0, range.endOffset) : text.data);
+      return from < to ? [{ number: this.#numbers.get(text) ?? clicked[0], from, to }] : [];
+    });
+    const [first, last] = [parts[0], parts.at(-1)];
+    return first && { start: [first.number, first.from], end: [last.number, last.to], attribute: name };
+  }
+
+  /** The extents of a global regex's matches: in what a reader sees, then in attributes, then in scripts. */
+  *find(pattern) {
+    const { nodes } = this;
+    const texts = [...nodes.keys()].filter((number) => !nodes[number][2]);
+    const isCode = (number) => ["script", "style", "noscript"].includes(nodes[nodes[number][0]][1]);
+    const pieces = (numbers) => numbers.map((number) => [number, nodes[number][1]]);
+    yield* matchesIn(pieces(texts.filter((number) => !isCode(number))), pattern, null);
+    for (const [number, [, , attributes]] of nodes.entries()) {
+      for (const name in attributes)
+        if (attributes[name].search(pattern) >= 0)
+          yield* matchesIn([[number, attributes[name]]], pattern, name);
+    }
+    for (const piece of pieces(texts.filter(isCode))) yield* matchesIn([piece], pattern, null);
   }
 }
 
-function selectedPart(range, text) {
-  if (!range.intersectsNode(text)) return "";
-  const end = text === range.endContainer ? range.endOffset : text.length;
-  return text.data.slice(text === range.startContainer ? range.startOffset : 0, end);
+/** Where in a text its character of this rank starts and ends, white space not counted. */
+function inkAt(text, rank) {
+  for (const found of text.matchAll(INK))
+    if (rank-- === 0) return [found.index, found.index + found[0].length];
+  return [text.length, text.length];
+}
+
+/** A match may run over several of the pieces, each of which is a node's number and its text. */
+function* matchesIn(pieces, pattern, attribute) {
+  let [at, passed] = [0, 0];
+  const pointAt = (offset, isEnd) => {
+    while (passed + pieces[at][1].length < offset + (isEnd ? 0 : 1)) passed += pieces[at++][1].length;
+    return [pieces[at][0], ink(pieces[at][1].slice(0, offset - passed))];
+  };
+  const joined = pieces.map(([, text]) => text).join("");
+  for (const found of joined.matchAll(pattern))
+    yield {
+      start: pointAt(found.index, false),
+      end: pointAt(found.index + found[0].length, true),
+      attribute,
+    };
 }
