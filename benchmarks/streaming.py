@@ -60,7 +60,10 @@ def _pieces(suffix: str, size: int) -> Iterator[str]:
 
 def tables(setting: Setting | None, megabytes: int = 1000) -> str:
     with TemporaryDirectory() as folder:
-        rows = [_measured(Bench(Path(), Path(folder)), suffix, megabytes) for suffix in INPUTS]
+        rows = [
+            _measured(Bench(Path(), Path(folder)), each, megabytes // (1 if each == "xml" else 5))
+            for each in INPUTS
+        ]
     header = ["CPU s; peak MB", "Hand-written loop, to CSV", "jq", "To CSV", "To JSON Lines", "To Parquet"]
     return table(header, rows)
 

@@ -164,14 +164,12 @@ class Level(NamedTuple):
             level = level.above
         return numbers
 
-    def address(self, number: int) -> Address:
-        keys = []
-        level = self
-        while level.above is not None:
-            if (key := level.keys[number]) is not None:
-                keys.append(key)
-            number, level = number if level.owners is None else level.owners[number], level.above
-        return tuple(reversed(keys))
+    def addresses(self) -> list[Address]:
+        if self.above is None:
+            return [()] * len(self.values)
+        above = self.above.addresses()
+        starts = above if self.owners is None else map(above.__getitem__, self.owners)
+        return [start if key is None else (*start, key) for start, key in zip(starts, self.keys, strict=True)]
 
 
 def pieces_of(path: Path) -> Iterator[Piece]:

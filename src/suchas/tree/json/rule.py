@@ -67,10 +67,11 @@ class JsonRule(
         for path in self.paths:
             start = Level([value]).along(path[:shared])
             end = start.along(path[shared:])
-            for number, owner in enumerate(end.owners_in(start)):
-                if end.values[number] is not None:
-                    place = ("", end.keys[number] or 0) if self.paths[1:] else ()
-                    records[end.address(number)] = start.address(owner) + place
+            starts = start.addresses()
+            for address, owner, each in zip(end.addresses(), end.owners_in(start), end.values, strict=True):
+                if each is not None:
+                    place = [key for key in address[len(starts[owner]) :] if type(key) is not str][:1]
+                    records[address] = (*starts[owner], "", *place) if self.paths[1:] else address
         around = ((a, filter(records.__contains__, reversed(((), *lineage_of(a))))) for a in addresses)
         return {address: [records[record]] for address, found in around for record in islice(found, 1)}
 
@@ -129,8 +130,7 @@ def parts_of(texts: list[str], part: RegexRule | None) -> tuple[Sequence[int], l
 def _reached(levels: list[Level]) -> list[tuple[Address, int, Any]]:
     distinct: dict[Address, tuple[Address, int, Any]] = {}
     for branch, level in enumerate(levels):
-        for number, value in enumerate(level.values):
+        for address, value in zip(level.addresses(), level.values, strict=True):
             if value is not None:
-                address = level.address(number)
                 distinct.setdefault(address, (address, branch, value))
     return [distinct[address] for address in (sorted(distinct) if levels[1:] else distinct)]

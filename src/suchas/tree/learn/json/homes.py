@@ -1,7 +1,8 @@
 """Where each labelled value is sighted, and which item of which list is the home of its row."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from suchas.labels import Value
@@ -12,11 +13,11 @@ from suchas.tree.nodes import TEXT
 
 Sightings = Mapping[JsonNode, bool]
 """The nodes that hold a value, and whether each is that value and no more."""
-Row = Mapping[str, Sightings | None]
-"""None is a cell that was left empty."""
+Row = Mapping[str, Sightings]
 
-MOST_LABELS = 120
+MOST_LABELS = 60
 _SHORTEST_LIKELY_PART = 4
+_FEW, _NEIGHBOURS = 24, 8
 # What a value says for a home: as a part of a text, and from an object around the home.
 _PART, _AROUND = 0.8, 0.9
 
@@ -46,17 +47,19 @@ def labels_of(example: ResolvedExample[JsonPage], page: JsonPage) -> dict[str, l
     loose = {}
     for field, labelled in example.labels.items():
         if not any(field in record for record in groups[0]):
-            loose[field] = labelled.wanted[:MOST_LABELS]
+            loose[field] = (labelled.wanted if labelled.partial else (*dict.fromkeys(labelled.wanted),))[
+                :MOST_LABELS
+            ]
             groups += [[{field: value} for value in loose.pop(field)]] if labelled.partial else []
     values = {v for group in groups for record in group for v in record.values() if v}.union(*loose.values())
     seen = {value: sightings_of(value, page) for value in values}
     root = page.nodes[0]
     labels = {field: [Label(value, seen[value], root) for value in some] for field, some in loose.items()}
     for group in groups:
-        rows = [{field: value and seen[value] for field, value in record.items()} for record in group]
-        for record, home in zip(group, _homes(rows, page), strict=True):
+        rows = list(_narrowed(group, seen))
+        for record, row, home in zip(group, rows, _homes(rows, page), strict=True):
             for field, value in record.items():
-                labels.setdefault(field, []).append(Label(value, seen[value] if value else {}, home or root))
+                labels.setdefault(field, []).append(Label(value, row[field], home or root))
     return labels
 
 
@@ -64,6 +67,42 @@ def lineage(node: JsonNode | None) -> Iterator[JsonNode]:
     while node is not None:
         yield node
         node = node.parent
+
+
+def _narrowed(
+    records: Sequence[Mapping[str, Value | None]], seen: Mapping[Value, Sightings]
+) -> Iterator[Row]:
+    """A value such as 0 stands in thousands of places. Only those near the row's rarest value can be meant."""
+    by_tag: dict[Value, defaultdict[str, list[JsonNode]]] = {}
+    for value in {value for record in records for value in record.values() if value}:
+        by_tag[value] = defaultdict(list)
+        for node in sorted(seen[value], key=_order):
+            by_tag[value][node.tag].append(node)
+
+    def near(nodes: list[JsonNode], numbers: Iterable[int]) -> list[JsonNode]:
+        places = (bisect_left(nodes, number, key=_order) for number in numbers)
+        found = (
+            node for place in places for node in nodes[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
+        )
+        return [*nodes[:_FEW], *found] if nodes[_FEW:] else nodes
+
+    last = 0
+    for record in records:
+        rarest = min(filter(None, record.values()), key=lambda value: len(seen[value]), default=None)
+        anchors = (
+            [n.mem_id for nodes in by_tag[rarest].values() for n in near(nodes, [last])] if rarest else []
+        )
+        last = min((number for number in anchors if number > last), default=last)
+        yield {
+            field: {n: seen[value][n] for some in by_tag[value].values() for n in near(some, anchors)}
+            if value
+            else {}
+            for field, value in record.items()
+        }
+
+
+def _order(node: JsonNode) -> int:
+    return node.mem_id
 
 
 def _homes(rows: Sequence[Row], page: JsonPage) -> list[JsonNode | None]:
@@ -84,7 +123,7 @@ def _offers(row: Row, page: JsonPage) -> dict[str, list[tuple[float, JsonNode]]]
     inside: defaultdict[JsonNode, dict[str, float]] = defaultdict(dict)
     own: defaultdict[JsonNode, dict[str, float]] = defaultdict(dict)
     for field, sightings in row.items():
-        for node, is_whole in (sightings or {}).items():
+        for node, is_whole in sightings.items():
             scopes = [*filter(is_item, lineage(node)), page.nodes[0]]
             for worths in own[scopes[0]], *(inside[item] for item in scopes[:-1]):
                 worths[field] = max(worths.get(field, 0), 1 if is_whole else _PART)

@@ -53,11 +53,12 @@ def learn_paths(
     for done, (field, own) in enumerate(sheets.items()):
         run.on_progress(f"Learning {field}", done, len(sheets))
         learned[field] = _learned(field, ranked[field], own, in_script, run)
-    flat = in_one_region(training, learned)
     if training.by_field or len(learned) == 1:
-        return flat
+        return in_one_region(training, learned)
     rows = {frozenset(f for f, v in row.items() if v) for each in training.examples for row in each.records}
-    lists = _with_lists(training) if rows else flat.rule.layout.fields_with("list")
+    lists = (
+        _with_lists(training) if rows else in_one_region(training, learned).rule.layout.fields_with("list")
+    )
     nester = Nester([page.tree for page in pages], rows, lists)
     return Solution(nester.record_rule({field: each.rule for field, each in learned.items()}), learned)
 

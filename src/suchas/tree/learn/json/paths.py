@@ -18,6 +18,8 @@ MISSED = 12.0
 _WRONG = 6.0
 # A regex can pass over a text that holds no value, so selecting one is a smaller fault.
 _WRONG_FOR_A_PART = 3.0
+_CONSTANT = 0.8
+"""Few people want a column that is the same in every record."""
 _SKIPPING = 2.5
 _PART = 3.0
 _OUTSIDE_HOME, _INNER_LIST, _OTHER_LIST = 1.5, 0.4, 3.0
@@ -93,6 +95,8 @@ class _Evidence:
         self._way = cache(way_to)
         self._costs: list[float] = []
         self._is_part = False
+        self._is_constant = True
+        self._depths_of_homes: set[int] = set()
         for number, sheet in enumerate(sheets):
             if tag in sheet.page.paths:
                 self._path = sheet.page.paths[tag]
@@ -103,6 +107,7 @@ class _Evidence:
         nodes = sheet.page.filled(self._tag)
         options = {n: self._nearest(label, sheet.page) for n, label in enumerate(sheet.labels) if label.value}
         self._options |= {(number, n): found for n, found in options.items() if found}
+        self._is_constant &= len(nodes) > _SEEDS and all(node.value == nodes[0].value for node in nodes)
         right = {node for found in options.values() for node in found}
         last = max((found[0].mem_id for found in options.values() if found), default=0)
         wanted = sheet.labelled.wanted
@@ -118,6 +123,8 @@ class _Evidence:
             self._wrong += (node for node in others if not is_cut_short or node.mem_id < last)
             return
         scopes = {label.home for label in sheet.labels if label.home.parent}
+        lone = (home for home in scopes if not any(map(is_item, lineage(home.parent))))
+        self._depths_of_homes |= {len(self._way(home)) - 1 for home in lone}
         held = defaultdict(set)
         for n, found in options.items():
             held[_common(found[0], sheet.labels[n].home) if found else None].update(found[:1])
@@ -136,20 +143,19 @@ class _Evidence:
         """The label's sightings with our tag that share the most with its home."""
         home = label.home
         nodes = [node for node in label.sightings if node.tag == self._tag]
-        depths = {node: len(self._way(_common(node, home))) for node in nodes}
-        nodes = (
-            [node for node, depth in depths.items() if depth == max(depths.values())] if nodes[1:] else nodes
-        )
+        if home.parent:
+            depths = {node: len(self._way(_common(node, home))) for node in nodes}
+            deepest = max(depths.values(), default=0)
+            nodes = [node for node in nodes if depths[node] == deepest]
         if not nodes:
             return []
         shared = self._way(_common(nodes[0], home))
         if home.tag in (each.tag for each in self._way(nodes[0])) and shared[-1] is not home:
             return []
-        # In lists side by side, a row has one place in each.
-        beside = [
-            n for n in nodes if any(e.key == home.key for e in self._way(n)[len(shared) :] if is_item(e))
-        ]
-        nodes = (beside if shared[-1] is not home and home.parent else []) or nodes
+        if shared[-1] is not home:
+            # In lists side by side, a row has one place in each.
+            keys = {node: [each.key for each in self._way(node)[len(shared) :]] for node in nodes}
+            nodes = [node for node in nodes if home.key in keys[node]] or nodes
         nodes = sorted([node for node in nodes if label.sightings[node]] or nodes, key=lambda n: n.mem_id)
         own = self._way(nodes[0])[len(shared) :]
         lists = sum(map(is_item, own))
@@ -171,6 +177,8 @@ class _Evidence:
             return
         seeds = [node for nodes in list(self._options.values())[:_SEEDS] for node in nodes[:_SEEDS]]
         offered = list(dict.fromkeys(each for node in seeds for each in filters_of(node, self._field, data)))
+        # Partial labels are some of the rows, so their places do not say which to take.
+        offered = [f for f in offered if type(f.step) is not int or f.depth not in self._depths_of_homes]
         self._wrong = self._wrong[:: 1 + len(self._wrong) // _MOST_NEGATIVES]
         self._skipped = self._skipped[:_MOST_NEGATIVES]
         best = self._with(())
@@ -204,6 +212,7 @@ class _Evidence:
             + sum(each.cost for each in filters)
             + sum(self._costs) / len(self._costs)
             + _PART * self._is_part
+            + _CONSTANT * self._is_constant
             + _NAME * (1 - echo)
             + _STEP * len(keys)
             + len("".join(keys[-1:])) / 100
