@@ -17,6 +17,7 @@ SECTIONS = (
     "pages",
     "automata",
     "throughput",
+    "streaming",
     "inputs",
     "drift",
     "suggestions",

@@ -18,6 +18,7 @@ _LEADS = (
     re.compile(r"\b(?:[^\W\d]+ ){1,2}$"),
 )
 _TAILS = (re.compile(r" ?[^\w\s]"), re.compile(r"[^\w\s] [^\W\d]+\b"), re.compile(r" [^\W\d]+\b"))
+_REMARK = re.compile(r" ?[(\[][^\W\d]\w*[)\]]")
 _BEFORE_NUMBER = re.compile(r"\W{1,3}(?=\d)")
 
 _FEW = 3
@@ -60,6 +61,10 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
         found[0] for form in _LEADS for lead, _ in sides if (found := form.search(lead[-60:]))
     )
     tails = dict.fromkeys(found[0] for form in _TAILS for _, tail in sides if (found := form.match(tail)))
+    # A remark that follows every value is a surer end than its bracket, which a value may hold too.
+    remarks = {found and found[0] for _, tail in sides for found in [_REMARK.match(tail)]}
+    if sides[1:] and len(remarks) == 1:
+        tails = dict.fromkeys(filter(None, remarks)) | tails
     starts = [ast.TEXT_START, *(ast.Look(ast.literal(lead), behind=True) for lead in list(leads)[:8])]
     rest = ast.Repeat(ast.DOT, 1, None)
     # A phrase may hold the sign that ends it, as in "Orr, Ltd, 2026".

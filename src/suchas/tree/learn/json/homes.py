@@ -72,7 +72,7 @@ def lineage(node: JsonNode | None) -> Iterator[JsonNode]:
 def _narrowed(
     records: Sequence[Mapping[str, Value | None]], seen: Mapping[Value, Sightings]
 ) -> Iterator[Row]:
-    """A value such as 0 stands in thousands of places. Only those near the row's rarest value can be meant."""
+    """A value such as 0 stands in thousands of places. Those near the rarest of its row are enough."""
     by_tag: dict[Value, defaultdict[str, list[JsonNode]]] = {}
     for value in {value for record in records for value in record.values() if value}:
         by_tag[value] = defaultdict(list)
