@@ -55,12 +55,13 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     cells = _cells(line, bounds)
     has_gap = any("  " in cell for cell in cells[:-1])
     is_lined_up = not (overflows or has_gap) and (all(cells) or _touch(line, bounds, titles))
-    if not is_lined_up:
+    if not is_lined_up or (_oddity(cells, habits) and not _are_flush(line, bounds, titles)):
         ways = [bounds] if overflows <= 1 + len(titles) // 6 else []
         ways += _by_words(line, habits)
-        if overflows == 1 and len(titles) > 3:
-            # A value that was cut to its column's width touches the next one.
-            ways.append([0, *(min(start, len(line)) for start, _ in titles[1:]), len(line)])
+        # A value that was cut to its column's width touches the next one.
+        plain = [0, *(min(start, len(line)) for start, _ in titles[1:]), len(line)]
+        if sum(len(line[max(0, at - 1) : at + 1].strip()) == 2 for at in plain) == 1:
+            ways.append(plain)
         if not ways:
             return None
         bounds = min(ways, key=lambda way: _oddity(_cells(line, way), habits))
@@ -86,6 +87,15 @@ def _touch(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
     )
 
 
+def _are_flush(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
+    return all(
+        not (cell := line[first:last]).strip()
+        or last - len(cell.lstrip()) == start
+        or first + len(cell.rstrip()) == end
+        for (first, last), (start, end) in zip(pairwise(bounds), titles, strict=True)
+    )
+
+
 def _oddity(cells: Sequence[str], habits: Sequence[Habit]) -> float:
     oddity = sum("  " in cell for cell in cells[:-1])
     for cell, habit in zip(cells, habits, strict=True):
@@ -99,7 +109,7 @@ def _oddity(cells: Sequence[str], habits: Sequence[Habit]) -> float:
 
 
 def _by_words(line: str, habits: Sequence[Habit]) -> Iterator[list[int]]:
-    """A phrase for each column; or each column's usual number of words, with the rest in a free column."""
+    """A phrase for each column; or each column's usual number of words, with the rest in one of them."""
     phrases = [phrase.start() for phrase in PHRASE.finditer(line)]
     if len(phrases) == len(habits):
         yield [*phrases, len(line)]
@@ -108,7 +118,9 @@ def _by_words(line: str, habits: Sequence[Habit]) -> Iterator[list[int]]:
     surplus = len(words) - 1 - sum(counts)
     for free, habit in enumerate(habits):
         is_last = free == len(habits) - 1
-        if (surplus > 0 and not habit.words) or (is_last and -counts[-1] <= surplus <= 0):
+        if (surplus > 0 and not (habit.words and habit.has_digits and surplus < 3)) or (
+            is_last and -counts[-1] <= surplus <= 0
+        ):
             ends = accumulate(count + surplus * (number == free) for number, count in enumerate(counts))
             yield [0, *map(words.__getitem__, ends)]
 

@@ -102,11 +102,11 @@ class Table(Part, frozen=True, tag="table"):
     def cuts(self, text: str, start: int, end: int) -> Iterator[tuple[int, int, Cut | None]]:
         """Where each line starts and ends, and its cells if it is in the table.
 
-        A first cell that was too long, and so stands on a line of its own, is joined to the next line.
+        Where a cell was too long, so that its row goes on in the next line, the two lines are one.
         """
         edges = self.edges_in(self.header_above(text, start, _LOOK_BACK).partition("\n")[0]) or self._edges
         has_rows = has_ended = is_in_run = False
-        alone: tuple[int, str] | None = None
+        above: list[tuple[int, str]] = []
         for position, line in lines_of(text, start, end):
             cut, first = None, position
             if found := self.edges_in(line):
@@ -121,16 +121,18 @@ class Table(Part, frozen=True, tag="table"):
             elif has_rows and not is_in_run and self._is_numeric and is_header(line):
                 has_ended = True
             elif not has_ended and (self.has_totals or not TOTAL.match(line)):
-                cut = self._cut(line, position, edges, is_in_run, alone)
-                first = alone[0] if alone and cut and cut.starts[0] == alone[0] else position
+                cut = self._cut(line, position, edges, is_in_run, above)
+                first = line_start(text, cut.starts[0]) if above and cut else position
                 if cut and cut.may_be_a_row:
                     has_rows = is_in_run = True
-            is_long = line[:1].strip() and len(line.split()) == 1 and not (cut and cut.may_be_a_row)
-            alone = (position, line.strip()) if is_long and is_in_run and not found else None
+            is_short = (
+                is_in_run and not found and not (cut and cut.may_be_a_row) and not RULER.fullmatch(line)
+            )
+            above = [(position + word.start(), word[0]) for word in WORD.finditer(line)] if is_short else []
             yield first, position + len(line), cut
 
     def _cut(
-        self, line: str, position: int, edges: Edges, is_in_run: bool, alone: tuple[int, str] | None
+        self, line: str, position: int, edges: Edges, is_in_run: bool, above: Sequence[tuple[int, str]]
     ) -> Cut | None:
         screen, places = shown(line)
         reading = reading_of(screen.rstrip(), edges.spans, edges.habits)
@@ -144,17 +146,22 @@ class Table(Part, frozen=True, tag="table"):
             cell = line[start:end].lstrip()
             cells.append(cell.rstrip().replace("\t", " "))
             starts.append(position + end - len(cell))
-        if alone and not cells[0] and self.columns[0].is_filled and not RULER.fullmatch(alone[1]):
-            starts[0], cells[0] = alone
+        count = len(above)
+        if 0 < count < len(cells) and not any(cells[:count]) and cells[count] and self.columns[0].is_filled:
+            starts[:count], cells[:count] = zip(*above, strict=True)
         usual = [bool(cell) for cell, habit in zip(cells, self.columns, strict=True) if habit.is_filled]
         is_full = all(usual) or (usual[0] and 2 * sum(usual) >= len(usual) and sum(usual) > 1)
         signs = [is_in_run, reading.is_lined_up]
         is_like = any(signs) if reading.has_its_digits is None else reading.has_its_digits or all(signs)
         return Cut(cells, starts, is_full and is_like)
 
+    @property
+    def is_titled(self) -> bool:
+        return bool(self._titles)
+
     @cached_property
     def _is_numeric(self) -> bool:
-        return any(column.has_digits for column in self.columns) and any(c.title for c in self.columns)
+        return any(column.has_digits for column in self.columns) and self.is_titled
 
     @cached_property
     def _edges(self) -> Edges:

@@ -11,6 +11,8 @@ from suchas.text.rows.learn.evidence import signature
 from suchas.text.rows.learn.row import Row
 
 DELIMITERS = "\t|;,│"
+RARE_DELIMITERS = ":~#"
+"""These delimit only a line that has no other separator."""
 CLOSING = dict(zip("([{<\"'", ")]}>\"'", strict=True))
 
 _MARKS = re.escape(DELIMITERS + '"()[]{}<>=')
@@ -57,12 +59,12 @@ def aligned(rows: Sequence[Row], starts: Sequence[int]) -> list[Piece] | None:
 
 def delimited(rows: Sequence[Row]) -> list[Piece] | None:
     """The rows as lines of CSV or the like, if each has as many cells, and each field is a whole cell."""
-    for delimiter in DELIMITERS:
+    for delimiter in DELIMITERS + RARE_DELIMITERS:
         cell = re.compile(
             rf'(?:^|[{delimiter}])( *)(?:"((?:[^"]|"")*)"|([^{delimiter}]*?))( *)(?=[{delimiter}]|$)'
         )
         lines = [list(cell.finditer(" " * (line[0] == delimiter) + line)) for line in map(_line, rows)]
-        if len(set(map(len, lines))) > 1 or len(lines[0]) < 2:
+        if len(set(map(len, lines))) > 1 or len(lines[0]) < (2 if delimiter in DELIMITERS else 4):
             continue
         numbers = set()
         for row, cells in zip(rows, lines, strict=True):

@@ -116,6 +116,8 @@ def separator_choices(
     if marks and "\t" not in marks:
         yield Choice(0.2, joined([gap.replace(" +", " *") for gap in spaces]))
         yield Choice(0.25, joined([*spaces[:-1], spaces[-1] or " *"]))
+    elif spaces == [""]:
+        yield Choice(0.15, " *")
     elif spaces == [" +"]:
         yield Choice(0.1, " {2,}" if min(map(len, texts)) > 1 else " ")
         yield Choice(0.4, r"[ \t]+")
@@ -134,6 +136,7 @@ class Setting(NamedTuple):
     is_label: bool = False
     is_in_a_sentence: bool = False
     is_after_a_cell: bool = False
+    next_label: str = ""
 
 
 def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
@@ -170,7 +173,7 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     stop = _stop(setting)
     counts = {len(value.split()) for value in values}
     is_open = not stop and not any(setting.after) and not setting.is_last
-    if stop and stop in (*DELIMITERS, *CLOSING.values()):
+    if stop and stop in (*DELIMITERS, *CLOSING.values(), setting.delimiter):
         other = but(stop, r"\n")
         is_padded = setting.is_last or any(text[:1] == " " for text in setting.after)
         before = "" if any(text[-1:] == " " for text in setting.before) else " *"
@@ -200,6 +203,9 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
             " *" * (not any(setting.before) and setting.is_after_a_cell),
         )
     else:
+        is_text = all(value[0].isalpha() for value in values)
+        if setting.next_label and is_text:
+            yield Choice(0.05 if setting.next_label[0].isalpha() else -0.01, LAZY)
         yield from (
             Choice(0.1 if stop or counts != {1} else 0.25, LAZY),
             Choice(LAST_RESORT, REST),

@@ -40,7 +40,7 @@ def tables(evidence: Evidence) -> Iterator[Table]:
     layouts = sorted(filter(None, layouts), key=lambda columns: -_lined_up(columns, own))
     layouts = [columns for columns in layouts if _lined_up(columns, own) > max(1, len(columns) * 0.4)]
     if all("  " in line for line in own) or any("   " in line for line in own):
-        layouts += [_untitled(body, values), _untitled(own, values)]
+        layouts += [_untitled(body, values), _untitled(own, values), _by_fields(rows)]
     for columns in dict.fromkeys(layouts):
         if len(columns) > 1 and (table := _table(columns, Evidence(rows, evidence.lines))):
             for variant in dict.fromkeys([_with_wraps(table, evidence), table]):
@@ -50,7 +50,11 @@ def tables(evidence: Evidence) -> Iterator[Table]:
 
 def _may_be_a_header(line: str) -> bool:
     words = line.split()
-    return not RULER.fullmatch(line) and 4 * sum(word[0].isdigit() for word in words) < len(words)
+    return (
+        not RULER.fullmatch(line)
+        and words[-1][-1] != ":"
+        and 4 * sum(word[0].isdigit() for word in words) < len(words)
+    )
 
 
 def _first_line(row: Row) -> Row:
@@ -123,6 +127,16 @@ def _untitled(lines: Sequence[str], values: Sequence[Span]) -> tuple[Column, ...
     return tuple(Column("", start, end) for start, end in spans)
 
 
+def _by_fields(rows: Sequence[Row]) -> tuple[Column, ...]:
+    """For fixed widths without gutters."""
+    spans: dict[str, list[Span]] = {}
+    for row in rows:
+        for name, span in zip(row.cells, _on_screen(row), strict=True):
+            spans.setdefault(name, []).append(span)
+    extents = sorted((min(own)[0], max(end for _, end in own)) for own in spans.values())
+    return tuple(Column("", start, end) for start, end in extents)
+
+
 def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     """Once lines are cut into cells, the values within them are learned as for any delimited line."""
     table = Table(columns, Template(()), has_totals=any(TOTAL.match(row.content) for row in evidence.rows))
@@ -131,7 +145,10 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     rows = [cells for row in evidence.rows if (cells := _in_cells(row, cuts.get((row.text, row.start))))]
     by_column = list(zip(*rows, strict=True))
     names = [{name for cell in cells for name in cell.cells} for cells in by_column]
-    is_crowded = not any(c.title for c in columns) and any(len(own) > 2 for own in names)
+    is_mixed = any(
+        len(own) > max(len(cell.cells) for cell in cells) for own, cells in zip(names, by_column, strict=True)
+    )
+    is_crowded = is_mixed or any(len(own) > (4 if table.is_titled else 2) for own in names)
     if len(rows) < len(places) or sum(map(len, names)) != len(evidence.profiles) or is_crowded:
         return None
     if any(re.search(r"\S\s\s+\S", _blotted(cell)) for cells in by_column for cell in cells if cell.cells):

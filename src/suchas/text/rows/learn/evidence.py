@@ -22,6 +22,8 @@ _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
 _LIKE_ENOUGH = 0.8
 _MAY_LACK = 0.5
+_SHARE_OF_A_MARK = 0.08
+_MOST_BY_MARKS = 0.4
 _DOUBTFUL = 0.3
 
 
@@ -49,15 +51,22 @@ class Evidence:
         names = dict.fromkeys(name for row in self.rows for name in row.cells)
         return {name: Profile(row.value(name) for row in self.rows) for name in names}
 
-    def gain(self, line: Line, values: Mapping[str, str | None], may_lack: bool = False) -> float:
-        """Above 0 if reading the line as a row of these values is more likely right than wrong."""
+    def gain(
+        self, line: Line, values: Mapping[str, str | None], may_lack: bool = False, marks: int = 0
+    ) -> float:
+        """Above 0 if reading the line as a row of these values is more likely right than wrong.
+
+        `marks` counts the labels and punctuation that the line had to have, which speak for it too.
+        """
         likeness = 0.0
         for name, profile in self.profiles.items():
             value = values.get(name)
             likeness += profile[value] if value else _MAY_LACK if may_lack else profile[None]
         gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
-        return gain if gain > 0 else min(0, gain + _DOUBTFUL)
+        gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)
+        share = min(marks * _SHARE_OF_A_MARK, _MOST_BY_MARKS)
+        return gain + share * (_LIKE_ENOUGH - gain) if line.weight > -1 and gain < _LIKE_ENOUGH else gain
 
 
 class Profile(dict[str | None, float]):
@@ -91,6 +100,7 @@ def _traits(value: str) -> tuple[object, ...]:
 def _is_tidy(value: str) -> bool:
     """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
     is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS)
+    is_paired = is_paired and not re.search(r"^[^\w\s] | [^\w\s]$", value)
     return (
         is_paired
         and value == value.strip()

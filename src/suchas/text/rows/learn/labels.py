@@ -70,7 +70,7 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
         r"(?: [^\W\d][\w/-]*)+", shared_start([after + " " for after in afters]).rpartition(" ")[0]
     )
     if unit and all(value[0].isdigit() and " " not in value for value in values):
-        yield 0.2, [rf"(?<![\w.])(\d\S*){escaped(unit[0])}\b"]
+        yield 0.05, [rf"(?<![\w.])(\d\S*){escaped(unit[0])}\b"]
 
 
 def _tokens_before(name: str, row: Row) -> list[_Token]:
@@ -138,7 +138,7 @@ def _far_lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]
         if all(line[-1].space.count("\n") > 1 for line in lines):
             yield 0.1, r"\n\r?\n[ \t]*"
         if len(indents) == 1:
-            yield 0.2, "^" + escaped(indents.pop()) + r"(?=\S)"
+            yield 0.4, "^" + escaped(indents.pop()) + r"(?=\S)"
 
 
 def _is_of_the_label(tokens: Sequence[_Token]) -> bool:

@@ -14,7 +14,7 @@ from suchas.text.rows.learn.evidence import Evidence
 from suchas.text.rows.learn.labels import Block, learn_label
 from suchas.text.rows.learn.material import Material, Taken
 from suchas.text.rows.learn.row import Row
-from suchas.text.rows.learn.search import Scored, Search
+from suchas.text.rows.learn.search import Scored, Search, marks_in
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Cell, Parts, Template, line_end, line_start, lines_of, written
 
@@ -37,6 +37,7 @@ class Candidate(NamedTuple):
     freedom: float = 0.0
     may_lack: bool = False
     """Whether a missing value is only a label that is not there."""
+    marks: int = 0
 
 
 def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -120,13 +121,20 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     )
     found = _templates(rows, material) if is_short or len(rows[0].cells) < 4 else []
     yield from (
-        Candidate((_rule(template),), -cost / 2 + min(own.cost for own in found) / 4)
+        Candidate(
+            (_rule(template),), -cost / 2 + min(own.cost for own in found) / 4, marks=marks_in(template)
+        )
         for cost, template in found
     )
     if any(len(own) == 1 for own in lines):
         evidence = material.evidence(rows, [row.start for row in rows])
         for number, table in enumerate(tables(evidence)):
-            yield Candidate((_rule(table),), -0.02 - number / 1000, _freedom(table, evidence))
+            yield Candidate(
+                (_rule(table),),
+                -0.02 - number / 1000,
+                _freedom(table, evidence),
+                marks=len(table.columns) * table.is_titled,
+            )
     if all(len(own) == 1 for own in lines):
         yield from _keyed_lines(rows, material)
         if not found:
@@ -149,7 +157,7 @@ def _rule(region: Template | Table) -> Rule:
 def _freedom(table: Table, evidence: Evidence) -> float:
     """Under a header, cells may be empty or hold spaces though none of the labelled ones does."""
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in evidence.rows)
-    return 1.0 * any(column.title for column in table.columns) + 1.5 * has_gaps
+    return (1.0 if table.is_titled else 0.2) + 1.5 * has_gaps
 
 
 def _templates(
@@ -266,7 +274,8 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     ]
     for distance, lines in enumerate(zip(*above, strict=False)):
         openings += [
-            (0.04 - distance / 100, Template((pattern,))) for pattern in list(opening_choices(lines))[:1]
+            (0.12 if not distance and len(first) == 1 else 0.04 - distance / 100, Template((pattern,)))
+            for pattern in list(opening_choices(lines))[:1]
         ]
     openings.append((-0.1, Template((r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[ \t]*\S",))))
     is_indented = all(
@@ -309,7 +318,7 @@ def _labelled(
             fields[name] = learn_label(name, blocks, profile) or _by_its_line(name, rows, material)
             if fields[name] is None:
                 return
-    yield Candidate((RecordRule(region, fields),), prior, freedom, may_lack=True)
+    yield Candidate((RecordRule(region, fields),), prior, freedom, True, len(fields))
 
 
 def _by_its_line(name: str, rows: Sequence[Row], material: Material) -> Label | None:

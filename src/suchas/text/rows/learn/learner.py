@@ -14,15 +14,17 @@ from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Line
 from suchas.text.rows.learn.layouts import Candidate, Rule, candidates, line_rules
 from suchas.text.rows.learn.material import Material
 from suchas.text.rows.learn.placement import placements
-from suchas.text.rows.learn.prose import is_prose, may_have_rows
+from suchas.text.rows.learn.prose import Wording, may_have_rows, wording_of
 from suchas.text.rows.learn.row import Row
-from suchas.text.rows.stream import is_of_rows, line_templates
+from suchas.text.rows.stream import is_of_rows, line_templates, unfit_lines
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Template, line_end, line_start
 from suchas.training import ResolvedExample, TrainingSet
 
 _LINES_THAT_HALVE_FREEDOM = 20
 _MOST_RULES = 7
+_LINES_TRIED = 200
+_NEARLY_ALL = 0.9
 _AS_BEFORE = 0.2
 _CHARACTERS_READ = 20_000
 
@@ -31,16 +33,23 @@ def ranked_rules(training: TrainingSet[str]) -> list[tuple[Rule, float]]:
     """Each with its chance of being the one meant. None where the text has no rows."""
     for rows in placements(training.examples) if may_have_rows(training) else ():
         labelled = [row for own in rows for row in own]
-        if is_prose(labelled, all(example.is_one_line for example in training.examples)):
+        wording = wording_of(labelled, all(example.is_one_line for example in training.examples))
+        if wording is Wording.FREE or (wording is Wording.FIXED and not training.documents):
             break
-        if ranked := _ranked(training, rows):
-            return ranked
+        material = Material(training, rows)
+        if ranked := _ranked(training, labelled, material):
+            return ranked if wording is Wording.NONE or _takes_nearly_all(ranked[0][0], material) else []
     return []
 
 
-def _ranked(training: TrainingSet[str], rows: Sequence[Sequence[Row]]) -> list[tuple[Rule, float]]:
-    labelled = [row for own in rows for row in own]
-    material = Material(training, rows)
+def _takes_nearly_all(rule: Rule, material: Material) -> bool:
+    texts = [sheet.text for sheet in material.sheets if not sheet.labelled][:_LINES_TRIED]
+    return sum(not any(unfit_lines(rule, text)) for text in texts) > _NEARLY_ALL * len(texts)
+
+
+def _ranked(
+    training: TrainingSet[str], labelled: Sequence[Row], material: Material
+) -> list[tuple[Rule, float]]:
     judge = _Judge(labelled, material, training.start)
     offers = [*candidates(labelled, material), *_added_to(training.start, labelled, material)]
     engines = {TextEngine(RecordRule(children=candidate.rules)): candidate for candidate in offers}
@@ -137,7 +146,7 @@ class _Judge:
             )
             if self._key is not None and self._key not in values:
                 weight -= 1
-            gain += self._evidence.gain(Line(text, last, weight), values, candidate.may_lack)
+            gain += self._evidence.gain(Line(text, last, weight), values, candidate.may_lack, candidate.marks)
             if found in self._before:
                 gain += _AS_BEFORE
         return gain

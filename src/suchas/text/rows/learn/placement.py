@@ -93,6 +93,8 @@ class _Record:
     anchor: int
     first: int
     last: int
+    keeps_to_line: bool
+    """Whether a value that stands on the anchor's line must be placed there."""
     previous: "_Record | None" = None
     following: "_Record | None" = None
     cells: dict[str, Span] = field(default_factory=dict)
@@ -106,7 +108,8 @@ class _Record:
         )
         places = page.places(self.values[name], top, bottom)
         free = [(s, e) for s, e in places if all(e <= start or end <= s for start, end in taken)]
-        return sorted(free, key=self.cost)[:_PLACES_TRIED]
+        on_line = [span for span in free if self.keeps_to_line and page.line(span) == self.anchor]
+        return sorted(on_line or free, key=self.cost)[:_PLACES_TRIED]
 
     def cost(self, span: Span) -> float:
         line = self.page.line(span)
@@ -142,19 +145,23 @@ def placements(examples: Sequence[ResolvedExample[str]]) -> Iterator[list[list[R
     """Ways to place each example's records, the best first. None if a record would hold a list."""
     pages, records = list(map(_Page, examples)), list(map(_records, examples))
     names = list(dict.fromkeys(name for own in records for record in own for name in record))
-    found = []
-    for lines in dict.fromkeys(
+    anchors = dict.fromkeys(
         tuple(_anchors(page, own, name) for page, own in zip(pages, records, strict=True))
         for name in _rarest(names, pages, records)[:_ANCHORS_TRIED]
-    ):
-        linked = [_linked(*each) for each in zip(pages, records, lines, strict=True)]
-        if (score := _place([record for own in linked for record in own], names)) is not None:
-            found.append((score, [[Row(r.page.text, r.cells) for r in own] for own in linked]))
+    )
     seen = []
-    for _, rows in sorted(found, key=lambda pair: -pair[0]):
-        if rows not in seen and all(map(_attach_the_rest, examples, pages, copy := list(map(list, rows)))):
-            seen.append(rows)
-            yield copy
+    for keeps_to_line in False, True:
+        found = []
+        for lines in anchors:
+            linked = [_linked(*each, keeps_to_line) for each in zip(pages, records, lines, strict=True)]
+            if (score := _place([record for own in linked for record in own], names)) is not None:
+                found.append((score, [[Row(r.page.text, r.cells) for r in own] for own in linked]))
+        for _, rows in sorted(found, key=lambda pair: -pair[0]):
+            if rows not in seen and all(
+                map(_attach_the_rest, examples, pages, copy := list(map(list, rows)))
+            ):
+                seen.append(rows)
+                yield copy
 
 
 def _records(example: ResolvedExample[str]) -> list[dict[str, Value]]:
@@ -219,8 +226,13 @@ def _nearness(page: _Page, value: Value, line: int) -> float:
     return nearness
 
 
-def _linked(page: _Page, records: Sequence[Mapping[str, Value]], lines: Sequence[int]) -> list[_Record]:
-    linked = [_Record(page, values, line, line, line) for values, line in zip(records, lines, strict=True)]
+def _linked(
+    page: _Page, records: Sequence[Mapping[str, Value]], lines: Sequence[int], keeps_to_line: bool
+) -> list[_Record]:
+    linked = [
+        _Record(page, values, line, line, line, keeps_to_line)
+        for values, line in zip(records, lines, strict=True)
+    ]
     linked.sort(key=lambda record: record.anchor)
     for one, other in zip(linked, linked[1:], strict=False):  # noqa: RUF007
         one.following, other.previous = other, one

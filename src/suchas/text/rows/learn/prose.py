@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 from itertools import pairwise
 
 from suchas.labels import Labelled
@@ -10,23 +11,30 @@ from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_end
 from suchas.training import TrainingSet
 
-_SENTENCE = re.compile(r"(?<![\w/.-])[^\W\d_]+,? [^\W\d_A-Z]+ ")
+_SENTENCE = re.compile(r"(?<![\w/.-])[^\W\d_]{2,},? [^\W\d_A-Z]+ ")
 _KEYED = re.compile(r'(?:\w=|": ?)"?$')
 _STAMP = re.compile(r"\d:\d\d:\d\d|^\W*\d[\d/.-]{5}")
 
 
+class Wording(Enum):
+    NONE = auto()
+    FIXED = auto()
+    """The same sentence each time. Only other documents can show whether a program wrote it."""
+    FREE = auto()
+
+
 def may_have_rows(training: TrainingSet[str]) -> bool:
-    """By the number of labels alone. One value of each field in a document of many lines is no row."""
+    """By the labels alone. One value of each field in a document of many lines is no row."""
     if any(example.labels.keys() != training.labels.keys() for example in training.examples):
         return False
-    values = [labelled.wanted for own in training.labels.values() for labelled in own]
+    every = [labelled for own in training.labels.values() for labelled in own]
     fields = sum(any(labelled.wanted for labelled in own) for own in training.labels.values())
+    has_repeats = any(len(labelled.wanted) > 1 for labelled in every)
     if all(example.is_one_line for example in training.examples):
-        return fields > 1 and all(len(own) <= 1 for own in values)
-    if any("\n" in value.text for own in values for value in own):
-        return all(_ends_a_line(labelled) for own in training.labels.values() for labelled in own)
-    has_records = any(example.records for example in training.examples)
-    return (fields > 1 or has_records) and any(len(own) > 1 for own in values)
+        return fields > 1 and not has_repeats
+    if any("\n" in value.text for labelled in every for value in labelled.wanted):
+        return all(map(_ends_a_line, every))
+    return has_repeats and (fields > 1 or any(example.records for example in training.examples))
 
 
 def _ends_a_line(labelled: Labelled[str]) -> bool:
@@ -35,17 +43,23 @@ def _ends_a_line(labelled: Labelled[str]) -> bool:
     return not any(labelled.document[end : line_end(labelled.document, end)].strip() for end in ends)
 
 
-def is_prose(rows: Sequence[Row], are_lines: bool) -> bool:
-    lines = [row.text[row.start : row.end] for row in rows]
-    if not are_lines:
-        return False
-    if delimited(rows) or all(_STAMP.search(line[:60]) for line in lines):
-        return False
-    if all(_KEYED.search(row.text[:start]) for row in rows for start, _ in row.cells.values()):
-        return False
-    gaps = [
-        row.text[end:start]
-        for row in rows
-        for (_, end), (start, _) in pairwise([(0, row.start), *sorted(row.cells.values())])
+def wording_of(rows: Sequence[Row], are_lines: bool) -> Wording:
+    if delimited(rows) or all(_STAMP.search(row.content[:60]) for row in rows):
+        return Wording.NONE
+    gaps: dict[str, list[str]] = {}
+    for row in rows:
+        for (_, (_, end)), (name, (start, _)) in pairwise(
+            [("", (0, row.start)), *sorted(row.cells.items(), key=lambda cell: cell[1])]
+        ):
+            gaps.setdefault(name, []).append(row.text[end:start].rpartition("\n")[2])
+    if all(_KEYED.search(gap) for own in gaps.values() for gap in own):
+        return Wording.NONE
+    worded = [
+        own for own in gaps.values() if any(_SENTENCE.search(gap) and "  " not in gap.lstrip() for gap in own)
     ]
-    return any(map(_SENTENCE.search, gaps)) or not aligned(rows, [row.start for row in rows])
+    free = sum(len({re.sub(r"\S*\d\S*", "", gap) for gap in own}) > 1 for own in worded)
+    if not are_lines:
+        return Wording.FREE if 2 * free >= len(gaps) else Wording.NONE
+    if free or not aligned(rows, [row.start for row in rows]):
+        return Wording.FREE
+    return Wording.FIXED if worded else Wording.NONE

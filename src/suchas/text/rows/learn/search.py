@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, RARE_DELIMITERS, Piece
 from suchas.text.rows.learn.choices import (
     REST,
     Choice,
@@ -24,6 +24,9 @@ _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
 _MOST_GUARDS = 3
 _GUARD_COST = 0.5
 _MOST_TEMPLATES = 700
+_MARK = re.compile(
+    r"(?: [+*]?)?(?:[a-z]+|(?:[^\w\s\\(\[.]|\\[^\w\s]| [+*]?)*?(?:[^\w\s\\(\[.+*]|\\[^\w\s]).{0,6})"
+)
 _UNFIT = 1000.0
 _NEVER_MISSING = 0.3
 _DECOY_COST = 0.15
@@ -177,7 +180,7 @@ class Search:
         return self._judged[parts]
 
     def _verdict(self, template: Template) -> Verdict:
-        match, fields = template.regex.match, template.fields
+        match, fields, marks = template.regex.match, template.fields, marks_in(template)
         gain, is_settled, guards = 0.0, True, {}
         text, end = "", 0
         for line in self.evidence.lines:
@@ -189,7 +192,11 @@ class Search:
                 guards[self._guard(line)] = True
             else:
                 text, end = line.text, line.start + len(found[0].rstrip())
-                gain += (own := self.evidence.gain(line, dict(zip(fields, found.groups(), strict=True))))
+                gain += (
+                    own := self.evidence.gain(
+                        line, dict(zip(fields, found.groups(), strict=True)), marks=marks
+                    )
+                )
                 is_settled = is_settled and own > 0.3
         decoys = len(template.regex.findall(self.decoys)) if self.decoys else 0
         can_guard = len(guards) <= _MOST_GUARDS and all(guards)
@@ -262,14 +269,10 @@ class Search:
     @cached_property
     def _delimiter(self) -> str:
         marks = [marks_of(piece.texts)[0] for piece in self.pieces[2:-1:2]]
-        return next(
-            (
-                mark
-                for mark in DELIMITERS
-                if marks.count(mark) >= (1 if mark == "\t" else 2) or (self.is_quoted and mark in marks)
-            ),
-            "",
-        )
+        if len(marks) > 2 and len(set(marks)) == 1 and marks[0] in tuple(RARE_DELIMITERS):
+            return marks[0]
+        fewest = {mark: 1 if mark == "\t" or self.is_quoted else 2 for mark in DELIMITERS}
+        return next((mark for mark in DELIMITERS if marks.count(mark) >= fewest[mark]), "")
 
     def _choices(self, number: int) -> list[Choice]:
         piece, pieces = self.pieces[number], self.pieces
@@ -300,6 +303,7 @@ class Search:
             self.is_label(number),
             is_in_a_sentence,
             number > 1,
+            pieces[number + 2].texts[0] if number + 2 < len(pieces) and self.is_label(number + 2) else "",
         )
         # Of two cells that keep the same lines out, the earlier is the safer.
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in cell_choices(piece, setting))
@@ -395,12 +399,23 @@ class Search:
             or self._is_in_a_sentence(last)
             or all(t[0].isdigit() for t in self.pieces[last].texts)
         )
-        yield Ending(0.02 * (final - last - 1) + 0.1 * is_loose, final + 1, _LINE_END)
+        is_bracketed = (
+            CLOSING.get(self.pieces[last - 1].texts[0][-1:]) == self.pieces[final].texts[0]
+            and final < last + 4
+        )
+        yield Ending(
+            -0.02 if is_bracketed else 0.02 * (final - last - 1) + 0.1 * is_loose, final + 1, _LINE_END
+        )
         yield Ending(
             (0 if is_loose else 1 if self.is_opening else 0.3) + 0.02 * (final - last),
             final + 1,
             escaped(self._delimiter).join(["(?:", r"|\s*$)"]) if self._delimiter else _WORD_END,
         )
+
+
+def marks_in(template: Template) -> int:
+    """How many of the parts that every row must have are plain punctuation or small words."""
+    return sum(isinstance(part, str) and _MARK.fullmatch(part) is not None for part in template.parts)
 
 
 def _misfit(template: Template, row: Row, start: int) -> int:
