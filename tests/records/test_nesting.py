@@ -88,7 +88,11 @@ def xml(*cases):
     return f'<?xml version="1.0"?><cases>{"".join(map(element, cases))}</cases>'
 
 
-@pytest.mark.parametrize("page", [boxes, runs, xml])
+def script(case):
+    return f"<!doctype html><script>state = {json.dumps({'case': case}, sort_keys=True)}</script>"
+
+
+@pytest.mark.parametrize("page", [boxes, runs, xml, script])
 def test_a_page_gives_its_parties_and_its_events_with_their_documents(page, tmp_path):
     suchas.write_examples([Example(page(FIRST), records=[FIRST])], tmp_path / "examples.jsonl")
     suchas.learn(suchas.read_examples(tmp_path / "examples.jsonl")).save(tmp_path / "rule.json")
@@ -97,16 +101,17 @@ def test_a_page_gives_its_parties_and_its_events_with_their_documents(page, tmp_
         assert extractor.records(page(case)) == [case]
 
 
-@pytest.mark.parametrize("page", [boxes, runs, xml])
+@pytest.mark.parametrize("page", [boxes, runs, xml, script])
 def test_the_first_of_each_list_brings_the_rest(page):
     first = FIRST | {"parties": FIRST["parties"][:1], "events": FIRST["events"][:1]}
     extractor = suchas.learn([Example(page(FIRST), records=[first], partial=True)])
     assert extractor.records(page(SECOND)) == [SECOND]
 
 
-def test_the_outermost_record_may_repeat():
-    extractor = suchas.learn([Example(xml(FIRST, EMPTY), records=[FIRST, EMPTY])])
-    assert extractor.records(xml(SECOND, EMPTY, FIRST)) == [SECOND, EMPTY, FIRST]
+@pytest.mark.parametrize(("format", "page"), [("xml", xml), ("json", lambda *cases: json.dumps(cases))])
+def test_the_outermost_record_may_repeat(format, page):
+    extractor = suchas.learn([Example(page(FIRST, EMPTY), records=[FIRST, EMPTY], format=format)])
+    assert extractor.records(page(SECOND, EMPTY, FIRST)) == [SECOND, EMPTY, FIRST]
 
 
 def test_an_empty_list_is_one_of_records_if_another_example_says_so():

@@ -91,6 +91,19 @@ def test_records_that_all_the_labels_leave_out_are_filtered():
     assert extractor.records(json.dumps(jobs("shut", "open"))) == [{"id": "101", "name": "Job 1"}]
 
 
+@pytest.mark.parametrize(
+    ("written", "label", "other", "value"),
+    [
+        ("<b>Low Tide</b>", "Low Tide", "<b>Salt &amp; Tide</b>", "Salt & Tide"),
+        ("Ash &amp; Elm", "Ash & Elm", "Caf&eacute;", "Café"),
+        ("Ash &amp; Elm", "Ash &amp; Elm", "Caf&eacute;", "Caf&eacute;"),
+    ],
+)
+def test_entities_are_decoded_in_markup_and_where_a_label_asks(written, label, other, value):
+    extractor = learned([{"t": written}, {"t": other}], {"it": label}, partial=True)
+    assert extractor.values(json.dumps([{"t": other}])) == {"it": [value]}
+
+
 def test_a_field_may_have_two_paths():
     texts = {'{"user": {"name": "Ann"}}': "Ann", '{"actor": "Bo", "user": 4}': "Bo"}
     extractor = suchas.learn([Example(text, {"who": who}, format="json") for text, who in texts.items()])
@@ -161,7 +174,7 @@ def test_json_ld_is_read_by_its_type():
 
 
 @needs_jq
-@pytest.mark.parametrize("task", tasks(), ids=lambda task: task.name)
+@pytest.mark.parametrize("task", [t for t in tasks() if "markup" not in t.name], ids=lambda task: task.name)
 def test_jq_gives_the_same_values(task):
     extractor = suchas.learn(task.examples())
     text = task.test[1].text

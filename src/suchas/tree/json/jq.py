@@ -30,6 +30,8 @@ _NUMBERS = "jq spells a number in its own way, such as 1.5 for 1.50. It changed 
 def export_jq(rule: JsonRule) -> Export:
     if rule.jq_differs:
         raise SuchasError("jq would change numbers like those of the examples, as it makes 1.5 of 1.50.")
+    if rule.is_html:
+        raise SuchasError("It decodes HTML's entities, which jq cannot do.")
     if rule.paths[1:]:
         raise SuchasError("It has several paths, whose values jq would give in another order.")
     if not rule.paths:

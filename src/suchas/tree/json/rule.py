@@ -1,6 +1,7 @@
 """A rule for JSON: paths to the values, and a regex for a part of each."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from html import unescape
 from itertools import compress, islice, takewhile
 from typing import Any, NamedTuple
 
@@ -34,6 +35,8 @@ class JsonRule(
     in_script: bool = False
     keeps_spaces: bool = False
     """Whether white space stays as it is, as the examples had it, and is not collapsed."""
+    is_html: bool = False
+    """Whether the values are written as HTML, whose entities are to be decoded."""
     jq_differs: bool = False
     """Whether the examples had numbers that jq spells otherwise."""
 
@@ -41,7 +44,7 @@ class JsonRule(
         ends = _reached([Level([value]).along(path).items() for path in self.paths])
         texts = self._texts([value for _, _, value in ends])
         return [
-            Found(address, start, part, branch)
+            Found(address, start, unescape(part) if self.is_html else part, branch)
             for (address, branch, _), text in zip(ends, texts, strict=True)
             for start, part in self._parts(text)
         ]
@@ -55,6 +58,7 @@ class JsonRule(
         end = start.along(self.paths[0]).items()
         owners = end.owners_in(start)
         numbers, texts = parts_of(self._texts(end.values), self.part)
+        texts = list(map(unescape, texts)) if self.is_html else texts
         return owners if type(numbers) is range else list(map(owners.__getitem__, numbers)), texts
 
     def owners(self, value: Any, addresses: Iterable[Address]) -> dict[Address, list[Address]]:

@@ -62,9 +62,9 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
     )
     tails = dict.fromkeys(found[0] for form in _TAILS for _, tail in sides if (found := form.match(tail)))
     # A remark that follows every value is a surer end than its bracket, which a value may hold too.
-    remarks = {found and found[0] for _, tail in sides for found in [_REMARK.match(tail)]}
-    if sides[1:] and len(remarks) == 1:
-        tails = dict.fromkeys(filter(None, remarks)) | tails
+    remarks = [found[0] for _, tail in sides if (found := _REMARK.match(tail))]
+    if remarks[1:] and len(set(remarks)) == 1:
+        tails = dict.fromkeys(remarks) | tails
     starts = [ast.TEXT_START, *(ast.Look(ast.literal(lead), behind=True) for lead in list(leads)[:8])]
     rest = ast.Repeat(ast.DOT, 1, None)
     # A phrase may hold the sign that ends it, as in "Orr, Ltd, 2026".

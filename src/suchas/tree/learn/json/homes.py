@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from suchas.labels import Value
 from suchas.training import ResolvedExample
 from suchas.tree.index import index_of
+from suchas.tree.json.index import escaped
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.nodes import TEXT
 
@@ -53,13 +54,20 @@ def labels_of(example: ResolvedExample[JsonPage], page: JsonPage) -> dict[str, l
             groups += [[{field: value} for value in loose.pop(field)]] if labelled.partial else []
     values = {v for group in groups for record in group for v in record.values() if v}.union(*loose.values())
     seen = {value: sightings_of(value, page) for value in values}
+    written = {value: escaped(value) for value in values if not seen[value]}
+    seen |= {value: sightings_of(other, page) for value, other in written.items()}
     root = page.nodes[0]
-    labels = {field: [Label(value, seen[value], root) for value in some] for field, some in loose.items()}
+    labels = {
+        field: [Label(written.get(value, value), seen[value], root) for value in some]
+        for field, some in loose.items()
+    }
     for group in groups:
         rows = list(_narrowed(group, seen))
         for record, row, home in zip(group, rows, _homes(rows, page), strict=True):
             for field, value in record.items():
-                labels.setdefault(field, []).append(Label(value, row[field], home or root))
+                labels.setdefault(field, []).append(
+                    Label(value and written.get(value, value), row[field], home or root)
+                )
     return labels
 
 

@@ -1,5 +1,6 @@
 """From the examples to each field's rule with its rivals, and to the records that hold them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import exp
@@ -30,6 +31,7 @@ _MOST_RIVALS = 5
 _MARGIN = 4.0
 _RIVAL_PATTERN = 1.5
 _MOST_TEXTS = 1000
+_TAG = re.compile(r"</\w+>")
 
 
 def learn(training: TrainingSet[JsonPage], run: Run) -> Solution:
@@ -122,10 +124,14 @@ def _learned(
     chosen = [ranked[0] for ranked in covers]
     nodes = [node for choice in chosen for node in choice.places.values()]
     spaced = {v.text for sheet in sheets for v in sheet.labelled.wanted if v.text != collapsed(v.text)}
+    given = {value.text for sheet in sheets for value in sheet.labelled.wanted}
+    written = {label.value.text for sheet in sheets for label in sheet.labels if label.value}
+    is_markup = chosen[0].is_part and all(_TAG.search(node.text()) for node in nodes)
     rule = JsonRule(
         tuple(dict.fromkeys(choice.steps for choice in chosen)),
         in_script=in_script,
         keeps_spaces=any(node.text() in spaced for node in nodes),
+        is_html=not written <= given or (is_markup and not any("&" in text for text in given)),
         jq_differs=any(type(node.value) is Number and is_respelt(node.value) for node in nodes),
     )
     losses = {}
