@@ -13,11 +13,13 @@ DOCS = Path(__file__).parent.parent / "docs"
 SECTIONS = (
     "text",
     "text_rivals",
+    "flags",
     "published_regex",
     "pages",
     "automata",
     "throughput",
     "streaming",
+    "frames",
     "inputs",
     "drift",
     "suggestions",

@@ -44,7 +44,7 @@ def tables(setting: Setting) -> str:
 def _compared(extractor: suchas.Extractor, dialect: str, column: object) -> str:
     ours = _seconds(lambda: extractor.table(column))
     try:
-        patterns = [_with_a_named_group(str(each)) for each in extractor.export(dialect).values()]
+        patterns = [_with_named_groups(str(each)) for each in extractor.export(dialect).values()]
     except suchas.SuchasError:
         return f"{ours:.2f} / no export"
     extract = (
@@ -53,8 +53,8 @@ def _compared(extractor: suchas.Extractor, dialect: str, column: object) -> str:
     return f"{ours:.2f} / {_seconds(lambda: list(map(extract, patterns))):.2f}"
 
 
-def _with_a_named_group(pattern: str) -> str:
-    named, count = re.subn(r"(?<!\\)\((?!\?)", "(?P<value>", pattern, count=1)
+def _with_named_groups(pattern: str) -> str:
+    named, count = re.subn(r"(?<!\\)\((?!\?)", lambda found: f"(?P<at{found.start()}>", pattern)
     return named if count else f"(?P<value>{pattern})"
 
 
