@@ -1,1 +1,1 @@
-"""The default text learner: genetic programming whose seeds and mutations are guided by the examples."""
+"""The default learner for text: from labelled values to a regex."""

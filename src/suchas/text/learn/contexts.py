@@ -1,153 +1,453 @@
-"""Contexts read off the text beside a span: to require at a wanted one, or to forbid at a false one."""
+"""Contexts read off the text beside a value: labels, delimiters, the line's edge, the number of its field."""
 
-from suchas.regex.ast import (
-    DIGIT,
-    LINE_START,
-    NOT_SPACE,
-    TEXT_START,
-    WORD,
-    WORD_EDGE,
-    Chars,
-    Look,
-    Node,
-    Repeat,
-    literal,
-)
-from suchas.regex.charset import CharSet
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from os.path import commonprefix
+from typing import NamedTuple
+
 from suchas.spellings import Span
-from suchas.text.learn.branch import END_OF_LINE
-from suchas.text.learn.classes import class_of, join, script_of, up_to
-from suchas.text.learn.items import Items, group, run_of, tidy
-from suchas.text.learn.shapes import TOKEN, Level, shape
+from suchas.text.kinds import UNITS
+from suchas.text.learn.pieces import TOKEN, alphabet_of, compiled, escaped, is_word, script_of, set_of
 
-_REACH = 80
-_LONGEST_ROW = 2000
-_MOST_TOKENS = 7
-_COLUMN_DELIMITERS = ",;|\t"
+LEFT, RIGHT = 0, 1
+LONGEST_LINE = 2000
+_REACH = 120
+_MOST_TOKENS = 9
+_MOST_WORDS = 3
+_MOST_TOKENS_TO_A_LABEL = 24
+_MOST_FIELDS = 60
+_MOST_OPTIONS = 4
+_NEARLY_ALL = 0.85
+_FIELD_DELIMITERS = ",;|\t:/_-."
+_LABEL_SIGNS = frozenset(':=>"#：')
+_PAIRS = {"()", "[]", "{}", "<>", "><", '""', "''", "“”", "«»", "「」", "（）", "【】", "``", "**"}
+_CURRENCIES = "$€£¥₹"
+_END_OF_LINE = r"\s*$"
+_SENTENCE_END = r"(?<=\w\w[.!?])"
+FILLERS = frozenset(
+    TOKEN.findall(
+        "a an the and or of in on at is was are were be been has have had it its this that with as but so we "
+        "you i your our my he she they will der die das und ist ein eine den dem im am le la les et un une "
+        "est el los y en het een"
+    )
+)
+
+
+class Context(NamedTuple):
+    """What stands on one side of a value. The prior knows it by its `style`, `traits` and `words`."""
+
+    regex: str
+    style: str
+    traits: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    marks: frozenset[str] | None = None
+    """Tokens that the next match could need too, if this one consumed them. None stands for any."""
+
+    @property
+    def is_assertion(self) -> bool:
+        return self.style in ("none", "word edge", "guard", "exception") or self.regex in ("^", r"\A")
+
+    @property
+    def depends_on_the_body(self) -> bool:
+        """Whether it means the first or the last place where the body matches, and not every such place."""
+        return self.style in ("first", "last") or "gap" in self.traits
+
+
+NO_CONTEXT = Context("", "none")
+WORD_EDGE = Context(r"\b", "word edge")
 
 
 class Side:
-    """The text on one side of a span, within its document. Its `tokens` run outwards from the span."""
+    """The text on one side of a span. Its `tokens` run outwards, and `line` is in reading order."""
 
-    def __init__(self, text: str, span: Span, document: Span, is_left: bool) -> None:
-        self.is_left = is_left
-        self._text, self._span, self._document = text, span, document
+    def __init__(self, text: str, span: Span, side: int) -> None:
         start, end = span
-        if is_left:
-            self._edge, self._inner = start, text[start]
-            self.tokens: list[str] = TOKEN.findall(text, max(document[0], start - _REACH), start)[::-1]
+        self.is_left, self._text, self._span = side == LEFT, text, span
+        if self.is_left:
+            found = list(TOKEN.finditer(text, max(0, start - _REACH), start))[::-1]
+            self.line = text[max(0, start - LONGEST_LINE) : start].rpartition("\n")[2]
         else:
-            self._edge, self._inner = end, text[end - 1]
-            self.tokens = TOKEN.findall(text, end, min(document[1], end + _REACH))
-        self.neighbour = self._beyond(0)
+            found = list(TOKEN.finditer(text, end, end + _REACH))
+            self.line = text[end : end + LONGEST_LINE].partition("\n")[0]
+        self.tokens = [token[0] for token in found]
+        self._inner = text[start] if self.is_left else text[end - 1]
+        self._neighbour = self.tokens[0][-self.is_left] if self.tokens else "\n"
 
-    def span(self, tokens: int) -> Span:
-        """Where the nearest tokens are."""
-        size = sum(map(len, self.tokens[:tokens]))
-        return (self._edge - size, self._edge) if self.is_left else (self._edge, self._edge + size)
+    def contexts(self) -> list[Context]:
+        """Those that hold here."""
+        found = [*self._guards(), *self._labels(), *self._shapes(), *self._positions(), *self._signs()]
+        found += [*self._distant_labels(), *self._lines_above()] if self.is_left else self._endings()
+        return list({context.regex: context for context in reversed(found)}.values())
 
-    def tokens_in_line(self) -> int:
-        """How many tokens lie between the span and the edge of its line; 0 if that is out of reach."""
-        return next((count for count in range(len(self.tokens) + 1) if self._beyond(count) in "\r\n"), 0)
+    def options(self) -> list[list[str]]:
+        """For each of two ways to be one of several contexts: the regex, in parts, from the value out."""
+        words = next((n + 1 for n, token in enumerate(self.tokens[:4]) if token[0].isalnum()), 0)
+        sign = 1 + (len(self.tokens) > 1 and self.tokens[0].isspace() and not self.tokens[1][0].isalnum())
+        edge = [] if self.line.strip() else ["^" if self.is_left and not self.line else self._edge()]
+        return [
+            edge or self._parts(words, spacing="exact"),
+            edge or self._parts(min(sign, len(self.tokens)), spacing="exact"),
+        ]
 
-    def starts_of(self, held: CharSet) -> list[int]:
-        """Where a left context that opens with one of these characters could start: at a token's end."""
-        starts, at = [], self._edge
-        for token in self.tokens:
-            starts += [at - 1] * bool(len(token) > 1 and token[-1] in held)
-            at -= len(token)
-            starts += [at] * (token[0] in held)
-        return starts
+    def exceptions(self) -> Iterator[Context]:
+        """Contexts that fail here."""
+        if self.is_left:
+            opening = TOKEN.findall(self._text, *self._span)
+            for count in range(1, min(len(opening), 3)):
+                edge = r"\b" * opening[count - 1].isalnum()
+                yield Context(
+                    f"(?!{escaped(''.join(opening[:count]))}{edge})", "exception", words=(opening[0],)
+                )
+        if not self.line:
+            return
+        look = "(?<!{})" if self.is_left else "(?!{})"
+        for characters in (self._neighbour, self._neighbour + self._inner, self._neighbour + "aA0"):
+            yield Context(look.format(alphabet_of([characters]).run(1, 1).regex), "exception")
+        for count in (2, 3):
+            tokens = self._in_order(self.tokens[:count])
+            if "".join(tokens).isprintable():
+                parts = (r"\d" if token.isdecimal() else escaped(token) for token in tokens)
+                yield Context(look.format("".join(parts)), "exception", words=tuple(filter(is_word, tokens)))
 
-    def in_order(self, items: Items) -> Items:
-        """From outward order to reading order, or back."""
-        return items[::-1] if self.is_left else items
-
-    def boundaries(self) -> list[Items]:
+    def _guards(self) -> Iterator[Context]:
         """Ways to say that the value's token ends here."""
-        inner, outer = self._inner, self.neighbour
-        if not inner.isalnum() or script_of(inner):
-            return [(self._not(WORD),)] if self.is_left and not outer.isalnum() else []
-        found: list[Items] = [] if outer.isalnum() or outer == "_" else [(WORD_EDGE,)]
-        return found + ([(self._not(DIGIT),)] if inner.isdecimal() and not outer.isdecimal() else [])
+        if compiled(r"\b").match(self._text, self._span[not self.is_left]) and self._inner.isalnum():
+            yield WORD_EDGE
+        guards = (r"(?<!\d)", r"(?<![\w.-])", r"(?<!\S)")
+        for guard in guards if self.is_left else (r"(?!\d)", r"(?![.,:/-]?\w)", r"(?!\S)", _SENTENCE_END):
+            if compiled(guard).match(self._text, self._span[not self.is_left]):
+                yield Context(guard, "guard", (guard,))
 
-    def contexts(self) -> list[Items]:
-        """Contexts that hold here, nearest first."""
-        found: list[Items] = []
-        for count in range(min(len(self.tokens), _MOST_TOKENS) + 1):
-            text = self._nearest(count)
-            shapes = [shape(text, level) for level in (Level.WORDS_KEPT, Level.COUNTED, Level.LOOSE)]
-            found += shapes
-            found += [self._closed(items, edge) for edge in self._line_edges(count) for items in shapes]
-            if count and self.tokens[count - 1].isalpha() and not self._beyond(count).isalnum():
-                found.append(self._closed(shapes[0], WORD_EDGE))
-        if self.neighbour.isspace():
-            found.append((self._not(NOT_SPACE),))
-        return [items for items in dict.fromkeys(found + self._columns()) if items]
+    def _labels(self) -> Iterator[Context]:
+        """The nearest tokens as they are, and with their spacing, case or punctuation left open."""
+        for count in range(1, min(len(self.tokens), _MOST_TOKENS) + 1):
+            tokens = self.tokens[:count]
+            words = tuple(filter(is_word, tokens))
+            if len(words) > _MOST_WORDS and not script_of(words[-1][0]):
+                return
+            if count > 1 and (tokens[-1].isspace() or self._cuts_a_word(count)):
+                continue
+            style, traits = self._style(count), self._traits(count)
+            marks = frozenset(tokens[-1:] if self.is_left else tokens)
+            is_literal = "numbers" not in traits and "other line" not in traits
+            plain = Context("", style, traits, words, marks if is_literal or self.is_left else None)
+            for regex, more in self._spellings(count, bool(words)):
+                yield plain._replace(regex=regex, traits=traits + more)
+                if self._ends_line(count) and style != "space" and "any case" not in more:
+                    regex = self._joined([regex.removeprefix(r"\b"), self._edge()])
+                    yield plain._replace(regex=regex, traits=(*traits, *more, "anchored"))
 
-    def ending(self, length: int) -> Items:
-        """A right context that looks back at how the value itself ends."""
-        tail = self._text[slice(*self._span)][-length:]
-        return (Look(group(tidy(map(class_of, tail))), behind=True),) if tail.isprintable() else ()
-
-    def exceptions(self, present: Items) -> list[Items]:
-        """Contexts that fail here, to take the place of a `present` one that requires no text."""
-        if self.neighbour in "\r\n":
-            return []
-        chars = class_of(self.neighbour)
-        match present:
-            case (Look(Chars() as forbidden, _, True),):
-                return [(self._not(join(forbidden, chars)),)]
-            case _ if present not in ((), (WORD_EDGE,)):
-                return []
-        found: list[Node] = [chars]
-        if self._inner.isalnum():
-            found += [join(chars, class_of(self._inner)), join(chars, WORD)]
-        found += [literal(self._nearest(count)) for count in (2, 3) if self._is_wording(count)]
-        if not self.is_left:
-            found.append(group(shape(self._nearest(2), Level.COUNTED)))
-        return [(self._not(node),) for node in dict.fromkeys(found)]
-
-    def _nearest(self, tokens: int) -> str:
-        return self._text[slice(*self.span(tokens))]
-
-    def _beyond(self, tokens: int) -> str:
-        """The character past the nearest tokens; a line break where the document ends."""
-        start, end = self.span(tokens)
-        return self._text[start - 1 if self.is_left else end]
-
-    def _closed(self, items: Items, edge: Node) -> Items:
-        return (edge, *items) if self.is_left else (*items, edge)
-
-    def _line_edges(self, tokens: int) -> list[Node]:
-        if self._beyond(tokens) not in "\r\n":
-            return []
-        if not self.is_left:
-            return [END_OF_LINE]
-        opening, closing = self._document
-        opens_many_lines = (
-            self.span(tokens)[0] == opening and self._text.find("\n", self._edge, closing - 1) >= 0
+    def _spellings(self, count: int, has_words: bool) -> Iterator[tuple[str, tuple[str, ...]]]:
+        exact, free = self._parts(count, "exact"), self._parts(count, "free")
+        outermost = self.tokens[count - 1]
+        closes = (
+            is_word(outermost) and not script_of(outermost[0]) and self.tokens[count : count + 1] != ["_"]
         )
-        return [LINE_START, TEXT_START] if opens_many_lines else [LINE_START]
+        edge = [r"\b"] * (closes and not "".join(self.tokens[count : count + 1]).isdecimal())
+        yield self._joined(exact + edge), ()
+        if outermost.isspace():
+            return
+        yield self._joined(free + edge), ("free spacing",)
+        if self._has_digits_of_a_label(count):
+            yield self._joined(self._parts(count, "exact", keeps_digits=True) + edge), ("literal digits",)
+        if self.is_left and count == 1 and outermost in "@#$-" and not "".join(self.tokens[1:2]).isalnum():
+            yield r"\B" + exact[0], ("opens a token",)
+        if not has_words:
+            return
+        if outermost.lower() != outermost.upper() and is_word(outermost):
+            cased = self._joined(free)
+            yield self._joined([f"(?i:{_lowered(cased)})", *edge]), ("free spacing", "any case")
+        if edge and not self.is_left:
+            stem = re.sub(r"(?<=\w\w[^s])s$", "", outermost)
+            if stem != outermost:
+                yield self._joined([*free[:-1], escaped(stem)]), ("free spacing", "stem")
+            if sum(token[0].isalnum() for token in self.tokens[:count]) == 1 and self._inner.isdecimal():
+                unit = f"[ -]*(?i:{escaped(stem.lower())})" + r"\b" * (len(outermost) < 4)
+                yield unit, ("free punctuation", "stem", "any case")
+        first = next(number for number, token in enumerate(self.tokens) if token[0].isalnum())
+        if self.is_left and is_word(self.tokens[first]) and set("".join(self.tokens[:first])) <= set(" :=#."):
+            label = self._joined(self._parts(count, "exact")[first:])
+            yield self._joined(["[ :=#.]*", label, *edge]), ("free punctuation",)
+            yield (
+                self._joined(["[ :=#.]*", f"(?i:{_lowered(label)})", *edge]),
+                ("free punctuation", "any case"),
+            )
 
-    def _columns(self) -> list[Items]:
-        """The value as the nth field of its line."""
-        line_break = self._text.rfind("\n", max(0, self._edge - _LONGEST_ROW), self._edge)
-        before, delimiter = self._text[line_break + 1 : self._edge], self.neighbour
-        if not self.is_left or line_break < 0 or not before:
-            return []
-        if delimiter in _COLUMN_DELIMITERS:
-            field, count = (run_of(up_to(delimiter), 0), literal(delimiter)), before.count(delimiter)
-        elif delimiter == " " and not before[0].isspace():
-            field, count = (run_of(NOT_SPACE), run_of(Chars((" ",)))), len(before.split())
-        else:
-            return []
-        return [(LINE_START, Repeat(group(field), count, count)) if count > 1 else (LINE_START, *field)]
+    def _parts(self, count: int, spacing: str, keeps_digits: bool = False) -> list[str]:
+        """A regex for each of the nearest tokens. A digit that is joined to a word is part of that word."""
+        tokens, parts = self.tokens[:count], list[str]()
+        for number, token in enumerate(tokens):
+            beside = self.tokens[max(number - 1, 0) : number + 2]
+            if token.isspace():
+                is_between_words = all(t[0].isalnum() for t in beside if t != token) and (
+                    number > 0 or self.is_left
+                )
+                parts.append(_space(token, spacing, is_between_words))
+            elif token.isdecimal():
+                parts.append(token if keeps_digits else r"\d+")
+            else:
+                is_unspaced = spacing == "free" and not (number and tokens[number - 1].isspace())
+                is_separator = token in ":=,;|" + _CURRENCIES or (number == 0 and token in "%°-–/x×")
+                is_unit = number == 0 and not self.is_left and is_word(token) and self._inner.isdecimal()
+                gap = " *" * (is_unspaced and (is_separator or is_unit))
+                follows = " *" * (
+                    spacing == "free"
+                    and token in "=-–"
+                    and number + 1 < count
+                    and not tokens[number + 1].isspace()
+                )
+                parts.append(self._joined([gap, escaped(token), follows]))
+        return parts
 
-    def _is_wording(self, tokens: int) -> bool:
-        text = self._nearest(tokens)
-        ends_in_a_word = tokens <= len(self.tokens) and self.tokens[tokens - 1].isalpha()
-        return ends_in_a_word and text.isprintable() and not any(map(str.isdecimal, text))
+    def _style(self, count: int) -> str:
+        tokens = [token for token in self.tokens[:count] if not token.isspace()]
+        if not any(token[0].isalnum() for token in tokens):
+            return "sign" if tokens else "space"
+        if not any(map(is_word, tokens)):
+            return "shape"
+        if is_word(tokens[0]):
+            return "word"
+        return "label" if tokens[0] in _LABEL_SIGNS else "word and sign"
 
-    def _not(self, node: Node) -> Node:
-        return Look(node, behind=self.is_left, negated=True)
+    def _traits(self, count: int) -> tuple[str, ...]:
+        tokens, beyond = self.tokens[:count], self.tokens[count : count + 2]
+        solid = [token for token in tokens if not token.isspace()]
+        start, end = self._span
+        pair = self._text[start - 1 : start] + self._text[end : end + 1]
+        traits = {
+            "numbers": any(map(str.isdecimal, tokens)),
+            "digits in a word": any(self._cuts_a_word(n) for n in range(1, count)),
+            "other line": "\n" in "".join(tokens),
+            "paired": pair in _PAIRS,
+            "ends in a sign": len(solid) > 1 and not solid[-1][0].isalnum(),
+            "in a phrase": is_word(tokens[-1])
+            and len(beyond) == 2
+            and beyond[0] == " "
+            and is_word(beyond[1]),
+            "past a delimiter": any(token in ",;|&" for token in solid[1:]),
+            "touches": not tokens[0].isspace(),
+        }
+        nearest = [f"nearest {solid[0]}"] if solid and solid[0] in ",.:=/-(" else []
+        return (*(trait for trait, holds in traits.items() if holds), *nearest)
+
+    def _shapes(self) -> Iterator[Context]:
+        """The nearest tokens by their classes, up to the line's edge if that is near."""
+        parts: list[str] = []
+        for count, token in enumerate(takewhile(lambda token: "\n" not in token, self.tokens[:16]), 1):
+            if script_of(token[0]):
+                return
+            if is_word(token):
+                parts.append("[A-Z]+" if token.isupper() and token.isascii() else r"\w+")
+            else:
+                parts.append(
+                    r"\d+" if token.isdecimal() else " +" if not token.strip(" ") else escaped(token)
+                )
+            if self._ends_line(count):
+                yield Context(self._joined([*parts, self._edge()]), "shape", ("anchored",))
+            if count <= 5 and token[0].isalnum():
+                yield Context(
+                    self._joined([*parts[:-1], parts[-1].rstrip("+")]), "shape", (f"{count} tokens",)
+                )
+
+    def _signs(self) -> Iterator[Context]:
+        """A delimiter or else the line's edge, and a currency or a unit of any name."""
+        edge, solid = "^" if self.is_left else _END_OF_LINE, self.line.strip(" ")
+        sign = solid[-self.is_left] if solid else ""
+        if sign and not sign.isalnum():
+            spaces = " *" * (self._neighbour == " ")
+            regex = f"(?:{self._joined([spaces, escaped(sign)])}|{edge})"
+            yield Context(regex, "sign or edge", marks=frozenset(sign))
+        if sign and sign in _CURRENCIES:
+            yield Context(self._joined([" ?", set_of(_CURRENCIES)]), "unit", marks=frozenset())
+        if not self.is_left and self._inner.isdecimal():
+            for name, unit in UNITS.items():
+                if compiled(regex := rf" ?{unit}\b").match(self.line):
+                    yield Context(regex, "unit", (name,), marks=frozenset())
+
+    def _positions(self) -> Iterator[Context]:
+        """The line's edge, the nth field from it, and the first or last of the line."""
+        line, anchored = self.line, Context("", "edge", marks=frozenset())
+        if not line.strip():
+            yield anchored._replace(regex=self._edge(), traits=("indented",) * self.is_left)
+            if self.is_left and not line:
+                yield anchored._replace(regex="^")
+        elif len(line) == LONGEST_LINE:
+            return
+        for regex, count, delimiter in self._fields():
+            traits = (f"by {delimiter}", "next to the edge" if count == 1 else "far" if count > 4 else "near")
+            yield anchored._replace(regex=regex, style="nth field", traits=traits)
+        if self._inner.isdecimal() and line.strip() and not any(map(str.isdecimal, line)):
+            regex = r"^[^\d\n]*?" if self.is_left else r"[^\d\n]*$"
+            yield anchored._replace(
+                regex=regex, style="first" if self.is_left else "last", traits=("number",)
+            )
+        if self.is_left and self._inner.isdecimal() and line and not line.strip("0"):
+            yield anchored._replace(regex="^0*", traits=("padding",))
+        if self.is_left and line:
+            yield anchored._replace(regex="^.*?", style="first")
+            yield anchored._replace(regex=f"^.{{{len(line)}}}", style="column")
+            if (sign := line.rstrip(" ")[-1:]) and not sign.isalnum():
+                tail = escaped(sign) + " *" * line.endswith(" ")
+                yield anchored._replace(regex=f"^.*{tail}", style="last")
+
+    def _fields(self) -> Iterator[tuple[str, int, str]]:
+        line, solid = self.line, self.line.strip(" ")
+        if not solid:
+            return
+        sign = solid[-self.is_left]
+        if sign in _FIELD_DELIMITERS and (count := line.count(sign)) <= _MOST_FIELDS:
+            other, spaces = set_of((sign, "\n"), True) + "*", " *" * (self._neighbour == " ")
+            yield self._nth([escaped(sign), other], count, spaces), count, sign
+            if sign in ",;":
+                quoted = f'(?:"[^"\\n]*"|{set_of((sign, chr(34), chr(10)), True)})*'
+                count = re.sub('"[^"]*"', "", line).count(sign)
+                yield self._nth([sign, quoted], count, spaces), count, "a sign outside quotes"
+        if self._neighbour in " \t" and (count := len(line.split())) <= _MOST_FIELDS:
+            indent = " *" * (self.is_left and line[0] == " ")
+            gap = r"[ \t]+" if "\t" in line else " +"
+            yield self._nth([gap, r"\S+"], count, "", indent), count, "spaces"
+            if "  " in (line[-2:] if self.is_left else line[:2]):
+                count = len(re.split("  +", solid))
+                yield self._nth(["  +", r"\S+(?: \S+)*"], count, "", indent), count, "wide spaces"
+
+    def _nth(self, field: list[str], count: int, spaces: str, indent: str = "") -> str:
+        fields = self._joined(field) if count == 1 else f"(?:{self._joined(field)}){{{count}}}"
+        edge = (
+            "^" if self.is_left else "$" if field[1].endswith("*") and field[1][0] != "\\" else _END_OF_LINE
+        )
+        return self._joined([spaces, fields, indent, edge])
+
+    def _distant_labels(self) -> Iterator[Context]:
+        """A word earlier in the line, then anything, and then perhaps the sign before the value."""
+        tokens = TOKEN.findall(self.line)
+        sign = tokens[-1] if tokens and not tokens[-1][0].isalnum() and not tokens[-1].isspace() else ""
+        for number, token in enumerate(tokens):
+            is_near = number == 0 or len(tokens) - number <= _MOST_TOKENS_TO_A_LABEL
+            if not (is_word(token) and is_near):
+                continue
+            before, after = tokens[number - 1] if number else "", "".join(tokens[number + 1 : number + 2])
+            if before.isdecimal() or script_of(token[0]) or token in FILLERS:
+                continue
+            label = ("^" if number == 0 else "<" if before == "<" else r"\b") + escaped(token)
+            label += after if after in (":", "=") else r"\d" if after.isdecimal() else r"\b"
+            between = "".join(tokens[number + 1 :])
+            traits = ("gap", *["opens the line"] * (number == 0), *["punctuated"] * (after in (":", "=")))
+            if not any(map(str.isalnum, between)):
+                continue
+            plain = Context("", "distant label", traits, (token,), frozenset([token]))
+            yield plain._replace(regex=label + ".*?")
+            if sign and between.count(sign) == 1 and after != sign:
+                regex = label + set_of((sign, "\n"), True) + "*" + escaped(sign)
+                yield plain._replace(regex=regex, traits=(*traits[1:], "up to a sign"))
+
+    def _lines_above(self) -> Iterator[Context]:
+        """The value opens the nth line of its document, or the line after one that opens in some way."""
+        start = self._span[0] - len(self.line)
+        if self.line.strip() or "\n" not in self._text[:LONGEST_LINE].rstrip():
+            return
+        above, indent = (
+            self._text[max(0, start - LONGEST_LINE) : start].split("\n")[:-1],
+            " *" * bool(self.line),
+        )
+        if start < LONGEST_LINE:
+            lines = "" if not above else r".*\n" if len(above) == 1 else rf"(?:.*\n){{{len(above)}}}"
+            yield Context(rf"\A{lines}{indent}", "nth line", ("first",) * (not above), marks=frozenset())
+        for distance, line in enumerate(above[:-4:-1], 1):
+            opening = TOKEN.findall(line.strip())[:4]
+            for count in range(1, len(opening) + 1):
+                parts = (r"\d+" if token.isdecimal() else escaped(token) for token in opening[:count])
+                regex = "^" + " *" * line.startswith(" ") + "".join(parts) + r".*\n" * distance + indent
+                words = tuple(filter(is_word, opening[:count]))
+                yield Context(regex, "line above", (f"{distance} up",), words, frozenset())
+
+    def _endings(self) -> Iterator[Context]:
+        """What ends a value that may run over several lines."""
+        start, end = self._span
+        if self.line.strip() or "\n" not in self._text[max(0, start - _REACH) : end + 2].strip():
+            return
+        for regex in (r"\s*\Z", r"(?:\n\n|\s*\Z)", r"(?:\n\S|\s*\Z)"):
+            if compiled(regex).match(self._text, end):
+                yield Context(regex, "block end", (regex,))
+
+    def _edge(self) -> str:
+        return r"^[ \t]*" if self.is_left else _END_OF_LINE
+
+    def _has_digits_of_a_label(self, count: int) -> bool:
+        """As in `p95=`, `m2` and `Address line 2:`."""
+        text = "".join(self._in_order(self.tokens[:count]))
+        return compiled(r"[^\W\d]\d|[^\W\d] \d\d? ?[:=] *$").search(text) is not None
+
+    def _cuts_a_word(self, count: int) -> bool:
+        """As `95=` would in `p95=`."""
+        pair = self.tokens[count - 1 : count + 1]
+        return len(pair) == 2 and all(t.isalnum() and not script_of(t[0]) for t in pair)
+
+    def _ends_line(self, count: int) -> bool:
+        return len("".join(self.tokens[:count]).strip()) == len(self.line.strip()) > 0
+
+    def _in_order(self, outwards: Sequence[str]) -> Sequence[str]:
+        return outwards[::-1] if self.is_left else outwards
+
+    def _joined(self, outwards: Sequence[str]) -> str:
+        return "".join(self._in_order(outwards))
+
+
+def alternatives(sides: Sequence[Side]) -> Iterator[Context]:
+    r"""Contexts such as `\b(?:Apt|Unit) `, for values that have no one context in common."""
+    yield from _with_any_sign(sides)
+    for way, rows in zip(("words", "signs"), zip(*(s.options() for s in sides), strict=True), strict=True):
+        votes = Counter(tuple(row) for row in rows if row)
+        least = 1 if len(votes) <= _MOST_OPTIONS else 2
+        options = [row for row, count in votes.most_common(_MOST_OPTIONS) if count >= least]
+        if len(options) > 1 and (way == "signs" or sides[0].is_left or len(votes) < votes.total()):
+            shared = min(len(commonprefix(options)), min(map(len, options)) - 1)  # noqa: RUF071
+            side = sides[0]
+            choice = f"(?:{'|'.join(side._joined(row[shared:]) for row in options)})"
+            words = tuple(row[-1] for row in options if row[-1].isalpha())
+            edge = r"\b" * (len(words) == len(options) and not script_of(words[0][0]))
+            traits = (way, "each once" if max(votes.values()) == 1 else "some again")
+            yield Context(side._joined([*options[0][:shared], choice, edge]), "either", traits, words)
+
+
+def _with_any_sign(sides: Sequence[Side]) -> Iterator[Context]:
+    """Contexts that differ in a sign alone: `p *[=<] *`."""
+    rows = [[token for token in side.tokens if not token.isspace()][:_MOST_OPTIONS] for side in sides]
+    parts, varies, spaces = list[str](), False, " *" if any(s.tokens[:1] == [" "] for s in sides) else ""
+    for column in zip(*filter(None, rows), strict=False):
+        signs = [token for token in column if not token[0].isalnum()]
+        (word, count), *_ = Counter(column).most_common(1)
+        if len(signs) >= _NEARLY_ALL * len(column) and len(set(signs)) <= _MOST_OPTIONS:
+            parts, varies = [*parts, spaces, set_of(sorted(signs))], varies or len(set(signs)) > 1
+            spaces = r"\s*" if sides[0].is_left else ""
+            if varies:
+                yield Context(sides[0]._joined(parts), "sign", ("any sign",))
+            continue
+        if varies and is_word(word) and count >= _NEARLY_ALL * len(column):
+            regex = sides[0]._joined([*parts, spaces, escaped(word), r"\b"])
+            yield Context(regex, "label", ("any sign",), (word,), frozenset([word]))
+        return
+
+
+def either_context(contexts: Iterable[Context]) -> Context:
+    one, other = contexts
+    options = (c.regex[3:-1] if "merged" in c.traits else c.regex for c in (one, other))
+    traits = ("merged", *{"gap"}.intersection(one.traits + other.traits))
+    return Context(f"(?:{'|'.join(options)})", "either", traits, one.words + other.words)
+
+
+def _space(token: str, spacing: str, is_between_words: bool) -> str:
+    if "\n" in token:
+        return r"\n" if token == "\n" and spacing == "exact" else r"\s+"
+    if token == "\t":
+        return r"\t"
+    blank = r"[ \t]" if "\t" in token else " " if not token.strip(" ") else r"\s"
+    if spacing == "exact":
+        return blank if len(token) == 1 else blank + "+"
+    return blank + ("+" if is_between_words else "*")
+
+
+def _lowered(regex: str) -> str:
+    """Words in lower case, so that `Total` and `TOTAL` give the same context."""
+    return re.sub(r"\\.|[^\\]+", lambda found: found[0] if found[0][0] == "\\" else found[0].lower(), regex)

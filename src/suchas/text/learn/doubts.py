@@ -1,21 +1,20 @@
 """What a user should be told about a learned rule, beyond its score."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from suchas.labels import Labelled
 from suchas.regex.rule import RegexRule
 from suchas.spellings import Span, plain
-from suchas.text.corpus import Corpus
 from suchas.text.learn.lists import rest_of_list
 
 _COPIES_COMPARED = 5
 
 
-def doubts_about(rule: RegexRule, corpus: Corpus) -> tuple[str, ...]:
-    found = [list(rule.spans(example.document)) for example in corpus.examples]
+def doubts_about(rule: RegexRule, examples: Sequence[Labelled[str]]) -> tuple[str, ...]:
+    found = [list(rule.spans(example.document)) for example in examples]
     return (
-        *_contradictions(corpus.examples),
-        *_look_alikes(corpus.examples, found),
+        *_contradictions(examples),
+        *_look_alikes(examples, found),
     )
 
 

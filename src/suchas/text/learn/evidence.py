@@ -1,98 +1,163 @@
-"""The labels as the kernels read them, and which of them are still to be explained."""
+"""One field's labels as numbered places, and what a regex makes of them."""
 
-from collections.abc import Collection
-from random import Random
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
 
-import numpy as np
-
+from suchas.labels import Labelled
 from suchas.spellings import Span, is_whole_token
-from suchas.text.corpus import Corpus, Demand
-from suchas.text.learn import kernels
-from suchas.text.learn.kernels import CLAIMED, FIRST_PLACE, FLAGS, NEEDED, NO_PLACE, UNLABELLED, WANTED
+from suchas.text.kinds import kinds_for
+from suchas.text.learn.pieces import Piece, compiled, of_kind
+from suchas.text.learn.reading import Reading
 
-_REFUSAL_LOSS = 4.0
-_PART_OF_A_TOKEN_LOSS = 0.4
-_LATER_OCCURRENCE_LOSS = 0.01
-_NEGLIGIBLE_SHARE = 0.006
-MOST_VALUES_IN_VIEW = 120
-_MOST_PLACES_A_VALUE = 8
+_MOST_PLACES_A_VALUE = 40
+_STRAYS_TOLERATED = 30
+_VALUES_SEARCHED = 150
+
+
+class Place(NamedTuple):
+    document: int
+    start: int
+    end: int
+
+
+class Demand(NamedTuple):
+    """A value of one example: `needed` of its `places`, a bit set, are wanted."""
+
+    places: int
+    needed: int
+
+
+class Outcome(NamedTuple):
+    """What a regex extracts from the examples."""
+
+    taken: int
+    """The labelled places, as a bit set."""
+    strays: list[Place]
+    """Matches that the labels rule out."""
+    refused: int = 0
+    unlabelled: int = 0
+    """Matches in partial examples, after the last label."""
+    skipped: int = 0
+    """Those before it, which the user has probably read."""
 
 
 class Evidence:
-    """Places are numbered. Those `in_view` are what the search aims at: all that are open, or a sample."""
+    """A value given as a string has a place for each of its occurrences. Sets of places are bit sets."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
-        self.spans: list[Span] = []
-        self.demand_of: list[int] = []
-        self.places_of: list[range] = []
-        self.values = sum(demand.needed for demand in corpus.demands)
-        self.negligible = self.values * _NEGLIGIBLE_SHARE
-        """A gain that is not worth a longer search, or another branch."""
-        worth: list[float] = []
-        for number, demand in enumerate(corpus.demands):
-            self.places_of.append(range(len(self.spans), len(self.spans) + len(demand.places)))
-            self.spans += demand.places
-            self.demand_of += [number] * len(demand.places)
-            worth += _worth_of_places(demand, corpus.text)
-        certain = {span for demand in corpus.demands if _is_certain(demand) for span in demand.places}
-        refused = [span for refusal in corpus.refusals for span in refusal.places if span not in certain]
-        self._worth = np.array(worth + [-_REFUSAL_LOSS - self.values / 4] * len(refused))
-        self.places = np.zeros((len(self._worth), 4), np.int32)
-        self.ground = np.zeros((len(corpus.text), 2), np.int32)
-        self.ground[:, FIRST_PLACE] = NO_PLACE
-        # Refusals are linked last, so that they are found first.
-        for place, (start, end) in enumerate(self.spans + refused):
-            demand_number = self.demand_of[place] if place < len(self.spans) else 0
-            self.places[place] = start, end, demand_number, self.ground[start, FIRST_PLACE]
-            self.ground[start, FIRST_PLACE] = place
-        for example, start in zip(corpus.examples, corpus.starts, strict=False):
-            self.ground[start : start + len(example.document), FLAGS] = UNLABELLED * example.partial
-        for start, end in certain:
-            self.ground[start:end, FLAGS] |= WANTED
-        self._claimed: Collection[int] = ()
-        self.aim((), None)
+    def __init__(self, field: str, examples: Sequence[Labelled[str]], type: str = "text") -> None:
+        self.field, self.examples, self.type = field, examples, type
+        readings = [Reading(example.document) for example in examples]
+        self.texts = [reading.text for reading in readings]
+        self.places: list[Place] = []
+        self.demands: list[Demand] = []
+        self.cut = self.later = 0
+        """The places that lie inside a token, and those after as many others as are needed."""
+        self._refused: set[Place] = set()
+        self.last_label = [0] * len(examples)
+        for number, (example, reading) in enumerate(zip(examples, readings, strict=True)):
+            for value, count in Counter(example.wanted).items():
+                self._add_demand(number, list(map(reading.span, example.index.places(value))), count)
+            self._refused |= {
+                Place(number, *reading.span(s))
+                for value in example.unwanted
+                for s in example.index.places(value)
+            }
+        self.values = sum(demand.needed for demand in self.demands)
+        self.is_partial = any(example.partial for example in examples)
+        self._open_questions = [d for d in self.demands if d.places.bit_count() > d.needed]
+        self.certain = (1 << len(self.places)) - 1 - sum(demand.places for demand in self._open_questions)
+        self._numbers = {place: number for number, place in enumerate(self.places)}
+        self._refused -= set(self.places_in(self.certain))
+        self._in_order = sorted(self.places)
+        self.hits = cache(self._hits)
 
-    def aim(self, claimed: Collection[int], sampler: Random | None) -> None:
-        """Set aside the places that other branches explain. A sample stands for all that is open."""
-        for places, flag in ((self._claimed, 0), (claimed, CLAIMED)):
-            for start, end in map(self.spans.__getitem__, places):
-                self.ground[start:end, FLAGS] = self.ground[start:end, FLAGS] & ~CLAIMED | flag
-        self._claimed = claimed
-        self.demands = np.zeros((len(self.places_of), 2), np.int32)
-        self.demands[:, NEEDED] = [demand.needed for demand in self.corpus.demands]
-        np.subtract.at(self.demands[:, NEEDED], [self.demand_of[place] for place in claimed], 1)
-        self.gains = self._worth.copy()
-        self.gains[list(claimed)] = 0
-        unmet = np.flatnonzero(self.demands[:, NEEDED] > 0).tolist()
-        self.open_places = [
-            place for demand in unmet for place in self.places_of[demand] if self.gains[place]
-        ]
-        self.scale = 1.0
-        if sampler and len(unmet) > MOST_VALUES_IN_VIEW:
-            self.scale = len(unmet) / MOST_VALUES_IN_VIEW
-            sampler.shuffle(unmet)
-            unmet, others = unmet[:MOST_VALUES_IN_VIEW], unmet[MOST_VALUES_IN_VIEW:]
-            self.gains[[place for demand in others for place in self.places_of[demand]]] = 0
-            self.gains[self.gains > 0] *= self.scale
-        self.in_view = sorted(place for demand in unmet for place in self._likeliest(demand))
-        self.view = np.ascontiguousarray(self.places[self.in_view, : kernels.END + 1])
-        self.needed = int(self.demands[unmet, NEEDED].sum())
+    @cached_property
+    def kinds(self) -> list[Piece]:
+        """Those that some value holds."""
+        values = list(dict.fromkeys(map(self.value_at, self.places)))[:_VALUES_SEARCHED]
+        return [of_kind(kind) for kind in kinds_for(values) if any(map(compiled(kind.regex).search, values))]
 
-    def _likeliest(self, demand: int) -> list[int]:
-        places = [place for place in self.places_of[demand] if self.gains[place] > 0]
-        return places[: self.demands[demand, NEEDED] * _MOST_PLACES_A_VALUE]
+    def value_at(self, place: Place) -> str:
+        return self.texts[place.document][place.start : place.end]
+
+    def places_in(self, places: int) -> list[Place]:
+        return [self.places[number] for number in members(places)]
+
+    def unexplained(self, taken: int) -> int:
+        """The places that could still meet a demand."""
+        return sum(d.places & ~taken for d in self.demands if (d.places & taken).bit_count() < d.needed)
+
+    def place_under(self, span: Place) -> int | None:
+        """The number of a labelled place that the span overlaps."""
+        before = bisect_right(self._in_order, (span.document, span.end, 0))
+        nearest = self._in_order[before - 1]
+        overlaps = before and nearest.document == span.document and nearest.end > span.start
+        return self._numbers[nearest] if overlaps else None
+
+    def outcome(self, regex: re.Pattern[str]) -> Outcome:
+        """A regex with far too many false hits is not run to the end."""
+        taken, strays, others = 0, [], Counter[str]()
+        for match in self._matches(regex):
+            if match in self._refused:
+                others["refused"] += 1
+                strays.append(match)
+            elif (number := self._numbers.get(match)) is not None:
+                taken |= 1 << number
+            elif not self.examples[match.document].partial or self._spoils_a_value(match):
+                strays.append(match)
+                if len(strays) > self.values + _STRAYS_TOLERATED:
+                    break
+            else:
+                others["skipped" if match.start < self.last_label[match.document] else "unlabelled"] += 1
+        return Outcome(taken, strays, **others)
+
+    def surplus(self, taken: int) -> int:
+        """How many more occurrences are taken than were listed, in examples that list them all."""
+        return sum(
+            max(0, (demand.places & taken).bit_count() - demand.needed)
+            for demand in self._open_questions
+            if not self.examples[self.places[demand.places.bit_length() - 1].document].partial
+        )
+
+    def _hits(self, taken: int) -> int:
+        uncertain = sum(min((d.places & taken).bit_count(), d.needed) for d in self._open_questions)
+        return (taken & self.certain).bit_count() + uncertain
+
+    def _matches(self, regex: re.Pattern[str]) -> Iterator[Place]:
+        for number, text in enumerate(self.texts):
+            for found in regex.finditer(text):
+                start, end = found.span(found.lastindex or 0)
+                if start < end:
+                    yield Place(number, start, end)
+
+    def _spoils_a_value(self, match: Place) -> bool:
+        number = self.place_under(match)
+        return number is not None and bool(self.certain >> number & 1)
+
+    def _add_demand(self, document: int, spans: Sequence[Span], count: int) -> None:
+        """Where nothing else tells occurrences apart, whole tokens are meant, and then the first."""
+        text, first, needed = self.texts[document], len(self.places), min(count, len(spans))
+        whole = [span for span in spans if is_whole_token(text, span)]
+        cut = [span for span in spans if not is_whole_token(text, span)][:_MOST_PLACES_A_VALUE]
+        self.places += [Place(document, *span) for span in whole + cut]
+        end = 1 << len(self.places)
+        self.demands.append(Demand(end - (1 << first), needed))
+        self.later |= end - (1 << first + needed)
+        if len(whole) >= needed:
+            self.cut |= end - (1 << first + len(whole))
+        self.last_label[document] = max(self.last_label[document], self.places[first + needed - 1].end)
 
 
-def _is_certain(demand: Demand) -> bool:
-    return demand.needed == len(demand.places)
+def members(bits: int) -> Iterator[int]:
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
 
 
-def _worth_of_places(demand: Demand, text: str) -> list[float]:
-    """Order and whole tokens break ties among the occurrences of a string."""
-    whole = [is_whole_token(text, span) for span in demand.places]
-    cutting_loss = _PART_OF_A_TOKEN_LOSS * (sum(whole) >= demand.needed)
-    return [
-        1 - cutting_loss * (not is_whole) - _LATER_OCCURRENCE_LOSS * (rank >= demand.needed)
-        for rank, is_whole in enumerate(whole)
-    ]
+def bit_set(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in numbers)

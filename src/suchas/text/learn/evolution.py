@@ -6,106 +6,99 @@ from math import inf
 from operator import attrgetter
 
 from suchas.run import Run
-from suchas.text.learn.branch import Branch
+from suchas.text.learn.bodies import LONGEST_SHAPE
+from suchas.text.learn.branch import Branch, is_safe
 from suchas.text.learn.fitness import Judge, Scored
 from suchas.text.learn.operators import Breeder
 
 POPULATION = 30
 OFFSPRING = 60
-LEAST_PATIENCE = 3
-MOST_PATIENCE = 12
+LEAST_PATIENCE = 2
+MOST_PATIENCE = 10
 MOST_GENERATIONS = 60
-SEED_VALUES = 12
-SEEDS_A_VALUE = 14
 LOOK_ALIKES = 2
 CROSSOVER_RATE = 0.1
-WORTH_WAITING_FOR = 0.2
-
-_BY_FITNESS = attrgetter("fitness")
 
 
-class Evolution:
-    """A population, best first, in which only a few individuals may hit the same values."""
+class Search:
+    """A population, best first, in which only a few individuals may hit the same values.
 
-    def __init__(self, judge: Judge, breeder: Breeder, run: Run) -> None:
-        self.judge, self.breeder, self.run = judge, breeder, run
+    The champion has been run on all of the text. The others may have only an estimate.
+    """
+
+    def __init__(self, judge: Judge, run: Run) -> None:
+        self.judge, self.run = judge, run
         self.population: list[Scored] = []
         self._tried: set[Branch] = set()
-        self._checked: set[Branch] = set()
-        breeder.sketches.forget_votes()
+        self._exact: set[Branch] = set()
 
-    def seed(self) -> None:
-        in_view = self.judge.evidence.in_view
-        places = self.breeder.rng.sample(in_view, min(len(in_view), SEED_VALUES))
-        count = SEEDS_A_VALUE * (2 if len(places) < 4 else 1)
-        self.admit(seed for place in places for seed in self.breeder.seeds(place, count))
+    def errors(self) -> int:
+        champion = self.population[0]
+        return self.judge.needed - self.judge.hits(champion.taken) + champion.strays
 
-    def evolve(self) -> None:
-        """Breed until progress stops."""
+    def evolve(self, breeder: Breeder) -> None:
+        """Breed until progress stops. The more the champion gets wrong, the longer the search waits."""
         record, stale = -inf, 0
         for _ in range(MOST_GENERATIONS):
-            if not self.population or stale >= self._patience() or self.run.should_stop():
+            if stale >= min(LEAST_PATIENCE + self.errors(), MOST_PATIENCE) or self.run.should_stop():
                 break
-            self.admit(self._offspring())
-            best = self.population[0].fitness if self.population else record
-            record, stale = (
-                (best, 0)
-                if best > record + WORTH_WAITING_FOR + self.judge.evidence.negligible
-                else (min(record, best), stale + 1)
-            )
+            self.admit(self._offspring(breeder))
+            best = self.population[0].fitness
+            is_progress = best > record - self.judge.prior.of_error.miss / 4
+            record, stale = (best, 0) if is_progress else (record, stale + 1)
 
-    def _patience(self) -> float:
-        """Generations to wait for progress: more, the more the champion still gets wrong."""
-        champion = self.population[0]
-        errors = self.judge.evidence.needed - len(champion.hits) + champion.loss
-        return min(LEAST_PATIENCE + errors, MOST_PATIENCE)
-
-    def polish(self) -> None:
+    def polish(self, breeder: Breeder) -> None:
         """Make every small change to the champion, until none is better."""
         champion = None
-        while self.population and self.population[0].branch != champion and not self.run.should_stop():
+        while self.population[0].branch != champion and not self.run.should_stop():
             champion = self.population[0].branch
-            self.admit(self.breeder.neighbours(self.population[0]), floor=self.population[0].fitness + 1e-9)
+            self.admit(breeder.neighbours(self.population[0]), floor=self.population[0].fitness + 1e-9)
 
     def admit(self, branches: Iterable[Branch | None], floor: float | None = None) -> None:
+        judge = self.judge
         if floor is None:
-            floor = self.population[-1].fitness if len(self.population) == POPULATION else -inf
-        newcomers = []
+            floor = self.population[-1].fitness if len(self.population) >= POPULATION else -inf
         for branch in branches:
-            if branch is not None and branch not in self._tried:
+            if branch and branch not in self._tried and 0 < len(branch.body) <= LONGEST_SHAPE:
                 self._tried.add(branch)
-                if scored := self.judge.score(branch, floor):
-                    newcomers.append(scored)
-        self._select(self.population + newcomers)
-        while self.population and self._champion_falls():
-            self._select([scored for old in self.population if (scored := self.judge.score(old.branch))])
+                if (
+                    is_safe(branch.body)
+                    and judge.spanned_by(branch.body) & judge.open
+                    and judge.allows(branch)
+                ):
+                    scored = judge.estimate(branch)
+                    if scored.taken and scored.fitness >= floor:
+                        self.population.append(scored)
+        self._select()
 
-    def _champion_falls(self) -> bool:
-        champion = self.population[0]
-        is_new = champion.branch not in self._checked
-        self._checked.add(champion.branch)
-        return is_new and self.judge.finds_new_trouble(champion)
-
-    def _select(self, individuals: list[Scored]) -> None:
-        alike: Counter[object] = Counter()
+    def _select(self) -> None:
+        judge, individuals = self.judge, self.population
+        individuals.sort(key=attrgetter("fitness"), reverse=True)
+        while individuals and (hope := individuals[0]).branch not in self._exact:
+            individuals[0] = judge.estimate(hope.branch)
+            if individuals[0].fitness >= hope.fitness:
+                individuals[0] = judge.run(hope.branch)
+                self._exact.add(hope.branch)
+            individuals[:] = sorted(
+                (i for i in individuals if i.taken), key=attrgetter("fitness"), reverse=True
+            )
+        alike: Counter[int] = Counter()
         self.population = []
-        for scored in sorted(individuals, key=_BY_FITNESS, reverse=True):
-            alike[scored.hits] += 1
-            if alike[scored.hits] <= LOOK_ALIKES + 6 // self.judge.evidence.needed:
+        for scored in individuals:
+            alike[scored.taken] += 1
+            if alike[scored.taken] <= LOOK_ALIKES + 6 // judge.needed and len(self.population) < POPULATION:
                 self.population.append(scored)
-                if len(self.population) == POPULATION:
-                    break
 
-    def _offspring(self) -> Iterable[Branch | None]:
-        rng = self.breeder.rng
-        for _ in range(OFFSPRING):
-            parent = self._parent()
-            if rng.random() < CROSSOVER_RATE:
-                yield self.breeder.crossed(parent.branch, self._parent().branch)
-            else:
-                yield self.breeder.mutant(parent)
+    def _offspring(self, breeder: Breeder) -> list[Branch | None]:
+        rng, population = breeder.rng, self.population
 
-    def _parent(self) -> Scored:
-        """The winner of a tournament of two, drawn directly from the sorted population."""
-        rng = self.breeder.rng
-        return self.population[int(min(rng.random(), rng.random()) * len(self.population))]
+        def parent() -> Scored:
+            """The winner of a tournament of two, drawn directly from the sorted population."""
+            return population[int(min(rng.random(), rng.random()) * len(population))]
+
+        return [
+            breeder.crossed(parent().branch, parent().branch)
+            if rng.random() < CROSSOVER_RATE
+            else breeder.mutant(parent())
+            for _ in range(OFFSPRING)
+        ]

@@ -1,128 +1,238 @@
-"""Scoring a branch: hits, less false hits, less the prior's penalty."""
+"""Scoring a branch: its prior, less the cost of its errors.
 
-from collections.abc import Iterable, Sequence
-from functools import cache
-from math import inf, log2
-from random import Random
+Running every branch on all of the text would be slow. So a branch is first estimated at probes: the starts of
+the values, and of false hits that other branches made. An estimate only falls as probes are added. Only a
+branch whose estimate leads is run, and its own false hits become probes.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from math import log2
 from typing import NamedTuple
 
-import numpy as np
+from suchas.text.learn.branch import Branch, Rule, regex_for
+from suchas.text.learn.contexts import LEFT, LONGEST_LINE, RIGHT, Context
+from suchas.text.learn.evidence import Evidence, Outcome, Place, bit_set, members
+from suchas.text.learn.features import Features, is_of_use
+from suchas.text.learn.pieces import Body, compiled, regex_of, within
+from suchas.text.learn.prior import Errors, Prior
 
-from suchas.regex.ast import Choice
-from suchas.regex.groups import with_even_captures
-from suchas.regex.matcher import Ints, Program, Sets
-from suchas.spellings import Span
-from suchas.text.corpus import Corpus
-from suchas.text.learn import kernels
-from suchas.text.learn.branch import Branch
-from suchas.text.learn.evidence import Evidence
-from suchas.text.learn.prior import Prior
-from suchas.text.learn.regions import Regions
-from suchas.text.learn.workbench import Candidate, Workbench
-
-NEAR_MISS_LOSS = 0.75
-"""A match with the wrong ends is a step on the way, and a later branch may still take its value."""
-UNLABELLED_WEIGHT = 0.25
-TAKEN_PER_LABELLED = 2.0
-NOTHING_MORE_LOSS = 0.15
-_STRAYS_KEPT = 24
+MOST_VALUES_IN_VIEW = 150
+_MOST_PLACES_A_VALUE = 8
+_MOST_FALSE_PROBES = 300
+_PROBES_A_RUN = 8
+_CONTEXT_REACH = 200
+_STRAYS_A_REFUSAL = 4
+_UNLABELLED_A_LABEL = 2
 
 
 class Scored(NamedTuple):
     fitness: float
     branch: Branch
-    hits: tuple[int, ...]
-    strays: list[Span]
-    """Some of its other matches."""
-    loss: float
+    taken: int
+    """The open places that it takes."""
+    strays: int
+
+
+class _Masks:
+    """At which probes a part holds, and at which it makes a false hit. They grow with the probes."""
+
+    __slots__ = ("done", "holds", "regex", "wrong")
+
+    def __init__(self, regex: re.Pattern[str]) -> None:
+        self.regex, self.holds, self.wrong, self.done = regex, 0, 0, 0
 
 
 class Judge:
-    """Scores branches on the values that it is aimed at."""
+    """Scores branches on the places that it is aimed at."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.evidence, self.bench, self._regions = Evidence(corpus), Workbench(corpus), Regions(corpus.text)
-        self._prior = Prior(self.evidence.values, len(corpus.text))
-        self._is_partial = any(example.partial for example in corpus.examples)
-        self._hits = np.zeros(self.evidence.values, np.int32)
-        self._strays = np.zeros((_STRAYS_KEPT, 2), np.int32)
-        self._totals = np.zeros(4)
-        self.hits_of = cache(self._hits_of)
+    def __init__(self, evidence: Evidence, start: Rule = ()) -> None:
+        self.evidence, self.start, self.prior = evidence, start, Prior(evidence, start)
+        demands = evidence.demands[:: 1 + (len(evidence.demands) - 1) // MOST_VALUES_IN_VIEW]
+        numbers = [n for d in demands for n in list(members(d.places))[: d.needed * _MOST_PLACES_A_VALUE]]
+        self.in_view = bit_set(numbers)
+        self._scale = evidence.values / evidence.hits(self.in_view)
+        self._probes = [(1 << number, *evidence.places[number]) for number in numbers]
+        self._false_starts: dict[tuple[int, int], int] = {}
+        self._lefts: dict[Context, _Masks] = {}
+        self._tails: dict[str, _Masks] = {}
+        self._outcomes: dict[str, Outcome] = {}
+        self.spanned_by, self.followed_by = cache(self._spanned_by), cache(self._followed_by)
+        self.aim(())
 
-    def aim(self, beside: Iterable[Branch], sampler: Random | None) -> None:
-        """Aim at the values that these other branches leave unexplained."""
-        self.evidence.aim({place for branch in beside for place in self.hits_of(branch)}, sampler)
-        self._regions.surround(self.evidence.spans[place] for place in self.evidence.in_view)
+    def aim(self, beside: Sequence[Branch], leniency: float = 1) -> None:
+        """Aim at the values that these other branches leave unexplained. `leniency` scales the misses."""
+        self.leniency = leniency
+        self._claimed = self.outcome(beside).taken if beside else 0
+        self.open = self.evidence.unexplained(self._claimed)
+        self.needed = self.evidence.values - self.evidence.hits(self._claimed)
+        self._near = self.open & self.evidence.certain
+        self._false = bit_set(n for start, n in self._false_starts.items() if not self._is_claimed(*start))
+        self.worth: Callable[[int], float] = lru_cache(maxsize=None)(self._worth)
 
-    def score(self, branch: Branch, floor: float = -inf, whole: bool = False) -> Scored | None:
-        """None where the branch hits nothing, or provably scores under `floor`."""
-        bench, evidence = self.bench, self.evidence
-        if (candidate := bench.candidate(branch)) is None:
-            return None
-        price, program, body_row, filters = candidate
-        reached = kernels.reachable(
-            program, body_row, bench.assembler.sets, bench.symbols, bench.stack, evidence.view
+    def hits(self, taken: int) -> int:
+        return self.evidence.hits(taken | self._claimed) - self.evidence.hits(self._claimed)
+
+    def allows(self, branch: Branch) -> bool:
+        if any((branch.left, branch.right) == (given.left, given.right) for given in self.start):
+            return True
+        keys = self.prior.body(branch.body)[1]
+        return is_of_use(branch.left, LEFT, keys) and is_of_use(branch.right, RIGHT, keys)
+
+    def estimate(self, branch: Branch, prior: float | None = None) -> Scored:
+        """Exact if the branch has been run, and else hopeful."""
+        left, tail = self.left(branch.left), self.tail(branch.body, branch.right)
+        taken, wrong = left.holds & tail.holds & self.open, left.wrong & tail.wrong
+        strays, near = (wrong & self._false).bit_count(), (wrong & self._near).bit_count()
+        costs = self.prior.of_error
+        fit = self.worth(taken) + strays * costs.stray + near * self._scale * costs.near_miss
+        return Scored((self.prior.of(branch) if prior is None else prior) + fit, branch, taken, strays + near)
+
+    def run(self, branch: Branch) -> Scored:
+        outcome = self.outcome((branch,))
+        strays = [stray for stray in outcome.strays if not self._is_claimed(stray.document, stray.start)]
+        taken = outcome.taken & self.open
+        errors = self._errors(outcome._replace(taken=outcome.taken | self._claimed, strays=strays))
+        errors = errors._replace(miss=errors.miss * self.leniency)
+        return Scored(self.prior.of(branch) + self.prior.of_errors(errors), branch, taken, len(strays))
+
+    def outcome(self, rule: Sequence[Branch]) -> Outcome:
+        regex = regex_for(rule)
+        if regex not in self._outcomes:
+            self._outcomes[regex] = outcome = self.evidence.outcome(compiled(regex))
+            self._add_probes(outcome.strays)
+        return self._outcomes[regex]
+
+    def fits(self, rule: Rule) -> bool:
+        errors = self.errors(rule)
+        return not (errors.miss or errors.stray or errors.surplus)
+
+    def errors(self, rule: Rule) -> Errors:
+        return self._errors(self.outcome(rule))
+
+    def features(self, rule: Rule) -> Features:
+        """Of a whole rule: its errors, its branches by their shares of the hits, and the price of several."""
+        features = self.prior.error_features(self.errors(rule))
+        hits, explained = {}, 0
+        for branch in sorted(rule, key=lambda branch: -self.outcome((branch,)).taken.bit_count()):
+            taken = self.outcome((branch,)).taken
+            hits[branch], explained = max(1, (taken & ~explained).bit_count()), explained | taken
+        for number, (branch, own) in enumerate(hits.items()):
+            share = own / sum(hits.values())
+            more = [(name, share * amount) for name, amount in self.prior.describer.branch(branch).items()]
+            for name, amount in (*more, *(_further(branch, own) if number else ())):
+                features[name] = features.get(name, 0) + amount
+        return features
+
+    def left(self, context: Context) -> _Masks:
+        if (masks := self._lefts.get(context)) is None:
+            ending = context.regex if context.is_assertion else rf"(?:{context.regex})\Z"
+            masks = self._lefts[context] = _Masks(compiled(ending))
+        if masks.done < len(self._probes):
+            texts, regex = self.evidence.texts, masks.regex
+            reach = LONGEST_LINE if context.regex.startswith(("^", r"\A")) else _CONTEXT_REACH
+            for bit, document, start, _ in self._probes[masks.done :]:
+                text = texts[document]
+                if (
+                    regex.match(text, start)
+                    if context.is_assertion
+                    else regex.search(text, start - reach, start)
+                ):
+                    masks.holds |= bit
+            masks.done, masks.wrong = len(self._probes), 0 if context.depends_on_the_body else masks.holds
+        return masks
+
+    def tail(self, body: Body, right: Context) -> _Masks:
+        regex = f"{regex_of(body)}(?={right.regex})" if right.regex else regex_of(body)
+        if (masks := self._tails.get(regex)) is None:
+            masks = self._tails[regex] = _Masks(compiled(regex))
+        if masks.done < len(self._probes):
+            texts, match = self.evidence.texts, masks.regex.match
+            for bit, document, start, end in self._probes[masks.done :]:
+                if found := match(texts[document], start):
+                    if found.end() == end:
+                        masks.holds |= bit
+                    else:
+                        masks.wrong |= bit
+            masks.done = len(self._probes)
+        return masks
+
+    def _spanned_by(self, body: Body) -> int:
+        """The places in view that the body could take, given the right contexts."""
+        texts, fullmatch = self.evidence.texts, compiled(regex_of(body)).fullmatch
+        return sum(bit for bit, at, start, end in self._probes if end and fullmatch(texts[at], start, end))
+
+    def _followed_by(self, right: Context) -> int:
+        texts, match = self.evidence.texts, compiled(right.regex).match
+        return sum(bit for bit, document, _, end in self._probes if end and match(texts[document], end))
+
+    def _worth(self, taken: int) -> float:
+        """The cost of the misses, and of the occurrences that are taken in place of likelier ones."""
+        whole = taken & ~self.evidence.cut
+        errors = Errors(
+            miss=self._misses(taken),
+            surplus=self.evidence.surplus(whole),
+            later_occurrence=(whole & self.evidence.later).bit_count(),
         )
-        at_best = min(reached, evidence.needed) * evidence.scale
-        most_loss = at_best - self._prior.penalty(price, at_best) - floor
-        if not reached or most_loss < 0:
-            return None
-        regions = self._regions.whole if whole else self._regions.chosen
-        count, gain, loss, strays = self._scan(program, filters, regions, NEAR_MISS_LOSS, most_loss)
-        if count <= 0 or (fitness := gain - loss - self._prior.penalty(price, gain)) < floor:
-            return None
-        return Scored(
-            fitness, branch, tuple(self._hits[:count].tolist()), self._strays[:strays].tolist(), loss
+        return self.prior.of_errors(errors)
+
+    def at_best(self, places: int) -> float:
+        return self.prior.of_error.miss * self._misses(places & self.open)
+
+    def _misses(self, taken: int) -> float:
+        return self.leniency * max(0, self.needed - self.hits(taken) * self._scale)
+
+    def _errors(self, outcome: Outcome) -> Errors:
+        evidence, hits = self.evidence, self.evidence.hits(outcome.taken)
+        under = map(evidence.place_under, outcome.strays)
+        near = sum(
+            number is not None and (evidence.certain & ~outcome.taken) >> number & 1 for number in under
+        )
+        unlabelled = outcome.unlabelled + outcome.skipped + (outcome.taken.bit_count() - hits)
+        return Errors(
+            miss=evidence.values - hits,
+            stray=len(outcome.strays) - near + outcome.refused * (_STRAYS_A_REFUSAL + evidence.values / 4),
+            near_miss=near,
+            surplus=evidence.surplus(outcome.taken),
+            later_occurrence=(outcome.taken & evidence.later).bit_count(),
+            cut_token=(outcome.taken & evidence.cut).bit_count(),
+            skipped=log2(1 + outcome.skipped),
+            nothing_more=evidence.is_partial and not unlabelled,
+            flood=evidence.is_partial * max(0, log2((1 + unlabelled / max(hits, 1)) / _UNLABELLED_A_LABEL)),
         )
 
-    def finds_new_trouble(self, scored: Scored) -> bool:
-        """Check a branch on all of the text. If it does worse there, later scores will count those places."""
-        if self._regions.chosen is self._regions.whole:
+    def _is_claimed(self, document: int, start: int) -> bool:
+        if not self._claimed:
             return False
-        truth = self.score(scored.branch, whole=True)
-        return truth is not None and truth.loss > scored.loss and self._regions.add_trouble(truth.strays)
+        number = self.evidence.place_under(Place(document, start, start + 1))
+        return number is not None and bool(self._claimed >> number & 1)
 
-    def joined(self, branches: Sequence[Branch]) -> float:
-        """The fitness of the branches as one regex on all of the text. Aim at everything first."""
-        penalty, explained = 0.0, set[int]()
-        for branch in sorted(branches, key=lambda branch: -len(self.hits_of(branch))):
-            own = set(self.hits_of(branch)) - explained
-            penalty += self._prior.penalty(self._ready(branch).price, len(own))
-            explained |= own
-        regex = Choice(with_even_captures(tuple(map(self.bench.pattern, branches))))
-        _, gain, loss, _ = self._scan(self.bench.program(regex), self.bench.filters(), self._regions.whole)
-        return gain - loss - penalty
-
-    def _hits_of(self, branch: Branch) -> list[int]:
-        """The places that the branch takes by itself, in all of the text. This aims at everything."""
-        self.evidence.aim((), None)
-        candidate = self._ready(branch)
-        count, *_ = self._scan(candidate.program, candidate.filters, self._regions.whole)
-        return self._hits[:count].tolist()  # type: ignore[no-any-return]
-
-    def _ready(self, scored_before: Branch) -> Candidate:
-        candidate = self.bench.candidate(scored_before)
-        assert candidate is not None
-        return candidate
-
-    def _scan(
-        self, program: Program, filters: Sets, regions: Ints, near_miss: float = 1.0, most_loss: float = inf
-    ) -> tuple[int, float, float, int]:
-        """The number of hits, the gain, the loss and the number of strays kept."""
-        bench, evidence = self.bench, self.evidence
-        count = kernels.scan(
-            program, bench.assembler.sets, bench.symbols, bench.stack, filters, regions,
-            evidence.ground, evidence.places, evidence.gains, evidence.demands, near_miss, most_loss,
-            self._hits, self._strays, self._totals,
-        )  # fmt: skip
-        gain, loss, unknown, strays = self._totals.tolist()
-        return count, gain, loss + _unlabelled_loss(gain, unknown) * self._is_partial, int(strays)
+    def _add_probes(self, strays: Sequence[Place]) -> None:
+        """A start in a value or just after it is left out: a branch that takes the value never tries it."""
+        new = [stray for stray in strays if stray[:2] not in self._false_starts]
+        for document, start, _ in new[:: 1 + len(new) // _PROBES_A_RUN]:
+            number = self.evidence.place_under(Place(document, start - 2, start + 1))
+            if number is None and len(self._false_starts) < _MOST_FALSE_PROBES:
+                number = self._false_starts[document, start] = len(self.evidence.places) + len(
+                    self._false_starts
+                )
+                self._probes.append((1 << number, document, start, 0))
+                self._false |= 1 << number
 
 
-def _unlabelled_loss(gain: float, unknown: float) -> float:
-    """Partial labels promise more values. But the more that a rule takes, the less it means to hit these."""
-    if not unknown or not gain:
-        return NOTHING_MORE_LOSS
-    return (
-        UNLABELLED_WEIGHT * max(gain - 1, 0.4) * max(0.0, log2((gain + unknown) / gain / TAKEN_PER_LABELLED))
-    )
+def _further(branch: Branch, hits: int) -> Iterable[tuple[str, float]]:
+    """What a branch after the first costs. The fewer its hits, the likelier that they are accidents."""
+    roles = [piece.role for piece in within(branch.body)]
+    is_bare = branch.left.is_assertion and branch.right.is_assertion
+    amounts = {
+        "": 1,
+        " length": len(roles) / 10,
+        " words": roles.count("word") + roles.count("figure"),
+        " context": (not branch.left.is_assertion) + (not branch.right.is_assertion),
+        " vagueness": is_bare and not {"word", "kind", "sign"}.intersection(roles),
+        " unknown kind": "kind" not in roles,
+    }
+    for name, amount in amounts.items():
+        yield f"cost of a further branch{name and chr(39) + 's'}{name}", amount
+        yield f"cost of a further branch{name and chr(39) + 's'}{name}, a hit", amount / hits

@@ -1,26 +1,50 @@
 """The default method for text, a field at a time."""
 
 from collections.abc import Sequence
+from math import exp
+from typing import NamedTuple
 
 from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
-from suchas.regex.rule import RegexRule
+from suchas.regex.rule import Kind, RegexRule
 from suchas.run import Run
-from suchas.text.corpus import Corpus
+from suchas.text.kinds import meaning_of
+from suchas.text.learn.branch import Rule
 from suchas.text.learn.doubts import doubts_about
+from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.lists import with_rest_of_list
+from suchas.text.learn.pieces import KIND_ROLES, within
+from suchas.text.learn.reading import as_written
+from suchas.text.learn.start import branches_of
 from suchas.text.learn.strategy import Covering
 from suchas.training import Learned, Solution, TrainingSet
 
+_MOST_RULES = 30
+
+
+class Hints(NamedTuple):
+    """What is known of a field besides its labels."""
+
+    start: RegexRule | None = None
+    type: str = "text"
+
 
 def learn(training: TrainingSet[str], run: Run) -> Solution:
-    learned = run.map("Learning", _learn_job, list(training.labels.items()), holds_the_gil=True)
+    starts = training.start.fields if training.start else {}
+    jobs = [
+        (field, examples, Hints(starts.get(field), training.types.get(field, "text")))
+        for field, examples in training.labels.items()
+    ]
+    learned = run.map("Learning", _learn_job, jobs, holds_the_gil=True)
     return in_one_region(training, dict(zip(training.labels, learned, strict=True)))
 
 
-def learn_field(field: str, examples: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:
-    learned = _learn_as_labelled(field, examples, run)
+def learn_field(
+    field: str, examples: Sequence[Labelled[str]], run: Run, hints: Hints | None = None
+) -> Learned[RegexRule]:
+    hints = hints or Hints()
+    learned = _learn_as_labelled(field, examples, run, hints)
     if any(example.unwanted for example in examples) or not any(example.partial for example in examples):
         return learned
     taken = [list(learned.rule.spans(example.document)) for example in examples]
@@ -28,22 +52,38 @@ def learn_field(field: str, examples: Sequence[Labelled[str]], run: Run) -> Lear
     took_no_more = all(
         len(spans) <= len(example.wanted) for spans, example in zip(taken, examples, strict=True)
     )
-    return _learn_as_labelled(field, longer, run) if took_no_more and longer != list(examples) else learned
+    if took_no_more and longer != list(examples):
+        return _learn_as_labelled(field, longer, run, hints)
+    return learned
 
 
-def _learn_as_labelled(field: str, examples: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:
-    corpus = Corpus(field, examples)
-    if not corpus.demands:
+def _learn_as_labelled(
+    field: str, examples: Sequence[Labelled[str]], run: Run, hints: Hints
+) -> Learned[RegexRule]:
+    evidence = Evidence(field, examples, hints.type)
+    if not evidence.demands:
         return Learned(RegexRule(()), doubts=("No example has a value for it, so it extracts nothing.",))
-    judge = Judge(corpus)
-    covering = Covering(judge, run, f"Learning {field}")
-    best, *others = covering.ranked_rules() or [()]
-    rule, *rivals = (
-        RegexRule.of(map(judge.bench.pattern, branches))
-        for branches in (best, *covering.variants(best), *others)
-    )
-    return Learned(rule, tuple(dict.fromkeys(rivals)), doubts_about(rule, corpus))
+    judge = Judge(evidence, branches_of(hints.start, evidence.kinds) if hints.start else ())
+    if judge.start and judge.fits(judge.start):
+        # The caller keeps such a start, and needs rivals that owe nothing to it.
+        judge = Judge(evidence)
+    covering = Covering(judge, run)
+    ranked = covering.ranked_rules()[:_MOST_RULES]
+    if not ranked:
+        return Learned(RegexRule(()))
+    rule, *rivals = map(regex_rule, ranked)
+    odds = [exp(covering.scores[one] - covering.scores[ranked[0]]) for one in ranked]
+    chances = tuple(one / sum(odds) for one in odds)
+    return Learned(rule, tuple(rivals), doubts_about(rule, examples), chances=chances)
 
 
-def _learn_job(job: tuple[str, Sequence[Labelled[str]]], run: Run) -> Learned[RegexRule]:
-    return learn_field(*job, run)
+def regex_rule(rule: Rule) -> RegexRule:
+    pieces = dict.fromkeys(piece for branch in rule for piece in within(branch.body))
+    named = (piece for piece in pieces if piece.role in KIND_ROLES)
+    kinds = (Kind(as_written(p.regex), meaning_of(p.detail.partition(",")[0], p.regex)) for p in named)
+    return RegexRule(tuple(as_written(branch.pattern()) for branch in rule), natural=True, kinds=tuple(kinds))
+
+
+def _learn_job(job: tuple[str, Sequence[Labelled[str]], Hints], run: Run) -> Learned[RegexRule]:
+    field, examples, hints = job
+    return learn_field(field, examples, run, hints)

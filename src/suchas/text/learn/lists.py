@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from suchas.labels import Labelled, Value
-from suchas.regex.ast import Concat
-from suchas.regex.printer import compiled
 from suchas.spellings import Span
-from suchas.text.learn.shapes import Level, shape
+from suchas.text.learn.bodies import outline_of
+from suchas.text.learn.pieces import compiled, regex_of
 
 _SEPARATOR = re.compile(r" ?[,;|/>] | and |[ \t\r]*\n[ \t]*(?:[-*•] )?")
 _LONGEST_ITEM = 80
@@ -20,7 +19,7 @@ def rest_of_list(text: str, last: Span) -> Iterator[Value]:
     first, end = text[slice(*last)], last[1]
     if len(first) > _LONGEST_ITEM:
         return
-    alike = compiled(Concat(shape(first, Level.CLASSES)))
+    alike = compiled(regex_of(outline_of(first)))
     while (separator := _SEPARATOR.match(text, end)) and (item := alike.match(text, separator.end())):
         end = item.end()
         stands_alone = _SEPARATOR.match(text, end) or text[end : end + 1] in ("", ".")

@@ -1,152 +1,165 @@
-"""Separate-and-conquer over guided evolution, then a second look at the rule as a whole."""
+"""Separate-and-conquer over seeded evolution, then a second look at the rule as a whole."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import islice
 from random import Random
 
 from suchas.cover import cover
 from suchas.run import Run
-from suchas.text.learn.branch import Branch
-from suchas.text.learn.evolution import Evolution
-from suchas.text.learn.fitness import Judge, Scored
+from suchas.text.learn.branch import Branch, Rule, fewest_hits
+from suchas.text.learn.evolution import Search
+from suchas.text.learn.fitness import Judge
 from suchas.text.learn.operators import Breeder
-from suchas.text.learn.prior import fewest_hits
-
-Branches = tuple[Branch, ...]
+from suchas.text.learn.seeds import Seeder
 
 MOST_BRANCHES = 10
-OPENINGS = 6
-RULES_KEPT = 3
-VARIANTS = 5
-_FEW_VALUES = 3
+SEEDS_RUN = 10
+CONTENDERS = 5
+FEW_VALUES = 5
+RIVALS_A_PART = 6
+LENIENCY = 0.25
+"""The share of its price that a miss has, where later branches are expected to take it."""
+_A_SMALL_ERROR = 3
+
+Contenders = Callable[[], list[Branch]]
 
 
 class Covering:
-    def __init__(self, judge: Judge, run: Run, task: str) -> None:
-        self.judge, self.run, self.task, self.rng = judge, run, task, Random(run.seed)
-        self.breeder = Breeder(judge, self.rng)
-        self.pool: dict[Branch, None] = {}
-        """Every search's last population: the parts from which other rules can be put together."""
+    def __init__(self, judge: Judge, run: Run, seeds_run: int = SEEDS_RUN) -> None:
+        self.judge, self._run, self._seeds_run = judge, run, seeds_run
+        self._rng, self.seeder = Random(run.seed), Seeder(judge)
+        self._pool: dict[Branch, None] = dict.fromkeys(judge.start)
+        """The seeds that were run and every search's last population: parents for later searches."""
+        self.scores: dict[Rule, float] = {}
+        """Every whole rule that has been weighed."""
+        self._in_order = cache(self._in_best_order)
+        self._seeds_for = cache(self._best_seeds)
 
-    def ranked_rules(self) -> list[Branches]:
-        """The greedy rule, and others that open with another branch; the best is then revisited."""
-        greedy = self._covered((), evolving=True)
-        ranked = self._ranked(
-            [greedy, *(self._covered((first,), evolving=False) for first in self._openings())]
-        )
-        if ranked and (len(ranked[0]) > 1 or ranked[0] != greedy):
-            ranked = self._ranked([self._revisited(ranked[0]), *ranked])
-        return ranked[:RULES_KEPT]
+    def ranked_rules(self) -> list[Rule]:
+        """The first generation is the seeds. Evolution goes on unless one of them fits the examples."""
+        self._covered((), self._seeds)
+        self._covered((), self._kinds, LENIENCY)
+        best, start = self._best(), self.judge.start
+        if start or len(best) != 1 or not self.judge.fits(best):
+            self._covered((), self._seeds, LENIENCY)
+            self._covered(start, self._seeds)
+            evolved = self._covered((), self._evolved)
+            if len(self._best()) > 1 or self._best() != evolved:
+                self._covered(self._revisited(self._best()), self._seeds)
+        self._weigh_rivals()
+        return sorted(self.scores, key=self.scores.__getitem__, reverse=True)
 
-    def variants(self, rule: Branches) -> list[Branches]:
-        """Rules that the examples can hardly tell from this one: the best change of each kind."""
-        if not rule or self.run.should_stop():
-            return []
-        main, *others = sorted(rule, key=lambda branch: -len(self.judge.hits_of(branch)))
-        self.judge.aim(others, self.rng)
-        by_kind: dict[object, Branch] = {}
-        if (scored := self.judge.score(main)) is not None:
-            floor = scored.fitness - 1 - len(scored.hits) / 10
-            rivals = [
-                found
-                for branch in (*self.breeder.neighbours(scored), *self.pool)
-                if (found := self.judge.score(branch, floor))
-            ]
-            for rival in sorted(rivals, key=lambda found: -found.fitness):
-                lengths = zip(map(len, rival.branch), map(len, main), strict=True)
-                by_kind.setdefault(
-                    (rival.branch.body == main.body, *(min(new, 1) + (new > old) for new, old in lengths)),
-                    rival.branch,
-                )
-        chosen = [branch for branch in by_kind.values() if branch != main][:VARIANTS]
-        return [tuple(branch if old == main else old for old in rule) for branch in chosen]
+    def _best(self) -> Rule:
+        return max(self.scores, key=self.scores.__getitem__, default=())
 
-    def _covered(self, start: Branches, evolving: bool) -> Branches:
-        chosen = list(start)
+    def _covered(self, start: Rule, contenders: Contenders, leniency: float = 1) -> Rule:
+        chosen, judge = list(start), self.judge
 
         def conquer(unexplained: int) -> tuple[Branch, int] | None:
-            if len(chosen) == MOST_BRANCHES:
-                return None
-            search = self._search_of_pool()
             # A run that is stopped at once still gets the best of its first seeds.
-            if evolving and not (chosen and self.run.should_stop()):
-                places = len(self.judge.evidence.spans)
-                self.run.on_progress(self.task, places - unexplained.bit_count(), places)
-                search.seed()
-                self._evolve(search)
-            if (champion := self._champion(search, is_alone=not chosen)) is None:
+            if len(chosen) == MOST_BRANCHES or (self.scores and self._run.should_stop()):
+                return None
+            places = len(judge.evidence.places)
+            self._run.on_progress(
+                f"Learning {judge.evidence.field}", places - unexplained.bit_count(), places
+            )
+            if (champion := self._champion(chosen, contenders, leniency)) is None:
                 return None
             chosen.append(champion)
             return champion, ~self._unexplained(chosen)
 
         return (*start, *cover(self._unexplained(start), conquer))
 
-    def _champion(self, search: Evolution, is_alone: bool) -> Branch | None:
-        """The best branch that earns its place, and is not one value learned by heart."""
-        is_all_there_is = is_alone and self.judge.evidence.values < _FEW_VALUES
-        for scored in search.population:
-            generalises = len(scored.hits) >= fewest_hits(scored.branch)
-            earns_its_place = scored.fitness > self.judge.evidence.negligible or (
-                is_alone and len(scored.hits) > max(1, scored.loss)
-            )
-            if is_all_there_is or (generalises and earns_its_place):
-                return scored.branch
-        return None
-
-    def _evolve(self, search: Evolution) -> None:
-        search.evolve()
-        search.polish()
-        self.pool |= dict.fromkeys(scored.branch for scored in search.population)
-        for best in search.population[:2]:
-            self.pool |= dict.fromkeys(self.breeder.unblended(best.branch))
-
     def _unexplained(self, branches: Sequence[Branch]) -> int:
-        self.judge.aim(branches, self.rng)
-        return sum(1 << place for place in self.judge.evidence.open_places)
+        return self.judge.evidence.unexplained(self.judge.outcome(branches).taken if branches else 0)
 
-    def _search_of_pool(self) -> Evolution:
-        search = Evolution(self.judge, self.breeder, self.run)
-        search.admit(self.pool, floor=0)
-        return search
+    def _champion(
+        self, beside: Sequence[Branch], contenders: Contenders, leniency: float = 1
+    ) -> Branch | None:
+        """The branch that does most for the rule, if any does, and is not one value learned by heart."""
+        judge = self.judge
+        judge.aim(beside, leniency)
+        if not judge.open & judge.in_view:
+            return None
+        is_few = judge.evidence.values <= FEW_VALUES
+        branches = [b for b in contenders() if is_few or judge.hits(judge.run(b).taken) >= fewest_hits(b)]
+        best = max(
+            branches[: 1 if leniency < 1 else None], key=lambda b: self._score((*beside, b)), default=None
+        )
+        return best if best and (not beside or self._score((*beside, best)) > self._score(beside)) else None
 
-    def _openings(self) -> list[Branch]:
-        """First branches that fit their own values best, though they take fewer than the greedy choice."""
-        if self.run.should_stop():
+    def _seeds(self) -> list[Branch]:
+        return self._seeds_for(self.judge.open, self.judge.leniency)
+
+    def _best_seeds(self, open_places: int, _: float) -> list[Branch]:
+        is_first = self.judge.needed == self.judge.evidence.values
+        best_first = self.seeder.parts(open_places).best_first()
+        seeds = [scored.branch for scored in islice(best_first, self._seeds_run if is_first else CONTENDERS)]
+        self._pool |= dict.fromkeys(seeds)
+        return seeds
+
+    def _kinds(self) -> list[Branch]:
+        search = Search(self.judge, self._run)
+        search.admit(self.seeder.bare_kinds())
+        return [scored.branch for scored in search.population]
+
+    def _evolved(self) -> list[Branch]:
+        judge, seeds = self.judge, self._seeds()
+        parts, search = self.seeder.parts(judge.open), Search(judge, self._run)
+        search.admit([*self._pool, *parts.plain_seeds()])
+        if not search.population:
             return []
-        self.judge.aim((), self.rng)
-        scored = [
-            found for branch in self.pool if (found := self.judge.score(branch, 0)) and len(found.hits) > 1
-        ]
-        by_hits: dict[tuple[int, ...], Scored] = {}
-        for found in sorted(scored, key=lambda found: -(found.fitness**2) / len(found.hits)):
-            by_hits.setdefault(found.hits, found)
-        return [found.branch for found in by_hits.values()][:OPENINGS]
+        breeder = Breeder(judge, self.seeder, parts, self._rng)
+        for given in judge.start:
+            search.admit(breeder.mendings(judge.run(given)))
+        if search.errors():
+            search.evolve(breeder)
+        search.polish(breeder)
+        evolved = [scored.branch for scored in search.population]
+        self._pool |= dict.fromkeys(evolved)
+        return evolved[:CONTENDERS] + seeds
 
-    def _revisited(self, rule: Branches) -> Branches:
+    def _revisited(self, rule: Rule) -> Rule:
         """Each branch again, now that the others exist."""
         kept: list[Branch] = []
         for number in range(len(rule)):
-            others = [*kept, *rule[number + 1 :]]
-            self.judge.aim(others, self.rng)
-            search = self._search_of_pool()
-            self._evolve(search)
-            if champion := self._champion(search, is_alone=not others):
+            if self._run.should_stop():
+                break
+            if champion := self._champion([*kept, *rule[number + 1 :]], self._evolved):
                 kept.append(champion)
         return tuple(kept)
 
-    def _ranked(self, rules: Iterable[Branches]) -> list[Branches]:
-        self.judge.aim((), None)
-        distinct = {frozenset(rule): rule for rule in rules if rule}
-        return [
-            rule for _, rule in sorted(map(self._in_best_order, distinct.values()), key=lambda pair: -pair[0])
-        ]
+    def _weigh_rivals(self) -> None:
+        """The best rule with a part of another style, so that doubts have other readings to compare."""
+        judge, best = self.judge, self._best()
+        if len(best) != 1 or self._run.should_stop():
+            return
+        judge.aim(())
+        least = judge.estimate(best[0], 0).fitness - _A_SMALL_ERROR
+        for branches in self.seeder.parts(judge.open).variants(best[0]):
+            by_style: dict[object, Branch] = {}
+            for branch in sorted(filter(judge.allows, branches), key=judge.prior.of, reverse=True):
+                left, body, right = branch
+                style = left.style, left.words, judge.prior.body(body)[1], right.style, right.words
+                if len(by_style) < RIVALS_A_PART and judge.estimate(branch, 0).fitness >= least:
+                    by_style.setdefault(style, branch)
+            for branch in by_style.values():
+                self._score((branch,))
 
-    def _in_best_order(self, rule: Branches) -> tuple[float, Branches]:
+    def _score(self, rule: Iterable[Branch]) -> float:
+        return self.scores[self._in_order(tuple(rule))]
+
+    def _in_best_order(self, rule: Rule) -> Rule:
         """At one position the first pattern wins, so one that would cut another's value short goes later."""
-        spans = self.judge.evidence.spans
+        judge = self.judge
 
         def mean_length(branch: Branch) -> float:
-            hits = self.judge.hits_of(branch)
-            return sum(spans[place][1] - spans[place][0] for place in hits) / max(len(hits), 1)
+            places = judge.evidence.places_in(judge.outcome((branch,)).taken)
+            return sum(place.end - place.start for place in places) / max(len(places), 1)
 
         orders = dict.fromkeys([tuple(sorted(rule, key=mean_length, reverse=True)), rule])
-        return max(((self.judge.joined(order), order) for order in orders), key=lambda pair: pair[0])
+        scores = {order: judge.prior.score(judge.features(order)) for order in orders}
+        best = max(scores, key=scores.__getitem__)
+        self.scores[best] = scores[best]
+        return best

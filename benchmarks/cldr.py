@@ -1,0 +1,61 @@
+"""Writes src/suchas/text/cldr.json: the little of the Unicode CLDR that kinds need.
+
+Run it with `python -m benchmarks.cldr`. Loading Babel would take longer than learning.
+"""
+
+import json
+import unicodedata
+from collections.abc import Iterable
+from os.path import commonprefix
+from pathlib import Path
+
+from babel import Locale
+from babel.numbers import get_territory_currencies
+
+LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs sk hu ro hr sl lt lv et tr id ca ru uk bg el he ar hi th"
+TABLE = Path(__file__).parents[1] / "src/suchas/text/cldr.json"
+_SHORTEST_STEM = 3
+
+
+def _names(by_context: dict, number: int) -> set[str]:
+    forms = (by_context[use][width][number] for use in by_context for width in ("wide", "abbreviated"))
+    return {form.lower().rstrip(".") for form in forms if not any(map(str.isdecimal, form))}
+
+
+def _stems(names: Iterable[str]) -> list[str]:
+    """The fewest openings that all of the names start with: `mär` and `mrz` for March in German."""
+    by_opening: dict[str, list[str]] = {}
+    for name in sorted(names):
+        by_opening.setdefault(name[:_SHORTEST_STEM], []).append(name)
+    stems = [commonprefix(alike) for alike in by_opening.values()]  # noqa: RUF071
+    return [stem for stem in stems if len(stem) >= _SHORTEST_STEM] or stems
+
+
+def _language(locale: Locale) -> dict[str, str]:
+    months = [_names(locale.months, number) for number in range(1, 13)]
+    days = [_names(locale.days, number) for number in range(7)]
+    return {
+        key: "|".join(dict.fromkeys(word for names in each for word in spell(names)))
+        for key, each, spell in (
+            ("names", months + days, sorted),
+            ("months", months, _stems),
+            ("weekdays", days, _stems),
+        )
+    }
+
+
+def main() -> None:
+    english = Locale("en")
+    codes = {code for territory in english.territories for code in get_territory_currencies(territory)}
+    signs = {sign for code in codes for sign in english.currency_symbols.get(code, "")}
+    table = {
+        "source": "Unicode CLDR (Unicode License v3), through Babel. Written by benchmarks/cldr.py.",
+        "currency codes": " ".join(sorted(codes)),
+        "currency signs": "".join(sorted(sign for sign in signs if unicodedata.category(sign) == "Sc")),
+        "languages": {language: _language(Locale(language)) for language in LANGUAGES.split()},
+    }
+    TABLE.write_text(json.dumps(table, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,350 @@
+"""Well-known kinds of value, such as dates and amounts, as regexes.
+
+A kind has several forms, from narrow to wide, and the examples decide among them. No form has a capture group
+or a word edge of its own. Names of months and days, and currencies, come from the Unicode CLDR.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Kind(NamedTuple):
+    name: str
+    form: str
+    regex: str
+
+
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_OCTETS = r"\d{1,3}(?:\.\d{1,3}){3}"
+_IPV6 = r"(?i:(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|[\da-f:]*::[\da-f:]*)"
+_HOST = r"[\w-]+(?:\.[\w-]+)+"
+_URL_REST = r"""[^\s"<>]*[\w/=#-]"""
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?"
+_PRECISE_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
+_HALF_DAY = r" ?[AaPp](?:[Mm]|\.[Mm]\.)"
+_ZONE = r"(?:Z| ?[+-]\d\d:?\d\d)?"
+_DIGITS_DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)"
+_DAY_MONTH = r"\d\d?<ordinal>[ ,/-]*<of><month>"
+_MONTH_DAY = r"<month>\.? +\d\d?<ordinal>"
+_AND_YEAR = r"[ ,./-]+<of>\d\d(?:\d\d)?"
+_CAPITALISED = r"[A-ZÀ-ÞĀ-ЯЁ][\w'’-]*"
+_PARTICLES = "(?:(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|of) )*"
+
+_EXTENSIONS = (
+    "pdf|docx?|xlsx?|pptx?|csv|txt|rtf|json|xml|html|log|zip|gz|png|jpe?g|gif|svg|tiff?|mp[34]|mov|wav"
+)
+
+_STREETS = "St(?:reet)?|R(?:oa)?d|Ave(?:nue)?|Lane|Ln|Dr(?:ive)?|Blvd|Way|Place|Court|Close|Square"
+UNITS = {
+    "data size": r"(?:[kKMGTP]i?[Bb]|B|bytes?)",
+    "mass": r"(?i:[mk]?g|mcg|lbs?|oz)",
+    "volume": r"(?i:[mcd]?l|gal|fl oz)",
+    "dose": r"(?:[mµk]?g|mcg|m[lL]|IU|units?)",
+    "length": r"(?:[mck]?m|ft|in|mi|yd)",
+    "duration": r"(?:[mµun]?s|m|h|d|(?:sec|min|hr)s?)",
+    "period": r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year)s?",
+    "temperature": r"° ?[CF]",
+}
+
+# For each kind: words of a field's name that suggest it, and its forms.
+_KINDS: dict[str, tuple[str, dict[str, str]]] = {
+    "number": (
+        "amount price total cost value sum balance temp temperature weight rate score lat lon betrag preis",
+        {
+            "signed integer": r"-?\d+",
+            "decimal": r"\d+(?:\.\d+)?",
+            "signed decimal": r"-?\d+(?:\.\d+)?",
+            "with a point": r"-?\d+\.\d+",
+            "grouped": _NUMBER,
+            "signed": rf"-?{_NUMBER}",
+            "plus or minus": rf"[-+−]?{_NUMBER}",
+            "cents": r"-?\d+(?:[.,']\d{3})*[.,]\d\d",
+            "spaced": r"-?\d+(?:[ .,'’]\d{3})*(?:[.,]\d+)?",
+            "scientific": r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?",
+            "fraction": r"\d+(?:(?: \d+)?/\d+|[.,]\d+)?",
+            "with a letter": r"\d+[A-Za-z]?",
+            "with a multiplier": rf"{_NUMBER}[kKMB]?",
+        },
+    ),
+    "amount": (
+        "amount price total cost salary fee sum balance money paid betrag preis prix precio",
+        {
+            "sign first": rf"<currency> ?{_NUMBER}",
+            "negative": rf"-?<currency> ?-?{_NUMBER}",
+            "millions": rf"<currency> ?{_NUMBER}(?:[kKmMB]|bn| [mb]illion)?",
+            "sign last": r"-?\d+(?:[ .,]\d{3})*(?:[.,]\d+)? ?<currency>",
+            "code first": rf"[A-Z]{{3}} ?-?{_NUMBER}",
+            "code last": rf"-?{_NUMBER} ?[A-Z]{{3}}",
+            "any": rf"(?:(?:<currency>|<code>) ?{_NUMBER}|{_NUMBER} ?(?:<currency>|<code>))",
+        },
+    ),
+    "currency": ("currency ccy", {"code": "<code>", "sign": "[A-Z]{0,2}<currency>"}),
+    "percentage": (
+        "percent percentage pct rate discount change",
+        {"plain": r"\d+(?:[.,]\d+)? ?%", "signed": r"[-+]?\d+(?:[.,]\d+)? ?%"},
+    ),
+    "quantity": (
+        "size weight dose dosage duration length distance volume quantity temperature",
+        {name: rf"{'-?' * (name == 'temperature')}{_NUMBER} ?{unit}" for name, unit in UNITS.items()}
+        | {"compound duration": r"\d+(?:\.\d+)?(?:ms|[dhms])(?: ?\d+(?:\.\d+)?(?:ms|[hms]))*"},
+    ),
+    "range": ("range pages", {"numbers": r"\d+(?:[.,]\d+)? ?[-–] ?\d+(?:[.,]\d+)?"}),
+    "dimensions": (
+        "size dimensions resolution",
+        {"any": rf"{_NUMBER}(?: ?[x×] ?{_NUMBER})+(?: ?(?:[mc]?m|in|ft|px))?"},
+    ),
+    "coordinates": ("position coordinates location gps", {"decimal": r"-?\d+\.\d+, ?-?\d+\.\d+"}),
+    "ordinal": ("rank place floor", {"English": r"\d+(?:st|nd|rd|th)"}),
+    "year": ("year yr jahr año", {"recent": r"(?:19|20)\d\d", "any": r"[12]\d{3}"}),
+    "date": (
+        "date day due dob born birthday deadline expiry datum fecha data when",
+        {
+            "ISO": r"\d{4}-\d\d-\d\d",
+            "slashes": r"\d\d?/\d\d?/\d{2,4}",
+            "dots": r"\d\d?\.\d\d?\.\d{2,4}",
+            "year last": r"\d\d?[-/.]\d\d?[-/.]\d{2,4}",
+            "digits": _DIGITS_DATE,
+            "day, month, year": _DAY_MONTH + _AND_YEAR,
+            "day, month": rf"{_DAY_MONTH}(?:,? <of>\d{{4}})?",
+            "month, day, year": rf"{_MONTH_DAY},? \d{{4}}",
+            "month, day": rf"{_MONTH_DAY}(?:,? \d{{4}})?",
+            "month, year": r"<month>\.? <of>\d{4}",
+            "weekday first": rf"<weekday>\.?,? (?:{_DAY_MONTH}|{_MONTH_DAY})(?:,? <of>\d{{4}})?",
+            "any": rf"(?:{_DIGITS_DATE}|(?:{_DAY_MONTH}|{_MONTH_DAY}){_AND_YEAR})",
+            "East Asian": r"\d+[年년] ?\d\d?[月월] ?\d\d?[日일]",
+            "East Asian, in part": r"\d+(?:[年月日]|世紀)(?:\d+[月日])*[代度]?",
+            "year, or more": r"(?:(?:\d\d? )?<month>\.? (?:\d\d?, )?)?(?:19|20)\d\d",
+        },
+    ),
+    "month": ("month", {"name": "<month>"}),
+    "weekday": ("day weekday", {"name": "<weekday>"}),
+    "time": (
+        "time start end at clock hour uhrzeit heure hora duration",
+        {
+            "minutes": r"\d\d?:\d\d",
+            "clock": _CLOCK,
+            "seconds": r"\d\d?:\d\d:\d\d(?:[.,]\d+)?",
+            "half day": rf"\d\d?(?:[:.]\d\d){{0,2}}{_HALF_DAY}",
+            "any": rf"{_PRECISE_CLOCK}(?:{_HALF_DAY})?",
+        },
+    ),
+    "timestamp": (
+        "timestamp time ts datetime date when",
+        {
+            "ISO": rf"\d{{4}}-\d\d-\d\d[T ]{_PRECISE_CLOCK}{_ZONE}",
+            "ISO, local": rf"\d{{4}}-\d\d-\d\d[T ]{_PRECISE_CLOCK}",
+            "digits": rf"\d+(?:[-/.]\d+){{0,2}}[T ,-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?(?:{_HALF_DAY})?",
+            "compact": r"\d{6,8}[T _-]?\d{6}",
+            "any": rf"(?:<weekday>,? +)?(?:\d+(?:[-/.]\d+){{0,2}}|<month> +\d\d?|\d\d?[ /-]<month>[ /-]\d+)"
+            rf"[T ,:-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?{_ZONE}(?: 20\d\d\b)?",
+            "syslog": rf"(?:<weekday> )?<month> +\d\d? {_CLOCK}(?: \d{{4}})?",
+            "mail": rf"(?:<weekday>, +)?\d\d?[ /-]<month>[ /-]\d{{2,4}}[ :]{_CLOCK}{_ZONE}",
+        },
+    ),
+    "email address": ("email mail sender from to recipient contact", {"any": rf"[\w.%+-]+@{_HOST}"}),
+    "URL": (
+        "url link href address website site uri",
+        {
+            "web": rf"https?://{_URL_REST}",
+            "any scheme": rf"[a-z]+://{_URL_REST}",
+            "or www": rf"(?:https?://|www\.){_URL_REST}",
+            "no brackets": r"""https?://[^\s"'<>()\[\]]*[\w/=#-]""",
+        },
+    ),
+    "host name": (
+        "host hostname domain server site",
+        {"dotted": _HOST, "with a top level": r"(?:[\w-]+\.)+[A-Za-z]{2,}"},
+    ),
+    "IP address": (
+        "ip address addr client src dst source host gateway",
+        {
+            "v4": _OCTETS,
+            "v6": _IPV6,
+            "either": f"(?:{_OCTETS}|{_IPV6})",
+            "network": rf"{_OCTETS}/\d\d?",
+            "with a port": rf"{_OCTETS}:\d+",
+        },
+    ),
+    "MAC address": ("mac bssid hwaddr", {"pairs": r"[\da-fA-F]{2}(?:[:-][\da-fA-F]{2}){5}"}),
+    "UUID": ("uuid guid id", {"any": r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"}),
+    "hexadecimal number": (
+        "hash sha commit hex digest checksum colour color address",
+        {
+            "prefixed": r"0x[\da-fA-F]+",
+            "hash": r"[\da-f]{7,}",
+            "colour": r"#[\da-fA-F]{3,8}",
+        },
+    ),
+    "phone number": (
+        "phone tel telephone mobile fax cell telefon number contact",
+        {
+            "North American": r"(?:\+?1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}",
+            "international": r"\+\d(?:[ ().-]{0,2}\d){6,14}",
+            "national": r"\(?0\d(?:[ )./-]{0,2}\d){6,11}",
+            "any": r"[+(]{0,2}\d(?:[ ().-]{0,2}\d){8,14}",
+        },
+    ),
+    "version": (
+        "version release ver tag",
+        {
+            "dotted": r"\d+(?:\.\d+)+",
+            "three parts": r"\d+(?:\.\d+){2,}",
+            "any parts": r"\d+(?:\.\d+)*",
+            "with a suffix": r"\d+(?:\.\d+)+(?:[-+]?[A-Za-z]\w*(?:\.\d+)*)?",
+            "with v": r"v\d+(?:\.\d+)*(?:-\w+(?:\.\d+)*)?",
+            "v or not": r"v?\d+(?:\.\d+)+(?:-\w+(?:\.\d+)*)?",
+        },
+    ),
+    "path": (
+        "path file filename dir directory folder attachment",
+        {
+            "absolute": r"(?:/[\w.~@%+-]*[\w~])+/?",
+            "relative": r"[\w.~-]*(?:/[\w.@%+-]*\w)+",
+            "Windows": r"[A-Za-z]:(?:\\[\w.$~-]*\w)+",
+            "file name": r"[\w.-]+\.[A-Za-z]\w{1,4}",
+            "common file name": rf"[\w.-]+\.(?i:{_EXTENSIONS})",
+            "to a file": r"[\w./\\~-]+\.[A-Za-z]\w{0,4}",
+        },
+    ),
+    "postcode": (
+        "zip postcode postal plz",
+        {
+            "US": r"\d{5}(?:-\d{4})?",
+            "UK": r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}",
+            "Canadian": r"[A-Z]\d[A-Z] ?\d[A-Z]\d",
+        },
+    ),
+    "account number": (
+        "iban account card isbn",
+        {
+            "IBAN": r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?",
+            "card": r"\d{4}(?:[ -]?\d){9,15}",
+            "ISBN": r"(?:97[89]-?)?\d(?:-?\d){8}-?[\dX]",
+        },
+    ),
+    "tag": (
+        "hashtag tag mention handle user",
+        {"hashtag": r"#\w+", "mention": r"@\w+", "either": r"[#@]\w+"},
+    ),
+    "DOI": ("doi", {"any": r"10\.\d{4,}/\S*\w"}),
+    "street address": ("address street", {"English": rf"\d+[A-Za-z]? (?:{_CAPITALISED} )+(?:{_STREETS})"}),
+    "log level": (
+        "level severity",
+        {"any": "(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL)"},
+    ),
+    "HTTP method": ("method verb", {"any": "(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)"}),
+    "name": (
+        "name author person customer city town company who sender patient",
+        {
+            "one word": _CAPITALISED,
+            "words": rf"{_CAPITALISED}(?: {_CAPITALISED})*",
+            "several words": rf"{_CAPITALISED}(?: {_CAPITALISED})+",
+            "full": rf"(?:[A-Z][a-z]?\. ?)*{_CAPITALISED}(?: {_PARTICLES}(?:[A-Z]\. ?)*{_CAPITALISED})*",
+        },
+    ),
+    "identifier": (
+        "id code ref reference sku key number",
+        {
+            "capitals": r"[A-Z][A-Z\d_]+",
+            "ticket": r"[A-Z][A-Z\d]*-\d+",
+            "code": r"[A-Z\d]+(?:-[A-Z\d]+)*",
+            "code in parts": r"[A-Z\d]+(?:[-/][A-Z\d]+)+",
+            "with a digit": r"[A-Z]*\d[A-Z\d]*",
+            "dotted": r"\w+(?:\.\w+)+",
+        },
+    ),
+}
+# `explain` shows the first of these that the chosen form matches, as a rule keeps no user's values.
+_SAMPLES = {
+    "number": "1,204.50|12.5|12",
+    "amount": "$12.50|12,50 €|EUR 12.50|12.50 EUR",
+    "percentage": "12.5%",
+    "quantity": "2 GB|5 kg|5 ml|5 km|30 ms|3 days|21 °C|1h 30m",
+    "range": "12-15",
+    "dimensions": "40 x 60",
+    "date": "3 May 2027|May 3, 2027|2027-05-03|3/5/2027|3.5.2027|May 2027|Mon, 3 May 2027|2027年5月3日",
+    "time": "9:30 pm|09:30:15|09:30",
+    "timestamp": "2027-05-03T09:30:15Z|2027-05-03 09:30:15|May 3 09:30:15|3 May 2027 09:30:15",
+    "host name": "www.example.com",
+    "IP address": "192.0.2.1|2001:db8::1|192.0.2.0/24|192.0.2.1:80",
+    "hexadecimal number": "0x1f|3f9c2ab|#ffcc00",
+    "version": "1.4.2|v1.4.2",
+    "path": "/var/log/app.log|report.pdf",
+    "tag": "#news|@ann",
+    "name": "Ann Lee|Ann",
+    "identifier": "AB-123|AB123|a.b",
+}
+# These forms are only for values of which some show the need for them.
+_NEEDS = {
+    "plus or minus": r"[+−]",
+    "spaced": r"\d[ '’]\d{3}|,\d\d?\b",
+    "scientific": r"\d[eE][-+]?\d",
+    "fraction": r"\d/\d",
+    "with a multiplier": r"\d[kKMB]\b",
+    "hash": r"\d[a-f]|[a-f]\d",
+    "with a digit": r"[A-Z]",
+    "code": r"[A-Z]",
+    "v or not": r"v\d",
+    "any parts": r"\.",
+}
+_COMMON_SIGNS = "$€£¥₹"
+_COMMON_CODES = ["USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR"]
+_ORDINALS = {"en": "(?:st|nd|rd|th)?", "fr": "(?:er)?"}
+_OF = {"en": "(?:of )?", "es": "(?:del? )?", "pt": "(?:de )?", "ca": "(?:del? )?"}
+
+
+def kinds_for(values: Iterable[str]) -> tuple[Kind, ...]:
+    """Every form of every kind, in the language and with the currencies of these values."""
+    text, table = " ".join(values), _cldr()
+    words = set(re.findall(r"[^\W\d_]{2,}", text))
+    lowered = {word.lower() for word in words}
+    language = max(table["languages"], key=lambda language: len(lowered & _names_in(language)))
+    signs = dict.fromkeys([*_COMMON_SIGNS, *(sign for sign in table["currency signs"] if sign in text)])
+    codes = dict.fromkeys([*_COMMON_CODES, *sorted(words.intersection(table["currency codes"].split()))])
+    kinds = _kinds(language, "".join(signs), "|".join(codes))
+    return tuple(kind for kind in kinds if re.search(_NEEDS.get(kind.form, ""), text))
+
+
+def is_suggested(kind: str, words: Iterable[str]) -> bool:
+    """Whether a field whose name has these lower-case words is likely to be of this kind."""
+    return not set(_KINDS[kind][0].split()).isdisjoint(words)
+
+
+def meaning_of(kind: str, regex: str) -> str:
+    """A form of a kind in words: "a date such as 3 May 2027"."""
+    article = "an" if kind[0] in "aeiouIH" else "a"
+    samples = (sample for sample in _SAMPLES.get(kind, "").split("|") if re.fullmatch(regex, sample))
+    return f"{article} {kind}" + next((f" such as {sample}" for sample in samples), "")
+
+
+@cache
+def _kinds(language: str, signs: str, codes: str) -> tuple[Kind, ...]:
+    names = _cldr()["languages"][language]
+    rest = "[a-z]*" if language == "en" else r"[^\W\d]*"
+    parts = {
+        "month": f"(?i:(?:{names['months']}){rest})",
+        "weekday": f"(?i:(?:{names['weekdays']}){rest})",
+        "ordinal": _ORDINALS.get(language, r"\.?"),
+        "of": _OF.get(language, ""),
+        "currency": f"[{signs}]",
+        "code": f"(?:{codes})",
+    }
+    return tuple(
+        Kind(name, form, re.sub(r"<(\w+)>", lambda found: parts[found[1]], regex))
+        for name, (_, forms) in _KINDS.items()
+        for form, regex in forms.items()
+    )
+
+
+@cache
+def _names_in(language: str) -> frozenset[str]:
+    return frozenset(_cldr()["languages"][language]["names"].split("|"))
+
+
+@cache
+def _cldr() -> dict:  # type: ignore[type-arg]
+    return json.loads(Path(__file__).with_name("cldr.json").read_bytes())  # type: ignore[no-any-return]

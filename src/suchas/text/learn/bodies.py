@@ -1,0 +1,295 @@
+"""Ways to describe a set of texts: by kind, by what they run up to, and by their shape."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product, takewhile
+from os.path import commonprefix
+
+from suchas.text.learn.pieces import (
+    LETTERS,
+    TOKEN,
+    Body,
+    Piece,
+    alphabet_of,
+    compiled,
+    either,
+    escaped,
+    is_word,
+    optional,
+    regex_of,
+    repeated,
+    set_of,
+    spelt_out,
+)
+
+LONGEST_SHAPE = 24
+_LONGEST_LIST = 5
+_MOST_LINKS = 8
+_SHORTEST_SHAPED_ENDS = 3
+_LONG_ENOUGH_TO_TELL = 6
+_LAST_HUMP = re.compile(r"(?<![A-Z ])[A-Z][a-z]{2,}$")
+_DELIMITERS = ',;|&\t/"'
+
+LAZY = Piece(".+?", "lazy")
+_TOKEN = Piece(r"\S+", "token", "whole")
+RUNS = (
+    Piece(r"\d+", "digits", r"\d"),
+    Piece(r"\w+", "alphanumerics", r"\w"),
+    Piece(r"[^\W\d_]+", "letters", "any script"),
+    Piece(r"[A-Za-z]+", "letters", "A-Za-z"),
+    Piece(r"[\w-]+", "word set", "hyphen"),
+    Piece(r"[\w.-]+", "word set", "dot and hyphen"),
+    Piece(r"[\w'’-]+", "word set", "apostrophe"),
+    Piece(r"\w+(?:[.-]\w+)*", "word set", "joined"),
+    _TOKEN,
+    Piece(r"\S*\w", "token", "less its punctuation"),
+    Piece(r"[^\s,;]+", "token", "in a list"),
+    Piece(r"\S+(?: \S+)*", "words", "single spaces"),
+    Piece(r"[\w'’-]+(?: [\w'’-]+)*", "words", "no punctuation"),
+    Piece(r"[^\W\d]+(?:[ '’-][^\W\d]+)*", "words", "no digits"),
+    Piece(r".*\S", "line", "trimmed"),
+    LAZY,
+    Piece(r"\S.*?", "lazy", "trimmed"),
+)
+_OVER_LINES = (
+    Piece(r"[\s\S]+?", "lazy", "over lines"),
+    Piece(r".+(?:\n[ \t].*)*", "line", "and indented ones"),
+    Piece(r".*\S(?:\n.*\S)*", "line", "up to a blank one"),
+)
+_NUMBER = Piece(r"\d+(?:[.,]\d+)*", "number", "number, grouped")
+FILLINGS = (*RUNS[:5], _NUMBER, _TOKEN, LAZY)
+_OPTIONAL_SPACE = Piece(" ?", "space", "optional")
+# Three ways to cut a text: digits apart from letters, together with them, and numbers whole.
+_TOKENISERS = (
+    TOKEN,
+    re.compile(rf"(?:\d|{LETTERS})+|\s+|.", re.DOTALL),
+    re.compile(rf"{_NUMBER.regex}|{TOKEN.pattern}", re.DOTALL),
+)
+
+
+def descriptions(texts: Sequence[str], terminals: Sequence[Piece]) -> list[Body]:
+    """Bodies that match all of the texts. `terminals` are ready-made pieces to try."""
+    distinct = sorted(set(texts) - {""})
+    if not distinct:
+        return [()]
+    found = [*_single_pieces(distinct, terminals), *shapes(distinct), *_chains(distinct)]
+    found += [*_with_affixes(distinct, terminals), *_with_shaped_ends(distinct)]
+    bodies = [body for body in dict.fromkeys(found) if len(body) <= LONGEST_SHAPE]
+    return list(map(optional, bodies)) if "" in texts else bodies
+
+
+def up_to_delimiters(values: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Iterator[Piece]:
+    """Runs of anything but a sign that no value holds. `before` and `after` are the rest of their lines."""
+    inside = set("".join(values))
+
+    def signs(characters: str) -> tuple[str, ...]:
+        return tuple(sorted(c for c in set(characters) - inside if not c.isalnum() and c not in " \n"))
+
+    closers = signs("".join(text.lstrip(" ")[:1] for text in after))
+    openers = signs("".join(text.rstrip(" ")[-1:] for text in before))
+    delimiters: dict[tuple[str, ...], str] = {
+        (sign,): "a sign elsewhere" for sign in signs(_DELIMITERS) if sign in "".join(before)
+    }
+    delimiters |= {(sign,): "one closer" for sign in closers}
+    delimiters |= {tuple(dict.fromkeys(closers + openers)): "closers and openers", openers: "openers"}
+    delimiters |= {closers: "closers and openers alike" if closers == openers else "closers"}
+    if ("&",) in delimiters:
+        delimiters |= {signs("&#"): "a query's"}
+    for stops, detail in delimiters.items():
+        if not 0 < len(stops) < 4:
+            continue
+        in_line, solid = set_of((*stops, "\n"), True), set_of((*stops, r"\s"), True)
+        yield Piece(solid + "+", "token up to", detail)
+        if "\n" in inside or set(stops) <= set('"<>)]}”»'):
+            yield Piece(set_of(stops, True) + "+", "up to", f"{detail}, over lines")
+        else:
+            yield Piece(in_line + "+", "up to", detail)
+        if any(text.startswith(" ") for text in after):
+            yield Piece(f"{in_line}*{solid}", "trimmed up to", detail)
+    for opener, closer in ("()", "[]", "{}"):
+        if opener in inside and any(text.startswith(closer) for text in after):
+            plain = set_of((opener, closer), True)
+            yield Piece(f"(?:{plain}|{escaped(opener)}{plain}*{escaped(closer)})+", "up to", "nested")
+    if any(text.startswith('"') for text in after):
+        yield Piece(r'(?:[^"\\]|\\.)+', "up to", "escapes")
+    if "\n" in inside:
+        yield from _OVER_LINES
+
+
+def shapes(texts: Sequence[str]) -> Iterator[Body]:
+    """Token by token, where the texts have as many tokens each: with shared words and counts, and without."""
+    for tokeniser in _TOKENISERS:
+        rows = _aligned([tokeniser.findall(text) for text in texts])
+        if not rows or len(rows[0]) > LONGEST_SHAPE:
+            continue
+        columns = list(zip(*rows, strict=True))
+        if tokeniser is _TOKENISERS[-1]:
+            yield from _with_numbers(columns)
+            continue
+        for keeps_words, letters, counts_digits in product(
+            (True, False), ("counted", "open", "any"), (True, False)
+        ):
+            yield _folded(
+                tuple(p for column in columns for p in _column(column, keeps_words, letters, counts_digits))
+            )
+
+
+def _aligned(rows: list[list[str]]) -> list[list[str]]:
+    """Rows of one length, with empty tokens where only some have a space. No rows, if they differ by more."""
+    if len(set(map(len, rows))) == 1:
+        return rows
+    spaced: list[list[str]] = []
+    for row in rows:
+        pairs = zip(["", *row], row, strict=False)
+        spaced.append([t for before, token in pairs if token != " " for t in (" " * (before == " "), token)])
+    if len(set(map(len, spaced))) > 1:
+        return []
+    return [list(row) for row in zip(*filter(any, zip(*spaced, strict=True)), strict=True)]
+
+
+def outline_of(text: str) -> Body:
+    """The text's shape with no words and no counts."""
+    return tuple(piece for token in TOKEN.findall(text) for piece in _column([token], False, "open", False))
+
+
+def _column(tokens: Sequence[str], keeps_words: bool, letters: str, counts_digits: bool) -> Body:
+    if "" in tokens:
+        return (_OPTIONAL_SPACE,)
+    first, lengths = tokens[0], set(map(len, tokens))
+    is_shared = len(set(tokens)) == 1
+    if is_shared and (not first[0].isalnum() or (keeps_words and is_word(first))):
+        return spelt_out(first)
+    alphabet = alphabet_of(tokens)
+    if alphabet.role == "signs":
+        return (alphabet.run(1, 1 if lengths == {1} else None),)
+    if alphabet.role != "digits" and letters == "any":
+        return (alphabet.widened().run(),)
+    if len(lengths) == 1 and (counts_digits if alphabet.role == "digits" else letters == "counted"):
+        return (alphabet.run(len(first), len(first)),)
+    if alphabet.classes == ("A-Z", "a-z") and all(map(str.istitle, tokens)):
+        return (Piece("[A-Z][a-z]+", "letters", "capitalised"),)
+    return (alphabet.run(),)
+
+
+def _with_numbers(columns: Sequence[Sequence[str]]) -> Iterator[Body]:
+    """Each number as any number, and the space before its unit as optional."""
+    are_numbers = [all(token[:1].isdecimal() for token in column) for column in columns]
+    if len(columns) == 1 or not any(are_numbers):
+        return
+    for keeps_words, is_spacing_free in product((True, False), repeat=2):
+        body: Body = ()
+        for column, is_number in zip(columns, are_numbers, strict=True):
+            new = (_NUMBER,) if is_number else _column(column, keeps_words, "open", False)
+            if is_spacing_free and body[-1:] == (_NUMBER,) and new[0].role in ("space", "word", "letters"):
+                new = (_OPTIONAL_SPACE, *new[new[0].role == "space" :])
+            body += new
+        yield body
+
+
+def _folded(body: Body) -> Body:
+    r"""`\d+(?:\.\d+){3}` for `\d+\.\d+\.\d+\.\d+`."""
+    rounds = len(body) // 2
+    if rounds < 3 or body != body[:1] + body[1:3] * rounds:
+        return body
+    return body[0], Piece(f"(?:{regex_of(body[1:3])}){{{rounds}}}", "counted repeat", parts=body[1:3])
+
+
+def _single_pieces(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator[Body]:
+    yield from ((piece,) for piece in terminals if all(map(compiled(piece.regex).fullmatch, texts)))
+    alphabet, lengths = alphabet_of(texts), sorted(map(len, texts))
+    shortest, longest = lengths[0], lengths[-1]
+    for chars in (alphabet, alphabet.widened()) if alphabet.classes else (alphabet,):
+        yield (chars.run(),)
+        if chars.signs:
+            is_telling = chars.role == "set" and shortest == longest > _LONG_ENOUGH_TO_TELL
+        else:
+            is_telling = shortest == longest or (longest - shortest <= 2 and longest <= _LONG_ENOUGH_TO_TELL)
+        if is_telling:
+            yield (chars.run(shortest, longest),)
+    if shortest > 1 and "spaced" not in alphabet.role:
+        yield (alphabet.run(shortest * 3 // 4 if shortest >= _LONG_ENOUGH_TO_TELL else min(shortest, 3)),)
+    if len(texts) == 1:
+        yield spelt_out(texts[0])
+    elif len(texts) <= _LONGEST_LIST and not any(map(str.isdecimal, "".join(texts))):
+        yield (either(map(spelt_out, texts)),)
+
+
+def _chains(texts: Sequence[str]) -> Iterator[Body]:
+    """Any number of like parts, joined by signs or by spaces."""
+    parts = [re.split(r"(\W+)", text) for text in texts]
+    links = sorted({link for row in parts for link in row[1::2]})
+    words = [word for row in parts for word in row[::2]]
+    if not 0 < len(links) <= _MOST_LINKS or not all(words):
+        return
+    signs = alphabet_of(links).run(1, 1 if max(map(len, links)) == 1 else None)
+    joint = spelt_out(links[0]) if len(links) == 1 else (signs,)
+    alphabet, heads = alphabet_of(words), {row[0] for row in parts}
+    for part, low in product((alphabet.run(), alphabet.widened().run()), {0, min(map(len, parts)) > 1}):
+        yield part, repeated((*joint, part), low)
+        if len(heads) == 1 and low:
+            yield *spelt_out(parts[0][0]), repeated((*joint, part), low)
+
+
+def _with_affixes(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator[Body]:
+    """What all the texts open or close with, around one piece for the rest."""
+    rows = [TOKEN.findall(text) for text in texts]
+    head, tail = commonprefix(rows), commonprefix([row[::-1] for row in rows])  # noqa: RUF071
+    head, tail = (list(takewhile(lambda token: not token.isdecimal(), end)) for end in (head, tail))
+    heads = {"", "".join(head), "".join(head[:1]), "".join(head[:2])}
+    tails = {"", "".join(tail[::-1]), "".join(tail[:1]), "".join(tail[1::-1])}
+    if opening := _shared_letters(rows, 0):
+        heads.add(opening)
+    if closing := _shared_letters(rows, -1):
+        tails.add(closing)
+    inner = [piece for piece in terminals if piece in FILLINGS or piece.role in ("kind", "word set", "token")]
+    for opening, closing in product(sorted(heads), sorted(tails)):
+        middles = [text[len(opening) : len(text) - len(closing)] for text in texts]
+        if (opening or closing) and all(middles):
+            for middle in _single_pieces(sorted(set(middles)), inner):
+                if closing or middle[0].role != "lazy":
+                    yield *spelt_out(opening), *middle, *spelt_out(closing)
+    last_humps = {found[0] if (found := _LAST_HUMP.search(text)) else "" for text in texts}
+    if all(last_humps) and 1 < len(last_humps) < len(texts):
+        yield alphabet_of(texts).widened().run(), either(map(spelt_out, last_humps))
+
+
+def _with_shaped_ends(texts: Sequence[str]) -> Iterator[Body]:
+    """The shape that all the texts open with, and that they close with, around a loose middle."""
+    rows = [TOKEN.findall(text) for text in texts]
+    head = _alike_columns(rows)
+    tail = _alike_columns([row[len(head) :][::-1] for row in rows])[::-1]
+    if len(head) + len(tail) < _SHORTEST_SHAPED_ENDS:
+        return
+    for kept in (tail, []) if tail else (tail,):
+        middles = sorted({"".join(row[len(head) : len(row) - len(kept)]) for row in rows})
+        filled = [middle for middle in middles if middle]
+        if not filled:
+            continue
+        opening, closing = (
+            tuple(p for c in end for p in _column(c, True, "open", False)) for end in (head, kept)
+        )
+        alphabet = alphabet_of(filled)
+        for middle in (alphabet.run(), alphabet.widened().run(), *[LAZY] * bool(kept)):
+            yield *opening, *(optional((middle,)) if "" in middles else (middle,)), *closing
+
+
+def _alike_columns(rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+    columns = zip(*rows, strict=False)
+    return list(takewhile(lambda column: len(set(map(sort_of, column))) == 1, columns))
+
+
+def sort_of(token: str) -> str:
+    return "0" if token.isdecimal() else "a" if token.isalpha() else " " if token.isspace() else token
+
+
+def _shared_letters(rows: Sequence[Sequence[str]], end: int) -> str:
+    """Part of a word that all the texts open with (0) or close with (-1): `SIG`, `Exception`."""
+    step = -1 if end else 1
+    shared = commonprefix([row[end][::step] for row in rows])[::step]  # noqa: RUF071
+    if end and (hump := _LAST_HUMP.search(shared)):
+        return hump[0]
+    return (
+        shared
+        if len(rows) > 1 and shared.isalpha() and len(shared) > (0 if shared.isupper() else 2 if end else 1)
+        else ""
+    )

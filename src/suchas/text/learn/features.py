@@ -1,0 +1,389 @@
+"""The named features that the prior weighs: of a body, of a context, of their conjunctions, and of a fit.
+
+A feature whose name starts with `cost` can only count against a rule, so that evolution gains nothing by
+piling up pieces.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from math import inf, log
+from string import ascii_letters
+from typing import NamedTuple
+
+from suchas.text.kinds import is_suggested
+from suchas.text.learn.bodies import sort_of
+from suchas.text.learn.branch import Branch, Rule, overlaps
+from suchas.text.learn.contexts import FILLERS, LEFT, RIGHT, Context, Side
+from suchas.text.learn.evidence import Evidence, Place
+from suchas.text.learn.pieces import (
+    KIND_ROLES,
+    LITERAL_ROLES,
+    TOKEN,
+    Body,
+    Piece,
+    compiled,
+    regex_of,
+    script_of,
+    within,
+)
+from suchas.text.learn.start import change
+
+Features = dict[str, float]
+
+_SIDES = ("left", "right")
+_FEW, _MANY = 3, 100
+_VALUES_LOOKED_AT = 8
+_MARGIN = 400
+_NEAR = 20
+_KIND_LENGTH = 8
+_PLAIN = 8
+_LONG_LINE = 300
+_LOOSE = ("token", "token up to", "up to", "trimmed up to", "words", "line", "lazy", "spaced set")
+_WIDE = frozenset(_LOOSE) - {"token", "token up to"}
+_KINDS_OF_TYPE = {"date": ("date", "timestamp"), "datetime": ("date", "time"), "url": ("",)}
+_SPELT_WORD = re.compile(r"(?<!\\)[^\W\d]{2,}|\\b|\(\?i:")
+_PREPOSITIONS = frozenset(
+    TOKEN.findall("from to by for via per de du des del von vom bis für an aus par pour por para")
+)
+_GRIPS = {
+    **dict.fromkeys(("none", "word edge", "guard", "exception", "space", "first", "last"), "free"),
+    **dict.fromkeys(("edge", "nth field", "column", "nth line", "block end", "line above"), "placed"),
+    **dict.fromkeys(("sign", "sign or edge"), "delimited"),
+    **dict.fromkeys(("label", "word and sign"), "labelled"),
+    **dict.fromkeys(("word", "unit"), "worded"),
+}
+_FORMS = {
+    "digits": r"\d+",
+    "numbers": r"[-+]?\d+(?:[.,]\d+)*",
+    "capitals": r"[A-Z]+",
+    "lower-case words": r"[a-z]+",
+    "words": r"[^\W\d]+",
+    "codes": r"\w+",
+    "figures": r"[\d\W]+",
+    "tokens": r"\S+",
+    "names": r"[^\Wa-z\d]\S*(?: [^\Wa-z\d]\S*)*",
+    "phrases": r"\D+",
+}
+_NEXT_LETTER = str.maketrans(ascii_letters, "badcfehgjilknmporqtsvuxwzyBADCFEHGJILKNMPORQTSVUXWZY")
+# What a later value might be like. Which of these a body takes says how general it is, however it is written.
+_VARIANTS: dict[str, Callable[[str], str]] = {
+    "letters before": lambda value: "aZ1" + value,
+    "letters after": lambda value: value + "aZ1",
+    "digits before": lambda value: "11111" + value,
+    "digits after": lambda value: value + "11111",
+    "longer tokens": lambda value: re.sub(r"(\w)\b", r"\1\1", value) if re.search(r"\w", value) else "",
+    "shorter tokens": lambda value: shorter if (shorter := re.sub(r"\B\w\b", "", value)) != value else "",
+    "other letters": lambda value: other if (other := value.translate(_NEXT_LETTER)) != value else "",
+    "the other case": lambda value: value.swapcase() if value.swapcase() != value else "",
+    "an accent": lambda value: value + "é",
+    "a minus": lambda value: "-" + value,
+    "a hyphen": lambda value: f"{value}-{value}",
+    "a dot": lambda value: f"{value}.{value}",
+    "a slash": lambda value: f"{value}/{value}",
+    "a space": lambda value: f"{value} {value}",
+    "a comma": lambda value: f"{value}, {value}",
+    "a full stop": lambda value: value + ".",
+}
+# Ordinary text of several sorts. How often a part matches here is how little it says.
+_BACKGROUND = """\
+Hi Sam, we met at the Old Mill on Friday and I said it's fine (see below). Can you send me 2 or 3 of them?
+The shop opened in 1998 with 45 staff; by then it was selling "half-price" goods for 12.50 to 1,200 people.
+2021-03-04 10:15:32 INFO [worker-7] app.jobs: run 88213 took 340 ms, queue=low path=/var/tmp/a_1.log
+Name: Jo Park | Ref: AB1234 | Room 7B | 15% | OK
+red,14,North Road,X-200,0.75,n/a
+"""
+
+
+class Profile(NamedTuple):
+    """A part's own features, and the `keys` that are crossed with those of the other parts."""
+
+    features: Features
+    keys: tuple[str, ...]
+
+
+class Describer:
+    """Features for one field's examples."""
+
+    def __init__(self, evidence: Evidence, start: Rule = ()) -> None:
+        self._evidence, self._start = evidence, start
+        firsts = [evidence.places[(d.places & -d.places).bit_length() - 1] for d in evidence.demands]
+        self._shown = firsts[:: 1 + (len(firsts) - 1) // _VALUES_LOOKED_AT]
+        self._values = list(map(evidence.value_at, self._shown))
+        self._name = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", evidence.field).lower())
+        self._excerpts = list(self._cut_excerpts())
+        self._in_excerpts = {
+            place for place in evidence.places for number, start, end in self._excerpts
+            if place.document == number and start <= place.start and place.end <= end
+        }  # fmt: skip
+        self._form = next((name for name, form in _FORMS.items() if self._all_match(form)), "texts")
+        self._has_long_lines = any(compiled(f"^.{{{_LONG_LINE}}}").search(text) for text in evidence.texts)
+        self._neighbours = Counter(
+            token
+            for document, start, end in firsts[:_MANY]
+            for token in set(TOKEN.findall(evidence.texts[document], max(0, start - _NEAR), end + _NEAR))
+        )
+        self._is_ragged = cache(self._is_ragged_by)
+        self._setting = tuple(self._circumstances())
+        self._variants = [
+            (f"takes {name}", list(map(vary, self._values[:3]))) for name, vary in _VARIANTS.items()
+        ]
+        self._likeness = tuple(self._similarities())
+        self.plenty = min(1.0, max(0.0, log(evidence.values / _FEW) / log(_MANY / _FEW)))
+        """From 0 with a few values to 1 with many, when what they share is seldom an accident."""
+        self.body, self.context = cache(self._body), cache(self._context)
+
+    def branch(self, branch: Branch) -> Features:
+        left, right = self.context(branch.left, LEFT), self.context(branch.right, RIGHT)
+        body = self.body(branch.body)
+        features = Counter[str]()
+        for part in (left, body, right):
+            features.update(part.features)
+        features.update(crossed(body.keys, left.keys) + crossed(body.keys, right.keys))
+        features.update(pinned(left.keys[0], body.keys[0], right.keys[0]))
+        return dict(features)
+
+    def _body(self, body: Body) -> Profile:
+        style, pieces, regex = _style_of(body), within(body), compiled(regex_of(body))
+        takes = [name for name, variants in self._variants if any(map(regex.fullmatch, variants))]
+        keys = (style, *self._behaviour(regex, pieces, takes))
+        # Only a plain body is weighed by what it takes, or else a piece would be worth adding just for that.
+        is_plain = not any(piece.role in ("optional", "choice") for piece in pieces) and len(body) <= _PLAIN
+        told = pieces if is_plain else [piece for piece in body if piece.role == "kind"][:1]
+        takes = takes if is_plain else ["more than its values need"]
+        names = [f"body {trait}" for trait in (*keys, *takes)]
+        names += [f"body {trait} & {self._form}" for trait in (*keys, *takes)]
+        names += [f"body {style} & {fact}" for fact in (*keys[1:], *self._likeness, *self._setting)]
+        names += (name for piece in told for name in self._piece_traits(piece, len(body) == 1))
+        features: Features = dict.fromkeys(names, 1.0)
+        features |= Counter(f"cost of {piece.role}" for piece in pieces if len(pieces) > 1)
+        spared = sum(max(0, len(piece.regex) - _KIND_LENGTH) for piece in pieces if piece.role in KIND_ROLES)
+        features["cost of length"] = (len(regex.pattern) - spared) / 10
+        features["cost of a kind's length"] = spared / 100
+        features["cost of overlapping loops"] = overlaps(body) if len(body) > 1 else 0
+        spelt = (piece.regex for piece in pieces if piece.role in ("word", "figure"))
+        features["cost of words seen once"] = self._seen_once(spelt)
+        if self._start:
+            changes = (change(regex_of(branch.body), regex.pattern) for branch in self._start)
+            features["cost of changing the body"] = min(changes)
+        if self._evidence.type != "text":
+            features["cost of falling short of the type"] = self._shortfall(regex, pieces)
+        return Profile(features, keys)
+
+    def _behaviour(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
+        """What the body needs its contexts for."""
+        if self._strays(rf"(?<![^\W_]){regex.pattern}(?![^\W_])"):
+            yield "takes other tokens too"
+        else:
+            yield f"takes only the values, and is {_commonness(regex.pattern)}"
+        texts = self._evidence.texts
+        ends = ((regex.match(texts[place.document], place.start), place.end) for place in self._shown)
+        if any(found and found.end() > end for found, end in ends):
+            yield "overruns"
+        if not _WIDE.isdisjoint(piece.role for piece in pieces[:2]):
+            yield "wide on long lines" if self._has_long_lines else "wide"
+        if re.match(r"-\?|\[-\+", regex.pattern):
+            yield "signed"
+        for end in ("before", "after"):
+            if f"takes letters {end}" not in takes:
+                yield f"leaves {'letters' if f'takes digits {end}' in takes else 'digits'} {end}"
+        if "takes longer tokens" not in takes:
+            yield "of a fixed length"
+        if "takes a full stop" in takes:
+            yield "punctuated"
+
+    def _shortfall(self, regex: re.Pattern[str], pieces: list[Piece]) -> int:
+        """A number that loses its sign or its thousands would be read as another number."""
+        if self._evidence.type == "number":
+            value = self._values[0]
+            grouped = [re.sub(r"\d+", rf"1{sign}000{sign}000", value, count=1) for sign in ",."]
+            return (not regex.fullmatch("-" + value.lstrip("-"))) + (not any(map(regex.fullmatch, grouped)))
+        return not any(piece.detail.startswith(_KINDS_OF_TYPE[self._evidence.type]) for piece in pieces)
+
+    def _piece_traits(self, piece: Piece, is_alone: bool) -> Iterator[str]:
+        name = f"{piece.role} ({piece.detail})" if piece.detail else piece.role
+        if piece.role in KIND_ROLES:
+            kind = piece.detail.partition(",")[0]
+            yield from (f"kind {kind}", f"kind {piece.detail}")
+            if is_suggested(kind, self._name):
+                yield f"{piece.role} that the field's name suggests"
+        else:
+            yield f"{'only' if is_alone else 'with'} {name}"
+        if is_alone and piece.role != "kind":
+            yield f"only {name} & {self._form}"
+        if piece.role in ("word", "figure", "list") or piece.role.startswith("counted"):
+            yield from (f"{piece.role} & {fact}" for fact in self._likeness)
+        if piece.role == "counted digits" and any(re.search(r"(?<![\d.,])0\d", v) for v in self._values):
+            yield "counted digits & leading zeros"
+
+    def _context(self, context: Context, side: int) -> Profile:
+        where, style = _SIDES[side], context.style
+        keys = [f"{where} {_GRIPS.get(style, 'vague')}", f"{where} is {style}"]
+        traits = [*context.traits, *self._wording(context.words)]
+        if not context.is_assertion and not context.depends_on_the_body:
+            is_unique = self._count(context.regex) <= len(self._in_excerpts)
+            traits += ["unique" if is_unique else "also elsewhere", _commonness(context.regex)]
+            keys.append(f"{where} {traits[-2]}")
+        if style == "nth field":
+            traits.append("ragged" if self._is_ragged(context.traits[0]) else "regular")
+        keys += [f"{where} {trait}" for trait in ("paired", "fillers", "echo") if trait in traits]
+        names = [*keys, *(f"{where} {trait}" for trait in traits)]
+        names += [f"{where} is {style} & {fact}" for fact in (*traits, *self._setting)]
+        features: Features = dict.fromkeys(names, 1.0)
+        features[f"cost of {where} length"] = len(_SPELT_WORD.sub("", context.regex)) / 10
+        features[f"cost of {where} {'options' if style == 'either' else 'words'}"] = len(context.words)
+        if self._start:
+            given = ((branch.left, branch.right)[side] for branch in self._start)
+            features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
+        if style in ("either", "exception"):
+            features["cost of words seen once"] = self._seen_once(context.words) / 2
+        return Profile(features, tuple(keys))
+
+    def _seen_once(self, words: Iterable[str]) -> int:
+        """A word that only one value has, or has beside it, is learned by heart."""
+        return sum(self._neighbours[word] < min(2, self._evidence.values) for word in words if word.isalnum())
+
+    def _wording(self, words: tuple[str, ...]) -> Iterator[str]:
+        if not words:
+            return
+        lowered = [word.lower() for word in words]
+        yield "characters" if script_of(words[0][0]) else f"{min(len(words), 3)} words"
+        if any(_is_echo(word, name) for word in lowered for name in self._name):
+            yield "echo"
+        elif FILLERS.issuperset(lowered):
+            yield "fillers"
+        elif (FILLERS | _PREPOSITIONS).issuperset(lowered):
+            yield "prepositions"
+        elif max(map(len, words)) == 1:
+            yield "single letters"
+        else:
+            yield f"a telling word, {'in lower case' if words[0].islower() else 'with a capital'}"
+        if len(words) > 1 and lowered[-1] in FILLERS:
+            yield "a filler outermost"
+
+    def _is_ragged_by(self, by: str) -> bool:
+        """Whether the values' lines differ in their number of fields."""
+        delimiter = {"by spaces": r"\S+", "by wide spaces": "  +"}.get(by, re.escape(by[-1]))
+        sides = (
+            [Side(self._evidence.texts[p.document], p[1:], s).line for s in (LEFT, RIGHT)]
+            for p in self._shown
+        )
+        return len({len(re.findall(delimiter, "x".join(halves))) for halves in sides}) > 1
+
+    def _similarities(self) -> Iterator[str]:
+        distinct = set(self._values)
+        if len(distinct) == 1:
+            yield "one value"
+            return
+        yield "values that repeat" if len(distinct) < len(self._values) else "no value twice"
+        yield "one length" if len(set(map(len, distinct))) == 1 else "several lengths"
+        outlines = {tuple(map(sort_of, TOKEN.findall(value))) for value in distinct}
+        yield (
+            "several outlines" if len(outlines) > 1 else "one token" if len(*outlines) == 1 else "one outline"
+        )
+
+    def _circumstances(self) -> Iterator[str]:
+        evidence = self._evidence
+        texts = [evidence.texts[place.document] for place in self._shown]
+        if any("\n" in text.strip() for text in texts):
+            yield "documents of several lines"
+        elif all(len(re.findall(r"\b[a-z]{2,} ", text)) < 2 for text in texts):
+            yield "cells"
+        else:
+            yield "sentences"
+        skeletons = {
+            re.sub(r"[\w ]+", "", evidence.texts[place.document][: place.start][-40:])
+            for place in self._shown
+        }
+        yield "one layout" if len(skeletons) == 1 else "several layouts"
+        if any(len(example.wanted) > 1 for example in evidence.examples):
+            yield "several values a document"
+        if not all(example.wanted for example in evidence.examples):
+            yield "documents without a value"
+
+    def _cut_excerpts(self) -> Iterator[Place]:
+        """A bounded sample of the text: around some values, and from some documents that have none."""
+        evidence, done = self._evidence, Place(-1, 0, 0)
+        for document, start, end in sorted(self._shown):
+            start = max(start - _MARGIN, done.end if done.document == document else 0)
+            last = evidence.last_label[document] + _NEAR if evidence.examples[document].partial else inf
+            yield (done := Place(document, start, int(min(end + _MARGIN, last))))
+        without = [
+            number
+            for number, example in enumerate(evidence.examples)
+            if not (example.wanted or example.partial)
+        ]
+        yield from (Place(number, 0, _MARGIN) for number in without[:_VALUES_LOOKED_AT])
+
+    def _all_match(self, regex: str) -> bool:
+        return all(map(compiled(regex).fullmatch, self._values))
+
+    def _count(self, regex: str) -> int:
+        texts, find = self._evidence.texts, compiled(regex).findall
+        return sum(len(find(texts[document], start, end)) for document, start, end in self._excerpts)
+
+    def _strays(self, regex: str) -> bool:
+        return any(
+            self._evidence.place_under(Place(document, *found.span())) is None
+            for document, start, end in self._excerpts
+            for found in compiled(regex).finditer(self._evidence.texts[document], start, end)
+        )
+
+
+def crossed(body_keys: tuple[str, ...], context_keys: tuple[str, ...]) -> list[str]:
+    return [f"{context} & body {body}" for body in body_keys for context in context_keys]
+
+
+def pinned(left_grip: str, style: str, right_grip: str) -> list[str]:
+    """How firmly both contexts hold the value, and how much the body says."""
+    return [f"{left_grip} & {right_grip}", f"{left_grip} & {right_grip} & body {style}"]
+
+
+def is_of_use(context: Context, side: int, body_keys: tuple[str, ...]) -> bool:
+    """A guard does nothing for a body that would take the rest of the token anyway.
+
+    A wide body needs a fixed start, or `re` tries it from every character of the line.
+    """
+    if side == LEFT and "wide on long lines" in body_keys:
+        return _GRIPS.get(context.style) != "free" and not context.depends_on_the_body
+    if side == RIGHT and context.style == "edge" and body_keys[0] in ("line", "lazy"):
+        return False
+    if "gap" in context.traits and "wide" in body_keys:
+        return False
+    end = ("before", "after")[side]
+    if context.style == "word edge" and side == LEFT and "signed" in body_keys:
+        return False
+    if context.regex in (r"(?<!\d)", r"(?!\d)"):
+        return f"leaves digits {end}" in body_keys
+    is_guard = context.style in ("word edge", "guard") and "lazy" not in body_keys
+    return not is_guard or f"leaves digits {end}" in body_keys or f"leaves letters {end}" in body_keys
+
+
+@lru_cache(maxsize=2**12)
+def _commonness(regex: str) -> str:
+    count = len(compiled(regex).findall(_BACKGROUND))
+    return "rare" if not count else "uncommon" if count < 4 else "common"
+
+
+def _style_of(body: Body) -> str:
+    if len(body) == 1:
+        return body[0].role
+    roles = {piece.role for piece in within(body)}
+    if roles.issubset(LITERAL_ROLES):
+        return "literal"
+    opening = "affixed" if "word" in roles or body[0].role == "sign" or body[-1].role == "sign" else "shaped"
+    if not roles.isdisjoint(_LOOSE):
+        return f"{opening} loosely"
+    if not roles.isdisjoint(KIND_ROLES):
+        return f"{opening} kind"
+    if "repeat" in roles:
+        return f"{opening} chain"
+    return (
+        f"{opening} with counts" if any(role.startswith("counted") for role in roles) else f"{opening} runs"
+    )
+
+
+def _is_echo(word: str, name: str) -> bool:
+    short, long = sorted((word, name), key=len)
+    return short == long or (len(short) >= 3 and short in long)
