@@ -24,7 +24,7 @@ from suchas import Example
 from suchas.examples.resolution import training_set
 from suchas.run import Run
 from suchas.spellings import Span
-from suchas.text.learn.branch import Rule, regex_for
+from suchas.text.learn.branch import Branch, Rule, regex_for
 from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.pieces import compiled
@@ -138,6 +138,12 @@ def candidates(judge: Judge, rng: Random) -> list[Rule]:
     return rules
 
 
+def _lists_values(branch: Branch, judge: Judge) -> bool:
+    """A list of the examples' own values is a last resort, however well it does on a task with few others."""
+    is_list = any(piece.role == "list" for piece in branch.body)
+    return is_list and judge.prior.describer.body(branch.body).features["cost of words seen once"] > 0
+
+
 def _length(rule: Rule) -> int:
     """A kind is read as one word."""
     kinds = (piece.regex for branch in rule for piece in branch.body if piece.role == "kind")
@@ -150,6 +156,8 @@ def group_of(lesson: Lesson, pool: Pool, rng: Random | None) -> Group:
     for rule in candidates(judge, rng) if rng else ():
         if rule not in known:
             known[rule] = lesson.f1(rule)
+    for rule in [rule for rule in known if any(_lists_values(branch, judge) for branch in rule)]:
+        del known[rule]
     features = [judge.prior.as_fitted(judge.features(rule)) for rule in known]
     qualities = [f1 + WHOLLY_RIGHT * (f1 == 1) - A_CHARACTER * _length(r) for r, f1 in known.items()]
     return Group(lesson.task, features, qualities)

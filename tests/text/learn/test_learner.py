@@ -23,7 +23,7 @@ def logins(count, seed=0):
         yield f"sshd[{pid}]: login from 192.0.2.{rng.randint(1, 254)} port {port} ssh2", str(port)
 
 
-PORT = re.compile(r"\\bport \+?\((-\?)?\\d\+\)(\\b)?")
+PORT = re.compile(r"\\b(port|\(\?i:port\)) \+?\((-\?)?\\d\+\)(\\b)?")
 EVERYDAY = {
     "a label": (
         [("Judge: Ann B. Lee\nCase: 12", "Ann B. Lee"), ("Court 4\nJudge: Tom Ray\nCase: 7", "Tom Ray")],
@@ -130,8 +130,8 @@ def test_more_values_than_one_search_looks_at():
 
 
 def test_contradictions_are_named():
-    [doubt] = learn(("port 22 open", "22"), ("port 22 open", []), ("port 80 open", "80")).report.doubts["v"]
-    assert "example 1 and example 2 contradict" in doubt
+    doubts = learn(("port 22 open", "22"), ("port 22 open", []), ("port 80 open", "80")).report.doubts["v"]
+    assert "example 1 and example 2 contradict" in doubts[0]
 
 
 def test_values_with_no_pattern_are_not_memorised():

@@ -25,7 +25,7 @@ _LABEL_SIGNS = frozenset(':=>"#：')
 _PAIRS = {"()", "[]", "{}", "<>", "><", '""', "''", "“”", "«»", "「」", "（）", "【】", "``", "**"}
 _CURRENCIES = "$€£¥₹"
 _END_OF_LINE = r"\s*$"
-_SENTENCE_END = r"(?<=\w\w[.!?])"
+SENTENCE_END = r"(?<=\w\w[.!?])"
 FILLERS = frozenset(
     TOKEN.findall(
         "a an the and or of in on at is was are were be been has have had it its this that with as but so we "
@@ -98,7 +98,10 @@ class Side:
             for count in range(1, min(len(opening), 3)):
                 edge = r"\b" * opening[count - 1].isalnum()
                 yield Context(
-                    f"(?!{escaped(''.join(opening[:count]))}{edge})", "exception", words=(opening[0],)
+                    f"(?!{escaped(''.join(opening[:count]))}{edge})",
+                    "exception",
+                    ("by the value",),
+                    (opening[0],),
                 )
         if not self.line:
             return
@@ -116,7 +119,7 @@ class Side:
         if compiled(r"\b").match(self._text, self._span[not self.is_left]) and self._inner.isalnum():
             yield WORD_EDGE
         guards = (r"(?<!\d)", r"(?<![\w.-])", r"(?<!\S)")
-        for guard in guards if self.is_left else (r"(?!\d)", r"(?![.,:/-]?\w)", r"(?!\S)", _SENTENCE_END):
+        for guard in guards if self.is_left else (r"(?!\d)", r"(?![.,:/-]?\w)", r"(?!\S)", SENTENCE_END):
             if compiled(guard).match(self._text, self._span[not self.is_left]):
                 yield Context(guard, "guard", (guard,))
 
@@ -157,8 +160,9 @@ class Side:
         if not has_words:
             return
         if outermost.lower() != outermost.upper() and is_word(outermost):
-            cased = self._joined(free)
-            yield self._joined([f"(?i:{_lowered(cased)})", *edge]), ("free spacing", "any case")
+            first = next(number for number, token in enumerate(self.tokens) if is_word(token))
+            caseless = f"(?i:{_lowered(self._joined(free[first:]))})"
+            yield self._joined([*free[:first], caseless, *edge]), ("free spacing", "any case")
         if edge and not self.is_left:
             stem = re.sub(r"(?<=\w\w[^s])s$", "", outermost)
             if stem != outermost:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from suchas.text.kinds import is_suggested
 from suchas.text.learn.bodies import sort_of
 from suchas.text.learn.branch import Branch, Rule, overlaps
-from suchas.text.learn.contexts import FILLERS, LEFT, RIGHT, Context, Side
+from suchas.text.learn.contexts import FILLERS, LEFT, RIGHT, SENTENCE_END, Context, Side
 from suchas.text.learn.evidence import Evidence, Place
 from suchas.text.learn.pieces import (
     KIND_ROLES,
@@ -43,7 +43,7 @@ _LONG_LINE = 300
 _LOOSE = ("token", "token up to", "up to", "trimmed up to", "words", "line", "lazy", "spaced set")
 _WIDE = frozenset(_LOOSE) - {"token", "token up to"}
 _KINDS_OF_TYPE = {"date": ("date", "timestamp"), "datetime": ("date", "time"), "url": ("",)}
-_SPELT_WORD = re.compile(r"(?<!\\)[^\W\d]{2,}|\\b|\(\?i:")
+_SPELT_WORD = re.compile(r"(?<!\\)[^\W\d]{2,}|\\b")
 _PREPOSITIONS = frozenset(
     TOKEN.findall("from to by for via per de du des del von vom bis für an aus par pour por para")
 )
@@ -75,6 +75,7 @@ _VARIANTS: dict[str, Callable[[str], str]] = {
     "digits after": lambda value: value + "11111",
     "longer tokens": lambda value: re.sub(r"(\w)\b", r"\1\1", value) if re.search(r"\w", value) else "",
     "shorter tokens": lambda value: shorter if (shorter := re.sub(r"\B\w\b", "", value)) != value else "",
+    "one digit": lambda value: short if (short := re.sub(r"\d+", "7", value)) != value else "",
     "other letters": lambda value: other if (other := value.translate(_NEXT_LETTER)) != value else "",
     "the other case": lambda value: value.swapcase() if value.swapcase() != value else "",
     "an accent": lambda value: value + "é",
@@ -146,7 +147,7 @@ class Describer:
 
     def _body(self, body: Body) -> Profile:
         style, pieces, regex = _style_of(body), within(body), compiled(regex_of(body))
-        takes = [name for name, variants in self._variants if any(map(regex.fullmatch, variants))]
+        takes = self._takes(regex)
         keys = (style, *self._behaviour(regex, pieces, takes))
         # Only a plain body is weighed by what it takes, or else a piece would be worth adding just for that.
         is_plain = not any(piece.role in ("optional", "choice") for piece in pieces) and len(body) <= _PLAIN
@@ -165,11 +166,19 @@ class Describer:
         spelt = (piece.regex for piece in pieces if piece.role in ("word", "figure"))
         features["cost of words seen once"] = self._seen_once(spelt)
         if self._start:
-            changes = (change(regex_of(branch.body), regex.pattern) for branch in self._start)
-            features["cost of changing the body"] = min(changes)
+            given = min(
+                (regex_of(old.body) for old in self._start), key=lambda old: change(old, regex.pattern)
+            )
+            features["cost of changing the body"] = change(given, regex.pattern)
+            features["cost of narrowing the body"] = len(
+                set(self._takes(compiled(given))) - set(self._takes(regex))
+            )
         if self._evidence.type != "text":
             features["cost of falling short of the type"] = self._shortfall(regex, pieces)
         return Profile(features, keys)
+
+    def _takes(self, regex: re.Pattern[str]) -> list[str]:
+        return [name for name, variants in self._variants if any(map(regex.fullmatch, variants))]
 
     def _behaviour(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
         """What the body needs its contexts for."""
@@ -347,6 +356,8 @@ def is_of_use(context: Context, side: int, body_keys: tuple[str, ...]) -> bool:
     """
     if side == LEFT and "wide on long lines" in body_keys:
         return _GRIPS.get(context.style) != "free" and not context.depends_on_the_body
+    if side == RIGHT and context.regex == SENTENCE_END:
+        return "wide" in body_keys or "wide on long lines" in body_keys
     if side == RIGHT and context.style == "edge" and body_keys[0] in ("line", "lazy"):
         return False
     if "gap" in context.traits and "wide" in body_keys:
@@ -356,7 +367,7 @@ def is_of_use(context: Context, side: int, body_keys: tuple[str, ...]) -> bool:
         return False
     if context.regex in (r"(?<!\d)", r"(?!\d)"):
         return f"leaves digits {end}" in body_keys
-    is_guard = context.style in ("word edge", "guard") and "lazy" not in body_keys
+    is_guard = context.style in ("word edge", "guard")
     return not is_guard or f"leaves digits {end}" in body_keys or f"leaves letters {end}" in body_keys
 
 

@@ -54,6 +54,7 @@ class Breeder:
 
     def mendings(self, given: Scored) -> Iterator[Branch | None]:
         """Many tries at the two faults of a starting branch, which may have no hit to learn from."""
+        yield from self.neighbours(given)
         for _ in range(_MENDINGS):
             yield self._cover_a_miss(given)
             yield self._shut_out_a_stray(given)
@@ -180,7 +181,7 @@ class Breeder:
         if not old.is_assertion:
             joined = old.regex + new.regex if side == LEFT else new.regex + old.regex
             new = old._replace(regex=joined, traits=(*old.traits, "with an exception"))
-        elif self.rng.random() < 0.5:
+        else:
             new = new._replace(regex=old.regex + new.regex, words=old.words + new.words)
         return _with_context(parent.branch, side, new)
 

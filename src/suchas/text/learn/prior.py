@@ -15,13 +15,17 @@ from suchas.weights import read_weights
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 # For what the user says outright, and the tasks that the table is fitted on never do.
 _NOT_FITTED = {
-    "cost of changing a context": -7.0,
-    "cost of changing the body": -12.0,
+    "cost of changing a context": -8.0,
+    "cost of changing the body": -16.0,
+    "cost of narrowing the body": -6.0,
     "cost of falling short of the type": -4.0,
+    "left by the value": -3.0,
     "cost of skipped": -3.0,
     "cost of nothing more": -5.0,
     "cost of flood": -1.5,
 }
+# How many times an error weighs when a start is mended, so that no error is cheaper than a change.
+_GRAVITY_OF_A_CORRECTION = 3
 
 
 class Errors(NamedTuple):
@@ -47,6 +51,7 @@ class Prior:
 
     def __init__(self, evidence: Evidence, start: Rule = ()) -> None:
         self.describer, self._values = Describer(evidence, start), evidence.values
+        self._gravity = _GRAVITY_OF_A_CORRECTION if start else 1
         self._weight = cache(self._weight_of)
         self.body, self.context = cache(self._body), cache(self._context)
         self.crossed = cache(lambda *keys: self._sum(crossed(*keys)))
@@ -70,7 +75,7 @@ class Prior:
     def error_features(self, errors: Errors) -> Features:
         """Each count as it is, and as a share of the values."""
         return {
-            f"cost of {name.replace('_', ' ')}{scale}": count / self._values**power
+            f"cost of {name.replace('_', ' ')}{scale}": self._gravity * count / self._values**power
             for name, count in zip(Errors._fields, errors, strict=True)
             for scale, power in (("", 0), (", as a share", 1))
             if count

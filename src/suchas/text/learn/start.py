@@ -18,6 +18,7 @@ from suchas.text.learn.reading import as_read
 
 _CASELESS_WORD = re.compile(r"(?:\[[A-Za-z][A-Za-z][^\]\x00-\x7f]*\]){2,}")
 _SHORT_PART = 6
+_LONG_ADDITION = 30
 
 
 def branches_of(start: RegexRule, kinds: Sequence[Piece]) -> Rule:
@@ -42,11 +43,13 @@ def branches_of(start: RegexRule, kinds: Sequence[Piece]) -> Rule:
 
 
 def change(old: str, new: str) -> float:
-    """From 0 for the same regex, through a third for one that only adds to it, to 1 for quite another."""
+    """From 0 for the same regex, through a quarter for one that adds a little, to 1 for quite another."""
     if old == new:
         return 0
-    lost = (len(old) - LCSseq.similarity(old, new)) / max(len(old), _SHORT_PART)
-    return min(1.0, 1 / 3 + lost)
+    kept = LCSseq.similarity(old, new)
+    return min(
+        1.0, 1 / 4 + (len(old) - kept) / max(len(old), _SHORT_PART) + (len(new) - kept) / _LONG_ADDITION
+    )
 
 
 def _options(tree: Node) -> tuple[Node, ...]:
