@@ -109,11 +109,11 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "year last": r"\d\d?[-/.]\d\d?[-/.]\d{2,4}",
             "digits": _DIGITS_DATE,
             "day, month, year": _DAY_MONTH + _AND_YEAR,
-            "day, month": rf"{_DAY_MONTH}(?:,? <of>\d{{4}})?",
+            "day, month": rf"{_DAY_MONTH}(?:[.,]? <of>\d{{4}})?",
             "month, day, year": rf"{_MONTH_DAY},? \d{{4}}",
             "month, day": rf"{_MONTH_DAY}(?:,? \d{{4}})?",
             "month, year": r"<month>\.? <of>\d{4}",
-            "weekday first": rf"<weekday>\.?,? (?:{_DAY_MONTH}|{_MONTH_DAY})(?:,? <of>\d{{4}})?",
+            "weekday first": rf"<weekday>\.?,? (?:{_DAY_MONTH}|{_MONTH_DAY})(?:[.,]? <of>\d{{4}})?",
             "any": rf"(?:{_DIGITS_DATE}|(?:{_DAY_MONTH}|{_MONTH_DAY}){_AND_YEAR})",
             "East Asian": r"\d+[年년] ?\d\d?[月월] ?\d\d?[日일]",
             "East Asian, in part": r"\d+(?:[年月日]|世紀)(?:\d+[月日])*[代度]?",
@@ -306,7 +306,8 @@ def kinds_for(values: Iterable[str]) -> tuple[Kind, ...]:
     signs = dict.fromkeys([*_COMMON_SIGNS, *(sign for sign in table["currency signs"] if sign in text)])
     codes = dict.fromkeys([*_COMMON_CODES, *sorted(words.intersection(table["currency codes"].split()))])
     kinds = _kinds(language, "".join(signs), "|".join(codes))
-    return tuple(kind for kind in kinds if re.search(_NEEDS.get(kind.form, ""), text))
+    needs = _NEEDS | dict.fromkeys(("code first", "code last"), "|".join(codes))
+    return tuple(kind for kind in kinds if re.search(needs.get(kind.form, ""), text))
 
 
 def is_suggested(kind: str, words: Iterable[str]) -> bool:

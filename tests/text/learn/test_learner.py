@@ -88,7 +88,7 @@ def test_a_few_wrong_labels_do_not_change_the_rule():
     pairs[3] = pairs[3][0], []
     pairs[9] = pairs[9][0], "login"
     extractor = learn(*pairs)
-    assert PORT.fullmatch(str(extractor.rules["v"]))
+    assert all(values(extractor, line) == [port] for line, port in logins(20, seed=1))
     assert {mistake.origin for mistake in extractor.report.mistakes} == {"example 4", "example 10"}
 
 

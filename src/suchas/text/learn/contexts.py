@@ -164,7 +164,7 @@ class Side:
             caseless = f"(?i:{_lowered(self._joined(free[first:]))})"
             yield self._joined([*free[:first], caseless, *edge]), ("free spacing", "any case")
         if edge and not self.is_left:
-            stem = re.sub(r"(?<=\w\w[^s])s$", "", outermost)
+            stem = re.sub(r"(?<=\w[hsx])es$|(?<=\w\w[^s])s$", "", outermost)
             if stem != outermost:
                 yield self._joined([*free[:-1], escaped(stem)]), ("free spacing", "stem")
             if sum(token[0].isalnum() for token in self.tokens[:count]) == 1 and self._inner.isdecimal():

@@ -120,10 +120,13 @@ class Describer:
         }  # fmt: skip
         self._form = next((name for name, form in _FORMS.items() if self._all_match(form)), "texts")
         self._has_long_lines = any(compiled(f"^.{{{_LONG_LINE}}}").search(text) for text in evidence.texts)
-        self._neighbours = Counter(
-            token
-            for document, start, end in firsts[:_MANY]
-            for token in set(TOKEN.findall(evidence.texts[document], max(0, start - _NEAR), end + _NEAR))
+        self._inside, self._beside = (
+            Counter(
+                token
+                for document, start, end in firsts[:_MANY]
+                for token in set(TOKEN.findall(evidence.texts[document], max(0, start - reach), end + reach))
+            )
+            for reach in (0, _NEAR)
         )
         self._is_ragged = cache(self._is_ragged_by)
         self._setting = tuple(self._circumstances())
@@ -164,7 +167,7 @@ class Describer:
         features["cost of a kind's length"] = spared / 100
         features["cost of overlapping loops"] = overlaps(body) if len(body) > 1 else 0
         spelt = (piece.regex for piece in pieces if piece.role in ("word", "figure"))
-        features["cost of words seen once"] = self._seen_once(spelt)
+        features["cost of words seen once"] = self._seen_once(spelt, self._inside)
         if self._start:
             given = min(
                 (regex_of(old.body) for old in self._start), key=lambda old: change(old, regex.pattern)
@@ -194,6 +197,10 @@ class Describer:
             yield "wide on long lines" if self._has_long_lines else "wide"
         if re.match(r"-\?|\[-\+", regex.pattern):
             yield "signed"
+        if pieces[0].role.endswith(("set", "figures")) and pieces[0].role != "word set":
+            yield "a set with signs"
+        if regex.pattern.endswith((r"\d+)*", r"\d+)?")):
+            yield "ends in decimals"
         for end in ("before", "after"):
             if f"takes letters {end}" not in takes:
                 yield f"leaves {'letters' if f'takes digits {end}' in takes else 'digits'} {end}"
@@ -246,12 +253,12 @@ class Describer:
             given = ((branch.left, branch.right)[side] for branch in self._start)
             features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
         if style in ("either", "exception"):
-            features["cost of words seen once"] = self._seen_once(context.words) / 2
+            features["cost of words seen once"] = self._seen_once(context.words, self._beside) / 2
         return Profile(features, tuple(keys))
 
-    def _seen_once(self, words: Iterable[str]) -> int:
+    def _seen_once(self, words: Iterable[str], seen: Counter[str]) -> int:
         """A word that only one value has, or has beside it, is learned by heart."""
-        return sum(self._neighbours[word] < min(2, self._evidence.values) for word in words if word.isalnum())
+        return sum(seen[word] < min(2, self._evidence.values) for word in words if word.isalnum())
 
     def _wording(self, words: tuple[str, ...]) -> Iterator[str]:
         if not words:
@@ -363,7 +370,9 @@ def is_of_use(context: Context, side: int, body_keys: tuple[str, ...]) -> bool:
     if "gap" in context.traits and "wide" in body_keys:
         return False
     end = ("before", "after")[side]
-    if context.style == "word edge" and side == LEFT and "signed" in body_keys:
+    # `\b` would drop the minus of -5, and cut 1.5kg to 1.
+    clashes = "a set with signs", ("signed", "ends in decimals")[side]
+    if context.style == "word edge" and any(key in body_keys for key in clashes):
         return False
     if context.regex in (r"(?<!\d)", r"(?!\d)"):
         return f"leaves digits {end}" in body_keys

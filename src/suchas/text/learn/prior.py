@@ -13,14 +13,17 @@ from suchas.text.learn.pieces import Body
 from suchas.weights import read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-# For what the user says outright, and the tasks that the table is fitted on never do.
-_NOT_FITTED = {
+# Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, and the
+# further values on a line that a rule for its first one would lose.
+_BY_HAND = {
     "cost of changing a context": -8.0,
     "cost of changing the body": -16.0,
     "cost of narrowing the body": -6.0,
     "cost of falling short of the type": -4.0,
     "left by the value": -3.0,
-    "cost of skipped": -3.0,
+    "left is first": -2.0,
+    "cost of skipped": -4.0,
+    "cost of skipped, as a share": -12.0,
     "cost of nothing more": -5.0,
     "cost of flood": -1.5,
 }
@@ -100,10 +103,9 @@ class Prior:
         return ((name, 1),) if " & " in name else ((name, 1), (f"{name}, among many", plenty))
 
     def _weight_of(self, name: str) -> float:
-        if name in _NOT_FITTED:
-            return _NOT_FITTED[name]
         table = read_weights(WEIGHTS)
-        return sum(table.get(column, 0.0) * share for column, share in self._columns(name))
+        fitted = sum(table.get(column, 0.0) * share for column, share in self._columns(name))
+        return fitted + _BY_HAND.get(name, 0.0)
 
     def _sum(self, names: Iterable[str]) -> float:
         return sum(map(self._weight, names))
