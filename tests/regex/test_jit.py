@@ -4,7 +4,7 @@ import sys
 import numba
 import pytest
 
-from suchas.regex import jit
+from suchas.regex import jit, native
 
 CALLEE = """
 from suchas.regex.jit import kernel
@@ -44,7 +44,7 @@ def start_afresh(package, capsys):
     def call():
         for name in [name for name in sys.modules if name.partition(".")[0] == "kernels"]:
             del sys.modules[name]
-        jit._announce.cache_clear()
+        native.announce.cache_clear()
         jit._fingerprint.cache_clear()
         answer = importlib.import_module("kernels.caller").answer(10)
         return answer, capsys.readouterr().err.splitlines()

@@ -1,19 +1,22 @@
 """What a rule finds in one batch, and the job that a worker does with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import compress, repeat
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from suchas.batch.runner import attempt
+from suchas.batch.spot_check import slips_in, unfit_in
 from suchas.datatypes.engine import Conversion, TypedEngine
 from suchas.datatypes.flags import ANSWERS
 from suchas.drift import Tally
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Batch, Content, Documents, Lines
+from suchas.inputs.batches import Batch, Content, Documents, Lines, Passage
+from suchas.io.documents import read_text
 from suchas.outputs.columns import Column, Rows, columns_of
 from suchas.outputs.kept import check_keys
 from suchas.records.engine import Engine
@@ -36,9 +39,9 @@ class Findings(NamedTuple):
     record_errors: Mapping[tuple[int, int], str] = {}
     """For a value that would not convert, by its document and its record there."""
 
-    def tally(self) -> Tally:
+    def tally(self, earlier: int = 0) -> Tally:
         if not self.errors:
-            return Tally.of(self.columns, self.sources.__getitem__)
+            return Tally.of(self.columns, self.sources.__getitem__, earlier)
         readable = [n not in self.errors for n in range(len(self.sources))]
         columns = {field: list(compress(column, readable)) for field, column in self.columns.items()}
         return Findings(list(compress(self.sources, readable)), columns).tally()
@@ -93,6 +96,7 @@ class Outcome(NamedTuple):
     tally: Tally
     unconverted: Sequence[str] = ()
     """The causes, for rows with a value that would not convert."""
+    unit: str = "document"
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -112,10 +116,10 @@ class Job(msgspec.Struct, frozen=True):
 
     @property
     def columns(self) -> list[Column]:
-        return [*(self.kept or ()), *self._fields]
+        return [*(self.kept or ()), *self.fields]
 
     @property
-    def _fields(self) -> list[Column]:
+    def fields(self) -> list[Column]:
         if self.nests:
             return list(map(Column, keys_of(self.typed.fields)))
         return columns_of(
@@ -123,18 +127,46 @@ class Job(msgspec.Struct, frozen=True):
         )
 
     def __call__(self, batch: Batch) -> Outcome:
-        opened = batch.opened()
-        found = self._find(opened, isinstance(batch, Lines))._replace(others=getattr(batch, "others", None))
+        opened, unit = batch.opened(), "line" if isinstance(batch, Lines) else "document"
+        texts = _as_texts(opened) if isinstance(self.engine, TextEngine) and unit == "document" else opened
+        if isinstance(batch, Passage) and batch.is_numbered:
+            found, unit = self._by_record(batch), "record"
+            opened = Documents(found.sources, [""] * len(found.sources))
+        else:
+            found = self._find(texts, unit == "line")._replace(others=getattr(batch, "others", None))
         failures = [f"{found.sources[n]}: {cause}" for n, cause in found.errors.items()]
         converted, unconverted = found, list[str]()
         if self.typed.types:
             found, converted, unconverted = self._converted(found, opened.documents)
         if self.nests:
             converted = converted.nested(self.typed.fields)
-        output = self.encode(self._with_kept(converted.rows(self._fields))) if self.encode else None
-        if isinstance(first := opened.documents[0], Slice) and not (first.is_first or failures):
-            return Outcome(output, 0, failures, found.tally().as_sequel(), unconverted)
-        return Outcome(output, len(found.sources), failures, found.tally(), unconverted)
+        output = self.encode(self._with_kept(converted.rows(self.fields))) if self.encode else None
+        tally = found.tally(getattr(batch, "first_number", 1) - 1)
+        if isinstance(self.engine, TextEngine):
+            tally = replace(
+                tally, slips=slips_in(self.engine, batch, texts), unfit=unfit_in(self.engine, batch, texts)
+            )
+        if is_sequel(batch) and not failures:
+            return Outcome(output, 0, failures, tally.as_sequel(), unconverted)
+        return Outcome(output, len(found.sources), failures, tally, unconverted, unit)
+
+    def _by_record(self, passage: Passage) -> Findings:
+        """Each record as a document, named by the line of its first value that is no heading."""
+        text = passage.carried + passage.text
+        own = {field for _, rule in self.engine.rule.walk() if not rule.children for field in rule.fields}
+        rows = self.engine.rows(self.engine.open(text))
+        sources, number, position = [], passage.first_number, len(passage.carried)
+        for row in rows:
+            start = min(row[field][0].match.start or 0 for field in own.intersection(row) or row)
+            number += text.count("\n", position, start) - text.count("\n", start, position)
+            position = start
+            sources.append(f"{passage.source}:{number}")
+        columns = {
+            field: [[trace.match.value for trace in row.get(field, ())] for row in rows]
+            for field in self.engine.fields
+        }
+        records = [[record] for record in self.engine.records_of(rows)] if self.in_records else None
+        return Findings(sources, columns, records=records)
 
     def _converted(
         self, found: Findings, documents: Sequence[Content]
@@ -168,19 +200,27 @@ class Job(msgspec.Struct, frozen=True):
         return rows._replace(cells={**cells, **rows.cells})
 
     def _find(self, opened: Documents, are_lines: bool) -> Findings:
-        if isinstance(self.engine, TextEngine) and (are_lines or set(map(type, opened.documents)) == {str}):
+        is_flat_text = isinstance(self.engine, TextEngine) and self.engine.rule.is_flat
+        if is_flat_text and (are_lines or set(map(type, opened.documents)) == {str}):
             texts = cast(list[str], opened.documents)
-            columns = self.engine.values_of_each(texts, are_lines)
-            if not self.in_records:
-                return Findings(opened.names, columns)
-            have_values = map(any, zip(repeat((), len(texts)), *columns.values(), strict=True))
-            records = [
-                self.engine.records(text) if has_values else []
-                for text, has_values in zip(texts, have_values, strict=True)
-            ]
+            columns = cast(TextEngine, self.engine).values_of_each(texts, are_lines)
+            records = list(self._records(texts, columns)) if self.in_records else None
             return Findings(opened.names, columns, records=records)
         found = self._at_once(opened) or self._each(opened)
         return found if self.in_records else found._replace(records=None)
+
+    def _records(
+        self, texts: Sequence[str], columns: Mapping[str, Sequence[list[str]]]
+    ) -> Iterator[list[Record]]:
+        """A line in which no field comes twice is one row, and is not searched again."""
+        is_plain = not self.engine.lists
+        for text, *cells in zip(texts, *columns.values(), strict=True):
+            if not any(cells):
+                yield []
+            elif is_plain and max(map(len, cells)) == 1 and "\n" not in text:
+                yield [{field: cell[0] if cell else None for field, cell in zip(columns, cells, strict=True)}]
+            else:
+                yield self.engine.records(text)
 
     def _at_once(self, batch: Documents) -> Findings | None:
         """Many short texts, such as the lines of JSON Lines."""
@@ -201,6 +241,23 @@ class Job(msgspec.Struct, frozen=True):
             results.append(result)
         columns = {field: [values.get(field, ()) for values, _ in results] for field in self.engine.fields}
         return Findings(batch.names, columns, errors, [records for _, records in results])
+
+
+def is_sequel(batch: Batch) -> bool:
+    """Whether it is a further stretch of a document that is counted already."""
+    if isinstance(batch, Documents):
+        return isinstance(first := batch.documents[0], Slice) and not first.is_first
+    return isinstance(batch, Passage) and not batch.is_numbered and batch.first_number > 1
+
+
+def _as_texts(batch: Documents) -> Documents:
+    """Each file is read once, for the rule and for the checks."""
+    texts = [each if type(each) is str else attempt(read_text, each) for each in batch.documents]
+    causes = (
+        SuchasError(_cause(text, each)) if isinstance(text, SuchasError) else text
+        for text, each in zip(texts, batch.documents, strict=True)
+    )
+    return Documents(batch.names, list(causes))
 
 
 def _cause(error: SuchasError, document: Content) -> str:

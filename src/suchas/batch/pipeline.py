@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from suchas.batch.cluster import cluster_executor
+from suchas.batch.compiling import Compiling
 from suchas.batch.job import Job, Outcome
 from suchas.batch.progress import Progress
 from suchas.batch.runner import run_batches
 from suchas.drift import Tally, review
 from suchas.errors import SuchasError
 from suchas.inputs.large import Slicer
+from suchas.inputs.passages import Cutter
 from suchas.inputs.paths import STANDARD_INPUT
 from suchas.inputs.sources import Reading, read_batches
 from suchas.outputs.columns import columns_kept
@@ -26,6 +28,7 @@ from suchas.outputs.output import Output, Write
 from suchas.outputs.overwrites import protect_inputs, status_of
 from suchas.records.slices import SlicingEngine
 from suchas.rule_file import SavedRule
+from suchas.text.rows.stream import is_of_rows
 
 _LINES_OF_A_LOG = 10
 _UNCONVERTED_NAMED = 20
@@ -36,6 +39,7 @@ class Totals(NamedTuple):
     failed: int = 0
     tally: Tally = Tally()
     unconverted: int = 0
+    unit: str = "document"
 
 
 class Verdict(NamedTuple):
@@ -72,6 +76,9 @@ def apply_rule(
         protect_inputs([rule], inputs, output.path, partial(output.wrote, names))
     if isinstance(typed.engine, SlicingEngine) and not typed.flags:
         reading = reading._replace(slicer=Slicer(typed.engine, in_records=not output or output.records))
+    if is_of_rows(saved.rule) and not (typed.flags or nests):
+        of_lines = all(profile.of_lines for profile in saved.profiles.values())
+        reading = reading._replace(cutter=Cutter(saved.rule, of_lines, of_lines and not reading.input_format))
     reading = reading._replace(is_of_json=typed.format.name == "json")
     batches = read_batches(inputs, reading, ours)
     if STANDARD_INPUT in inputs:
@@ -81,13 +88,15 @@ def apply_rule(
         stack.enter_context(as_batch_process())
         executor = stack.enter_context(cluster_executor(scheduler))
         write = stack.enter_context(output.writing(job.columns)) if output else None
-        outcomes = stack.enter_context(closing(run_batches(job, batches, workers, executor)))
+        outcomes = stack.enter_context(
+            closing(run_batches(Compiling(job, output and output.format), batches, workers, executor))
+        )
         totals = _collect(
             outcomes, write, shares_screen=bool(output and not output.path and sys.stdout.isatty())
         )
         if totals.failed == totals.documents and (totals.failed or output is None):
             raise SuchasError("No document could be read." if totals.failed else "There is nothing to check.")
-    verdict = _conclude(saved, totals, reading)
+    verdict = _conclude(saved, totals)
     if output and not (reading.lines or output.records) and _looks_like_logs(saved, totals.tally):
         Progress().say("The examples were single lines. For a row from each line of a file, add --lines.")
     return verdict
@@ -110,6 +119,8 @@ def as_batch_process() -> Iterator[None]:
     """Memory is managed for large batches, and `kill` unwinds like Ctrl-C, so that it leaves no draft."""
     # Once glibc has freed a block this large, it keeps smaller ones for reuse and does not map each anew.
     bytes(2**24)
+    # NumPy would start a thread for each core, and has no work for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own allocator holds on to 40 MB more.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with ExitStack() as stack:
@@ -123,7 +134,7 @@ def as_batch_process() -> Iterator[None]:
 
 
 def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bool) -> Totals:
-    documents, failed, tally, unconverted = Totals()
+    documents, failed, tally, unconverted, unit = Totals()
     progress = Progress()
     try:
         for outcome in outcomes:
@@ -139,10 +150,11 @@ def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bo
             documents += outcome.documents
             failed += len(outcome.failures)
             tally += outcome.tally
+            unit = unit if outcome.unit == "document" else outcome.unit
             progress.show(documents)
     finally:
         progress.clear()
-    return Totals(documents, failed, tally, unconverted)
+    return Totals(documents, failed, tally, unconverted, unit)
 
 
 def _looks_like_logs(saved: SavedRule[Any], tally: Tally) -> bool:
@@ -154,8 +166,8 @@ def _looks_like_logs(saved: SavedRule[Any], tally: Tally) -> bool:
     )
 
 
-def _conclude(saved: SavedRule[Any], totals: Totals, reading: Reading) -> Verdict:
-    found = review(saved.profiles, totals.tally, lines=reading.lines)
+def _conclude(saved: SavedRule[Any], totals: Totals) -> Verdict:
+    found = review(saved.profiles, totals.tally, lines=totals.unit != "document", unit=totals.unit)
     messages = [*found.summary, *(f"Warning: {warning}" for warning in found.warnings)]
     if totals.failed:
         messages.append(f"{totals.failed:,} of {totals.documents:,} documents could not be read.")

@@ -6,14 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as arrow
+from pyarrow import compute
 
+from suchas.batch.patterns import search_for
 from suchas.batch.runner import attempt
 from suchas.datatypes.engine import Conversion, TypedEngine
 from suchas.display.safe import for_terminal
 from suchas.io.frames import Frame
-from suchas.outputs.arrays import array_of, wider
+from suchas.outputs.arrays import array_of, converted, wider
 from suchas.outputs.columns import Column, column_names, columns_kept, columns_of
 from suchas.outputs.kept import Kept
+from suchas.outputs.packed import spans_between
+from suchas.outputs.packed_arrays import filled, strings_in
+from suchas.regex.utf8 import Utf8Search
 
 # Fewer texts are done sooner than the compiled search is loaded.
 _FEWEST_COMPILED = 20_000
@@ -46,19 +51,42 @@ def table_of(typed: TypedEngine, frame: Frame, place: int) -> Any:
 
 def _parts(typed: TypedEngine, columns: Sequence[Column], texts: arrow.Array) -> Iterator[Part]:
     left = np.arange(len(texts))
-    if len(texts) >= _FEWEST_COMPILED:
-        from suchas.batch.single_rows import single_rows
-
-        if found := single_rows(typed, columns, texts):
-            arrays, is_left = found
-            left = np.flatnonzero(is_left)
-            done = np.flatnonzero(~is_left)
-            yield Part(done, [array.take(done) for array in arrays] if len(left) else arrays, {})
-            if not len(left):
-                return
+    if len(texts) >= _FEWEST_COMPILED and not typed.engine.lists and (search := search_for(typed)):
+        arrays, is_left = _single_rows(typed, search, columns, texts)
+        left, done = np.flatnonzero(is_left), np.flatnonzero(~is_left)
+        yield Part(done, [array.take(done) for array in arrays] if len(left) else arrays, {})
+        if not len(left):
+            return
     for start in range(0, len(left) or 1, _ROWS_A_BATCH):
         numbers = left[start : start + _ROWS_A_BATCH]
         yield _by_records(typed, columns, numbers, texts.take(numbers).to_pylist())
+
+
+def _single_rows(
+    typed: TypedEngine, search: Utf8Search, columns: Sequence[Column], texts: arrow.Array
+) -> tuple[list[arrow.Array], Any]:
+    """A row for each text, and which texts need `records` after all."""
+    rule = typed.engine.rule
+    _, offsets, data = (whole := texts.fill_null("") if texts.null_count else texts).buffers()
+    offsets = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * whole.offset)
+    data = np.frombuffer(data or b"", np.uint8)
+    values, _, is_left = search.values(data, spans_between(offsets))
+    is_left[np.flatnonzero(values.counts > 1) // len(columns)] = True
+    values.cells[is_left] = 0
+    if rule.is_flat and len(rule.fields) > 1 and not rule.layout.joins_single_values:
+        # Values on two lines may be of two rows.
+        breaks = np.flatnonzero(data[offsets[0] : offsets[-1]] == ord("\n")) + offsets[0]
+        is_left[np.searchsorted(offsets, breaks, "right") - 1] = True
+    arrays = []
+    for number, column in enumerate(columns):
+        array = strings = strings_in(values, values.cells[:, number])
+        if column.name in typed.flags:
+            array = compute.if_else(texts.is_valid(), strings.is_valid(), None)
+        elif column.name in typed.types:
+            array = converted(column, typed.types[column.name], strings)
+            is_left |= filled(strings) & ~filled(array)
+        arrays.append(array)
+    return arrays, is_left
 
 
 def _by_records(typed: TypedEngine, columns: Sequence[Column], numbers: Any, texts: list[Any]) -> Part:

@@ -22,7 +22,7 @@ from suchas.cli.options import base_url_option, reading_options, scheduler_optio
     "--records/--no-records",
     default=None,
     help="Write a row for each record, not for each document. By default, where a table is written from "
-    "examples that give a document several rows.",
+    "examples that give a document several rows, or from files by a rule for rows.",
 )
 @click.option("--keep-columns", is_flag=True, help="Carry a table's other columns into the output.")
 @click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
@@ -58,12 +58,15 @@ def command(
     from suchas.cli.rules import given_rule
     from suchas.inputs.sources import Reading
     from suchas.outputs.output import Output
+    from suchas.text.rows.stream import is_of_rows
 
     chosen = Output.chosen(output, format, bool(records))
     named = or_standard_input(inputs)
     given = given_rule(rule, named, Reading(**reading), chosen.path, partial, types)
     # Programs read JSON Lines, so its shape changes only when that is asked for.
-    if records is None and given.has_records and chosen.format != "jsonl":
+    are_files = all(Reading(**reading).kind_of(Path(each)) == "document" for each in named)
+    has_records = given.has_records or (are_files and is_of_rows(given.saved.rule))
+    if records is None and has_records and chosen.format != "jsonl":
         chosen = chosen._replace(records=True)
     if records is None and given.saved.engine().is_nested:
         chosen = chosen._replace(records=True)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from itertools import compress, count, islice
-from operator import not_
+from operator import attrgetter, not_
+from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
 
 from suchas.drift.slips import NAMED_DOCUMENTS, Slips
+from suchas.drift.unfit import Unfit
 
 VALUES_A_DOCUMENT = 4
 LONGEST_VALUE = 200
@@ -23,6 +25,15 @@ class Sighting(msgspec.Struct, frozen=True):
     source: str
     count: int
     values: tuple[str, ...]
+
+
+class Counts(NamedTuple):
+    """Of one field in a batch, with the numbers of the documents that have it, and of some that don't."""
+
+    documents: int
+    values: int
+    having: Sequence[int]
+    lacking: Sequence[int]
 
 
 class FieldTally(msgspec.Struct, frozen=True):
@@ -40,31 +51,52 @@ class FieldTally(msgspec.Struct, frozen=True):
     """The first of those."""
 
     @classmethod
-    def of(cls, column: Sequence[Sequence[str]], source_of: Callable[[int], str]) -> "FieldTally":
+    def of(
+        cls, column: Sequence[Sequence[str]], source_of: Callable[[int], str], earlier: int = 0
+    ) -> "FieldTally":
         """The tally of each document's values. Python code runs for the sampled documents only."""
         having = list(compress(count(), column))
-        silence = range(having[-1] + 1 if having else 0, len(column))
-        lacking = islice(
-            compress(count(), map(not_, column)), min(NAMED_DOCUMENTS, len(column) - len(having))
+        lacking = list(
+            islice(compress(count(), map(not_, column)), min(NAMED_DOCUMENTS, len(column) - len(having)))
         )
-        size = min(len(having), _SAMPLE_A_BATCH)
+        counts = Counts(len(column), sum(map(len, column)), having, lacking)
+        return cls.sampled(counts, column.__getitem__, source_of, earlier)
+
+    @classmethod
+    def sampled(
+        cls,
+        counts: Counts,
+        values_of: Callable[[int], Sequence[str]],
+        source_of: Callable[[int], str],
+        earlier: int,
+    ) -> "FieldTally":
+        """After many `earlier` documents, few of a batch can stay in the run's sample, so few are drawn."""
+        documents, values, having, lacking = counts
+        silence = range(having[-1] + 1 if len(having) else 0, documents)
+        size = min(len(having), _SAMPLE_A_BATCH, 1 + _SAMPLE_A_RUN * documents // (earlier + documents or 1))
         sampled = (having[n * len(having) // size] for n in range(size))
         return cls(
-            documents=len(column),
+            documents=documents,
             present=len(having),
-            values=sum(map(len, column)),
-            sample=tuple(_sighting(source_of(n), column[n], len(having) / size) for n in sampled),
-            lacking=tuple(map(source_of, lacking)),
+            values=values,
+            sample=tuple(_sighting(source_of(n), values_of(n), len(having) / size) for n in sampled),
+            lacking=tuple(map(source_of, lacking[:NAMED_DOCUMENTS])),
             silence=len(silence),
             silent=tuple(map(source_of, silence[:NAMED_DOCUMENTS])),
         )
 
     def __add__(self, later: "FieldTally") -> "FieldTally":
+        if later.values and not later.documents and self.silence:
+            # The last document's first value is in a later stretch of it.
+            lacking = self.lacking[: self.documents - self.present - 1]
+            return FieldTally(
+                self.documents, self.present + 1, self.values + later.values, self.sample, lacking
+            )
         return FieldTally(
             documents=self.documents + later.documents,
             present=self.present + later.present,
             values=self.values + later.values,
-            sample=tuple(sorted(self.sample + later.sample, key=lambda seen: seen.lot)[:_SAMPLE_A_RUN]),
+            sample=tuple(sorted(self.sample + later.sample, key=attrgetter("lot"))[:_SAMPLE_A_RUN]),
             lacking=(self.lacking + later.lacking)[:NAMED_DOCUMENTS],
             silence=later.silence if later.present else self.silence + later.silence,
             silent=later.silent if later.present else (self.silent + later.silent)[:NAMED_DOCUMENTS],
@@ -76,15 +108,22 @@ class Tally(msgspec.Struct, frozen=True):
 
     fields: dict[str, FieldTally] = {}
     slips: Slips = Slips()
+    unfit: Unfit = Unfit()
 
     @classmethod
-    def of(cls, columns: Mapping[str, Sequence[Sequence[str]]], source_of: Callable[[int], str]) -> "Tally":
+    def of(
+        cls, columns: Mapping[str, Sequence[Sequence[str]]], source_of: Callable[[int], str], earlier: int = 0
+    ) -> "Tally":
         """`columns[field][n]` holds the values in the batch's document n, which `source_of(n)` names."""
-        return cls({field: FieldTally.of(column, source_of) for field, column in columns.items()})
+        return cls({field: FieldTally.of(column, source_of, earlier) for field, column in columns.items()})
 
     def as_sequel(self) -> "Tally":
         """For a further stretch of a document that is counted already."""
-        return Tally({field: FieldTally(values=tally.values) for field, tally in self.fields.items()})
+        return Tally(
+            {field: FieldTally(values=tally.values) for field, tally in self.fields.items()},
+            self.slips,
+            self.unfit,
+        )
 
     def __getitem__(self, field: str) -> FieldTally:
         return self.fields.get(field, FieldTally())
@@ -93,6 +132,7 @@ class Tally(msgspec.Struct, frozen=True):
         return Tally(
             {field: self[field] + later[field] for field in self.fields | later.fields},
             self.slips + later.slips,
+            self.unfit + later.unfit,
         )
 
 

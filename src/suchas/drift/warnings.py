@@ -34,9 +34,9 @@ class Review(msgspec.Struct, frozen=True):
         return not (self.warnings or self.unreadable)
 
 
-def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False) -> Review:
+def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False, unit: str = "") -> Review:
     """How the run compares with the examples. `lines` says that each document was a line of a file."""
-    unit = "line" if lines else "document"
+    unit = unit or ("line" if lines else "document")
     summary = tuple(f"{field}: {_summary(tally[field], unit)}" for field in profiles)
     warnings = tuple(
         Drift(field, sign.problem, tuple(sign.sources[:NAMED_DOCUMENTS]))
@@ -48,6 +48,17 @@ def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False
         )
         if sign
     )
+    unfit = tally.unfit
+    if unfit.lines:
+        summary += (f"{_counted(unfit.lines, 'line')} fit{'s' * (unfit.lines == 1)} no layout, such as:",)
+        summary += tuple(f"  {source}  {line}" for source, line in unfit.shown)
+    # Where an example's line had no row, the user wants only some of the lines.
+    takes_all = any(not each.of_lines or each.present == each.documents for each in profiles.values())
+    if takes_all and (like := unfit.like_rows()):
+        problem = (
+            f"{'about ' * unfit.is_sampled}{like.lines:,.0f} lines look like the rows, but fit no layout"
+        )
+        warnings += (Drift("rows", problem, like.sources),)
     return Review(summary, warnings)
 
 

@@ -83,7 +83,27 @@ class Lines(NamedTuple):
         return self
 
 
-Batch = Documents | Lines
+class Passage(NamedTuple):
+    """Whole records of one file, each ended by LF. `carried` has the headings in force, and no row.
+
+    If it `is_numbered`, each record is a document that is named by its line.
+    """
+
+    source: str
+    first_number: int
+    text: str
+    carried: str = ""
+    is_numbered: bool = False
+
+    def opened(self) -> Documents:
+        return Documents([self.source], [self.carried + self.text])
+
+    def portable(self) -> "Passage":
+        return self
+
+
+Part = Named | Lines | Passage
+Batch = Documents | Lines | Passage
 
 
 def text_in(cell: object) -> str:
@@ -94,14 +114,14 @@ def text_in(cell: object) -> str:
     return text if text.isprintable() else cell.hex()
 
 
-def batched(parts: Iterable[Named | Lines]) -> Iterator[Batch]:
+def batched(parts: Iterable[Part]) -> Iterator[Batch]:
     """Single documents gathered into batches; lines are batches already."""
     for kind, run in groupby(parts, type):
         alike: Iterator[Any] = run
         if kind is NamedSlice:
             yield from (Documents([source], [each]) for source, each in alike)
         else:
-            yield from alike if kind is Lines else _gathered(alike)
+            yield from alike if kind in (Lines, Passage) else _gathered(alike)
 
 
 def _gathered(named: Iterable[Named]) -> Iterator[Documents]:

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Lines, Named
+from suchas.inputs.batches import Lines, Named, Part
 from suchas.inputs.paths import find_files, spread
 from suchas.inputs.sources import Reading, is_bundle, is_one_plain_document, parts_of, parts_of_stream
 from suchas.inputs.streams import COMPRESSIONS, plain_suffix
@@ -110,7 +110,7 @@ def _sample_of_file(file: Named, reading: Reading, shares: int) -> list[Named]:
     return [*_chosen(parts, count // 8), *spread(later, count - count // 8)]
 
 
-def front_of(file: Named, reading: Reading) -> Iterator[Named | Lines]:
+def front_of(file: Named, reading: Reading) -> Iterator[Part]:
     """The file's parts, as far as they can be read without being lost to the run."""
     pipe = reading.pipes.get(file.source)
     if pipe is None:
@@ -122,12 +122,12 @@ def front_of(file: Named, reading: Reading) -> Iterator[Named | Lines]:
     return parts_of_stream(file.source, BufferedReader(BytesIO(opening)), reading)
 
 
-def _within(parts: Iterable[Named | Lines], budget: int) -> tuple[list[Named | Lines], bool]:
+def _within(parts: Iterable[Part], budget: int) -> tuple[list[Part], bool]:
     """The first parts, and whether they are all."""
     taken = []
     for part in parts:
         taken.append(part)
-        if isinstance(part, Lines):
+        if not isinstance(part, Named):
             budget -= len(part.text) // _LINES_ARE_CHEAPER
         elif isinstance(part.document, str | bytes):
             suffix = Path(part.source.rstrip("0123456789").rstrip(":")).suffix.lower()
@@ -139,11 +139,11 @@ def _within(parts: Iterable[Named | Lines], budget: int) -> tuple[list[Named | L
     return taken, True
 
 
-def _chosen(parts: Sequence[Named | Lines], count: int) -> list[Named]:
-    size = sum(len(part.text) for part in parts if isinstance(part, Lines))
+def _chosen(parts: Sequence[Part], count: int) -> list[Named]:
+    size = sum(len(part.text) for part in parts if not isinstance(part, Named))
     found: list[Named] = []
     for part in parts:
-        if isinstance(part, Lines):
+        if not isinstance(part, Named):
             lines = part.text.split("\n")[:-1]
             numbers = spread(
                 range(len(lines)), len(lines) if size < 2**20 else count * len(part.text) // size + 1

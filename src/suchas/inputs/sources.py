@@ -10,13 +10,14 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Batch, Content, Lines, Named, batched
+from suchas.inputs.batches import Batch, Content, Named, Part, batched
 from suchas.inputs.paths import STANDARD_INPUT, find_files
 from suchas.inputs.streams import COMPRESSIONS, Input, decompressed, plain_suffix, read_lines
 from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding, read_text
 
 if TYPE_CHECKING:
     from suchas.inputs.large import Slicer
+    from suchas.inputs.passages import Cutter
     from suchas.inputs.pipes import Pipe
 
 _KIND_OF_SUFFIX = {
@@ -45,6 +46,7 @@ class Reading(NamedTuple):
     pipes: "Mapping[str, Pipe]" = MappingProxyType({})
     """The inputs whose start a sample has taken already."""
     slicer: "Slicer | None" = None
+    cutter: "Cutter | None" = None
     is_of_json: bool = False
     """Whether the rule is for JSON, so that a line of JSON Lines is a document and no row of a table."""
 
@@ -53,6 +55,9 @@ class Reading(NamedTuple):
             raise SuchasError("--lines cannot be combined with --column, --id-column or --input-format.")
         if self.lines and self.keep_columns:
             raise SuchasError("--keep-columns is for tables, and with --lines no input is read as one.")
+
+    def lines_of(self, source: str, stream: Input) -> Iterator[Part]:
+        return self.cutter.numbered(source, stream) if self.cutter else read_lines(source, stream)
 
     def kind_of(self, path: Path) -> str:
         if self.lines:
@@ -69,7 +74,7 @@ def read_batches(
     return batched(part for file in find_files(inputs, own_files) for part in parts_of(file, reading))
 
 
-def parts_of(file: Named, reading: Reading) -> Iterator[Named | Lines]:
+def parts_of(file: Named, reading: Reading) -> Iterator[Part]:
     source, path = file
     if not isinstance(path, Path) or is_one_plain_document(source, path, reading):
         yield Named(source, in_encoding(path, reading.encoding)) if isinstance(path, Path) else file
@@ -77,7 +82,7 @@ def parts_of(file: Named, reading: Reading) -> Iterator[Named | Lines]:
         yield from _reported(source, _file_parts(source, path, reading))
 
 
-def parts_of_stream(source: str, file: Any, reading: Reading) -> Iterator[Named | Lines]:
+def parts_of_stream(source: str, file: Any, reading: Reading) -> Iterator[Part]:
     return _reported(source, _stream_parts(source, file, reading))
 
 
@@ -91,7 +96,7 @@ def opened(source: str, path: Path, reading: Reading) -> Any:
     return nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb")
 
 
-def _reported(source: str, parts: Iterator[Named | Lines]) -> Iterator[Named | Lines]:
+def _reported(source: str, parts: Iterator[Part]) -> Iterator[Part]:
     try:
         yield from parts
     except Exception as error:
@@ -108,7 +113,7 @@ def failure_of(error: Exception) -> SuchasError:
     return SuchasError(f"{cause.rstrip('.')}.")
 
 
-def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | Lines]:
+def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Part]:
     with opened(source, path, reading) as file:
         if not is_bundle(path):
             yield from _stream_parts(source, file, reading)
@@ -124,7 +129,7 @@ def _file_parts(source: str, path: Path, reading: Reading) -> Iterator[Named | L
                     yield from parts_of_stream(inner, member, reading)
 
 
-def _stream_parts(source: str, file: Any, reading: Reading) -> Iterator[Named | Lines]:
+def _stream_parts(source: str, file: Any, reading: Reading) -> Iterator[Part]:
     if is_bundle(Path(source)):
         raise SuchasError("An archive within an archive is not read. Unpack the outer one.")
     with decompressed(file, source, reading.encoding) as stream:
@@ -140,23 +145,24 @@ def is_one_plain_document(source: str, path: Path, reading: Reading) -> bool:
         and path.suffix.lower() not in (*COMPRESSIONS, *_BUNDLE_SUFFIXES)
         and os.path.isfile(path)  # noqa: PTH113
         and not (reading.slicer and reading.slicer.takes(path.stat().st_size))
+        and not (reading.cutter and reading.cutter.takes(path))
     )
 
 
-def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterator[Named | Lines]:
+def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterator[Part]:
     suffix = ".eml" if kind == "eml" else plain_suffix(Path(source))
     if kind == "mbox" or (kind == "lines" and suffix in MAIL_SUFFIXES):
         for name, text in _mail(source, stream, is_mbox=kind == "mbox" or suffix == ".mbox"):
             if kind == "lines" and isinstance(text, str):
-                yield from _lines_of(name, text)
+                yield from _lines_of(name, text, reading)
             else:
                 yield Named(name, text)
     elif kind == "lines" and suffix == ".pdf":
         yield from _lines_of(
-            source, read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, None))
+            source, read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, None)), reading
         )
     elif kind == "lines":
-        yield from read_lines(source, stream)
+        yield from reading.lines_of(source, stream)
     elif kind == "warc":
         from suchas.inputs.warc import read_warc
 
@@ -169,6 +175,8 @@ def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterato
         )
     elif reading.column or reading.id_column or reading.keep_columns:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
+    elif reading.cutter and reading.cutter.takes_suffix(suffix):
+        yield from reading.cutter.parts(source, stream)
     elif reading.slicer:
         yield from reading.slicer.parts(source, stream, suffix)
     else:
@@ -176,8 +184,8 @@ def _divided(source: str, stream: Input, kind: str, reading: Reading) -> Iterato
         yield Named(source, content_of(content, source, suffix, reading.encoding))
 
 
-def _lines_of(name: str, text: str) -> Iterator[Lines]:
-    return read_lines(name, Input(BytesIO(text.encode(errors="replace")), name, "utf-8"))
+def _lines_of(name: str, text: str, reading: Reading) -> Iterator[Part]:
+    return reading.lines_of(name, Input(BytesIO(text.encode(errors="replace")), name, "utf-8"))
 
 
 def _mail(source: str, stream: Input, is_mbox: bool) -> Iterator[Named]:

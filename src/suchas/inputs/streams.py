@@ -1,7 +1,7 @@
 """A file of any size as a stream of bytes, or of blocks of whole lines."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from io import BufferedIOBase
@@ -174,10 +174,17 @@ def _chunks(stream: BufferedIOBase) -> Iterator[bytes]:
 
 
 def read_lines(source: str, stream: BufferedIOBase) -> Iterator[Lines]:
+    return lines_in(source, map(with_line_feeds, text_blocks(stream)))
+
+
+def with_line_feeds(block: str) -> str:
     """A line ends with LF, CRLF or CR."""
+    return block.replace("\r\n", "\n").replace("\r", "\n") if "\r" in block else block
+
+
+def lines_in(source: str, blocks: Iterable[str]) -> Iterator[Lines]:
     number = 1
-    for block in text_blocks(stream):
-        text = block.replace("\r\n", "\n").replace("\r", "\n") if "\r" in block else block
+    for text in blocks:
         for part, count in _not_too_many(text if text.endswith("\n") else text + "\n"):
             yield Lines(source, number, part)
             number += count

@@ -7,8 +7,8 @@ from io import StringIO
 
 from suchas.outputs.columns import Rows
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
 
 
 def csv_rows(rows: Rows) -> bytes:
@@ -16,7 +16,7 @@ def csv_rows(rows: Rows) -> bytes:
 
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
-    text, is_formula = StringIO(), _FORMULA.match
+    text, is_formula = StringIO(), FORMULA.match
     csv.writer(text).writerows(
         [as_text(cell) if cell and is_formula(cell) else cell for cell in row] for row in rows
     )
@@ -25,4 +25,4 @@ def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
 
 def as_text(cell: str) -> str:
     """An apostrophe in front makes a spreadsheet take a cell as text."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if FORMULA.match(cell) and not SIGNED_NUMBER.fullmatch(cell) else cell

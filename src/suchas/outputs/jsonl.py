@@ -40,6 +40,11 @@ def json_lines(rows: Rows) -> bytes:
     return _ENCODER.encode_lines(lines)
 
 
+def text_in_json(value: object) -> str:
+    """Of a number, a date or a flag, without quotes."""
+    return _ENCODER.encode(value).decode().strip('"')
+
+
 def holds_json_rows(stream: BufferedIOBase) -> bool:
     """Whether the stream starts with lines that `json_lines` wrote, and nothing else."""
     start = stream.read(_BYTES_RECOGNISED) + stream.readline()

@@ -7,19 +7,18 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from suchas.regex import ast, matcher
+from suchas.regex import ast, opcodes
 from suchas.regex.ast import Capture, Chars, Choice, Concat, Edge, Greed, Look, Node, Repeat
 from suchas.regex.charset import CharSet, charset_of
-from suchas.regex.matcher import Program
 from suchas.regex.properties import properties_of
 
-_RUN_OPCODES = {Greed.GREEDY: matcher.GREEDY, Greed.LAZY: matcher.LAZY, Greed.POSSESSIVE: matcher.POSSESSIVE}
+_RUN_OPCODES = {Greed.GREEDY: opcodes.GREEDY, Greed.LAZY: opcodes.LAZY, Greed.POSSESSIVE: opcodes.POSSESSIVE}
 _EDGE_KINDS = {
-    ast.WORD_EDGE: matcher.WORD_EDGE,
-    ast.LINE_START: matcher.LINE_START,
-    ast.LINE_END: matcher.LINE_END,
-    ast.TEXT_START: matcher.TEXT_START,
-    ast.TEXT_END: matcher.TEXT_END,
+    ast.WORD_EDGE: opcodes.WORD_EDGE,
+    ast.LINE_START: opcodes.LINE_START,
+    ast.LINE_END: opcodes.LINE_END,
+    ast.TEXT_START: opcodes.TEXT_START,
+    ast.TEXT_END: opcodes.TEXT_END,
 }
 _LINE_BREAK = Chars(("\n",))
 
@@ -28,14 +27,14 @@ def _row(opcode: int, a: int = 0, b: int = 0, c: int = 0) -> bytes:
     return array("i", (opcode, a, b, c)).tobytes()
 
 
-_MARK_START, _MARK_END, _ACCEPT = map(_row, (matcher.MARK_START, matcher.MARK_END, matcher.ACCEPT))
+_MARK_START, _MARK_END, _ACCEPT = map(_row, (opcodes.MARK_START, opcodes.MARK_END, opcodes.ACCEPT))
 
 
 def _rows(code: bytes) -> int:
     return len(code) // len(_ACCEPT)
 
 
-def _program(code: bytes) -> Program:
+def _program(code: bytes) -> NDArray[np.int32]:
     return np.ndarray((_rows(code) + 1, 4), np.int32, bytearray(code + _ACCEPT))
 
 
@@ -52,13 +51,13 @@ class Assembler:
         self._code: dict[Node, bytes] = {}
         self.flags = cache(self._flags)
 
-    def program(self, node: Node) -> Program:
+    def program(self, node: Node) -> NDArray[np.int32]:
         """Read `sets` after this, because it may have grown."""
         return _program(self.code(node))
 
     def program_of_parts(
         self, before: Iterable[Node], value: Iterable[Node], after: Iterable[Node], captured: bool
-    ) -> tuple[Program, int]:
+    ) -> tuple[NDArray[np.int32], int]:
         """The program of a pattern that is given in parts, and the row at which its value starts."""
         code = self.code
         opening, rest = b"".join(map(code, before)), b"".join(map(code, value))
@@ -88,9 +87,9 @@ class Assembler:
             case Concat(items):
                 return b"".join(map(self.code, items))
             case Chars():
-                return _row(matcher.ONE, self.set_number(node))
+                return _row(opcodes.ONE, self.set_number(node))
             case Repeat(Chars() as chars, low, high, greed):
-                most = matcher.UNBOUNDED if high is None else high
+                most = opcodes.UNBOUNDED if high is None else high
                 return _row(_RUN_OPCODES[greed], self.set_number(chars), low, most)
             case Repeat(item, low, high, greed):
                 repeat = _possessive_repeat if greed is Greed.POSSESSIVE else _backtracking_repeat
@@ -98,33 +97,33 @@ class Assembler:
             case Choice(options):
                 return _choice(list(map(self.code, options)))
             case Look(item, behind, negated):
-                body = _row(matcher.BACK, properties_of(item).shortest) * behind + self.code(item)
-                on_failure, closing = (_rows(body) + 2, matcher.REFUTE) if negated else (0, matcher.REWIND)
-                return _row(matcher.OPEN, on_failure) + body + _row(closing)
+                body = _row(opcodes.BACK, properties_of(item).shortest) * behind + self.code(item)
+                on_failure, closing = (_rows(body) + 2, opcodes.REFUTE) if negated else (0, opcodes.REWIND)
+                return _row(opcodes.OPEN, on_failure) + body + _row(closing)
             case Edge():
                 members = ast.WORD if node == ast.WORD_EDGE else _LINE_BREAK
-                return _row(matcher.EDGE, _EDGE_KINDS[node], self.set_number(members))
+                return _row(opcodes.EDGE, _EDGE_KINDS[node], self.set_number(members))
             case Capture(item, name):
                 group = int(name) if name.isdigit() else 0
-                return _row(matcher.MARK_START, group) + self.code(item) + _row(matcher.MARK_END, group)
+                return _row(opcodes.MARK_START, group) + self.code(item) + _row(opcodes.MARK_END, group)
         raise TypeError(node)
 
 
 def _choice(options: list[bytes]) -> bytes:
     code = options[-1]
     for option in reversed(options[:-1]):
-        code = _row(matcher.FORK, _rows(option) + 2) + option + _row(matcher.JUMP, _rows(code) + 1) + code
+        code = _row(opcodes.FORK, _rows(option) + 2) + option + _row(opcodes.JUMP, _rows(code) + 1) + code
     return code
 
 
 def _backtracking_repeat(body: bytes, low: int, high: int | None, greed: Greed) -> bytes:
     def optional(code: bytes) -> bytes:
         if greed is Greed.LAZY:
-            return _row(matcher.FORK, 2) + _row(matcher.JUMP, _rows(code) + 1) + code
-        return _row(matcher.FORK, _rows(code) + 1) + code
+            return _row(opcodes.FORK, 2) + _row(opcodes.JUMP, _rows(code) + 1) + code
+        return _row(opcodes.FORK, _rows(code) + 1) + code
 
     if high is None:
-        return body * low + optional(body + _row(matcher.JUMP, -_rows(optional(body))))
+        return body * low + optional(body + _row(opcodes.JUMP, -_rows(optional(body))))
     rest = b""
     for _ in range(high - low):
         rest = optional(body + rest)
@@ -133,10 +132,10 @@ def _backtracking_repeat(body: bytes, low: int, high: int | None, greed: Greed) 
 
 def _possessive_repeat(body: bytes, low: int, high: int | None, greed: Greed) -> bytes:
     """As in `re`, each round is atomic by itself."""
-    required = (_row(matcher.OPEN) + body + _row(matcher.COMMIT)) * low
+    required = (_row(opcodes.OPEN) + body + _row(opcodes.COMMIT)) * low
     if high is None:
-        return required + _row(matcher.OPEN, _rows(body) + 2) + body + _row(matcher.REPEAT, -_rows(body) - 1)
+        return required + _row(opcodes.OPEN, _rows(body) + 2) + body + _row(opcodes.REPEAT, -_rows(body) - 1)
     rest = b""
     for _ in range(high - low):
-        rest = _row(matcher.OPEN, _rows(body + rest) + 2) + body + _row(matcher.COMMIT) + rest
+        rest = _row(opcodes.OPEN, _rows(body + rest) + 2) + body + _row(opcodes.COMMIT) + rest
     return required + rest

@@ -15,8 +15,11 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
+
+from suchas.regex.native import announce
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,6 +27,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _njit: Any = numba.njit
 _register_jitable: Any = register_jitable
 _FunctionCache: Any = FunctionCache
+_intrinsic: Any = intrinsic
+_memcpy: Any = cgutils.raw_memcpy
 
 
 def kernel(*, inline: bool = False, allocates: bool = False) -> Callable[[Function], Function]:
@@ -45,6 +50,21 @@ def subroutine(function: Function) -> Function:
     return cast(Function, _register_jitable(_nrt=False, forceinline=True, no_cfunc_wrapper=True)(function))
 
 
+def _copy_bytes(_: object, *types: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        target, source = (
+            builder.gep(context.make_array(types[n])(context, builder, values[n]).data, [values[n + 1]])
+            for n in (0, 2)
+        )
+        _memcpy(builder, target, source, values[4], 1)
+
+    return numba.void(types[0], numba.int64, types[2], numba.int64, numba.int64), generate
+
+
+copy_bytes = _intrinsic(lambda _, target, to, source, at, size: _copy_bytes(_, target, to, source, at, size))
+"""C's `memcpy` for kernels: `size` bytes of `source` from `at`, into `target` from `to`."""
+
+
 class _Cache:
     """What Numba asks of a cache, over one of its own whose keys also cover the kernel's imports."""
 
@@ -57,14 +77,14 @@ class _Cache:
         try:
             loaded = self._open().load_overload(signature, context)
         except RuntimeError:
-            _announce("on every run: set NUMBA_CACHE_DIR to a folder that can be written")
+            announce("on every run: set NUMBA_CACHE_DIR to a folder that can be written")
             return None
         except Exception:  # A damaged pickle can raise anything.
             loaded = None
             with suppress(OSError):
                 self._open().flush()
         if loaded is None:
-            _announce("only once for an installation")
+            announce("only once for an installation")
         return loaded
 
     def save_overload(self, signature: object, compiled: object) -> None:
@@ -77,11 +97,6 @@ class _Cache:
         own_key, sources = files._index_key, _fingerprint(self._function.__module__)
         files._index_key = lambda signature, machine: (own_key(signature, machine), sources)
         return files
-
-
-@cache
-def _announce(how_often: str) -> None:
-    print(f"Compiling the learner for this machine. This takes some seconds, {how_often}.", file=sys.stderr)
 
 
 @cache

@@ -1,6 +1,6 @@
 """The compiled matcher: a backtracking machine that extracts what `re` would, without compiling a regex.
 
-A program is rows of `(opcode, a, b, c)`. A character set is a row of `sets`, indexed by symbol; symbol 0
+A program is rows as in `opcodes`. A character set is a row of `sets`, indexed by symbol; symbol 0
 stands between documents and is in no set, so nothing matches across them and no loop checks its bounds.
 """
 
@@ -8,32 +8,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from suchas.regex.jit import kernel
+from suchas.regex.opcodes import (
+    ACCEPT,
+    BACK,
+    FORK,
+    GREEDY,
+    JUMP,
+    LAZY,
+    LINE_END,
+    LINE_START,
+    MARK_START,
+    ONE,
+    OPEN,
+    POSSESSIVE,
+    REFUTE,
+    REPEAT,
+    REWIND,
+    TEXT_START,
+    WORD_EDGE,
+)
 
 Symbols = NDArray[np.uint32]
 Sets = NDArray[np.uint8]
 Program = NDArray[np.int32]
 Ints = NDArray[np.int32]
-
-(
-    ONE,  # one character of set a
-    GREEDY,  # b to c characters of set a, giving back one at a time
-    LAZY,  # the same, taking one more at a time
-    POSSESSIVE,  # the same, giving none back
-    FORK,  # go on, and on failure resume a rows ahead
-    JUMP,  # go a rows ahead
-    OPEN,  # start an atomic part; if it fails, resume a rows ahead, or fail too if a is 0
-    COMMIT,  # end an atomic part
-    REPEAT,  # end an atomic part, and go a rows ahead (back) if it consumed anything
-    REWIND,  # end a lookaround: return to where it opened
-    REFUTE,  # end a negative lookaround: it matched, so fail
-    BACK,  # step a characters back, within the document
-    EDGE,  # a is the kind; b is the set of word characters, or of line breaks
-    MARK_START,  # the value starts here, or group a, whose marks are a rows above the last
-    MARK_END,  # the value ends here
-    ACCEPT,
-) = range(16)
-WORD_EDGE, LINE_START, LINE_END, TEXT_START, TEXT_END = range(5)
-UNBOUNDED = 2**30
 
 # A row of the stack is (the program row that pushed it, a position, a limit). Its last row holds the marks.
 STACK_ROWS = 4096
@@ -56,7 +54,7 @@ def _is_at_edge(kind: int, members: Sets, text: Symbols, at: int) -> bool:
 @kernel(inline=True)
 def _run_end(sets: Sets, members: int, text: Symbols, at: int, most: int) -> int:
     limit = at + most
-    while at < limit and sets[members, text[at]]:
+    while at < limit and sets[np.uint32(members), text[np.uint64(at)]]:
         at += 1
     return at
 
@@ -71,19 +69,26 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
     stack[marks, 0], stack[marks, 1] = start, NO_MATCH
     row, at, depth = first, start, 0
     while depth < marks - 1:
-        opcode, a = program[row, 0], program[row, 1]
+        # An unsigned index is spared the test for a negative one.
+        own = program[np.uint64(row)]
+        opcode, a = own[0], own[1]
         going, step = True, 1
         if opcode == ONE:
-            going = sets[a, text[at]] != 0
+            going = sets[np.uint32(a), text[np.uint64(at)]] != 0
             at += 1
         elif opcode <= POSSESSIVE:
-            least, most = at + program[row, 2], at + program[row, 3]
-            at = _run_end(sets, a, text, at, (least if opcode == LAZY else most) - at)
+            least, most = at + own[2], at + own[3]
+            if most < at:
+                at = len(text) - 1
+            else:
+                at = _run_end(sets, a, text, at, (least if opcode == LAZY else most) - at)
             going = at >= least
             limit = most if opcode == LAZY else least
             if going and opcode != POSSESSIVE and at != limit:
                 stack[depth, 0], stack[depth, 1], stack[depth, 2] = row, at, limit
                 depth += 1
+        elif MARK_START <= opcode < ACCEPT:
+            stack[np.uint64(marks - a), np.uint64(opcode - MARK_START)] = at
         elif opcode == ACCEPT:
             if stack[marks, 1] == NO_MATCH:
                 stack[marks, 1] = at
@@ -105,10 +110,8 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
             while at > goal and text[at - 1] != 0:
                 at -= 1
             going = at == goal
-        elif opcode == EDGE:
-            going = _is_at_edge(a, sets[program[row, 2]], text, at)
         else:
-            stack[marks - a, opcode - MARK_START] = at
+            going = _is_at_edge(a, sets[own[2]], text, at)
         row += step
         while not going:
             if depth == 0:

@@ -11,7 +11,7 @@ from numba.cpython.unsafe import numbers
 
 from suchas.papers.separate_and_conquer.genes import Genome
 from suchas.papers.separate_and_conquer.translation import EVERYTHING, Translation, Words, fill_class
-from suchas.regex import matcher
+from suchas.regex import opcodes
 from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Program, Sets, Symbols
 
@@ -48,11 +48,11 @@ def mark_starts(screen: Screen, genome: Genome, translation: Translation, rows: 
     row, may_be_empty = rows - 1, True
     while row >= 0:
         members, low, high = program[row, 1], program[row, 2], program[row, 3]
-        if program[row, 0] in (matcher.COMMIT, matcher.REPEAT):
+        if program[row, 0] in (opcodes.COMMIT, opcodes.REPEAT):
             first = row + program[row, 1]
             _unite(bitmaps, program, first, row)
             members, low, high, row = _UNION, 0, 1, first
-        elif high == matcher.UNBOUNDED:
+        elif high == opcodes.UNBOUNDED:
             _keep_run_ends(starts, bitmaps[members])
         for _ in range(low):
             _step_back(starts, bitmaps[members])
@@ -82,7 +82,7 @@ def _unite(bitmaps: Words, program: Program, first: int, end: int) -> None:
     for word in range(bitmaps.shape[1]):
         bitmaps[_UNION, word] = 0
     for row in range(first, end):
-        if program[row, 0] in (matcher.ONE, matcher.POSSESSIVE):
+        if program[row, 0] in (opcodes.ONE, opcodes.POSSESSIVE):
             members = program[row, 1]
             for word in range(bitmaps.shape[1]):
                 bitmaps[_UNION, word] |= bitmaps[members, word]

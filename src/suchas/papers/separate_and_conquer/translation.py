@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from suchas.papers.separate_and_conquer import genes
 from suchas.papers.separate_and_conquer.genes import Genome
-from suchas.regex import matcher
+from suchas.regex import opcodes
 from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Ints, Program, Sets
 
@@ -60,7 +60,7 @@ def translate(genome: Genome, into: Translation) -> tuple[int, int]:
     while at < len(genome) and rows != INVALID:
         gene = genome[at]
         if gene >= genes.FIRST_TERMINAL:
-            _write(into.program, rows, matcher.ONE, gene, 1, 1)
+            _write(into.program, rows, opcodes.ONE, gene, 1, 1)
             atom, rows = rows, rows + 1 if gene < into.first_range else INVALID
         elif gene == genes.CONCAT:
             pass
@@ -69,7 +69,7 @@ def translate(genome: Genome, into: Translation) -> tuple[int, int]:
                 return INVALID, 0
             into.classes[classes] = at
             at = fill_class(into.set_words, into.first_class + classes, genome, at)
-            _write(into.program, rows, matcher.ONE, into.first_class + classes, 1, 1)
+            _write(into.program, rows, opcodes.ONE, into.first_class + classes, 1, 1)
             atom, rows, classes = rows, rows + 1 if genome[at] == genes.CLASS_END else INVALID, classes + 1
         elif gene == genes.GROUP_START:
             into.open_groups[depth] = rows
@@ -83,7 +83,7 @@ def translate(genome: Genome, into: Translation) -> tuple[int, int]:
             atom, rows = INVALID, _repeat(into.program, atom, rows, low, high) if valid else INVALID
         at += 1
     if rows != INVALID:
-        _write(into.program, rows, matcher.ACCEPT, 0, 0, 0)
+        _write(into.program, rows, opcodes.ACCEPT, 0, 0, 0)
     return rows, classes
 
 
@@ -110,7 +110,7 @@ def _read_quantifier(genome: Genome, at: int) -> tuple[int, int, int]:
     """Its least and most rounds, and its last gene."""
     gene = genome[at]
     if gene != genes.COUNT_START:
-        return int(gene == genes.PLUS), 1 if gene == genes.OPTION else matcher.UNBOUNDED, at
+        return int(gene == genes.PLUS), 1 if gene == genes.OPTION else opcodes.UNBOUNDED, at
     low, comma = _read_number(genome, at + 1)
     if genome[comma] != genes.COMMA:
         return INVALID, INVALID, comma
@@ -137,10 +137,10 @@ def _repeat(program: Program, first: int, end: int, low: int, high: int) -> int:
     Only the first half of `program` is filled, which leaves room for a spare copy and for the genes to come.
     """
     size = end - first
-    if size == 1 and program[first, 0] == matcher.ONE:
-        _write(program, first, matcher.POSSESSIVE, program[first, 1], low, high)
+    if size == 1 and program[first, 0] == opcodes.ONE:
+        _write(program, first, opcodes.POSSESSIVE, program[first, 1], low, high)
         return end
-    looping = high == matcher.UNBOUNDED
+    looping = high == opcodes.UNBOUNDED
     rounds = low + 1 if looping else high
     if max(end, first + rounds * (size + 2)) > len(program) // 2:
         return INVALID
@@ -151,8 +151,8 @@ def _repeat(program: Program, first: int, end: int, low: int, high: int) -> int:
         optional = done >= low
         _copy(program, spare, end + optional, size)
         if optional:
-            _write(program, end, matcher.OPEN, size + 2, 0, 0)
-            _write(program, end + size + 1, matcher.REPEAT if looping else matcher.COMMIT, -size - 1, 0, 0)
+            _write(program, end, opcodes.OPEN, size + 2, 0, 0)
+            _write(program, end + size + 1, opcodes.REPEAT if looping else opcodes.COMMIT, -size - 1, 0, 0)
         end += size + 2 * optional
     return end
 

@@ -1,16 +1,19 @@
 """What a run over a stream needs of a rule for rows: where to cut it, and which lines fit no layout."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
 from suchas.text.rows.blocks import Blocks
 from suchas.text.rows.table import RULER, Table
-from suchas.text.rows.template import Cell, Stretch, Template, line_end, line_start, lines_of
+from suchas.text.rows.template import Cell, Option, Stretch, Template, line_end, line_start, lines_of
 
 Rule = RecordRule[Any, Any]
 
 _FIRST_LOOK_BACK = 8_000
+# Not in an escape, a set or a group.
+_WORD_IN_A_REGEX = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\((?:\\.|[^)\\])*\)|([^\W\d_]{3,})")
 
 
 class Seam(NamedTuple):
@@ -24,7 +27,10 @@ class Seam(NamedTuple):
 
 
 def is_of_rows(rule: Rule) -> bool:
-    return bool(rule.children) and all(isinstance(c.region, Template | Table | Blocks) for c in rule.children)
+    """Whether every value is in a row or a heading. A field that no example has finds nothing, at the top."""
+    are_rows = all(isinstance(child.region, Template | Table | Blocks) for child in rule.children)
+    has_own = rule.region is not None or any(getattr(each, "patterns", True) for each in rule.fields.values())
+    return bool(rule.children) and are_rows and not has_own
 
 
 def line_templates(rule: Rule) -> list[Template] | None:
@@ -86,9 +92,13 @@ def unfit_lines(rule: Rule, text: str) -> Iterator[tuple[int, str]]:
     position = 0
     for start, end in [*sorted(_read(rule.children, text, 0, len(text))), (len(text), len(text))]:
         for first, line in lines_of(text, position, start) if position < start else ():
-            if line.strip() and not RULER.fullmatch(line) and not any(t.edges_in(line) for t in tables):
+            if not is_blank_or_ruler(line) and not any(t.edges_in(line) for t in tables):
                 yield first, line
         position = max(position, end)
+
+
+def is_blank_or_ruler(line: str) -> bool:
+    return not line.strip() or bool(RULER.fullmatch(line))
 
 
 def _read(rules: Sequence[Rule], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -98,3 +108,16 @@ def _read(rules: Sequence[Rule], text: str, start: int, end: int) -> Iterator[tu
                 yield from _read(rule.children, text, first, last)
                 last = line_end(text, max(span[1] for span in cells.values())) if cells else first
             yield first, last
+
+
+def required_words(rule: Rule) -> list[str]:
+    """For each layout, the first word that it spells out. Empty if one of them takes any words."""
+    words = []
+    for _, record in rule.walk():
+        if isinstance(record.region, Template | Table | Blocks) and not record.children:
+            template: Any = getattr(record.region, "opening", getattr(record.region, "row", record.region))
+            parts = (
+                getattr(part, "pattern", part) for part in template.parts if not isinstance(part, Option)
+            )
+            words.append(next(filter(None, _WORD_IN_A_REGEX.findall(" ".join(map(str, parts)))), ""))
+    return words if all(words) else []

@@ -1,15 +1,9 @@
-"""The quick way for short texts that hold one record each: from Arrow strings to typed Arrow columns."""
+"""A rule for text as patterns for the compiled search."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-import pyarrow as arrow
-from pyarrow import compute
-
 from suchas.datatypes.engine import TypedEngine
-from suchas.outputs.arrays import converted
-from suchas.outputs.columns import Column
 from suchas.records.rule import RecordRule
 from suchas.regex.ast import (
     ANYTHING,
@@ -29,16 +23,16 @@ from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.regex.utf8 import Utf8Search, can_run
+from suchas.text.rows.matching import LONG_LINE
+from suchas.text.rows.stream import is_of_rows
 from suchas.text.rows.template import Cell, Template
 
 
-def single_rows(
-    typed: TypedEngine, columns: Sequence[Column], texts: arrow.Array
-) -> tuple[list[arrow.Array], Any] | None:
-    """A row for each text, and which texts need `records` after all. None for a rule that always does."""
+def search_for(typed: TypedEngine, are_lines: bool = False) -> Utf8Search | None:
+    """With a group for each field, in their order. None if only the engine can run the rule."""
     rule = typed.engine.rule
     groups = {field: str(number) for number, field in enumerate(typed.fields, 1)}
-    if typed.format.kind != "text" or typed.engine.lists:
+    if typed.format.kind != "text" or (typed.flags and not rule.is_flat):
         return None
     patterns = [_of_a_flag(flag.rule, groups[field]) for field, flag in typed.flags.items()]
     if rule.is_flat:
@@ -47,31 +41,15 @@ def single_rows(
         patterns.append(_of_templates(rule, {field: groups[field] for field in typed.engine.fields}))
     if not all(pattern and can_run(pattern) for pattern in patterns):
         return None
-    _, offsets, data = (filled := texts.fill_null("") if texts.null_count else texts).buffers()
-    offsets = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * filled.offset)
-    data = np.frombuffer(data or b"", np.uint8)
-    found, returned = Utf8Search(list(filter(None, patterns))).values(data, offsets)
-    is_left = returned.view(bool)
-    if rule.is_flat and len(rule.fields) > 1 and not rule.layout.joins_single_values:
-        # Values on two lines may be of two rows.
-        breaks = np.flatnonzero(data[offsets[0] : offsets[-1]] == ord("\n")) + offsets[0]
-        is_left[np.searchsorted(offsets, breaks, "right") - 1] = True
-    arrays = []
-    for column, (values, ends) in zip(columns, found, strict=True):
-        has_value = np.packbits(ends[1:] > ends[:-1], bitorder="little")
-        buffers = list(map(arrow.py_buffer, (has_value, ends, values)))
-        array = arrow.Array.from_buffers(arrow.large_string(), len(texts), buffers)
-        if column.name in typed.flags:
-            array = compute.if_else(texts.is_valid(), array.is_valid(), None)
-        elif column.name in typed.types:
-            strings, array = array, converted(column, typed.types[column.name], array)
-            is_left |= compute.and_(strings.is_valid(), array.is_null()).to_numpy(zero_copy_only=False)
-        arrays.append(array if column.name in typed.types else array.cast(arrow.string()))
-    return arrays, is_left
+    if rule.is_flat:
+        return Utf8Search(list(filter(None, patterns)), are_lines)
+    return Utf8Search(list(filter(None, patterns)), are_lines, spaces="\xa0", short=LONG_LINE)
 
 
 def _of_a_regex(rule: RegexRule, group: str) -> Node | None:
-    if not (rule.has_trees and rule.patterns and all(map(is_plain, rule.exact_trees))):
+    if not rule.patterns:
+        return concat([either([]), Capture(ANYTHING, group)])
+    if not (rule.has_trees and all(map(is_plain, rule.exact_trees))):
         return None
     trees = (tree if captures_in(tree) else Capture(tree) for tree in rule.exact_trees)
     return either([_renamed(tree, iter([group])) for tree in trees])
@@ -87,7 +65,7 @@ def _of_a_flag(rule: RegexRule, group: str) -> Node | None:
 
 def _of_templates(rule: RecordRule[Any, Any], groups: Mapping[str, str]) -> Node | None:
     """For a template, or for several of a line each, of which the first that fits has the line."""
-    records = rule.children if rule.region is None and not rule.fields else [rule]
+    records = rule.children if is_of_rows(rule) else [rule]
     options = []
     for record in records:
         template = record.region

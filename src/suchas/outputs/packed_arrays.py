@@ -1,0 +1,109 @@
+"""Packed rows as Arrow arrays, and their values in the fields' types."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as arrow
+from numpy.typing import NDArray
+
+from suchas.datatypes.engine import Conversion, Converted, FieldType, TypedEngine
+from suchas.datatypes.numbers import POINT, Number
+from suchas.outputs.arrays import converted, strings
+from suchas.outputs.columns import column_names
+from suchas.outputs.jsonl import text_in_json
+from suchas.outputs.packed import Packed, cells_from, holds_for, joined, with_texts
+from suchas.regex.utf8 import Bytes, Cells, Values
+
+_WHOLE_NUMBER = "0|[1-9][0-9]{0,17}"
+_NUMBER = r"0|-?[1-9][0-9]{0,17}(?:\.[0-9]{1,18})?|0\.0{0,4}[1-9][0-9]{0,12}"
+
+
+def strings_in(values: Values, cells: Cells) -> arrow.Array:
+    """A null for a cell without a value."""
+    return _strings(*joined(values, cells))
+
+
+def _strings(data: Bytes, ends: Cells) -> arrow.Array:
+    buffers = [_validity(ends[1:] > ends[:-1]), arrow.py_buffer(ends), arrow.py_buffer(data)]
+    return arrow.Array.from_buffers(arrow.string(), len(ends) - 1, buffers)
+
+
+def _validity(has_value: NDArray[np.bool_]) -> arrow.Buffer | None:
+    return None if has_value.all() else arrow.py_buffer(np.packbits(has_value, bitorder="little"))
+
+
+def filled(array: arrow.Array) -> NDArray[np.bool_]:
+    """Which cells are not null. `to_numpy` would import pandas."""
+    if not array.null_count:
+        return np.ones(len(array), bool)
+    bits = np.frombuffer(array.is_valid().buffers()[1], np.uint8)
+    return np.unpackbits(bits, count=len(array), bitorder="little").view(bool)
+
+
+def packed_batch(rows: Packed) -> arrow.RecordBatch:
+    arrays = [_strings(*rows.sources())]
+    for number, column in enumerate(rows.columns):
+        cells, array = rows.values.cells[:, number], rows.arrays.get(column)
+        if not column.is_list:
+            arrays.append(strings_in(rows.values, cells) if array is None else array)
+            continue
+        counts = cells[:, 1] - cells[:, 0]
+        ends = np.concatenate([[0], counts.cumsum()]).astype(np.int32)
+        if array is None:
+            each = np.arange(ends[-1]) + (cells[:, 0] - ends[:-1]).repeat(counts)
+            array = strings_in(rows.values, cells_from(each))
+        buffers = [_validity(counts > 0) if rows.are_records else None, arrow.py_buffer(ends)]
+        items = array.drop_null() if array.null_count else array
+        arrays.append(
+            arrow.Array.from_buffers(arrow.list_(items.type), len(cells), buffers, children=[items])
+        )
+    count = len(rows.numbers)
+    errors = (
+        strings(list(map(rows.errors.get, range(count))))
+        if rows.errors
+        else arrow.nulls(count, arrow.string())
+    )
+    return arrow.RecordBatch.from_arrays(
+        [*arrays, errors], column_names([each.name for each in rows.columns])
+    )
+
+
+def in_types(rows: Packed, typed: TypedEngine, format: str | None) -> Packed:
+    """With values as `format` has them, and an error in place of one that will not convert.
+
+    A typed field has at most one value in a row.
+    """
+    values = rows.values._replace(cells=rows.values.cells.copy())
+    arrays, failed = {}, dict[int, dict[str, str]]()
+    for field, type in typed.types.items():
+        number, column = next(each for each in enumerate(rows.columns) if each[1].name == field)
+        cells = values.cells[:, number]
+        if format in ("csv", "jsonl"):
+            values = _respelt(values, cells, type, column.text_of if format == "csv" else text_in_json)
+        else:
+            arrays[column] = converted(column, type, strings_in(values, cells))
+            cells[~filled(arrays[column])] = 0
+        for row in np.flatnonzero((cells[:, 1] == 0) & (rows.values.cells[:, number, 1] > 0)).tolist():
+            [text] = rows.values.texts(row, number)
+            failed.setdefault(row, {})[field] = text
+    conversion, order = Conversion(typed, []), sorted(failed)
+    conversion.records([[failed[row] for row in order]])
+    errors = {order[place]: cause for (_, place), cause in sorted(conversion.record_errors.items())}
+    return rows._replace(values=values, errors=errors, arrays=arrays)
+
+
+def _respelt(values: Values, cells: Cells, type: FieldType, text_of: Callable[[Any], str]) -> Values:
+    """Each distinct text is converted once, and a number that is plain already not at all."""
+    rows = np.flatnonzero(cells[:, 1])
+    if isinstance(type, Number):
+        plain = _NUMBER if type.conventions == (POINT,) and not type.by_shape else _WHOLE_NUMBER
+        rows = rows[~holds_for(rf"(?:{plain})\Z", values.data, values.spans[cells[rows, 0]])]
+    if not len(rows):
+        return values
+    distinct = strings_in(values, cells[rows]).dictionary_encode()
+    found = list(map(Converted(type).__getitem__, distinct.dictionary.to_pylist()))
+    values, first = with_texts(values, ["?" if each is None else text_of(each) for each in found])
+    own = cells_from(first + np.arange(len(found))) * np.array([[each is not None] for each in found])
+    cells[rows] = own[np.frombuffer(distinct.indices.buffers()[1], np.int32, len(rows))]
+    return values

@@ -1,0 +1,90 @@
+import random
+
+import pytest
+
+from suchas.batch.compiled_job import CompiledJob
+from suchas.batch.job import Job
+from suchas.datatypes.dates import DAY_FIRST, Date, DateTime
+from suchas.datatypes.engine import TypedEngine
+from suchas.datatypes.numbers import COMMA, POINT, Number
+from suchas.formats import TEXT
+from suchas.inputs.batches import Lines
+from suchas.outputs.output import Output
+from suchas.records.layout import Layout
+from suchas.records.rule import RecordRule
+from suchas.regex import native
+from suchas.regex.rule import RegexRule
+from suchas.text.engine import TextEngine
+from suchas.text.rows.template import Option, Slot
+from tests.batch.test_frames import regex, template
+
+PIECES = [
+    *'ab é\u0301 😀 日本 \0 k= 1 23 007 . , - --- = + ＝ " \\ \x01 \x7f : [ ]'.split(),  # noqa: SIM905
+    *("$", "1,204", "12.50", "0.00000001"),
+    *("25.03.2026", "31.02.2026", "2026-03-25T10:00:00", "2026-03-25 24:00:00", "\t", "\xa0", "\u2003", ": "),
+    *[" "] * 10,
+]
+FIELDS = {"a": regex(r"\b[a-z]\w*"), 'b"': regex(r"(?<![\d.])-?\d+"), "source": regex(r"[=+＝]\S*", r"\s(-)")}
+SYSLOG = template(
+    Slot("a", r"\S+"),
+    " +",
+    Slot("b", r"\S.*?"),
+    Option((r"\[", Slot("c", r"[^\]\n]*"), r"\]")),
+    ":",
+    Slot("d", r".*\S"),
+)
+NUMBERS = regex(r"^[-$]?\d[\d.,]*")
+
+
+def rows(*templates, **fields):
+    return RecordRule(fields=fields, children=templates)
+
+
+RULES = [
+    (RecordRule(fields=FIELDS), {}),
+    (
+        RecordRule(
+            fields=FIELDS, layout=Layout(tuple(FIELDS), roles={"a": "section", 'b"': "list"}, depth=2)
+        ),
+        {},
+    ),
+    (RecordRule(fields={"a": regex(r"(?<=[ =])(.+?)[.,]"), "none": RegexRule(()), "b": regex(r"\t.*")}), {}),
+    (rows(SYSLOG), {}),
+    (rows(template("k=", Slot("a", ".*?"), r"\s*$"), SYSLOG, none=RegexRule(())), {}),
+    (rows(template("(?!ab)", Slot("a", r"[^,\n]*"), ",", Slot("b", ".*"))), {}),
+    (RecordRule(fields={"a": NUMBERS, "b": regex(r"\d+$")}), {"b": Number(), "a": Number((POINT,))}),
+    (RecordRule(fields={"a": NUMBERS}), {"a": Number((COMMA,))}),
+    (rows(template(Slot("a", r"\d\S+"), " ", Slot("b", r"\S+"))), {"a": Date((DAY_FIRST,)), "b": Number()}),
+    (RecordRule(fields={"a": regex(r"^2026-03-25.\d\d:00:00")}), {"a": DateTime(has_zone=False)}),
+]
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet", None])
+@pytest.mark.parametrize(("rule", "types"), RULES)
+def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
+    chance = random.Random(0)
+    lines = ["".join(chance.choices(PIECES, k=chance.randrange(9))) for _ in range(600)]
+    lines.insert(300, "1 ab[é]: k=" + "日" * 17_000 + ", 2")
+    batch = Lines('=a, "é".log', 99_901, "\n".join(lines) + "\n")
+    engine = TextEngine(rule)
+    typed = TypedEngine(engine, TEXT, engine.fields, types)
+    for in_records in (False, True) if format else (False,):
+        job = Job(typed, in_records, format and Output(None, format).encode)
+        expected, found = job(batch), CompiledJob.like(job, format)(batch)
+        assert any(each.present for each in expected.tally.fields.values())
+        if format == "parquet":
+            assert found.output.schema == expected.output.schema
+            assert found.output.to_pylist() == expected.output.to_pylist()
+        elif format:
+            assert bytes(found.output).split(b"\n") == expected.output.split(b"\n")
+        assert found.tally.fields == expected.tally.fields
+        assert found.tally.unfit == expected.tally.unfit
+        assert found._replace(output=None) == expected._replace(output=None)
+
+
+def test_damaged_machine_code_is_not_loaded(tmp_path):
+    file = tmp_path / "new" / "kernel.o"
+    assert native._saved(file, b"code")
+    assert native._read(file) == b"code"
+    file.write_bytes(file.read_bytes()[:-1])
+    assert native._read(file) is None

@@ -1,0 +1,93 @@
+import csv
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from suchas import Example, learn
+from suchas.batch import compiling
+from suchas.inputs import passages, streams
+from tests.text.rows.layouts import LAYOUTS, TRACES, learned, rows_of
+
+LINES = [
+    f"2026-03-02 10:00:0{n} [{part}] {text}"
+    for n, (part, text) in enumerate([("db", "up"), ("web", "a b"), ("mail", "3 c")])
+]
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(streams, "_MOST_LINES", 7)
+    monkeypatch.setattr(passages, "LARGE", 100)
+    monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 300)
+    monkeypatch.setattr(compiling, "_SMALLEST_BATCH", 0)
+
+
+@pytest.fixture
+def log_rule(folder):
+    fields = (
+        {"time": line[11:19], "part": line[21 : line.index("]")], "text": line.split("] ")[1]}
+        for line in LINES
+    )
+    extractor = learn(list(map(Example, LINES, fields)))
+    extractor.save("rule.json")
+    return extractor
+
+
+def rows_in(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("options", [(), ("--lines",)])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_large_file_gives_the_records_of_the_whole(suchas, small_batches, layout, options):
+    learned(layout).save("rule.json")
+    Path("a.txt").write_text(text := f"{LAYOUTS[layout][0]}" * 9)
+    result = suchas("extract", "rule.json", "a.txt", "--records", "--workers", "1", *options)
+    assert [row["record"] for row in rows_in(result)] == learned(layout).records(text)
+    assert {":" in row["source"] for row in rows_in(result)} == {bool(options)}
+    assert "Warning" not in result.stderr
+
+
+def test_a_record_of_several_lines_is_named_by_its_first(suchas, small_batches):
+    learned("traces").save("rule.json")
+    result = suchas("extract", "rule.json", "--lines", "--records", input=(TRACES * 3).replace("\n", "\r\n"))
+    assert [row["record"] for row in rows_in(result)] == rows_of("traces") * 3
+    assert [row["source"] for row in rows_in(result)[3:7]] == ["-:6", "-:9", "-:10", "-:11"]
+    assert "level: 15 values in 15 of 15 records" in result.stderr
+
+
+def test_the_records_before_damage_are_kept(suchas):
+    learned("traces").save("rule.json")
+    Path("a.log.gz").write_bytes(gzip.compress(TRACES.encode())[:-8])
+    *rows, failure = rows_in(suchas("extract", "rule.json", "a.log.gz", "--lines", "--records"))
+    assert [row["record"] for row in rows] == rows_of("traces")
+    assert "cut short" in failure["error"]
+
+
+def test_a_log_needs_no_options(suchas, log_rule):
+    Path("a.log").write_text("\n".join([*LINES, "", "-----", "restarted", *LINES]))
+    Path("b.txt").write_text(LINES[0] + "\n")
+    result = suchas("extract", "rule.json", "a.log", "b.txt", "-o", "rows.csv")
+    rows = list(csv.DictReader(Path("rows.csv").read_text().splitlines()))
+    assert [row["source"] for row in rows if row["part"]][2:] == [
+        "a.log:3",
+        "a.log:7",
+        "a.log:8",
+        "a.log:9",
+        "b.txt",
+    ]
+    assert "1 line fits no layout, such as:\n  a.log:6  restarted" in result.stderr
+    assert suchas("check", "rule.json", "a.log").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "fits"), [("2026-03-02 10:00:09 no part", False), ("\tat a.B(B.java:1)", True)]
+)
+def test_lines_like_the_rows_that_fit_no_layout_get_a_warning(suchas, log_rule, line, fits):
+    lines = [*LINES * 10, line] * 4
+    result = suchas("check", "rule.json", "--lines", input="\n".join(lines))
+    assert "4 lines fit no layout" in result.stderr
+    assert ("4 lines look like the rows, but fit no layout. See -:31," in result.stderr) != fits
+    assert ("The rule fits" in result.stderr) == log_rule.check(lines, lines=True).fits == fits
