@@ -117,3 +117,31 @@ def test_the_command_writes_the_rows_of_a_large_document(format, way, tmp_path, 
 def test_a_large_document_that_is_cut_short_is_an_error(format):
     with pytest.raises(SuchasError, match=r"not valid JSON|not well-formed"):
         learned(format).records(MAKERS[format](120)[:-300])
+
+
+@pytest.mark.parametrize("form", ["[{}]", "{}"], ids=["array", "lines"])
+def test_a_rule_for_one_document_gives_the_rows_of_each_of_many(form):
+    def order(n):
+        return json.dumps({"number": f"N{n}", "lines": [{"sku": f"S{n}.{k}"} for k in range(n % 3)]})
+
+    rows = [{"order": "N2", "sku": f"S2.{k}"} for k in range(2)]
+    extractor = suchas.learn([Example(order(2), records=rows, format="json")])
+    for count in 5, 200:
+        document = form.format((",\n" if "[" in form else "\n").join(map(order, range(count))))
+        assert extractor.records(document) == [
+            row for n in range(count) for row in extractor.records(order(n))
+        ]
+    assert extractor.engine.slices(slices.Source(BytesIO(document.encode()), "It"))
+
+
+@pytest.mark.parametrize("by", ["fields", "records"])
+def test_records_that_begin_late_in_the_document_are_cut_too(by):
+    def survey(count):
+        ways = (f"<way id='w{n}'>{f'<name>Lane {n}</name>' * (n % 5 != 4)}</way>" for n in range(count))
+        return f"<map>{'<node/>' * count * 9}{''.join(ways)}</map>"
+
+    rows = [{"id": f"w{n}", "name": None if n % 5 == 4 else f"Lane {n}"} for n in range(99)]
+    labels = rows[:3] if by == "records" else {field: [row[field] for row in rows[:3]] for field in rows[0]}
+    extractor = suchas.learn([Example(survey(3), **{by: labels}, format="xml")])
+    assert extractor.engine.slices(slices.Source(BytesIO(survey(99).encode()), "It"))
+    assert extractor.records(survey(99)) == rows

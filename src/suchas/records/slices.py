@@ -33,10 +33,15 @@ class Source(NamedTuple):
     encoding: str | None = None
 
 
-class Slice(bytes):
-    """`outer` has the values that stand outside the records, and hold for all rows."""
+class Plan(NamedTuple):
+    """`outer` has the values that stand outside the records, and `engine` finds the others in a slice."""
 
     outer: Mapping[str, str | None]
+    engine: "SlicingEngine"
+
+
+class Slice(bytes):
+    plan: Plan
     is_first: bool
 
 
@@ -45,16 +50,13 @@ class SlicingEngine(Engine):
     def regions_of(self, documents: Sequence[Document]) -> Regions: ...
 
     @abstractmethod
-    def cut(self, source: Source) -> tuple[Iterator[bytes], Mapping[str, str | None]] | None:
-        """The slices and the outer values, unless a record's row depends on the other records."""
-
-    @abstractmethod
-    def with_rule(self, rule: AnyRecordRule, fields: Sequence[str]) -> "SlicingEngine": ...
+    def cut(self, source: Source) -> tuple[Iterator[bytes], Plan] | None:
+        """None if a record's row depends on the other records."""
 
     def slices(self, source: Source) -> Iterator[Slice] | None:
-        def marked(contents: Iterator[bytes], outer: Mapping[str, str | None]) -> Iterator[Slice]:
+        def marked(contents: Iterator[bytes], plan: Plan) -> Iterator[Slice]:
             for number, each in enumerate(map(Slice, contents)):
-                each.outer, each.is_first = outer, not number
+                each.plan, each.is_first = plan, not number
                 yield each
 
         # A nested record that is the whole document cannot be written in pieces.
@@ -100,15 +102,13 @@ class SlicingEngine(Engine):
         return {field: list(column[0]) for field, column in values.items()}, list(records)
 
     def _in_slice(self, each: Slice, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
-        if not each.outer:
-            return self._in_whole(each, in_records)
-        inner = [field for field in self.fields if field not in each.outer]
-        values, records = self.with_rule(_without(self.rule, each.outer), inner)._in_whole(each, in_records)
-        values |= {field: [text] if text and each.is_first else [] for field, text in each.outer.items()}
-        outer = {
-            field: [text] if text and field in self.lists else text for field, text in each.outer.items()
-        }
-        blank = dict.fromkeys(self.fields) | outer
+        outer, engine = each.plan
+        values, records = engine._in_whole(each, in_records)
+        if not outer:
+            return values, records
+        values |= {field: [text] if text and each.is_first else [] for field, text in outer.items()}
+        cells = {field: [text] if text and field in self.lists else text for field, text in outer.items()}
+        blank = dict.fromkeys(self.fields) | cells
         return values, [blank | record for record in records]
 
     def _joined(self, slices: Iterator[Slice], in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
@@ -122,9 +122,9 @@ class SlicingEngine(Engine):
         return values, records
 
 
-def _without(rule: AnyRecordRule, fields: Collection[str]) -> AnyRecordRule:
+def without(rule: AnyRecordRule, fields: Collection[str]) -> AnyRecordRule:
     own = {field: each for field, each in rule.fields.items() if field not in fields}
-    children = (_without(child, fields) for child in rule.children)
+    children = (without(child, fields) for child in rule.children)
     kept = tuple(child for child in children if child.fields or child.children)
     return kept[0] if len(kept) == 1 and not own else replace(rule, fields=own, children=kept)
 

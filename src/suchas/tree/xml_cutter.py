@@ -15,17 +15,15 @@ _BLOCKS_OF_THE_REST = 4
 
 
 class XmlCutter:
-    """Each method reads the source from its start, and `opening` comes first."""
+    """Each method reads the source from its start."""
 
     def __init__(self, source: slices.Source) -> None:
         self._source = source
         self._root_tag: str | None = None
 
-    def opening(self) -> bytes:
-        """The first block, with its open elements closed."""
-        root = next(self._growing())
-        self._root_tag = root.tag
-        return _written(root)
+    def samples(self) -> Iterator[bytes]:
+        """Slices that may end anywhere."""
+        return self.slices("")
 
     def slices(self, unit: str) -> Iterator[bytes]:
         root = None
@@ -62,7 +60,9 @@ class XmlCutter:
         decoder = encoding and decoder_for(marked_encoding(file.read(4)) or encoding)
         file.seek(0)
         blocks = iter(partial(file.read, slices.SLICE_SIZE), b"")
-        return growing_tree(map(decoder.decode, blocks) if decoder else blocks, name, self._root_tag)
+        for root in growing_tree(map(decoder.decode, blocks) if decoder else blocks, name, self._root_tag):
+            self._root_tag = root.tag
+            yield root
 
 
 def _open_around(root: Any, unit: str) -> Iterator[Any]:

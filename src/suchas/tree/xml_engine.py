@@ -8,16 +8,17 @@ from itertools import dropwhile
 from typing import Any
 
 from lxml import etree
+from msgspec.structs import replace
 
 from suchas.io.documents import Document
-from suchas.records.slices import SlicingEngine, Source
+from suchas.records.slices import Plan, SlicingEngine, Source, without
 from suchas.records.tabulation import IrregularError, Owners
 from suchas.tree.conditions import Attribute, Class, Column, Condition, Contains, Not, Related, Starts
-from suchas.tree.engine import FieldRule, TreeEngine, TreeRule
+from suchas.tree.engine import FieldRule, TreeEngine
 from suchas.tree.json.rule import parts_of
 from suchas.tree.nodes import LINE, TEXT, Node
 from suchas.tree.page import Page, parse_page
-from suchas.tree.query import Query
+from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule, RegionRule
 from suchas.tree.syntax import Names
 from suchas.tree.xml import XmlElement
@@ -95,28 +96,33 @@ def _element(node: Node) -> Any:
 
 
 class XmlEngine(SlicingEngine, TreeEngine):
-    def with_rule(self, rule: TreeRule, fields: Sequence[str]) -> "XmlEngine":
-        return XmlEngine("xml", rule, fields)
-
     def regions_of(self, documents: Sequence[Document]) -> _Elements:
         if len(documents) != 1:
             raise IrregularError
         return _Elements(parse_page(documents[0], "xml"))
 
-    def cut(self, source: Source) -> tuple[Iterator[bytes], dict[str, str | None]] | None:
-        """The document's opening shows which element repeats, and which fields stand outside it."""
+    def cut(self, source: Source) -> tuple[Iterator[bytes], Plan] | None:
+        """The first few records show which element repeats, and which fields stand outside it."""
         rules = [rule for rule in self.rules.values() if isinstance(rule, QueryRule)]
         records = [record for _, record in self.rule.walk()]
         if len(rules) < len(self.rules) or any(record.layout.columns for record in records):
             return None
         cutter = XmlCutter(source)
-        page = parse_page(cutter.opening(), "xml")
-        found = {field: [_element(hit.node) for hit in rule.hits(page)] for field, rule in self.rules.items()}
         regions: list[RegionRule] = [record.region for record in records if record.region]
-        regions = list(dropwhile(lambda region: len(region.nodes(page)) < 2, regions)) or regions
-        repeating = list(map(_element, regions[0].nodes(page))) if regions else max(found.values(), key=len)
-        if (unit := _unit(repeating)) is None:
+        for sample in cutter.samples():
+            page = parse_page(sample, "xml")
+            found = {
+                name: [_element(hit.node) for hit in rule.hits(page)] for name, rule in self.rules.items()
+            }
+            repeating = _from_first_repeating(regions, page)
+            elements = (
+                [*map(_element, repeating[0].nodes(page))] if repeating else max(found.values(), key=len)
+            )
+            if (unit := _unit(elements)) is not None:
+                break
+        else:
             return None
+        regions = repeating or regions
         around = {each.tag for each in unit.iterancestors()}
         outside = [field for field in found if not any(_is_in(each, unit.tag) for each in found[field])]
         outer: dict[str, str | None] = {}
@@ -132,7 +138,21 @@ class XmlEngine(SlicingEngine, TreeEngine):
         is_local = all(_is_local(query, unit.tag, around) for query in queries)
         is_inside = all(_is_in(each, unit.tag) for field in inner for each in found[field])
         are_closed = all(_stays_in(region, page, unit.tag) for region in regions)
-        return (cutter.slices(unit.tag), outer) if is_local and is_inside and are_closed else None
+        if not (is_local and is_inside and are_closed):
+            return None
+        engine = XmlEngine("xml", without(self.rule, outer), [f for f in self.fields if f not in outer])
+        return cutter.slices(unit.tag), Plan(outer, engine._in_regions(unit.tag, sample))
+
+    def _in_regions(self, unit: str, sample: bytes) -> "XmlEngine":
+        """A rule without regions goes by columns too, if each of the sample's rows is one unit."""
+        if not self.rule.is_flat or len(self.fields) == 1:
+            return self
+        engine = XmlEngine("xml", replace(self.rule, region=RegionRule((Query((Step(unit),)),))), self.fields)
+        return engine if engine._in_whole(sample, True) == self._in_whole(sample, True) else self
+
+
+def _from_first_repeating(regions: list[RegionRule], page: Page) -> list[RegionRule]:
+    return list(dropwhile(lambda region: len(region.nodes(page)) < 2, regions))
 
 
 def _unit(elements: Sequence[Any]) -> Any:

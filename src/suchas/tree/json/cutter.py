@@ -19,6 +19,7 @@ from suchas.tree.json.parser import DECODER, after_space, not_json, too_deep
 
 _OPENING_OF_AN_ITEM = re.compile(r'[\[{]\s*(?:"[^"]{0,40}")?|"?')
 _SEAMS_TRIED = 4
+_MOST_TOKENS_OF_THE_REST = 100_000
 # A value that the end of the text cuts short fails within so many characters of it, unless it is a string.
 _LONGEST_TOKEN = 16
 _CHECKER = msgspec.json.Decoder(msgspec.Raw)
@@ -42,25 +43,43 @@ class JsonCutter:
 
     def has_list(self) -> bool:
         with suppress(SuchasError):
-            return next(self._runs(self._keys), None) is not None
+            fits = self._peek() == ("{" if self._keys else "[")
+            return self._is_sequence() or (fits and next(self._runs(self._keys), None) is not None)
         return False
 
     def slices(self) -> Iterator[bytes]:
         head = "".join(f"{{{json.dumps(key)}:" for key in self._keys)
         for run in self._all_runs():
+            self._rest.clear()
             yield f"{head}[{run}]{'}' * len(self._keys)}".encode()
 
-    def rest(self) -> str:
-        """The document, with the list empty."""
-        for _ in self._all_runs():
-            pass
+    def rest(self) -> str | None:
+        """The document with the list empty, unless that is long too."""
+        if any(len(self._rest) > _MOST_TOKENS_OF_THE_REST for _ in self._all_runs()):
+            return None
         return "".join(self._rest)
 
     def _all_runs(self) -> Iterator[str]:
-        yield from self._runs(self._keys)
         # Documents in a row are read as one list, so the same paths lead into each of them.
+        is_sequence = self._is_sequence()
         while self._peek():
-            yield from self._runs(self._keys)
+            yield from [self._documents()] if is_sequence else self._runs(self._keys)
+
+    def _is_sequence(self) -> bool:
+        """Whether the list is that of objects in a row, as JSON Lines under another name."""
+        if not self._keys and self._peek() == "{":
+            with suppress(ValueError, RecursionError):
+                return self._text.startswith(
+                    "{", after_space(self._text, DECODER.raw_decode(self._text, self._position)[1])
+                )
+        return False
+
+    def _documents(self) -> str:
+        texts, size = [], 0
+        while size < slices.SLICE_SIZE and self._peek():
+            texts.append(self._value())
+            size += len(texts[-1])
+        return ",".join(texts)
 
     def _runs(self, keys: Sequence[str]) -> Iterator[str]:
         """Passes over one value, and gives runs of the items of the list within it."""

@@ -3,7 +3,7 @@
 As in a page, each path starts at the document, and the regions only deal the values into records.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from suchas.io.documents import Document
 from suchas.matches import Match, Trace
 from suchas.records.rule import RecordRule
-from suchas.records.slices import SlicingEngine, Source
+from suchas.records.slices import Plan, SlicingEngine, Source
 from suchas.records.tabulation import IrregularError, Owners
 from suchas.tree.json.cutter import JsonCutter
 from suchas.tree.json.parser import read_json
-from suchas.tree.json.path import ITEMS, Level, Path, keys_needed, lineage_of, pointer
+from suchas.tree.json.path import ITEMS, Entries, Level, Path, keys_needed, lineage_of, pointer
 from suchas.tree.json.projection import projected
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.regions import DealingEngine, TraceRegion
@@ -82,42 +82,61 @@ class _Values:
 
 
 class JsonEngine(SlicingEngine, DealingEngine):
+    def __init__(self, rule: JsonRecordRule, fields: Iterable[str] = ()) -> None:
+        super().__init__(rule, fields)
+        self._given = rule
+        paths = [path for own in self.rules.values() for path in own.paths]
+        if rule.region is None and all(path and isinstance(path[0], str | Entries) for path in paths):
+            # A list of documents, as JSON Lines is, has the rows of each by itself. `rules` stay as given.
+            self.rule = replace(_below_items(rule), region=JsonRule(((ITEMS,),)))
+
     def open(self, document: Document) -> JsonRegion:
         return JsonRegion(read_json(document))
-
-    def with_rule(self, rule: JsonRecordRule, fields: Sequence[str]) -> "JsonEngine":
-        return JsonEngine(rule, fields)
 
     def regions_of(self, documents: Sequence[Document]) -> _Values:
         return _Values(projected(documents, self._keys))
 
     @cached_property
-    def _paths(self) -> dict[str, tuple[Path, ...]]:
-        return {field: rule.paths for _, record in self.rule.walk() for field, rule in record.fields.items()}
-
-    @cached_property
     def _keys(self) -> frozenset[tuple[str, ...]]:
         """A region's path begins those of its fields, so it needs no more."""
-        return frozenset(keys for paths in self._paths.values() for p in paths for keys in keys_needed(p))
+        return frozenset(keys for rule in self.rules.values() for p in rule.paths for keys in keys_needed(p))
 
-    def cut(self, source: Source) -> tuple[Iterator[bytes], dict[str, str | None]] | None:
+    def cut(self, source: Source) -> tuple[Iterator[bytes], Plan] | None:
+        return self._cut(source, self._given) or (
+            self._cut(source, self.rule) if self.rule != self._given else None
+        )
+
+    def _cut(self, source: Source, rule: JsonRecordRule) -> tuple[Iterator[bytes], Plan] | None:
         """Between the items of the outermost list that holds the records."""
-        record = self.rule if self.rule.region or len(self.rule.children) != 1 else self.rule.children[0]
-        inner = {field for _, each in record.walk() for field in each.fields}
-        paths = record.region.paths if record.region else [p for f in inner for p in self._paths[f]]
+        record = rule if rule.region or len(rule.children) != 1 else rule.children[0]
+        inner = {field: own for _, each in record.walk() for field, own in each.fields.items()}
+        paths = record.region.paths if record.region else [p for own in inner.values() for p in own.paths]
         starts = {path[: path.index(ITEMS)] if ITEMS in path else None for path in paths}
         if len(starts) != 1 or (start := starts.pop()) is None or not (record.region or len(inner) == 1):
             return None
         keys = [step for step in start if isinstance(step, str)]
-        outer = self._paths.keys() - inner
-        if len(keys) < len(start) or not all(_avoids(p, keys) for f in outer for p in self._paths[f]):
+        others = {field: own for field, own in rule.fields.items() if field not in inner}
+        if len(keys) < len(start) or not all(_avoids(p, keys) for own in others.values() for p in own.paths):
             return None
         if not JsonCutter(source, keys).has_list():
             return None
-        found = self.values(JsonCutter(source, keys).rest()) if outer else {}
-        if any(found[field][1:] for field in outer):
+        if (rest := JsonCutter(source, keys).rest() if others else "") is None:
             return None
-        return JsonCutter(source, keys).slices(), {field: next(iter(found[field]), None) for field in outer}
+        found = self.open(rest).values(others)
+        if any(values[1:] for values in found.values()):
+            return None
+        outer = {field: next(iter(values), None) for field, values in found.items()}
+        engine = JsonEngine(record, [field for field in self.fields if field in inner])
+        return JsonCutter(source, keys).slices(), Plan(outer, engine)
+
+
+def _below_items(rule: JsonRecordRule) -> JsonRecordRule:
+    def moved(own: JsonRule) -> JsonRule:
+        return replace(own, paths=tuple((ITEMS, *path) for path in own.paths))
+
+    fields = {field: moved(own) for field, own in rule.fields.items()}
+    children = tuple(map(_below_items, rule.children))
+    return replace(rule, region=rule.region and moved(rule.region), fields=fields, children=children)
 
 
 def _avoids(path: Path, keys: Sequence[str]) -> bool:
