@@ -55,8 +55,8 @@ def _compared(extractor: suchas.Extractor, dialect: str, column: object) -> str:
 
 def _with_named_groups(pattern: str) -> str:
     named, count = re.subn(r"(?<!\\)\((?!\?)", lambda found: f"(?P<at{found.start()}>", pattern)
-    return named if count else f"(?P<value>{pattern})"
+    return named if count else re.sub(r"(?s)\A(\(\?[a-z]+\)|)(.*)", r"\1(?P<value>\2)", pattern)
 
 
 def _seconds(work: Callable[[], object]) -> float:
-    return min(repeat(work, timer=time.process_time, number=1, repeat=3))
+    return min(repeat(work, timer=time.process_time, number=1, repeat=2))
