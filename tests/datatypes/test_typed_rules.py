@@ -264,3 +264,16 @@ def test_an_order_that_nothing_settles_is_the_only_doubt():
 
 def test_explain_says_how_a_field_is_read(folder):
     assert "Type: date, day first" in repr(suchas.load(folder / "rule.json").explain())
+
+
+def test_a_number_that_would_lose_its_multiplier_is_never_taken_in_silence():
+    pairs = [("Total: $1,204.50", "1204.5"), ("Total: $89.90", "89.9"), ("Total: $5.00", "5")]
+    assert "'1.2M'" in " ".join(taught(pairs, documents=["Total: $1.2M"]).report.doubts["v"])
+    assert not taught(pairs, documents=["Total: $1.20"]).report.doubts
+
+
+def test_a_flag_may_be_a_kind_of_value():
+    yeses = ["write to ann@example.com", "it is bob.lee@mail.org now", "cc: x@y.net", "z9@corp.de, thanks"]
+    noes = ["write to Ann @ home", "it is example.com now", "cc: @team", "thanks, me@work"]
+    extractor = taught([(text, text in yeses) for text in yeses + noes])
+    assert [extractor.values(text)["v"] for text in ("or eve@shop.io", "or @eve")] == [[True], [False]]

@@ -98,6 +98,13 @@ def plain_pattern(convention: str | None) -> str:
     return f"[{PLAIN_SIGNS}]{{0,2}}-?(?:{whole})(?:[{point}][0-9]{{1,18}})?[{PLAIN_SIGNS}]{{0,2}}"
 
 
+def with_its_signs(text: str, start: int, end: int) -> str:
+    """A number of the text, with any minus before its currency and any multiplier after it."""
+    before = re.search(rf"(?<![\w-]){_MINUS}(?:{_CURRENCY}\s?)?\Z", text[max(start - 4, 0) : start])
+    after = _compiled(_MULTIPLIER).match(text, end)
+    return (before[0] if before else "") + text[start : after.end() if after else end]
+
+
 def decimals_of(value: int | Decimal) -> int:
     return 0 if isinstance(value, int) else max(0, -int(value.as_tuple().exponent))
 

@@ -7,6 +7,7 @@ one way. What none of them settles is a doubt, and an error in each row where it
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from suchas.datatypes.dates import Date, DateTime
 from suchas.datatypes.engine import FieldType, base_in
 from suchas.datatypes.flags import Answer
 from suchas.datatypes.notation import AmbiguityError, ConversionError, Notation, Readings
-from suchas.datatypes.numbers import Number, decimals_of
+from suchas.datatypes.numbers import Number, decimals_of, with_its_signs
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS
 from suchas.records.engine import Engine
@@ -51,6 +52,8 @@ def settled_types(
     for field, notation in own.items():
         types[field] = final = _with_decimals(_with_siblings(notation, own.values()), evidence[field].said)
         doubts[field] = tuple(_doubts(final, names[field], evidence[field]))
+        if names[field] == "number" and training.format == "text":
+            doubts[field] += tuple(islice(_cut_numbers(training, engine, field), 1))
     for field in engine.fields:
         if training.types.get(field) == "url":
             types[field], doubts[field] = Url(), tuple(_lacks_a_base(training, field))
@@ -177,6 +180,19 @@ def _doubts(notation: Notation, name: str, evidence: _Evidence) -> Iterator[str]
     if wrong:
         more = f" {len(wrong) - 1:,} more values fail too." if len(wrong) > 1 else ""
         yield f"{wrong[0]}{more} Label it as an example, or make the field text."
+
+
+def _cut_numbers(training: TrainingSet[Any], engine: Engine, field: str) -> Iterator[str]:
+    """Unless the examples leave such a sign or multiplier out too, as they may the M of `5M` for a size."""
+
+    def cuts(documents: Iterable[tuple[str, str]]) -> Iterator[str]:
+        for source, text in documents:
+            for match in (match for match in engine.matches(text) if match.field == field):
+                if (whole := with_its_signs(text, match.start or 0, match.end or 0)) != match.value:
+                    yield f"In {source}, the rule reads {whole!r} as {match.value}. Label that document."
+
+    if not any(cuts((example.origin, example.index.shown) for example in training.examples)):
+        yield from cuts(_shown(training))
 
 
 def _lacks_a_base(training: TrainingSet[Any], field: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Learning a flag: a regex that is found in the documents labelled yes, and in none labelled no.
 
-Such labels do not say where the evidence is. So separate-and-conquer first looks for runs of tokens that the
-yeses share and the noes lack. Their places then label the documents for the text learner, as a user would.
+Such labels do not say where the evidence is. So separate-and-conquer first looks for the kinds, and the runs
+of tokens, that the yeses share and the noes lack. Their places then label the documents for the text learner,
+as a user would. Its rule is taken if it makes fewer errors or needs fewer branches.
 """
 
 import heapq
@@ -9,19 +10,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import count, groupby, islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from suchas.labels import Value
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.text.index import labelled_text
+from suchas.text.kinds import kinds_for
 from suchas.text.learn.learner import learn_field
+from suchas.text.learn.pieces import LETTERS, alphabet_of, escaped, script_of
 from suchas.training import Learned
 
-# These scripts put no spaces between words, so each character is a token.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"[^\W{_UNSPACED}]+| +|.", re.DOTALL)
+_TOKEN = re.compile(rf"(?:{LETTERS}|[\d_])+| +|.", re.DOTALL)
 _START, _END, _GAP = r"\A", r"\Z", ".*"
 _LONGEST_RUN = 14
 _MOST_STEPS = 1_500_000
@@ -30,6 +31,8 @@ _LONGEST_GAP = 60
 _COST_OF_A_WRONG_YES = 2
 # With more yeses than this, a run that only one of them has is chance.
 _FEW = 10
+_LONGEST_FOR_KINDS = 10_000
+_COST_OF_A_KIND, _COST_OF_ITS_CHARACTER = 1.2, 0.005
 _MOST_RIVALS = 8
 _CLOSE = 0.5
 _MOST_SHOWN_TO_THE_LEARNER = 30
@@ -84,7 +87,8 @@ def learn_flag(
     seeds = RegexRule(tuple(patterns))
     if not patterns:
         return Learned(seeds)
-    evolved = _evolved(field, seeds, yeses, noes, run)
+    is_flawless = len(patterns) == 1 and not _errors(seeds, yeses, noes)
+    evolved = seeds if is_flawless else _evolved(field, seeds, yeses, noes, run)
     best = min((seeds, evolved), key=lambda rule: (_errors(rule, yeses, noes), len(rule.patterns)))
     return Learned(best, tuple(rivals), tuple(islice(_doubts(best, rivals, documents), 1)))
 
@@ -120,10 +124,21 @@ class _Search:
 
     def __init__(self, field: str, yeses: Sequence[str], noes: Sequence[str]) -> None:
         self._hints = tuple(word[:5] for word in re.findall(r"[^\W_]{3,}", field.casefold()))
-        self._yeses = len(yeses)
+        self._yeses, self._noes = len(yeses), set(range(len(yeses), len(yeses) + len(noes)))
         self._terms: list[tuple[_Term, ...]] = []
         self._owners: list[int] = []
-        for number, text in enumerate((*yeses, *noes)):
+        texts = [*yeses, *noes]
+        # A name such as `Mon` must open a word.
+        regexes = dict.fromkeys(
+            r"\b" * kind.regex.startswith("(?i") + kind.regex for kind in kinds_for(yeses)
+        )
+        self._kinds = {
+            _Term(regex, _COST_OF_A_KIND + _COST_OF_ITS_CHARACTER * len(regex)): {
+                number for number, text in enumerate(texts) if re.search(regex, text[:_LONGEST_FOR_KINDS])
+            }
+            for regex in regexes
+        }
+        for number, text in enumerate(texts):
             terms = [_terms_of(token, self._hints) for token in _TOKEN.findall(text)]
             self._terms += [(_Term(_START, 0.5),), *terms, (_Term(_END, 0.5),), ()]
             self._owners += [number] * (len(terms) + 3)
@@ -134,8 +149,8 @@ class _Search:
         order = count()
         queue = [(-len(left), 0.0, next(order), tuple[_Term, ...](), everywhere)]
         seen: set[int] = set()
-        found: list[_Run] = []
-        steps, best = _MOST_STEPS, least
+        found = [_Run((kind,), self._gain(owners, left), kind.cost) for kind, owners in self._kinds.items()]
+        steps, best = _MOST_STEPS, max([least, *(run.gain for run in found)])
         while queue and steps > 0 and -queue[0][0] >= best:
             _, cost, _, terms, places = heapq.heappop(queue)
             if (key := hash(tuple(places))) in seen:
@@ -146,15 +161,23 @@ class _Search:
                 if len(after) < best:
                     continue
                 owners = set(map(self._owners.__getitem__, after))
-                right = len(owners & left)
-                wrong = len(owners) - right
-                gain, longer = right - _COST_OF_A_WRONG_YES * wrong, (*terms, term)
-                if gain >= best and term.pattern != _GAP and (terms or term.pattern not in (_START, _END)):
+                right, gain, longer = len(owners & left), self._gain(owners, left), (*terms, term)
+                # Two words of a line are often shared by chance, so they must explain every label.
+                is_chance = any(each.pattern == _GAP for each in longer) and gain < self._yeses
+                if (
+                    gain >= best
+                    and not is_chance
+                    and term.pattern != _GAP
+                    and (terms or term.pattern not in (_START, _END))
+                ):
                     best = gain
                     found.append(_Run(longer, gain, cost + term.cost))
-                if wrong and right >= best and len(longer) < _LONGEST_RUN:
+                if right > gain and right >= best and len(longer) < _LONGEST_RUN:
                     heapq.heappush(queue, (-right, cost + max(term.cost, 0.1), next(order), longer, after))
         return sorted((run for run in found if run.gain == best), key=lambda run: run.cost)[:_MOST_RIVALS]
+
+    def _gain(self, owners: set[int], left: set[int]) -> int:
+        return len(owners & left) - _COST_OF_A_WRONG_YES * len(owners & self._noes)
 
     def _continuations(self, terms: Sequence[_Term], places: list[int]) -> Iterator[tuple[_Term, list[int]]]:
         following = defaultdict(list)
@@ -176,20 +199,15 @@ class _Search:
 @lru_cache(maxsize=2**16)
 def _terms_of(token: str, hints: tuple[str, ...]) -> tuple[_Term, ...]:
     if token.isspace():
-        return (
-            _Term(
-                {"\n": r"\n", "\r": r"\r", "\t": r"\t"}.get(token, " +" if token[0] == " " else token), 0.5
-            ),
-        )
-    if not re.fullmatch(rf"[^\W{_UNSPACED}]+", token):
-        return (_Term(re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", token), 1 if token.isalpha() else 2.5),)
-    costs = {r"\w+": 3.0, _shape(token, counted=False): 2.0, _shape(token, counted=True): 3.0}
+        return (_Term(" +" if token[0] == " " else escaped(token), 0.5),)
+    if len(token) == 1 and (script_of(token) or not token.isalnum()):
+        return (_Term(escaped(token), 1 if token.isalpha() else 2.5),)
+    alphabet = alphabet_of([token])
+    costs = {r"\w+": 3.0, alphabet.run().regex: 2.0, alphabet.run(len(token), len(token)).regex: 3.0}
     if token.isdecimal():
-        costs[r"\d+"] = 1
-        costs[_shape(token, counted=True)] = 2
-        costs[token] = 3
+        costs |= {r"\d+": 1, alphabet.run(len(token), len(token)).regex: 2, token: 3}
         if len(token) > 1:
-            costs[token[0] + _shape(token[1:], counted=True)] = 2.5
+            costs[token[0] + alphabet.run(len(token) - 1, len(token) - 1).regex] = 2.5
     elif token.isalpha():
         costs |= dict(_spellings(token, hints))
     else:
@@ -215,15 +233,3 @@ def _spellings(word: str, hints: tuple[str, ...]) -> Iterator[tuple[str, float]]
                 rf"{either}{lower[1:length]}\w*",
                 cost - 4 / len(word) + 4 / length + (0 if length > 5 else 0.3),
             )
-
-
-def _shape(token: str, counted: bool) -> str:
-    def class_of(character: str) -> str:
-        if character.isdecimal():
-            return r"\d"
-        if character.isascii():
-            return "[A-Z]" if character.isupper() else "[a-z]" if character.islower() else character
-        return r"[^\W\d]"
-
-    runs = [(name, len(list(run))) for name, run in groupby(token, class_of)]
-    return "".join(name + (f"{{{length}}}" * (length > 1) if counted else "+") for name, length in runs)
