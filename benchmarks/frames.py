@@ -55,7 +55,11 @@ def _compared(extractor: suchas.Extractor, dialect: str, column: object) -> str:
 
 def _with_named_groups(pattern: str) -> str:
     named, count = re.subn(r"(?<!\\)\((?!\?)", lambda found: f"(?P<at{found.start()}>", pattern)
-    return named if count else re.sub(r"(?s)\A(\(\?[a-z]+\)|)(.*)", r"\1(?P<value>\2)", pattern)
+    return (
+        named
+        if count or "(?P<" in pattern
+        else re.sub(r"(?s)\A(\(\?[a-z]+\)|)(.*)", r"\1(?P<value>\2)", pattern)
+    )
 
 
 def _seconds(work: Callable[[], object]) -> float:
