@@ -13,7 +13,7 @@ import pyarrow.parquet
 from suchas.outputs.arrays import array_of, strings, wider
 from suchas.outputs.columns import Column, Rows, column_names
 
-_BYTES_A_ROW_GROUP = 4 * 2**20
+_BYTES_A_ROW_GROUP = 16 * 2**20
 
 
 def record_batch(rows: Rows) -> arrow.RecordBatch:
@@ -31,9 +31,10 @@ def parquet_writer(
     has_numbers = any(column.type == "number" for column in columns)
     schema = record_batch(Rows([], dict.fromkeys(columns, ()), {}, are_records=False)).schema
     waiting: list[arrow.RecordBatch] = []
+    size = 0
     with ExitStack() as stack:
         draft = stack.enter_context(TemporaryFile()) if has_numbers else stream
-        file = stack.enter_context(pyarrow.parquet.ParquetWriter(draft, schema))
+        file = stack.enter_context(_writer(draft, schema))
 
         def widen(types: list[arrow.DataType]) -> None:
             nonlocal draft, file
@@ -41,7 +42,7 @@ def parquet_writer(
             with draft as narrow:
                 draft = stack.enter_context(TemporaryFile())
                 wide = arrow.schema(zip(schema.names, types, strict=True))
-                file = stack.enter_context(pyarrow.parquet.ParquetWriter(draft, wide))
+                file = stack.enter_context(_writer(draft, wide))
                 for batch in pyarrow.parquet.ParquetFile(narrow).iter_batches():
                     file.write_batch(batch.cast(wide, safe=False))
 
@@ -56,10 +57,13 @@ def parquet_writer(
             waiting.clear()
 
         def write(batch: arrow.RecordBatch) -> None:
+            nonlocal size
             if batch.num_rows:
                 waiting.append(batch)
-            if sum(each.get_total_buffer_size() for each in waiting) >= _BYTES_A_ROW_GROUP:
+                size += batch.get_total_buffer_size()
+            if size >= _BYTES_A_ROW_GROUP:
                 write_row_group()
+                size = 0
 
         yield write
         if waiting:
@@ -68,6 +72,13 @@ def parquet_writer(
             file.close()
             draft.seek(0)
             copyfileobj(draft, stream)
+
+
+def _writer(stream: BinaryIO, schema: arrow.Schema) -> pyarrow.parquet.ParquetWriter:
+    """Sources seldom repeat, and the least and greatest of strings would take a third of the time."""
+    repeated = [path for name in schema.names[1:] for path in (name, f"{name}.list.element")]
+    ordered = [field.name for field in schema if field.type != arrow.string()]
+    return pyarrow.parquet.ParquetWriter(stream, schema, use_dictionary=repeated, write_statistics=ordered)
 
 
 def parquet_header(stream: BufferedIOBase) -> list[str]:
