@@ -8,7 +8,7 @@ from suchas.datatypes.dates import DAY_FIRST, Date, DateTime
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.numbers import COMMA, POINT, Number
 from suchas.formats import TEXT
-from suchas.inputs.batches import Lines
+from suchas.inputs.batches import Lines, Passage
 from suchas.outputs.output import Output
 from suchas.records.layout import Layout
 from suchas.records.rule import RecordRule
@@ -40,7 +40,9 @@ def rows(*templates, **fields):
     return RecordRule(fields=fields, children=templates)
 
 
+TRACES = rows(template(Slot("a", r"\d\S*"), " +", Slot("b", r".*\S(?:\s*\n(?![\d=]).*\S)*"), r"\s*$"))
 RULES = [
+    (TRACES, {}),
     (RecordRule(fields=FIELDS), {}),
     (
         RecordRule(
@@ -64,13 +66,15 @@ RULES = [
 def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
     chance = random.Random(0)
     lines = ["".join(chance.choices(PIECES, k=chance.randrange(9))) for _ in range(600)]
+    lines.insert(200, "1 a" + "[" * 3000 + "[]" * 6000 + ":k")
     lines.insert(300, "1 ab[é]: k=" + "日" * 17_000 + ", 2")
     batch = Lines('=a, "é".log', 99_901, "\n".join(lines) + "\n")
+    batch = Passage(*batch, is_numbered=True) if rule is TRACES else batch
     engine = TextEngine(rule)
     typed = TypedEngine(engine, TEXT, engine.fields, types)
     for in_records in (False, True) if format else (False,):
         job = Job(typed, in_records, format and Output(None, format).encode)
-        expected, found = job(batch), CompiledJob.like(job, format)(batch)
+        expected, found = job(batch), CompiledJob.like(job, format, rule is not TRACES)(batch)
         assert any(each.present for each in expected.tally.fields.values())
         if format == "parquet":
             assert found.output.schema == expected.output.schema

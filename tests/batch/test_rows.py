@@ -19,6 +19,8 @@ LINES = [
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(streams, "_MOST_LINES", 7)
+    monkeypatch.setattr(streams, "_LINES_WORTH_NUMPY", 20)
+    monkeypatch.setattr(streams, "_BLOCK_SIZE", 400)
     monkeypatch.setattr(passages, "LARGE", 100)
     monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 300)
     monkeypatch.setattr(compiling, "_SMALLEST_BATCH", 0)

@@ -1,23 +1,22 @@
-"""What `Job` does with a batch of lines, without a Python object for a line or a value."""
+"""What `Job` does with a batch of lines or a passage, without a Python object for a line or a value."""
 
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from suchas.batch.job import Job, Outcome
+from suchas.batch.job import Job, Outcome, is_sequel
+from suchas.batch.line_rows import rows_of_lines
 from suchas.batch.patterns import search_for
-from suchas.batch.spot_check import slips_among, unfit_among
+from suchas.batch.spot_check import slips_among, slips_in, unfit_among
 from suchas.datatypes.addresses import Url
 from suchas.drift import FieldTally, Tally
 from suchas.drift.tally import Counts
 from suchas.drift.unfit import Unfit
 from suchas.inputs.batches import Lines, Passage
-from suchas.matches import Match, Trace
 from suchas.outputs.packed import Packed, packed_csv, packed_json_lines
-from suchas.records.rows import rows_of
 from suchas.regex.utf8 import Bytes, Cells, Flags, Offsets, Utf8Search, Values
-from suchas.text.rows.stream import is_blank_or_ruler, line_templates
+from suchas.text.rows.stream import is_blank_or_ruler, is_of_rows, line_templates
 
 _IS_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
 
@@ -43,56 +42,55 @@ class _Text(NamedTuple):
         return self.source_of(number), self.data[start:end].tobytes().decode()
 
 
+class _Found(NamedTuple):
+    """The values of each line, or each record of several. `lines` names those, and `matched` is by line."""
+
+    values: Values
+    lines: Offsets
+    matched: Flags
+
+
 class CompiledJob(NamedTuple):
     job: Job
     format: str | None
     search: Utf8Search
+    spans_lines: bool
 
     @classmethod
-    def like(cls, job: Job, format: str | None) -> "CompiledJob | None":
-        """None for a rule that needs more than a line's values: a flag, an address, or lines around it."""
+    def like(cls, job: Job, format: str | None, are_lines: bool) -> "CompiledJob | None":
+        """None for a rule that has a flag, an address, or other regions than templates."""
         typed, rule = job.typed, job.engine.rule
         if typed.flags or job.nests or any(isinstance(type, Url) for type in typed.types.values()):
             return None
-        search = search_for(typed, are_lines=True) if rule.is_flat or line_templates(rule) else None
-        return cls(job, format, search) if search else None
+        spans_lines = is_of_rows(rule) and not (are_lines or line_templates(rule))
+        search = search_for(typed, not spans_lines, spans_lines) if rule.is_flat or is_of_rows(rule) else None
+        return cls(job, format, search, spans_lines) if search else None
 
     def __call__(self, batch: Lines | Passage) -> Outcome | None:
         """None where only the engine can make the rows."""
         job, text = self.job, _Text.of(batch)
-        values, matched = self._values(text)
+        found = self._in_records(text) if self.spans_lines else self._in_lines(text)
+        if found is None:
+            return None
         # By field, since NumPy is slow along a short axis.
-        counts = np.ascontiguousarray(values.counts.T)
-        repeated = {
-            field for field, most in zip(job.typed.fields, counts.max(axis=1), strict=True) if most > 1
-        }
-        lines, cells = np.arange(len(text.lines)), values.cells
-        if job.in_records and repeated:
-            if repeated & job.engine.rule.layout.fields_with("page"):
-                return None
-            lines, cells = self._records(values, counts)
-        elif job.in_records and not (has_values := counts.any(axis=0)).all():
-            lines = np.flatnonzero(has_values)
-            cells = cells.take(lines, axis=0)
-        numbers = (lines + batch.first_number) * isinstance(batch, Lines)
-        rows = Packed(batch.source, numbers, job.fields, values._replace(cells=cells), job.in_records)
+        counts = np.ascontiguousarray(found.values.counts.T)
+        if not (rows := self._rows(batch, found, counts)):
+            return None
         if job.typed.types:
             from suchas.outputs.packed_arrays import in_types
 
-            if any(
-                column.is_list and column.name in repeated & job.typed.types.keys() for column in rows.columns
-            ):
-                return None
             rows = in_types(rows, job.typed, self.format)
         causes = [f"{rows.source_of(row)}: {cause}" for row, cause in rows.errors.items()]
-        tally = self._tally(text, values, counts, matched)
-        if isinstance(batch, Passage):
-            return Outcome(self._encoded(rows), 0, [], tally.as_sequel(), causes)
-        return Outcome(self._encoded(rows), len(text.lines), [], tally, causes, "line")
+        output, tally = self._encoded(rows), self._tally(text, found, counts)
+        if is_sequel(batch):
+            return Outcome(output, 0, [], tally.as_sequel(), causes)
+        return Outcome(output, len(found.lines), [], tally, causes, "record" if self.spans_lines else "line")
 
-    def _values(self, text: _Text) -> tuple[Values, Flags]:
-        """With the lines that had a match. The engine reads those that the search hands back."""
+    def _in_lines(self, text: _Text) -> _Found | None:
+        """The engine reads the lines that the search hands back. If they are many, it had better read all."""
         values, matched, returned = self.search.values(text.data, text.lines)
+        if np.count_nonzero(returned) > len(returned) // 8:
+            return None
         more: list[list[int]] = []
         for number in np.flatnonzero(returned).tolist():
             _, line = text.named(number)
@@ -100,77 +98,77 @@ class CompiledJob(NamedTuple):
             matched[number] = bool(matches)
             for group, field in enumerate(self.job.typed.fields):
                 first = len(values.spans) + len(more)
-                more += (
-                    [
-                        offset + (at if line.isascii() else len(line[:at].encode()))
-                        for at in (each.start or 0, each.end or 0)
-                    ]
-                    for each in matches
-                    if each.field == field
-                )
+                for span in ((each.start or 0, each.end or 0) for each in matches if each.field == field):
+                    more.append([offset + (at if line.isascii() else len(line[:at].encode())) for at in span])
                 last = len(values.spans) + len(more)
                 values.cells[number, group] = (first, last) if first < last else 0
-        return values._replace(spans=np.concatenate([values.spans, more])) if more else values, matched
+        values = values._replace(spans=np.concatenate([values.spans, more])) if more else values
+        return _Found(values, np.arange(len(text.lines)), matched)
 
-    def _records(self, values: Values, counts: Cells) -> tuple[Offsets, Cells]:
-        """Each row's line and cells. A line's rows depend only on the order in which its fields come."""
-        groups, lines = np.nonzero(counts)
-        sizes = counts[groups, lines]
-        each = np.arange(sizes.sum()) + (values.cells[lines, groups, 0] - sizes.cumsum() + sizes).repeat(
-            sizes
+    def _in_records(self, text: _Text) -> _Found | None:
+        found = self.search.matches(text.data, len(text.lines))
+        if found is None:
+            return None
+        (data, spans, cells), (line_starts, line_ends) = found, text.lines.T
+        edges = np.zeros(len(line_starts) + 1, np.int8)
+        starts, ends = spans[cells[:, -1, 0]].T
+        edges[np.searchsorted(line_starts, starts)] += 1
+        edges[np.searchsorted(line_starts, ends)] -= 1
+        # A record is named by the line of its first value.
+        cells = cells[:, :-1]
+        firsts = np.where(cells[:, :, 1], spans[cells[:, :, 0], 0], len(data)).min(axis=1)
+        kept = np.flatnonzero(firsts < len(data))
+        return _Found(
+            Values(data, spans, cells[kept]),
+            np.searchsorted(line_ends, firsts[kept]),
+            edges.cumsum()[:-1] > 0,
         )
-        ranks = np.array(list(map(list(self.job.engine.rule.fields).index, self.job.typed.fields)))
-        order = np.argsort(values.spans[each, 0] * len(ranks) + ranks[groups].repeat(sizes), kind="stable")
-        fields, totals = groups.repeat(sizes)[order].astype(np.int32), counts.sum(axis=0)
-        starts = totals.cumsum() - totals
-        owners, cells = [], []
-        for total in np.unique(totals[totals > 0]):
-            lines = np.flatnonzero(totals == total)
-            orders = fields[starts[lines, None] + np.arange(total)].view(f"V{total * fields.itemsize}")[:, 0]
-            distinct, kinds = np.unique(orders, return_inverse=True)
-            for kind, one in enumerate(distinct):
-                alike, plan = (
-                    lines[kinds == kind],
-                    self._plan(np.frombuffer(one.tobytes(), np.int32).tolist()),
-                )
-                owners.append(alike.repeat(len(plan)))
-                placed = (values.cells[alike, None, :, :1] + plan) * (plan[:, :, 1:] > 0)
-                cells.append(placed.reshape(-1, *plan.shape[1:]))
-        order = np.argsort(lines := np.concatenate(owners), kind="stable")
-        return lines[order], np.concatenate(cells).take(order, axis=0)
 
-    def _plan(self, groups: list[int]) -> Cells:
-        """The rows of a line whose fields come in this order, as ranges of each field's values."""
-        fields, seen, traces = self.job.typed.fields, [0] * len(self.job.typed.fields), []
-        for position, group in enumerate(groups):
-            traces.append(Trace(Match(fields[group], "", seen[group], seen[group] + 1), 0, (0, 0), position))
-            seen[group] += 1
-        rows = rows_of(traces, self.job.engine.rule.layout)
-        plan = np.zeros((len(rows), len(fields), 2), np.int32)
-        for cells, row in zip(plan, rows, strict=True):
-            for field, cell in row.items():
-                last = cell[-1 if field in self.job.engine.lists else 0]
-                cells[fields.index(field)] = cell[0].match.start or 0, last.match.end or 0
-        return plan
+    def _rows(self, batch: Lines | Passage, found: _Found, counts: Cells) -> Packed | None:
+        job, (values, lines, _) = self.job, found
+        most = counts.max(axis=1, initial=0)
+        repeated = {field for field, count in zip(job.typed.fields, most, strict=True) if count > 1}
+        if any(column.is_list and column.name in repeated & job.typed.types.keys() for column in job.fields):
+            return None
+        if job.in_records and repeated:
+            if repeated & job.engine.rule.layout.fields_with("page"):
+                return None
+            lines, cells = rows_of_lines(job.typed, values, counts)
+            values = values._replace(cells=cells)
+        elif job.in_records and not (has_values := counts.any(axis=0)).all():
+            lines = np.flatnonzero(has_values)
+            values = values._replace(cells=values.cells.take(lines, axis=0))
+        numbers = np.zeros_like(lines) if is_sequel(batch) else lines + batch.first_number
+        return Packed(batch.source, numbers, job.fields, values, job.in_records)
 
-    def _tally(self, text: _Text, values: Values, counts: Cells, matched: Flags) -> Tally:
-        engine, first_number, fields = self.job.engine, text.batch.first_number, {}
+    def _tally(self, text: _Text, found: _Found, counts: Cells) -> Tally:
+        engine, batch, fields = self.job.engine, text.batch, {}
+
+        def source_of(number: int) -> str:
+            return text.source_of(found.lines[number])
+
         for group, (field, own) in enumerate(zip(self.job.typed.fields, counts, strict=True)):
             counted = Counts(len(own), int(own.sum()), *_with_and_without(own))
-            fields[field] = FieldTally.sampled(
-                counted, partial(values.texts, group=group), text.source_of, first_number - 1
-            )
-        slips = slips_among(engine, text.named, len(text.lines), first_number)
-        if engine.rule.is_flat:
-            return Tally(fields, slips, Unfit())
-        read, others = _with_and_without(matched)
-        others = np.array(others, np.int64)
-        # A line with a letter or a digit at either end is no ruler.
-        is_unfit = _IS_ALPHANUMERIC[text.data[text.lines[others] - (0, 1)]].any(axis=1)
-        is_unfit &= (has_text := text.lines[others, 0] < text.lines[others, 1])
-        for place in np.flatnonzero(has_text & ~is_unfit):
-            is_unfit[place] = not is_blank_or_ruler(text.named(others[place])[1])
-        return Tally(fields, slips, unfit_among(engine, text.named, others[is_unfit].tolist(), read))
+            values_of = partial(found.values.texts, group=group)
+            fields[field] = FieldTally.sampled(counted, values_of, source_of, batch.first_number - 1)
+        if isinstance(batch, Lines):
+            slips = slips_among(engine, text.named, len(text.lines), batch.first_number)
+        else:
+            slips = slips_in(engine, batch, batch.opened())
+        return Tally(fields, slips, Unfit() if engine.rule.is_flat else self._unfit(text, found.matched))
+
+    def _unfit(self, text: _Text, matched: Flags) -> Unfit:
+        others = np.flatnonzero(~matched)
+        others = others[text.lines[others, 0] < text.lines[others, 1]]
+        is_read = np.ones(len(matched), bool)
+        is_read[others] = False
+        # A line with a letter or a digit at either end, or in its middle, is no ruler.
+        starts, ends = text.lines[others].T
+        has_words = _IS_ALPHANUMERIC[text.data[[starts, ends - 1, (starts + ends) // 2]]].any(axis=0)
+        for number in others[~has_words]:
+            is_read[number] = is_blank_or_ruler(text.named(number)[1])
+        read, unfit = _with_and_without(is_read)
+        return unfit_among(self.job.engine, text.named, unfit, read)
 
     def _encoded(self, rows: Packed) -> object:
         if self.format == "parquet":

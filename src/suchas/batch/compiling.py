@@ -1,6 +1,5 @@
 """A job that turns to the compiled search once it has met enough lines to pay for loading it."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from suchas.batch.job import Job, Outcome, is_sequel
@@ -19,20 +18,26 @@ class Compiling:
 
     def __init__(self, job: Job, format: str | None) -> None:
         self._job, self._format = job, format
+        self._made: dict[bool, CompiledJob | None] = {}
         self._due = _WORTH_IT_FOR_FIELDS if job.engine.rule.is_flat else _WORTH_IT_FOR_ROWS
 
     def __call__(self, batch: Batch) -> Outcome:
         if not isinstance(batch, Documents) and len(batch.text) >= _SMALLEST_BATCH:
             self._due -= len(batch.text)
-            has_row_a_record = self._job.in_records or not self._format
-            if self._due < 0 and (isinstance(batch, Lines) or (is_sequel(batch) and has_row_a_record)):
-                return (self._compiled and self._compiled(batch)) or self._job(batch)
+            # Unless each line or record is a document, a row and the tally are those of all the batch.
+            is_numbered = isinstance(batch, Lines) or batch.is_numbered
+            if self._due < 0 and (
+                is_numbered or (is_sequel(batch) and (self._job.in_records or not self._format))
+            ):
+                compiled = self._compiled(isinstance(batch, Lines))
+                return (compiled and compiled(batch)) or self._job(batch)
         return self._job(batch)
 
-    @cached_property
-    def _compiled(self) -> "CompiledJob | None":
+    def _compiled(self, are_lines: bool) -> "CompiledJob | None":
         if self._job.typed.format.kind != "text" or self._format not in (None, "csv", "jsonl", "parquet"):
             return None
         from suchas.batch.compiled_job import CompiledJob
 
-        return CompiledJob.like(self._job, self._format)
+        if are_lines not in self._made:
+            self._made[are_lines] = CompiledJob.like(self._job, self._format, are_lines)
+        return self._made[are_lines]

@@ -23,13 +23,15 @@ from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.regex.utf8 import Utf8Search, can_run
-from suchas.text.rows.matching import LONG_LINE
 from suchas.text.rows.stream import is_of_rows
 from suchas.text.rows.template import Cell, Template
 
 
-def search_for(typed: TypedEngine, are_lines: bool = False) -> Utf8Search | None:
-    """With a group for each field, in their order. None if only the engine can run the rule."""
+def search_for(typed: TypedEngine, are_lines: bool = False, spans_lines: bool = False) -> Utf8Search | None:
+    """With a group for each field, in their order. None if only the engine can run the rule.
+
+    Where a record `spans_lines`, a last group is all of it.
+    """
     rule = typed.engine.rule
     groups = {field: str(number) for number, field in enumerate(typed.fields, 1)}
     if typed.format.kind != "text" or (typed.flags and not rule.is_flat):
@@ -41,9 +43,9 @@ def search_for(typed: TypedEngine, are_lines: bool = False) -> Utf8Search | None
         patterns.append(_of_templates(rule, {field: groups[field] for field in typed.engine.fields}))
     if not all(pattern and can_run(pattern) for pattern in patterns):
         return None
-    if rule.is_flat:
-        return Utf8Search(list(filter(None, patterns)), are_lines)
-    return Utf8Search(list(filter(None, patterns)), are_lines, spaces="\xa0", short=LONG_LINE)
+    if spans_lines:
+        patterns = [pattern and Capture(pattern, str(len(groups) + 1)) for pattern in patterns]
+    return Utf8Search(list(filter(None, patterns)), are_lines, spaces="" if rule.is_flat else "\xa0")
 
 
 def _of_a_regex(rule: RegexRule, group: str) -> Node | None:

@@ -18,7 +18,6 @@ from suchas.batch.progress import Progress
 from suchas.batch.runner import run_batches
 from suchas.drift import Tally, review
 from suchas.errors import SuchasError
-from suchas.inputs.large import Slicer
 from suchas.inputs.passages import Cutter
 from suchas.inputs.paths import STANDARD_INPUT
 from suchas.inputs.sources import Reading, read_batches
@@ -75,6 +74,8 @@ def apply_rule(
         names = [column.name for column in job.columns]
         protect_inputs([rule], inputs, output.path, partial(output.wrote, names))
     if isinstance(typed.engine, SlicingEngine) and not typed.flags:
+        from suchas.inputs.large import Slicer
+
         reading = reading._replace(slicer=Slicer(typed.engine, in_records=not output or output.records))
     if is_of_rows(saved.rule) and not (typed.flags or nests):
         of_lines = all(profile.of_lines for profile in saved.profiles.values())

@@ -10,7 +10,7 @@ from suchas.drift.unfit import Unfit
 from suchas.inputs.batches import Batch, Documents, Lines, Passage
 from suchas.matches import Match
 from suchas.records.engine import Engine
-from suchas.text.rows.stream import is_blank_or_ruler, is_of_rows, required_words, unfit_lines
+from suchas.text.rows.stream import is_of_rows, required_words, unfit_lines
 
 Item = TypeVar("Item")
 
@@ -69,9 +69,7 @@ def _unfit(engine: Engine, carried: str, text: str, source_of: Callable[[int], s
             number, position = number + text.count("\n", position, start), start
             unfit.append(number)
     lines, skipped = text.split("\n"), set(unfit)
-    read = [
-        number for number, line in enumerate(lines) if number not in skipped and not is_blank_or_ruler(line)
-    ]
+    read = [number for number in range(len(lines) - (not lines[-1])) if number not in skipped]
     return unfit_among(engine, lambda number: (source_of(number), lines[number]), unfit, read)
 
 

@@ -23,7 +23,7 @@ from suchas.parallel import Pending
 
 UNDER_WAY_A_WORKER = 4
 _LONGEST_BACKLOG = 3
-_TRAY_SIZE = 2 * 2**20
+_TRAY_SIZE = 4 * 2**20
 
 
 class Processes:

@@ -35,7 +35,7 @@ Ints = NDArray[np.int32]
 
 # A row of the stack is (the program row that pushed it, a position, a limit). Its last row holds the marks.
 STACK_ROWS = 4096
-NO_MATCH = -1
+NO_MATCH, GAVE_UP = -1, -2
 
 
 def new_stack() -> Ints:
@@ -64,11 +64,14 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
     """Where the program that begins at row `first` ends when tried at `start`, or NO_MATCH.
 
     The value's start and end are left in the stack's last row. A match that would outgrow the stack fails.
+    If that row has a limit, on the depth and on the times that it backtracks, a match that passes it GAVE_UP.
     """
     marks = len(stack) - 1
     stack[marks, 0], stack[marks, 1] = start, NO_MATCH
     row, at, depth = first, start, 0
-    while depth < marks - 1:
+    patience = stack[marks, 2]
+    deepest = patience or marks - 1
+    while depth < deepest:
         # An unsigned index is spared the test for a negative one.
         own = program[np.uint64(row)]
         opcode, a = own[0], own[1]
@@ -116,7 +119,9 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
         while not going:
             if depth == 0:
                 return NO_MATCH
-            depth -= 1
+            depth, patience = depth - 1, patience - 1
+            if patience == 0:
+                return GAVE_UP
             row, at = stack[depth, 0], stack[depth, 1]
             opcode, a = program[row, 0], program[row, 1]
             if opcode in (FORK, OPEN):
@@ -128,7 +133,7 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
                 depth += at != stack[depth, 2]
                 going = True
                 row += 1
-    return NO_MATCH
+    return GAVE_UP if stack[marks, 2] else NO_MATCH
 
 
 @kernel()

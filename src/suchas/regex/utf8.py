@@ -1,7 +1,7 @@
 """Regexes over many short texts in UTF-8, with no Python object for a text or a value.
 
 Each text is decoded to the matcher's symbols once, and searched by every pattern. What the matcher should not
-be trusted with is handed back: a text that is long, or in which a pattern of several groups matches twice.
+be trusted with is handed back: a text that is long or slow, or where a pattern of several groups recurs.
 """
 
 import sys
@@ -25,8 +25,9 @@ Offsets = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Cells = NDArray[np.int32]
 
-_LONGEST_TEXT = 2**14
-_MOST_STEPS = 10**8
+# A text of n characters can take about n ** (degree + 1) steps.
+_LONGEST_BY_DEGREE = (2**14, 4000, 500, 100, 0)
+_PATIENCE = 2**14
 _EDGES = (ast.WORD_EDGE, ast.LINE_START, ast.LINE_END, ast.TEXT_START, ast.TEXT_END)
 # These are their own symbols. NUL is not, since symbol 0 ends a text.
 _PLAIN = "".join(map(chr, range(1, 0x80)))
@@ -64,12 +65,12 @@ def can_run(pattern: Node) -> bool:
 class Utf8Search:
     """The groups of the patterns are named by number from 1, across all. Each match must set all its own."""
 
-    def __init__(
-        self, patterns: Sequence[Node], are_lines: bool = False, spaces: str = "", short: int = 0
-    ) -> None:
-        """The `spaces`, beyond ASCII, are read as a space. `short` texts are always searched."""
-        degree = max((backtracking(pattern).degree for pattern in patterns), default=0)
-        self._longest = min(_LONGEST_TEXT, max(short, int(_MOST_STEPS ** (1 / (degree + 1)))))
+    def __init__(self, patterns: Sequence[Node], are_lines: bool = False, spaces: str = "") -> None:
+        """The `spaces`, beyond ASCII, are read as a space."""
+        # The matcher's patience bounds one attempt, but not a search that starts again at each character.
+        floating = (each for each in patterns if not _before(each) <= CharSet.of("\n"))
+        degree = max((backtracking(pattern).degree for pattern in floating), default=0)
+        self._longest = _LONGEST_BY_DEGREE[min(degree, len(_LONGEST_BY_DEGREE) - 1)]
         openings = [(_before(pattern), properties_of(pattern).first) for pattern in patterns]
         patterns = [_with_leaps(_with_known_edges(pattern), None) for pattern in patterns]
         nodes = [ast.WORD, *(node for pattern in patterns for node in walk(pattern))]
@@ -101,13 +102,22 @@ class Utf8Search:
 
     def values(self, data: Bytes, texts: Offsets) -> tuple[Values, Flags, Flags]:
         """For the texts at these spans of `data`. With which had a match, and which are handed back."""
+        return self._searched(data, texts, len(texts), self._longest)
+
+    def matches(self, data: Bytes, lines: int) -> Values | None:
+        """A row for each match of one pattern that starts with a line. None if the text is handed back."""
+        whole = np.array([[0, len(data)]], np.int64)
+        values, matched, returned = self._searched(data, whole, lines + 2, self._longest and len(data))
+        return None if returned[0] else values._replace(cells=values.cells[: np.count_nonzero(matched)])
+
+    def _searched(self, data: Bytes, texts: Offsets, rows: int, longest: int) -> tuple[Values, Flags, Flags]:
         groups = len(self._owners)
-        cells = np.zeros((len(texts), groups, 2), np.int32)
-        matched, returned = np.zeros((2, len(texts)), np.uint8)
-        text, places = np.zeros(self._longest + 3, np.uint8), np.zeros(self._longest + 3, np.int32)
-        stack = np.empty((len(self._program) * (self._longest + 1) + groups + 2, 3), np.int32)
+        cells, (matched, returned) = np.zeros((rows, groups, 2), np.int32), np.zeros((2, rows), np.uint8)
+        text, places = np.zeros(longest + 3, np.uint8), np.empty(longest + 3, np.int32)
+        stack = np.empty((_PATIENCE + groups + 2, 3), np.int32)
+        stack[-1, 2] = _PATIENCE
         machine = self._program, self._entries, self._sets, self._openings, self._owners, self._symbols
-        room = (len(texts) + 1) * groups
+        room = (rows + 1) * groups
         while True:
             spans = np.empty((room, 2), np.int64)
             count = _SEARCH(*machine, data, texts, text, places, stack, spans, cells, matched, returned)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from suchas.regex.jit import subroutine
-from suchas.regex.matcher import NO_MATCH, Ints, Program, Sets, match
+from suchas.regex.matcher import GAVE_UP, NO_MATCH, Ints, Program, Sets, match
 
 Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
@@ -65,8 +65,11 @@ def search(
     matched: Bytes,
     returned: Bytes,
 ) -> int:
-    """How many values there are. An entry is a pattern's first row, and whether it starts with its text."""
-    count = 0
+    """How many values there are. An entry is a pattern's first row, and whether it starts with its text.
+
+    With more rows of `cells` than texts, there is one text, and each match has a row.
+    """
+    count, by_match = 0, len(cells) > len(texts)
     for number in range(len(texts)):
         offset, size = texts[number, 0], texts[number, 1] - texts[number, 0]
         if size + 3 > len(scratch):
@@ -85,6 +88,10 @@ def search(
                 if stop == NO_MATCH:
                     at += 1
                     continue
+                if stop == GAVE_UP:
+                    returned[number] = 1
+                    break
+                row = matches if by_match else number
                 at, matches, groups = stop, matches + 1, 0
                 for group in range(len(owners)):
                     if owners[group] == pattern:
@@ -92,8 +99,8 @@ def search(
                         start, stop = marks[0] - 1, marks[1] - 1
                         if end <= size:
                             start, stop = places[marks[0]], places[marks[1]]
-                        count = _add(spans, count, cells[number, group], offset + start, offset + stop)
+                        count = _add(spans, count, cells[row, group], offset + start, offset + stop)
                         groups += 1
-                matched[number] = 1
-                returned[number] |= matches > 1 and groups > 1
+                matched[row] = 1
+                returned[number] |= matches > 1 and groups > 1 and not by_match
     return count
