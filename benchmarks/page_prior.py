@@ -33,7 +33,7 @@ from suchas.tree.learn.clues import Clues
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.placement import placed
-from suchas.tree.learn.records import listings_of, walk
+from suchas.tree.learn.record_rules import listings_of, walk
 from suchas.tree.learn.rivals import fits_as_well, neighbours
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import parse_page

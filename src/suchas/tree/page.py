@@ -8,12 +8,22 @@ from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 import msgspec
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from suchas.io.documents import Document, FormatName, read_content, read_text
 from suchas.io.xhtml import with_raw_text_closed
 from suchas.tree.html_limits import check_html
-from suchas.tree.nodes import DOCUMENT, LINE, TEXT, Node, collapsed, is_element, rest_of_line, shown_text
+from suchas.tree.nodes import (
+    BLOCKS,
+    DOCUMENT,
+    LINE,
+    TEXT,
+    Node,
+    collapsed,
+    is_element,
+    rest_of_line,
+    shown_text,
+)
 from suchas.tree.syntax import attribute_step, css_name, is_plain_name
 
 Keys = TypeVarTuple("Keys")
@@ -21,6 +31,8 @@ Result = TypeVar("Result")
 
 # A browser drops the tags of table rows that stand outside a table, as those of a fragment do.
 _TABLE_FRAGMENT = re.compile(r"\s*<(?:t[rdh]|tbody|thead|tfoot)[\s>]", re.IGNORECASE)
+# They only copy an <option> into <selectedcontent>, and take a twentieth of the time.
+_WITHOUT_EVENTS = LexborDocumentOptions.WO_EVENTS
 _REMEMBERED_LEVELS = 64
 _FOREIGN_ROOTS = ("svg", "math")
 _LARGE = 200_000
@@ -97,46 +109,45 @@ class Page:
         return path if attribute in (None, LINE) else f"{path}/{attribute_step(str(attribute))}"
 
     def address(self, node: Node) -> Address:
+        addresses, ranks = self._addresses, self._ranks
         unknown = []
         above: Node | None = node
         address = _TOP
-        while above is not None and (tag := above.tag) != DOCUMENT:
-            if (identity := above.mem_id) in self._addresses:
-                address = self._addresses[identity]
+        while above is not None:
+            if (identity := above.mem_id) in addresses:
+                address = addresses[identity]
+                break
+            if (tag := above.tag) == DOCUMENT:
                 break
             unknown.append((above, identity, tag))
             above = above.parent
         xpath, order, is_foreign = address.xpath, address.order, address.is_foreign
         while unknown:
             below, identity, tag = unknown.pop()
+            # The node's place among all its siblings and among those with its tag, counting from 1.
+            index = rank = 1
+            sibling = below.prev
+            while sibling is not None:
+                if sibling.tag == tag:
+                    if known := ranks.get(sibling.mem_id):
+                        index, rank = index + known[0], rank + known[1]
+                        break
+                    rank += 1
+                index += 1
+                sibling = sibling.prev
+            ranks[identity] = index, rank
             is_foreign = is_foreign or (tag in _FOREIGN_ROOTS and self.format == "html")
-            index, rank = self._rank(below, tag)
             if tag == TEXT:
-                xpath += f"/text()[{rank}]"
-            elif is_foreign or not is_plain_name(tag):
-                xpath += f"/*[{self._rank_among_elements(below)}]"
+                xpath = f"{xpath}/text()[{rank}]"
+            elif is_foreign or not (tag in BLOCKS or is_plain_name(tag)):
+                xpath = f"{xpath}/*[{self._rank_among_elements(below)}]"
             else:
-                xpath += f"/{tag}[{rank}]"
+                xpath = f"{xpath}/{tag}[{rank}]"
             order += (index,)
             # Keeping the address of every ancestor would take memory quadratic in the depth.
             if len(unknown) < _REMEMBERED_LEVELS:
-                address = self._addresses[identity] = Address(xpath, order, is_foreign)
+                address = addresses[identity] = Address(xpath, order, is_foreign)
         return address
-
-    def _rank(self, node: Node, tag: str) -> tuple[int, int]:
-        """The node's place among all its siblings and among those with its tag, counting from 1."""
-        index = rank = 1
-        sibling = node.prev
-        while sibling is not None:
-            if sibling.tag == tag:
-                if known := self._ranks.get(sibling.mem_id):
-                    index, rank = index + known[0], rank + known[1]
-                    break
-                rank += 1
-            index += 1
-            sibling = sibling.prev
-        self._ranks[node.mem_id] = index, rank
-        return index, rank
 
     def _rank_among_elements(self, node: Node) -> int:
         ranks = self._element_ranks
@@ -181,7 +192,7 @@ def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
     if format == "html" and isinstance(source, str):
         check_html(source, name)
         markup = f"<table>{source}" if _TABLE_FRAGMENT.match(source) else source
-        tree = LexborHTMLParser(markup, scripting=True)
+        tree = LexborHTMLParser(markup, scripting=True, options=_WITHOUT_EVENTS)
         return Page(format, source, tree, cast(Node, tree.root))
     if format == "json" and isinstance(source, str):
         from suchas.tree.json.page import JsonPage

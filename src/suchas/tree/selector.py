@@ -19,7 +19,7 @@ from suchas.tree.syntax import css_name
 from suchas.tree.table_grid import grid_of
 
 # Checking one node takes as long as looking for a label in so much of a page.
-_CHARACTERS_A_CANDIDATE = 2500
+_CHARACTERS_A_CANDIDATE = 1200
 _FEW_CANDIDATES = 8
 _MOST_FAILURES = 2
 
@@ -60,7 +60,10 @@ class Selector:
             nodes, steps = self._candidates(page), self._unchecked
         else:
             nodes, steps = page.elements(self._elements[-1].tag), self._elements
-        if steps:
+        if len(steps) == 1 and steps[0].tag is None:
+            for condition in steps[0].conditions:
+                nodes = [node for node in nodes if condition.holds(node, page)]
+        elif steps:
             nodes = filter(_Path(steps, page).ends_at, nodes)
         return _texts_in(list(nodes), self._query.steps[-1].conditions, page) if self._takes_text else nodes
 
@@ -84,8 +87,9 @@ class Selector:
                 else grid_of(page).headed(test.header, test.row)
             )
         try:
-            region = self._landmark.region(page) if self._looks_for_label else page.tree
-            nodes: list[Node] = [] if region is None else region.css("".join(steps).lstrip(" >"))
+            regions = self._landmark.regions(page) if self._looks_for_label else [page.tree]
+            css = "".join(steps).lstrip(" >")
+            nodes: list[Node] = [node for region in regions for node in region.css(css)]
         except SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."
@@ -124,14 +128,10 @@ def _beyond_lexbor(steps: Sequence[Step]) -> tuple[Step, ...]:
 
 
 def _texts_in(parents: Sequence[Node], conditions: Sequence[Condition], page: Page) -> list[Node]:
-    texts = [
-        child
-        for parent in parents
-        for child in children(parent)
-        if child.tag == TEXT
-        and not child.text().isspace()
-        and all(condition.holds(child, page) for condition in conditions)
-    ]
+    texts = [child for parent in parents for child in children(parent) if child.tag == TEXT]
+    texts = [text for text in texts if not text.text().isspace()]
+    for condition in conditions:
+        texts = [text for text in texts if condition.holds(text, page)]
     # One parent may lie inside another.
     return (
         sorted(texts, key=lambda text: page.address(text).order) if len(texts) > 1 < len(parents) else texts

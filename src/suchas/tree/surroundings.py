@@ -13,6 +13,7 @@ from suchas.tree.page import Page, remembered
 XPATH_TEXT = 'normalize-space(translate(.,"\xa0"," "))'
 """`words`, in XPath. The first literal is a no-break space."""
 
+_NEAR = 8
 _SPACES = re.compile(r"[ \t\r\n\xa0]+")
 
 
@@ -39,6 +40,11 @@ def has_words(node: Node) -> bool:
 def label_before(node: Node, page: Page, tag: str | None = None) -> Node | None:
     """The nearest earlier sibling that has the tag or, with no tag, that has any text."""
     if tag is not None:
+        sibling = node.prev
+        for _ in range(_NEAR):
+            if sibling is None or sibling.tag == tag:
+                return sibling
+            node, sibling = sibling, sibling.prev
         return _nearest(node, page, ("tag before", tag), lambda sibling: sibling.tag == tag)
     sibling = node.prev
     if sibling is None or has_words(sibling):

@@ -13,14 +13,14 @@ from suchas.records.learner import in_one_region
 from suchas.records.rows import texts_of
 from suchas.run import Run
 from suchas.training import Learned, Solution, TrainingSet
-from suchas.tree.engine import TreeEngine
+from suchas.tree.engine import PageRegion, TreeEngine
 from suchas.tree.learn.alternatives import Fit, fit
 from suchas.tree.learn.forest import forest_of
 from suchas.tree.learn.goal import Task
 from suchas.tree.learn.lookalikes import left_out_by_position
 from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
-from suchas.tree.learn.records import in_records
+from suchas.tree.learn.record_rules import in_records
 from suchas.tree.learn.rivals import chances_of, rivals_of
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import Page
@@ -57,20 +57,26 @@ def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], obje
         return Learned(tasks.start, (learned.rule, *learned.rivals), chances=(0, *learned.odds()))
 
     framed = None if training.by_field else in_records(training, forest, data, learn_field, run)
-    if framed and not _missed_rows(training, framed):
+    if framed and not _faults(training, framed):
         return framed
     learned = {field: learn_field(Tasks(forest, field, by_page, data)) for field, by_page in labels.items()}
     solutions = filter(None, (framed, in_one_region(training, learned)))
-    return min(solutions, key=partial(_missed_rows, training))
+    return min(solutions, key=partial(_faults, training))
 
 
-def _missed_rows(training: TrainingSet[Page], solution: Solution) -> int:
+def _faults(training: TrainingSet[Page], solution: Solution) -> int:
+    """The labelled rows that it misses, and its mistakes in each field."""
     engine = TreeEngine(training.format, solution.rule)
-    return sum(
-        compare_rows(example.records, map(texts_of, engine.rows(example.index.region)), partial=True).missed
-        for example in training.examples
-        if example.records
-    )
+    faults = 0
+    for example in training.examples:
+        whole = PageRegion(example.index.document).dealt(engine.rules)
+        for field, labelled in example.labels.items():
+            score = compare(labelled, whole.matches({field: None})).score
+            faults += score.missed + score.extra
+        if example.records:
+            rows = map(texts_of, engine.rows(example.index.region))
+            faults += compare_rows(example.records, rows, partial=True).missed
+    return faults
 
 
 def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:

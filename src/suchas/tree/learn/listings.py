@@ -39,9 +39,25 @@ class Listing:
         self.chances = {start: 1.0 for start, _ in self.homes}
         for opener, own in self.features.items():
             self.chances[opener] = 1 / (1 + exp(features.cost_of(own)))
+        self._settle()
+
+    def _settle(self) -> None:
         self.openers = sorted(opener for opener, chance in self.chances.items() if chance > 0.5)
         self.slots = Slots(self.spans[opener] for opener in self.openers)
         self.homes = self.slots.own(self.homes)
+
+    @property
+    def doubt(self) -> float:
+        """The chance that the most doubtful candidate is judged wrongly."""
+        return max(min(chance, 1 - chance) for chance in self.chances.values())
+
+    def reverse_doubtful(self) -> None:
+        """Judges that candidate the other way, and those that are as doubtful."""
+        doubt = self.doubt
+        for opener, chance in self.chances.items():
+            if min(chance, 1 - chance) == doubt:
+                self.chances[opener] = float(chance <= 0.5)
+        self._settle()
 
     @property
     def skipped(self) -> int:

@@ -30,6 +30,7 @@ from suchas.tree.rule import QueryRule, RegionRule
 LearnField = Callable[[Tasks], Learned[QueryRule]]
 
 _SURE = 0.7
+_LEAST_DOUBT = 0.15
 _NEAR = 3
 _WHOLE_PAGE = 100
 
@@ -37,33 +38,57 @@ _WHOLE_PAGE = 100
 def listings_of(training: TrainingSet[Page], forest: Forest, data: Data) -> list[Listing]:
     """The outermost lists in which the examples' rows stand, if there are any."""
     pages = {index.page: number for number, index in enumerate(forest.indexes)}
+    columns = _columns(training)
     rows = []
-    partial = 0
+    partial = most = 0
     for example in training.examples:
-        if records := _records_of(example):
+        if records := _records_of(example, columns):
             rows += placed(forest, page := pages[example.index.document], records)
             partial |= forest.pages[page] if example.is_partial else 0
+            most = max(most, len(records))
     fields = list(dict.fromkeys(field for row in rows for field in row.places))
-    if len(fields) < 2 or (not partial and all(len(_records_of(one)) < 2 for one in training.examples)):
+    is_nested = any(map(group_of, fields))
+    if not is_nested and (len(fields) < 2 or (not partial and most < 2)):
         return []
     listings = outline(forest, Lister(forest, data, partial), fields, rows)
-    is_list = any(len(listing.openers) > len(pages) for listing in walk(listings))
-    return listings if is_list or any(map(group_of, fields)) else []
+    if columns and [len(listing.fields) for listing in walk(listings)] != [len(columns)]:
+        return []
+    return listings if is_nested or any(len(one.openers) > len(pages) for one in walk(listings)) else []
 
 
 def in_records(
     training: TrainingSet[Page], forest: Forest, data: Data, learn_field: LearnField, run: Run
 ) -> Solution | None:
+    """Its rival takes the most doubtful of the further records the other way."""
     if not (listings := listings_of(training, forest, data)):
         return None
-    learner = _Learner(training, forest, data, learn_field, run)
-    children = tuple(map(learner.rule_of, listings))
-    own = {name: learner.field(name).rule for name in training.labels if name not in learner.learned}
-    rule = RecordRule(fields=own, children=children) if own or children[1:] else children[0]
-    return Solution(rule, {name: learner.learned[name] for name in training.labels})
+    solution = _Learner(training, forest, data, learn_field, run).solution(listings)
+    doubtful = max(walk(listings), key=lambda listing: listing.doubt)
+    if (chance := doubtful.doubt) < _LEAST_DOUBT or run.should_stop():
+        return solution
+    doubtful.reverse_doubtful()
+    rival = _Learner(training, forest, data, learn_field, run).solution(listings).rule
+    if rival == solution.rule:
+        return solution
+    return Solution(solution.rule, solution.fields, (rival,), (1 - chance, chance))
 
 
-def _records_of(example: ResolvedExample[Page]) -> list[dict[str, Value]]:
+def _columns(training: TrainingSet[Page]) -> list[str]:
+    """Where no example has rows: the fields that are lists, if each example gives equally many of all."""
+    lists = [
+        name for name, each in training.labels.items() if any(one.partial or one.wanted[1:] for one in each)
+    ]
+    counts = (
+        {len(e.labels[name].wanted) if name in e.labels else 0 for name in lists} for e in training.examples
+    )
+    has_rows = any(example.records for example in training.examples)
+    return [] if has_rows or any(len(some) > 1 for some in counts) else lists
+
+
+def _records_of(example: ResolvedExample[Page], columns: Sequence[str]) -> list[dict[str, Value]]:
+    if columns:
+        values = (example.labels[name].wanted for name in columns if name in example.labels)
+        return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
     return [{field: value for field, value in record.items() if value} for record in example.records]
 
 
@@ -82,22 +107,28 @@ class _Learner:
         self._data = data
         self._learn = learn
         self._run = run
-        self.learned: dict[str, Learned[QueryRule]] = {}
+        self._learned: dict[str, Learned[QueryRule]] = {}
 
-    def field(
+    def solution(self, listings: Sequence[Listing]) -> Solution:
+        children = tuple(map(self._rule_of, listings))
+        own = {name: self._field(name).rule for name in self._labels if name not in self._learned}
+        rule = RecordRule(fields=own, children=children) if own or children[1:] else children[0]
+        return Solution(rule, {name: self._learned[name] for name in self._labels})
+
+    def _field(
         self,
         name: str,
         frame: Frame | None = None,
         homes: Mapping[tuple[int, Value], Sequence[Span]] | None = None,
     ) -> Learned[QueryRule]:
-        self.learned[name] = self._learn(
+        self._learned[name] = self._learn(
             Tasks(self._forest, name, self._labels[name], self._data, frame, homes)
         )
-        return self.learned[name]
+        return self._learned[name]
 
-    def rule_of(self, listing: Listing) -> RecordRule[Any, Any]:
+    def _rule_of(self, listing: Listing) -> RecordRule[Any, Any]:
         forest = self._forest
-        children = tuple(map(self.rule_of, listing.children))
+        children = tuple(map(self._rule_of, listing.children))
         queries = () if listing.is_run else self._queries(listing)
         given = Slots(listing.homes).inside
         frame = Frame(listing.slots, queries, given)
@@ -108,7 +139,7 @@ class _Learner:
             for row, home in zip(listing.rows, listing.homes, strict=True):
                 if name in row.places:
                     homes[forest.page_number(home[0]), row.values[name]].append(home)
-            fields[name] = self.field(name, frame, homes).rule
+            fields[name] = self._field(name, frame, homes).rule
             wanted = sum(len(labelled.wanted) for labelled in self._labels[name])
             if wanted > len(listing.rows) and Slots(listing.homes).repeats(self._selected(fields[name])):
                 lists.append(name)
