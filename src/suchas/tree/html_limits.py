@@ -25,6 +25,8 @@ _CHARACTERS_AN_ELEMENT = 400
 _MAY_PILE_UP = re.compile(
     r"<([bcefinstuBCEFINSTU](?:[iomtIOMT][a-zA-Z]{0,4}+(?<!img))?)([\s/][^>]*+)(?!>[^<]*+</\1>)"
 )
+_LEAF = re.compile(r"<(?:([a-z][a-z\d]*+)(?:\s[^<>]*+)?>[^<]*+</\1|(?:br|hr|img|input)\b[^<>]*+)>")
+_MOST_PEELS = 5
 _LONG_LINK = re.compile(r"<[aA][\s/][^>]{2000,}+")
 # Comments, raw text and elements that hold only text change nothing, and match without a `tag`.
 _TAG = re.compile(
@@ -64,8 +66,7 @@ def check_html(text: str, name: str) -> None:
     """Raise if the page nests deeper than `MAX_HTML_DEPTH` or would need over `MAX_COPIES` copies."""
     tags = text.count("<")
     most_copies = MAX_COPIES + _COPIES_A_TAG * tags
-    is_shallow = tags <= MAX_HTML_DEPTH or tags - text.count("</") <= MAX_HTML_DEPTH
-    if is_shallow and _worst_copies(text, tags) <= most_copies:
+    if (tags <= MAX_HTML_DEPTH or _is_shallow(text)) and _worst_copies(text, tags) <= most_copies:
         return
     elements = _OpenElements()
     for _, _, slash, tag, attributes in map(re.Match.groups, _TAG.finditer(text)):
@@ -86,6 +87,15 @@ def check_html(text: str, name: str) -> None:
                 f"{name} leaves so many formatting tags such as <font> unclosed that parsing would copy "
                 f"them more than the limit of {MAX_COPIES:,} times. Close or remove those tags."
             )
+
+
+def _is_shallow(text: str) -> bool:
+    """Whether few start tags are left once the innermost elements, which are closed at once, are taken out."""
+    for _ in range(_MOST_PEELS):
+        if text.count("<") - text.count("</") <= MAX_HTML_DEPTH:
+            return True
+        text = _LEAF.sub("", text)
+    return False
 
 
 def _worst_copies(text: str, tags: int) -> int:

@@ -104,7 +104,11 @@ class Search:
             # The more look-alikes there are, the less it is by design that the wanted one comes first.
             crowd = (choice.nodes & self.goal.wrong).bit_count() / len(self._forest.pages)
             for only in ("first", "last"):
-                own = {f"cost: only the {only}": 1, "cost: only one of many": log2(1 + crowd)}
+                own = {
+                    f"cost: only the {only}": 1,
+                    "cost: only one of several": crowd > 0,
+                    "cost: only one of many": log2(1 + crowd),
+                }
                 nodes, cost = self._forest.only(choice.nodes, only), choice.cost + cost_of(own)
                 endings.append(choice._replace(nodes=nodes, cost=cost, own={**choice.own, **own}, only=only))
         return endings

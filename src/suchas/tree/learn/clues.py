@@ -1,5 +1,6 @@
 """The tests that one wanted node suggests, each with the nodes that pass it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -23,7 +24,7 @@ from suchas.tree.learn.features import Risks, Worth
 from suchas.tree.learn.forest import ITSELF, Forest, lowest
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
-from suchas.tree.nodes import LINE, TEXT, Node
+from suchas.tree.nodes import BLOCKS, LINE, TEXT, Node
 from suchas.tree.query import Only, Query, Step
 from suchas.tree.table_grid import grid_of
 
@@ -115,6 +116,22 @@ class Clues:
         if self.record is not None:
             top = self.record[0]
         self.all = [clue for level in range(len(self.path[: top + 1])) for clue in self._at(level)]
+        self.all += list(self._with_marks())
+
+    def _with_marks(self) -> Iterator[Clue]:
+        """A label for which a blank row would pass, together with a mark that the next row lacks."""
+        for label in (clue for clue in self.all if features.BLANK_ROW in clue.raises):
+            marks = (c for c in self.all if features.BLANK_ROW in c.averts and c.level == label.level)
+            if mark := min(marks, key=lambda clue: clue.cost, default=None):
+                both = Counter(label.worth.features)
+                both.update(mark.worth.features)
+                yield label._replace(
+                    tests=label.tests + mark.tests,
+                    nodes=label.nodes & mark.nodes,
+                    worth=label.worth._replace(features=both),
+                    cost=label.cost + mark.cost,
+                    averts=label.averts | mark.averts,
+                )
 
     def _records(self) -> Iterator[tuple[int, Query]]:
         for level, number in enumerate(self.path):
@@ -303,7 +320,7 @@ class Clues:
 
     def _is_like_its_row(self, level: int) -> bool:
         """Then a row whose value is blank reads as the label, and the next row would pass for the value."""
-        if self.tags[level + 1 : level + 2] != [self.tags[level]]:
+        if self.tags[level] not in BLOCKS or self.tags[level + 1 : level + 2] != [self.tags[level]]:
             return False
         index, seed = self.forest.index_of(self.seed.number)
         return index.span(self.forest.index_of(self.path[level])[1]) == index.span(seed)

@@ -134,9 +134,7 @@ def of_mark(mark: Class | Attribute, field: str, is_confirmed: bool) -> Worth:
     if mark.value is None:
         return _for_field(Worth({"cost: attribute is there": 1}), name, field)
     if mark.operator != "=":
-        worth = Worth(
-            {"cost: stem of a name" if names(mark) else "cost: folder of an address": 1}, names(mark)
-        )
+        worth = Worth({"cost: stem of a name" if names(mark) else "cost: folder of an address": 1}, True)
     elif _NAMING.fullmatch(name):
         worth = _of_name(mark.value, Worth({"cost: naming attribute": 1}, True, True), is_confirmed)
     elif _LOOKS.fullmatch(name):
@@ -195,7 +193,7 @@ def of_label(label: Label, field: str, is_confirmed: bool) -> Worth:
         "cost: digits of a label seen once": 0 if is_meant else min(sum(map(str.isdigit, text)), 8) / 2,
     }
     is_sound = (has_colon or is_meant or label.looks_like_one) and not has_number
-    worth = Worth(features, is_sound and DOUBTFUL.isdisjoint(label.traits), names_value=True)
+    worth = Worth(features, is_sound and (is_echo or DOUBTFUL.isdisjoint(label.traits)), names_value=True)
     return _for_field(worth, text, field if is_echo else "")
 
 

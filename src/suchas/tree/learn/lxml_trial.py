@@ -14,7 +14,7 @@ from suchas.tree.query import Query
 from suchas.tree.rule import QueryRule
 from suchas.tree.syntax import Names
 
-# lxml takes time quadratic in the number of siblings to look along them.
+# lxml takes time quadratic in the number of siblings to look along them, or below each.
 _MOST_SIBLINGS = 1000
 
 
@@ -23,8 +23,7 @@ def lxml_differences(queries: tuple[Query, ...], indexes: Sequence[PageIndex]) -
     if not queries or indexes[0].page.format != "html":
         return 0
     xpath = etree.XPath(xpath_of(queries, Names(is_html=True)), smart_strings=False)
-    if "-sibling::" in xpath.path:
-        indexes = [index for index in indexes if index.most_children <= _MOST_SIBLINGS]
+    indexes = [index for index in indexes if index.most_children <= _MOST_SIBLINGS]
     rule = QueryRule(queries)
     return sum(_in_lxml(xpath, index.page) != _in_browser(rule, index.page) for index in indexes)
 

@@ -74,15 +74,16 @@ def in_records(
 
 
 def _columns(training: TrainingSet[Page]) -> list[str]:
-    """Where no example has rows: the fields that are lists, if each example gives equally many of all."""
+    """Where no example has rows: the fields labelled in part, if each example gives equally many of all."""
     lists = [
         name for name, each in training.labels.items() if any(one.partial or one.wanted[1:] for one in each)
     ]
     counts = (
         {len(e.labels[name].wanted) if name in e.labels else 0 for name in lists} for e in training.examples
     )
-    has_rows = any(example.records for example in training.examples)
-    return [] if has_rows or any(len(some) > 1 for some in counts) else lists
+    if any(example.records or not example.is_partial for example in training.examples):
+        return []
+    return [] if any(len(some) > 1 for some in counts) else lists
 
 
 def _records_of(example: ResolvedExample[Page], columns: Sequence[str]) -> list[dict[str, Value]]:
