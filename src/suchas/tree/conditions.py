@@ -147,15 +147,19 @@ class Position(Test, frozen=True, tag="position"):
 
 
 class Related(Test, frozen=True, tag="related"):
-    """A child, an ancestor or the element just before has the tag, and the `mark` if there is one."""
+    """A relative has the tag, and the `mark` if there is one.
 
-    relation: Literal["child", "ancestor", "previous"]
+    It is a child, an ancestor, the element just before, or the nearest earlier sibling that has any text.
+    """
+
+    relation: Literal["child", "ancestor", "previous", "label"]
     tag: Name
     mark: Class | Attribute | None = None
 
     def holds(self, node: Node, page: Page) -> bool:
-        if self.relation == "previous":
-            before = surroundings.element_before(node)
+        if self.relation in ("previous", "label"):
+            is_label = self.relation == "label"
+            before = surroundings.label_before(node, page) if is_label else surroundings.element_before(node)
             return before is not None and self._fits(before, page)
         relatives = children(node) if self.relation == "child" else ancestors(node)
         return any(self._fits(relative, page) for relative in relatives)
@@ -165,12 +169,12 @@ class Related(Test, frozen=True, tag="related"):
 
     def xpath(self, names: Names, node_test: str) -> str:
         axis = {"child": "", "ancestor": "ancestor::", "previous": "preceding-sibling::*[1]/self::"}
+        axis["label"] = f"preceding-sibling::{_XPATH_LABEL}[1]/self::"
         predicate = "" if self.mark is None else f"[{self.mark.xpath(names, '*')}]"
         return f"{axis[self.relation]}{names.element(self.tag)}{predicate}"
 
-    def css(self) -> str:
-        form = {"child": ":has(> {})", "ancestor": ":is({} *)", "previous": ":is({} + *)"}[self.relation]
-        return form.format(self.relative())
+    def css(self) -> str | None:
+        return None if self.relation == "label" else str(self)
 
     def lexbor(self) -> str | None:
         # An ancestor would be sought anew from every node.
@@ -181,12 +185,20 @@ class Related(Test, frozen=True, tag="related"):
         return f"{css_name(local_name(self.tag))}{self.mark or ''}"
 
     def meaning(self) -> str:
-        verb = {"child": "holds", "ancestor": "lies inside", "previous": "follows"}[self.relation]
+        verb = {"child": "holds", "ancestor": "lies inside", "previous": "follows"}.get(
+            self.relation, "reads on from"
+        )
         detail = "" if self.mark is None else f" that {self.mark.meaning()}"
         return f"{verb} a <{local_name(self.tag)}>{detail}"
 
     def __str__(self) -> str:
-        return self.css()
+        forms = {
+            "child": ":has(> {})",
+            "ancestor": ":is({} *)",
+            "previous": ":is({} + *)",
+            "label": ":after({})",
+        }
+        return forms[self.relation].format(self.relative())
 
 
 class After(Test, frozen=True, tag="after"):

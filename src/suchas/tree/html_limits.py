@@ -90,7 +90,7 @@ def check_html(text: str, name: str) -> None:
 
 
 def _is_shallow(text: str) -> bool:
-    """Whether few start tags are left once the innermost elements, which are closed at once, are taken out."""
+    """Whether few start tags are left once the elements that are closed at once are taken out."""
     for _ in range(_MOST_PEELS):
         if text.count("<") - text.count("</") <= MAX_HTML_DEPTH:
             return True

@@ -30,6 +30,10 @@ def parse_xml(content: str | bytes, name: str) -> Any:
         try:
             return etree.fromstring(source, _parser(encoding, load_dtd=False))
         except etree.XMLSyntaxError as error:
+            # Servers and exports leave a word or an escape after the last tag. A further tag may be data.
+            markup, _, rest = source.rpartition(b">")
+            if "Extra content" in error.msg and rest.strip() and b"<" not in rest:
+                return etree.fromstring(markup + b">", _parser(encoding, load_dtd=False))
             if "not defined" not in error.msg:
                 raise
             return etree.fromstring(source, _parser(encoding, load_dtd=True))

@@ -200,7 +200,7 @@ class Clues:
         yield from self._marks(level, node)
         yield from self._labels(level, node)
         if level <= 1:
-            for related in traits.preceded(node) + (traits.held(node) if level == 0 else []):
+            for related in traits.preceded(node, self._page) + (traits.held(node) if level == 0 else []):
                 yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
         if (
             level == 0

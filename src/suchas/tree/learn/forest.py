@@ -249,7 +249,7 @@ class Forest:
             return self.holders(tag) & ~self.holders(tag, condition.other)
         if isinstance(condition, Position) and tag is not None:
             return bits(self.positions(tag).get(condition.number, ()))
-        if isinstance(condition, Related) and condition.relation != "previous":
+        if isinstance(condition, Related) and condition.relation in ("child", "ancestor"):
             others = self.holders(condition.tag, condition.mark)
             if condition.relation == "ancestor":
                 return self.holders(tag) & self.below(others)

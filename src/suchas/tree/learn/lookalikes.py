@@ -74,7 +74,7 @@ def _is_about_order(step: Step) -> bool:
     return any(
         isinstance(test, Position)
         or (isinstance(test, After) and test.heading is None)
-        or (isinstance(test, Related) and test.relation == "previous")
+        or (isinstance(test, Related) and test.relation in ("previous", "label"))
         for test in tests
     )
 

@@ -109,10 +109,8 @@ def _readings(
 
 
 def _is_item(forest: Forest, number: int) -> bool:
-    return (
-        any(forest.tags[above] in _ITEMS[:1] for above in forest.path(number)[:3])
-        or forest.tags[number] in _ITEMS
-    )
+    text = forest.text(number, None)
+    return any(forest.tags[n] in _ITEMS and forest.text(n, None) == text for n in forest.path(number)[:3])
 
 
 def _is_finer(listing: Listing, other: Listing) -> bool:
@@ -123,4 +121,4 @@ def _is_finer(listing: Listing, other: Listing) -> bool:
     # The same number of items in every record are its fields.
     counts = {(openers >> start & (1 << end - start) - 1).bit_count() for start, end in other.slots.spans[:9]}
     is_fixed = len(other.slots) > 2 and len(counts) == 1 and len(listing.fields) == 1
-    return within >= _FINER * filled > 0 and not (is_skipping or is_fixed)
+    return within >= _FINER * filled > len(other.slots) / 2 and not (is_skipping or is_fixed)

@@ -13,7 +13,7 @@ from suchas.tree.learn.seeds import Seed
 from suchas.tree.nodes import EMPHASIS, TEXT
 
 # In the units of the distance between two values, which is the log2 of the nodes in the element around both.
-_PART, _ATTRIBUTE, _OTHER_LIST = 4.0, 2.0, 3.0
+_PART, _ATTRIBUTE, _OTHER_LIST, _LIST = 4.0, 2.0, 2.5, 5.0
 _FEW_ROWS = 12
 _MOST_TRIES = 30
 
@@ -58,7 +58,7 @@ class _Placer:
         for record in records:
             _, key, places = min(
                 (
-                    (cost + _OTHER_LIST * (self._forest.tag_path(key) != path), key, places)
+                    (cost + _OTHER_LIST * len(record) * (self._forest.tag_path(key) != path), key, places)
                     for cost, key, places in self._placements(record, last)
                 ),
                 key=lambda placement: (placement[0], placement[1] < last),
@@ -75,9 +75,13 @@ class _Placer:
             placements = sorted(self._placements(record, 0), key=lambda placement: -placement[0])
             costs = {self._forest.tag_path(key): cost for cost, key, _ in placements}
             for path, cost in costs.items():
-                gains[path] += max(_OTHER_LIST + placements[-1][0] - cost, 0)
+                gains[path] += max(_OTHER_LIST * len(record) + placements[-1][0] - cost, 0)
         lengths = Counter(map(self._forest.tag_path, range(*self._forest.offsets[self._page :][:2])))
-        return max(gains, key=lambda path: gains[path] + log2(lengths[path]) / 2, default=None)
+        return max(
+            gains,
+            key=lambda path: gains[path] + log2(lengths[path]) / 2 + _LIST * (lengths[path] > 1),
+            default=None,
+        )
 
     def _placements(
         self, record: Mapping[str, Value], last: int

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from suchas.tree import surroundings
 from suchas.tree.conditions import After, Attribute, Before, Class, Column, Contains, Related, Starts
@@ -69,13 +69,15 @@ def held(node: Node) -> list[Related]:
     return [Related("child", child.tag, mark) for child in elements for mark in (None, *marks(child)[:2])]
 
 
-def preceded(node: Node) -> list[Related]:
-    """By an icon, say, which is a label without text."""
-    before = None if node.tag == TEXT else surroundings.element_before(node)
-    if before is None:
+def preceded(node: Node, page: Page) -> list[Related]:
+    """By an icon, say, which is a label without text. A loose text is known by the link or name before it."""
+    is_text = node.tag == TEXT
+    before = surroundings.label_before(node, page) if is_text else surroundings.element_before(node)
+    if before is None or not is_element(before):
         return []
     plain = [None] if before.tag != node.tag else []
-    return [Related("previous", before.tag, mark) for mark in (*plain, *marks(before)[:4])]
+    relation: Literal["label", "previous"] = "label" if is_text else "previous"
+    return [Related(relation, before.tag, mark) for mark in (*plain, *marks(before)[:4])]
 
 
 def labels_beside(node: Node, page: Page) -> Iterator[Label]:

@@ -1,0 +1,121 @@
+"""One or two rows of a page bring its whole list, as rows."""
+
+import random
+
+import pytest
+
+import suchas
+from suchas import Example
+from suchas.tree.learn.slots import Slots
+
+TALKS = [
+    ("May 2025", "Knots for sailors", "K-101", "Ann Reed"),
+    ("May 2025", "Tides and moons", "T-2040", "Tom Hale"),
+    ("May 2025", "Reading a chart", "C-33", None),
+    ("June 2025", "Anchors", "A-718", "Bea Lund"),
+    ("July 2025", "Weather at sea", "W-52", "Jo Marsh"),
+    ("July 2025", "Night sailing", "N-906", "Ann Reed"),
+]
+LATER = [
+    ("August 2025", "Splicing rope", "S-11", None),
+    ("August 2025", "Engines", "E-4410", "Ivo Sato"),
+    ("September 2025", "Radio calls", "R-78", "Cleo Vey"),
+]
+FIELDS = "month", "title", "code", "speaker"
+# A section, a record, and its optional part.
+LAYOUTS = {
+    "tables": (
+        "<h2>{}</h2><table><tr><th>Talk</th><th>Code</th><th>Speaker</th></tr>{}</table>",
+        "<tr><td><a href=#>{}</a></td><td>{}</td><td>{}</td></tr>",
+        "{}",
+    ),
+    "cards": (
+        "<section><h2>{}</h2>{}</section>",
+        "<div class=card><h3>{}</h3><span class=code>{}</span>{}</div>",
+        "<span class=by>{}</span>",
+    ),
+    "sibling rows": (
+        "<h2>{}</h2><table>{}</table>",
+        "<tr><td colspan=2><a href=#>{}</a></td></tr><tr><td>Code:</td><td>{}</td></tr>{}",
+        "<tr><td>Speaker:</td><td>{}</td></tr>",
+    ),
+    "lines": ("<b>{}</b><br>{}<br>", "<a href=#>{}</a> <i>Code:</i> {}{}<br>", " <i>Speaker:</i> {}"),
+    "terms": ("<h2>{}</h2><dl>{}</dl>", "<dt>{}</dt><dd>Code: <b>{}</b></dd>{}", "<dd>By: <i>{}</i></dd>"),
+}
+
+
+def page(layout, talks):
+    section, record, optional = LAYOUTS[layout]
+    months = {}
+    for month, title, code, speaker in talks:
+        months.setdefault(month, []).append(
+            record.format(title, code, optional.format(speaker) * bool(speaker))
+        )
+    index = "".join(f"<li><a href=#>{title}</a></li>" for title in sorted(talk[1] for talk in talks))
+    sections = "".join(section.format(month, "".join(items)) for month, items in months.items())
+    return f"<!doctype html><nav><ul>{index}</ul></nav><main><h1>Talks</h1>{sections}</main>"
+
+
+def rows(talks, fields=FIELDS):
+    return [{field: talk[FIELDS.index(field)] for field in fields} for talk in talks]
+
+
+@pytest.mark.parametrize("count", [1, 2, len(TALKS)])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_first_rows_bring_every_section_with_its_heading(layout, count):
+    example = Example(page(layout, TALKS), records=rows(TALKS[:count]), partial=count < len(TALKS))
+    extractor = suchas.learn([example])
+    for talks in TALKS, LATER:
+        assert extractor.records(page(layout, talks)) == rows(talks), extractor
+
+
+def test_equally_many_values_of_each_field_are_rows_too():
+    fields = {"title": [talk[1] for talk in TALKS[:2]], "code": [talk[2] for talk in TALKS[:2]]}
+    extractor = suchas.learn([Example(page("cards", TALKS), fields, partial=True)])
+    assert extractor.records(page("cards", LATER)) == rows(LATER, fields)
+
+
+def test_emphasis_may_differ_from_one_record_to_the_next():
+    source = page("sibling rows", TALKS).replace(
+        "<a href=#>Night sailing</a></td>", "<b><a>Night sailing</a></b></td>"
+    )
+    extractor = suchas.learn([Example(source, records=rows(TALKS[:2], FIELDS[1:]), partial=True)])
+    assert extractor.records(source) == rows(TALKS, FIELDS[1:])
+
+
+def test_a_phrase_may_hold_the_sign_that_ends_it():
+    names = ["Reed v. Orr", "Hale v. Lund", "Vey, Ltd v. Marsh", "Sato v. Dev, Inc", "Gus, Jr v. Orr"]
+    source = "<!doctype html><ul>" + "".join(f"<li>{name}, 2025 AC {n}</li>" for n, name in enumerate(names))
+    extractor = suchas.learn([Example(source, {"name": names[:2]}, partial=True)])
+    assert extractor.values(source) == {"name": names}
+
+
+def test_a_start_loses_only_the_test_that_fails():
+    def offer(box, kind, price):
+        advert = "<!doctype html><div class=ad><b class=price>$1</b></div>"
+        return f"{advert}<div class='{box}'><b class='{kind}'>{price}</b>"
+
+    first = Example(offer("offer today", "price", "$5"), {"price": "$5"})
+    start = suchas.learn([first])
+    [used] = [box for box in ("offer", "today") if box in str(start.rules["price"])]
+    other = Example(offer("offer today", "amount", "$7"), {"price": "$7"})
+    assert str(suchas.learn([first, other], start=start).rules["price"]) == f".{used} b"
+
+
+def test_a_feed_may_have_text_after_its_end_but_no_further_tag():
+    feed = '<?xml version="1.0"?><feed><item><n>One</n></item><item><n>Two</n></item></feed>'
+    extractor = suchas.learn([Example(feed + "\\n", {"n": ["One", "Two"]})])
+    assert extractor.values(feed + "\nOK") == {"n": ["One", "Two"]}
+    with pytest.raises(suchas.SuchasError, match="not well-formed"):
+        extractor.values(feed + "<feed/> OK")
+
+
+def test_slots_count_as_a_loop_does():
+    draw = random.Random(0)
+    for _ in range(200):
+        edges = sorted(draw.sample(range(40), 10))
+        spans = [(start, draw.randint(start + 1, 41)) for start in edges]
+        slots, nodes = Slots(spans), draw.getrandbits(42) & draw.getrandbits(42)
+        counts = [sum(nodes >> number & 1 for number in range(*span)) for span in slots.spans]
+        assert slots.filled(nodes) == sum(map(bool, counts))
+        assert slots.repeats(nodes) == sum(counts) - sum(map(bool, counts))
