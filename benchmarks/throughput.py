@@ -29,6 +29,7 @@ OTHER_LOGS = (
     *("refs_date", "address_zip", "de_statute", "ja_date", "refs_author"),
 )
 PLAIN_LOOP = Path(__file__).with_name("plain_loop.py")
+ROW_PEERS = Path(__file__).with_name("row_peers.py")
 # A child inherits its parent's peak memory, so a small process starts each command and reports on it.
 _METER = """
 import os, sys, time
@@ -71,10 +72,21 @@ class Bench(NamedTuple):
         train, test = protocol.split_by_values(protocol.text_task(self.data, task), 0, 25)
         if not (self.folder / f"{task}.json").exists():
             suchas.learn(train).save(self.folder / f"{task}.json")
-        lines = "".join(f"{read_text(example.document)}\n" for example in test).encode()
+        self._repeat([read_text(example.document) for example in test], size)
+        return f"{task}.json", "input.log"
+
+    def loghub(self, name: str, size: int) -> tuple[str, str]:
+        """The rule learned from the first three lines, and all the lines repeated to `size` bytes."""
+        task = list(map(json.loads, (self.data / "lines" / f"{name}.jsonl").read_text().splitlines()))
+        examples = [suchas.Example(line["text"], line["records"][0]) for line in task[:3]]
+        suchas.learn(examples, documents=[line["text"] for line in task[3:]]).save(self.folder / "rows.json")
+        self._repeat([line["text"] for line in task], size)
+        return "rows.json", "input.log"
+
+    def _repeat(self, texts: Sequence[str], size: int) -> None:
+        lines = "".join(f"{text}\n" for text in texts).encode()
         with (self.folder / "input.log").open("wb") as log:
             log.writelines([lines] * max(size // len(lines), 1))
-        return f"{task}.json", "input.log"
 
     def pages(self, count: int) -> tuple[str, str]:
         """The rule for the site whose pages are of median size, and a folder of links to its test pages."""
@@ -92,7 +104,7 @@ class Bench(NamedTuple):
 def tables(setting: Setting) -> str:
     with TemporaryDirectory() as folder:
         bench = Bench(setting.data, Path(folder))
-        parts = [start_up(bench), logs(bench), workers(bench), memory(bench)]
+        parts = [rows(bench), start_up(bench), logs(bench), workers(bench), memory(bench)]
     return "\n\n".join([pages(setting), *parts] if setting.peers else parts)
 
 
@@ -133,6 +145,53 @@ def _times(*ratios: float) -> list[str]:
     return [f"{ratio:.2f}x" for ratio in ratios]
 
 
+def rows(bench: Bench, megabytes: int = 300) -> str:
+    """Each peer has the regex that a language model wrote for the log, and writes no `source`."""
+    written = map(json.loads, (bench.data / "model-written.jsonl").read_text().splitlines())
+    regexes = {each["task"]: each["regex"] for each in written if each["task"].startswith("loghub-")}
+    lines, ratios = [], []
+    for name, regex in regexes.items():
+        costs = []
+        # The first round is not counted: it compiles the kernels and the bytecode.
+        for size in [2, megabytes][bool(lines) :]:
+            rule, log = bench.loghub(name, size * MB)
+            costs = [
+                (
+                    bench.extract(rule, log, "--lines", "--records", output=f"ours.{format}"),
+                    bench.cost("-P", ROW_PEERS, regex, log, f"peer.{format}"),
+                )
+                for format in ("parquet", "csv", "jsonl")
+            ]
+        ratios.append([peer.cpu_seconds / ours.cpu_seconds for ours, peer in costs])
+        seconds, peak = costs[0][0].cpu_seconds, max(ours.peak_megabytes for ours, _ in costs)
+        same = _same_rows(bench.folder / "ours.parquet", bench.folder / "peer.parquet")
+        lines.append([name, f"{seconds:.1f}", *_times(*ratios[-1]), f"{peak:.0f}", f"{same:.1%}"])
+        for output in (*bench.folder.glob("ours.*"), *bench.folder.glob("peer.*")):
+            output.unlink()
+    lines.append(["**Geometric mean**", "", *_times(*map(geometric_mean, zip(*ratios, strict=True))), "", ""])
+    header = [
+        "Parquet, s",
+        "Parquet: Polars",
+        "CSV: plain loop",
+        "JSON Lines: plain loop",
+        "Peak MB",
+        "Same rows",
+    ]
+    return table([f"`--lines --records`, {megabytes} MB, one core", *header], lines)
+
+
+def _same_rows(ours: Path, peer: Path) -> float:
+    import polars
+
+    theirs = polars.scan_parquet(peer).with_row_index("line", 1)
+    line = polars.col("source").str.split(":").list.last().cast(polars.UInt32)
+    mine = polars.scan_parquet(ours).with_columns(line=line).select(theirs.collect_schema().names())
+    mine, theirs = (
+        each.select(polars.struct(polars.all()).hash()).collect().to_series() for each in (mine, theirs)
+    )
+    return theirs.is_in(mine.implode()).mean()
+
+
 def logs(bench: Bench) -> str:
     rows, ratios = [], []
     for task, size in [(MAIN_LOG, 500), *((task, 50) for task in OTHER_LOGS)]:
@@ -143,15 +202,20 @@ def logs(bench: Bench) -> str:
         if not filecmp.cmp(bench.folder / "plain.jsonl", bench.folder / "ours.jsonl", shallow=False):
             raise AssertionError(f"The outputs for {task} differ.")
         ratios.append(plain / ours)
-        rows.append([task, size, f"{ours:.1f}", f"{plain:.1f}", *_times(ratios[-1])])
-    rows.append(["**Geometric mean**", "", "", "", *_times(geometric_mean(ratios))])
-    return table(["`extract --lines`, one core", "MB", "suchas, s", "Plain loop, s", "Ratio"], rows)
+        in_records = bench.extract(rule, log, "--lines", "--records", output="ours.jsonl").cpu_seconds
+        rows.append([task, size, f"{ours:.1f}", f"{plain:.1f}", *_times(ratios[-1]), f"{in_records:.1f}"])
+    rows.append(["**Geometric mean**", "", "", "", *_times(geometric_mean(ratios)), ""])
+    header = ["MB", "suchas, s", "Plain loop, s", "Ratio", "With `--records`, s"]
+    return table(["A regex for each field, `--lines`, one core", *header], rows)
 
 
 def workers(bench: Bench) -> str:
     """The best of three tries each. Two separate runs at once show what the machine allows."""
     rows = []
-    inputs = {"500 MB log": [*bench.log(MAIN_LOG, 500 * MB), "--lines"], "10,000 pages": bench.pages(10_000)}
+    inputs = {
+        "2 GB log": [*bench.loghub("loghub-HDFS", 2000 * MB), "--lines", "--records"],
+        "10,000 pages": bench.pages(10_000),
+    }
     for name, arguments in inputs.items():
         ways = [{}, {"workers": 2}, {"copies": 2}]
         tries = [[bench.extract(*arguments, **way).wall_seconds for way in ways] for _ in range(3)]

@@ -51,6 +51,7 @@ RULES = [
         {},
     ),
     (RecordRule(fields={"a": regex(r"(?<=[ =])(.+?)[.,]"), "none": RegexRule(()), "b": regex(r"\t.*")}), {}),
+    (RecordRule(fields={"a": regex(r"(\S{2,})[ -]*\d\b"), "b": regex(r"\d*?(?<!3)[.,]")}), {}),
     (rows(SYSLOG), {}),
     (rows(template("k=", Slot("a", ".*?"), r"\s*$"), SYSLOG, none=RegexRule(())), {}),
     (rows(template("(?!ab)", Slot("a", r"[^,\n]*"), ",", Slot("b", ".*"))), {}),

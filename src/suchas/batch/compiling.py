@@ -1,43 +1,67 @@
 """A job that turns to the compiled search once it has met enough lines to pay for loading it."""
 
-from typing import TYPE_CHECKING
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from suchas.batch.job import Job, Outcome, is_sequel
-from suchas.inputs.batches import Batch, Documents, Lines
+from suchas.inputs.batches import Batch, Documents, Lines, Passage
 
 if TYPE_CHECKING:
     from suchas.batch.compiled_job import CompiledJob
 
+Result = TypeVar("Result")
+
 # The engine takes about as long for these many characters as loading does.
 _WORTH_IT_FOR_ROWS, _WORTH_IT_FOR_FIELDS = 2**19, 2**21
 _SMALLEST_BATCH = 2**12
+_BATCHES_TIMED = 3
 
 
 class Compiling:
-    """Both ways give the same outcome, so a worker may turn at any time. `format` is the output's."""
+    """Both ways give the same outcome, so a worker may turn at any time. `format` is the output's.
+
+    `re` is the faster for a few regexes, such as long lists of words, so the first batches are timed.
+    """
 
     def __init__(self, job: Job, format: str | None) -> None:
         self._job, self._format = job, format
         self._made: dict[bool, CompiledJob | None] = {}
         self._due = _WORTH_IT_FOR_FIELDS if job.engine.rule.is_flat else _WORTH_IT_FOR_ROWS
+        self._plain_paces: list[float] = []
+        self._compiled_paces: list[float] = []
 
     def __call__(self, batch: Batch) -> Outcome:
-        if not isinstance(batch, Documents) and len(batch.text) >= _SMALLEST_BATCH:
-            self._due -= len(batch.text)
-            # Unless each line or record is a document, a row and the tally are those of all the batch.
-            is_numbered = isinstance(batch, Lines) or batch.is_numbered
-            if self._due < 0 and (
-                is_numbered or (is_sequel(batch) and (self._job.in_records or not self._format))
-            ):
-                compiled = self._compiled(isinstance(batch, Lines))
-                return (compiled and compiled(batch)) or self._job(batch)
-        return self._job(batch)
+        if isinstance(batch, Documents) or len(batch.text) < _SMALLEST_BATCH:
+            return self._job(batch)
+        self._due -= len(batch.text)
+        compiled = self._compiled(batch) if self._due < 0 and not self._is_slower else None
+        outcome = compiled and _timed(compiled, batch, self._compiled_paces)
+        return outcome or _timed(self._job, batch, self._plain_paces)
 
-    def _compiled(self, are_lines: bool) -> "CompiledJob | None":
-        if self._job.typed.format.kind != "text" or self._format not in (None, "csv", "jsonl", "parquet"):
+    @property
+    def _is_slower(self) -> bool:
+        is_known = self._plain_paces and len(self._compiled_paces) == _BATCHES_TIMED
+        return bool(is_known and min(self._plain_paces) < min(self._compiled_paces))
+
+    def _compiled(self, batch: Lines | Passage) -> "CompiledJob | None":
+        job, are_lines = self._job, isinstance(batch, Lines)
+        if job.typed.format.kind != "text" or self._format not in (None, "csv", "jsonl", "parquet"):
             return None
-        from suchas.batch.compiled_job import CompiledJob
-
+        # The first passage of a document makes its tally, and without records any passage makes one row.
+        is_whole = isinstance(batch, Passage) and not batch.is_numbered
+        if is_whole and not (is_sequel(batch) and (job.in_records or not self._format)):
+            return None
         if are_lines not in self._made:
-            self._made[are_lines] = CompiledJob.like(self._job, self._format, are_lines)
+            from suchas.batch.compiled_job import CompiledJob
+
+            self._made[are_lines] = CompiledJob.like(job, self._format, are_lines)
         return self._made[are_lines]
+
+
+def _timed(way: Callable[[Lines | Passage], Result], batch: Lines | Passage, paces: list[float]) -> Result:
+    start = time.process_time()
+    result = way(batch)
+    if len(paces) < _BATCHES_TIMED:
+        paces.append((time.process_time() - start) / len(batch.text))
+    return result

@@ -212,8 +212,12 @@ class Job(msgspec.Struct, frozen=True):
     def _records(
         self, texts: Sequence[str], columns: Mapping[str, Sequence[list[str]]]
     ) -> Iterator[list[Record]]:
-        """A line in which no field comes twice is one row, and is not searched again."""
+        """A lone field has a row for each value, and a line in which no field comes twice is one row."""
         is_plain = not self.engine.lists
+        if len(columns) == 1 and not self.engine.rule.layout.roles:
+            [(field, column)] = columns.items()
+            yield from ([{field: value} for value in cell] for cell in column)
+            return
         for text, *cells in zip(texts, *columns.values(), strict=True):
             if not any(cells):
                 yield []
