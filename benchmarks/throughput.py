@@ -29,6 +29,7 @@ OTHER_LOGS = (
     *("refs_date", "address_zip", "de_statute", "ja_date", "refs_author"),
 )
 PLAIN_LOOP = Path(__file__).with_name("plain_loop.py")
+ROW_SIZES = {"parquet": 300, "csv": 100, "jsonl": 100}
 ROW_PEERS = Path(__file__).with_name("row_peers.py")
 # A child inherits its parent's peak memory, so a small process starts each command and reports on it.
 _METER = """
@@ -78,10 +79,11 @@ class Bench(NamedTuple):
     def loghub(self, name: str, size: int) -> tuple[str, str]:
         """The rule learned from the first three lines, and all the lines repeated to `size` bytes."""
         task = list(map(json.loads, (self.data / "lines" / f"{name}.jsonl").read_text().splitlines()))
-        examples = [suchas.Example(line["text"], line["records"][0]) for line in task[:3]]
-        suchas.learn(examples, documents=[line["text"] for line in task[3:]]).save(self.folder / "rows.json")
+        if not (rule := self.folder / f"{name}.json").exists():
+            examples = [suchas.Example(line["text"], line["records"][0]) for line in task[:3]]
+            suchas.learn(examples, documents=[line["text"] for line in task[3:]]).save(rule)
         self._repeat([line["text"] for line in task], size)
-        return "rows.json", "input.log"
+        return rule.name, "input.log"
 
     def _repeat(self, texts: Sequence[str], size: int) -> None:
         lines = "".join(f"{text}\n" for text in texts).encode()
@@ -145,39 +147,32 @@ def _times(*ratios: float) -> list[str]:
     return [f"{ratio:.2f}x" for ratio in ratios]
 
 
-def rows(bench: Bench, megabytes: int = 300) -> str:
+def rows(bench: Bench) -> str:
     """Each peer has the regex that a language model wrote for the log, and writes no `source`."""
     written = map(json.loads, (bench.data / "model-written.jsonl").read_text().splitlines())
     regexes = {each["task"]: each["regex"] for each in written if each["task"].startswith("loghub-")}
+    # This round is not counted: it compiles the kernels and the bytecode.
+    _beside_peers(bench, *next(iter(regexes.items())), dict.fromkeys(ROW_SIZES, 2))
     lines, ratios = [], []
     for name, regex in regexes.items():
-        costs = []
-        # The first round is not counted: it compiles the kernels and the bytecode.
-        for size in [2, megabytes][bool(lines) :]:
-            rule, log = bench.loghub(name, size * MB)
-            costs = [
-                (
-                    bench.extract(rule, log, "--lines", "--records", output=f"ours.{format}"),
-                    bench.cost("-P", ROW_PEERS, regex, log, f"peer.{format}"),
-                )
-                for format in ("parquet", "csv", "jsonl")
-            ]
+        costs = _beside_peers(bench, name, regex, ROW_SIZES)
         ratios.append([peer.cpu_seconds / ours.cpu_seconds for ours, peer in costs])
         seconds, peak = costs[0][0].cpu_seconds, max(ours.peak_megabytes for ours, _ in costs)
         same = _same_rows(bench.folder / "ours.parquet", bench.folder / "peer.parquet")
         lines.append([name, f"{seconds:.1f}", *_times(*ratios[-1]), f"{peak:.0f}", f"{same:.1%}"])
-        for output in (*bench.folder.glob("ours.*"), *bench.folder.glob("peer.*")):
-            output.unlink()
+        print(*lines[-1], file=sys.stderr)
     lines.append(["**Geometric mean**", "", *_times(*map(geometric_mean, zip(*ratios, strict=True))), "", ""])
-    header = [
-        "Parquet, s",
-        "Parquet: Polars",
-        "CSV: plain loop",
-        "JSON Lines: plain loop",
-        "Peak MB",
-        "Same rows",
-    ]
-    return table([f"`--lines --records`, {megabytes} MB, one core", *header], lines)
+    peers = ["Against Polars", "CSV, against a plain loop", "JSON Lines, the same"]
+    return table(["`--lines --records`, one core", "To Parquet, s", *peers, "Peak MB", "Polars' rows"], lines)
+
+
+def _beside_peers(bench: Bench, name: str, regex: str, sizes: dict[str, int]) -> list[tuple[Cost, Cost]]:
+    costs = []
+    for format, size in sizes.items():
+        rule, log = bench.loghub(name, size * MB)
+        ours = bench.extract(rule, log, "--lines", "--records", output=f"ours.{format}")
+        costs.append((ours, bench.cost("-P", ROW_PEERS, regex, log, f"peer.{format}")))
+    return costs
 
 
 def _same_rows(ours: Path, peer: Path) -> float:

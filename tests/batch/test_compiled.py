@@ -15,7 +15,8 @@ from suchas.records.rule import RecordRule
 from suchas.regex import native
 from suchas.regex.rule import RegexRule
 from suchas.text.engine import TextEngine
-from suchas.text.rows.template import Option, Slot
+from suchas.text.rows.blocks import Blocks, Label
+from suchas.text.rows.template import Cell, Option, Slot, Template
 from tests.batch.test_frames import regex, template
 
 PIECES = [
@@ -41,7 +42,16 @@ def rows(*templates, **fields):
 
 
 TRACES = rows(template(Slot("a", r"\d\S*"), " +", Slot("b", r".*\S(?:\s*\n(?![\d=]).*\S)*"), r"\s*$"))
+PAIRS = RecordRule(
+    Blocks(Template((Slot("a", r"\d*"), ".*(?:k=|:)")), until=""),
+    {
+        "a": Cell(),
+        "b": Label(r'(?<![\w-])k="?((?<=")[^"\n]*|[^\s"].*?(?= +\w+=|\s*$))'),
+        "c": Label(r": *(\S*)"),
+    },
+)
 RULES = [
+    (rows(PAIRS, SYSLOG), {}),
     (TRACES, {}),
     (RecordRule(fields=FIELDS), {}),
     (

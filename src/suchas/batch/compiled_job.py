@@ -16,7 +16,7 @@ from suchas.drift.unfit import Unfit
 from suchas.inputs.batches import Lines, Passage
 from suchas.outputs.packed import Packed, packed_csv, packed_json_lines
 from suchas.regex.utf8 import Bytes, Cells, Flags, Offsets, Utf8Search, Values
-from suchas.text.rows.stream import is_blank_or_ruler, is_of_rows, line_templates
+from suchas.text.rows.stream import is_blank_or_ruler, is_by_line, is_of_rows
 
 _IS_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
 
@@ -62,7 +62,7 @@ class CompiledJob(NamedTuple):
         typed, rule = job.typed, job.engine.rule
         if typed.flags or job.nests or any(isinstance(type, Url) for type in typed.types.values()):
             return None
-        spans_lines = is_of_rows(rule) and not (are_lines or line_templates(rule))
+        spans_lines = is_of_rows(rule) and not (are_lines or is_by_line(rule))
         search = search_for(typed, not spans_lines, spans_lines) if rule.is_flat or is_of_rows(rule) else None
         return cls(job, format, search, spans_lines) if search else None
 

@@ -36,7 +36,7 @@ class Compiling:
             return self._job(batch)
         self._due -= len(batch.text)
         compiled = self._compiled(batch) if self._due < 0 and not self._is_slower else None
-        outcome = compiled and _timed(compiled, batch, self._compiled_paces)
+        outcome = _timed(compiled.__call__, batch, self._compiled_paces) if compiled else None
         return outcome or _timed(self._job, batch, self._plain_paces)
 
     @property

@@ -216,7 +216,7 @@ class Job(msgspec.Struct, frozen=True):
         is_plain = not self.engine.lists
         if len(columns) == 1 and not self.engine.rule.layout.roles:
             [(field, column)] = columns.items()
-            yield from ([{field: value} for value in cell] for cell in column)
+            yield from ([Record({field: value}) for value in cell] for cell in column)
             return
         for text, *cells in zip(texts, *columns.values(), strict=True):
             if not any(cells):

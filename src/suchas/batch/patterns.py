@@ -7,10 +7,13 @@ from suchas.datatypes.engine import TypedEngine
 from suchas.records.rule import RecordRule
 from suchas.regex.ast import (
     ANYTHING,
+    DOT,
     EMPTY,
+    LINE_START,
     Capture,
     Choice,
     Greed,
+    Look,
     Node,
     Repeat,
     captures_in,
@@ -23,7 +26,8 @@ from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.regex.utf8 import Utf8Search, can_run
-from suchas.text.rows.stream import is_of_rows
+from suchas.text.rows.blocks import Blocks, Label
+from suchas.text.rows.stream import is_by_line, is_of_rows
 from suchas.text.rows.template import Cell, Template
 
 
@@ -40,7 +44,7 @@ def search_for(typed: TypedEngine, are_lines: bool = False, spans_lines: bool = 
     if rule.is_flat:
         patterns += [_of_a_regex(each, groups[field]) for field, each in rule.fields.items()]
     else:
-        patterns.append(_of_templates(rule, {field: groups[field] for field in typed.engine.fields}))
+        patterns.append(_of_layouts(rule, {field: groups[field] for field in typed.engine.fields}, are_lines))
     if not all(pattern and can_run(pattern) for pattern in patterns):
         return None
     if spans_lines:
@@ -65,23 +69,43 @@ def _of_a_flag(rule: RegexRule, group: str) -> Node | None:
     return pattern
 
 
-def _of_templates(rule: RecordRule[Any, Any], groups: Mapping[str, str]) -> Node | None:
-    """For a template, or for several of a line each, of which the first that fits has the line."""
+def _of_layouts(rule: RecordRule[Any, Any], groups: Mapping[str, str], are_lines: bool) -> Node | None:
+    """For a template, or for several layouts of a line each, of which the first that fits has the line."""
     records = rule.children if is_of_rows(rule) else [rule]
     options = []
     for record in records:
-        template = record.region
+        template, labels = (
+            record.region,
+            {f: own for f, own in record.fields.items() if isinstance(own, Label)},
+        )
+        if are_lines and isinstance(template, Blocks) and is_by_line(rule):
+            template = template.opening
+        elif labels:
+            return None
         if not isinstance(template, Template) or record.children or (template.spans_lines and records[1:]):
             return None
-        has_only_cells = record.fields == dict.fromkeys(template.fields, Cell())
-        if not (has_only_cells and len(record.fields) == len(template.fields)):
+        if sorted(record.fields) != sorted([*template.fields, *labels]) or not all(
+            isinstance(own, Cell | Label) for own in record.fields.values()
+        ):
             return None
-        if not RegexRule((template.regex.pattern,)).has_trees:
+        regexes = RegexRule((template.regex.pattern, *(each.regex.pattern for each in labels.values())))
+        if not (regexes.has_trees and all(map(is_plain, regexes.trees[1:]))):
             return None
-        absent = (Capture(EMPTY, group) for field, group in groups.items() if field not in record.fields)
         own = _renamed(parse(template.regex.pattern), map(groups.__getitem__, template.fields))
+        if labels:
+            found = (
+                _first(tree, groups[field]) for field, tree in zip(labels, regexes.trees[1:], strict=True)
+            )
+            own = concat([LINE_START, Look(own, behind=False), *found, DOT])
+        absent = (Capture(EMPTY, group) for field, group in groups.items() if field not in record.fields)
         options.append(concat([own, *absent]))
     return either(options)
+
+
+def _first(label: Node, group: str) -> Node:
+    """Looks ahead for the label's first match in the line, which may have none."""
+    searched = concat([Repeat(DOT, 0, None, Greed.LAZY), _renamed(label, iter([group]))])
+    return Look(Choice((searched, Capture(EMPTY, group))), behind=False)
 
 
 def _renamed(node: Node, groups: Iterator[str]) -> Node:

@@ -9,7 +9,7 @@ from suchas.inputs.batches import Named, Part, Passage
 from suchas.inputs.streams import Input, lines_in, read_lines, text_blocks, with_line_feeds
 from suchas.io.documents import MAIL_SUFFIXES
 from suchas.records.slices import LARGE
-from suchas.text.rows.stream import Rule, last_seam, line_templates
+from suchas.text.rows.stream import Rule, is_by_line, last_seam
 from suchas.text.rows.template import line_start
 
 _LONGEST_RECORD = 2**24
@@ -31,7 +31,7 @@ class Cutter(NamedTuple):
 
     def numbered(self, source: str, stream: Input) -> Iterator[Part]:
         """For `--lines`, which does not part a record of several lines."""
-        if self.of_lines or line_templates(self.rule):
+        if self.of_lines or is_by_line(self.rule):
             return read_lines(source, stream)
         return self._passages(source, map(with_line_feeds, text_blocks(stream)), is_numbered=True)
 
@@ -47,7 +47,7 @@ class Cutter(NamedTuple):
         return iter([Named(source, opening)])
 
     def _passages(self, source: str, blocks: Iterable[str], is_numbered: bool) -> Iterator[Passage]:
-        if line_templates(self.rule):
+        if is_by_line(self.rule):
             yield from (Passage(*lines) for lines in lines_in(source, blocks))
             return
         number, carried, held, tried = 1, "", "", 0

@@ -14,6 +14,8 @@ from suchas.outputs.arrays import array_of, strings, wider
 from suchas.outputs.columns import Column, Rows, column_names
 
 _BYTES_A_ROW_GROUP = 16 * 2**20
+# A column of messages gains nothing from one, and had better find that out soon.
+_LARGEST_DICTIONARY = 2**18
 
 
 def record_batch(rows: Rows) -> arrow.RecordBatch:
@@ -78,7 +80,13 @@ def _writer(stream: BinaryIO, schema: arrow.Schema) -> pyarrow.parquet.ParquetWr
     """Sources seldom repeat, and the least and greatest of strings would take a third of the time."""
     repeated = [path for name in schema.names[1:] for path in (name, f"{name}.list.element")]
     ordered = [field.name for field in schema if field.type != arrow.string()]
-    return pyarrow.parquet.ParquetWriter(stream, schema, use_dictionary=repeated, write_statistics=ordered)
+    return pyarrow.parquet.ParquetWriter(
+        stream,
+        schema,
+        use_dictionary=repeated,
+        write_statistics=ordered,
+        dictionary_pagesize_limit=_LARGEST_DICTIONARY,
+    )
 
 
 def parquet_header(stream: BufferedIOBase) -> list[str]:

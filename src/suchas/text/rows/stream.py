@@ -46,6 +46,18 @@ def line_templates(rule: Rule) -> list[Template] | None:
     )
 
 
+def is_by_line(rule: Rule) -> bool:
+    """Whether each line is read alone: by a template, or as a block of one line."""
+
+    def is_of_a_line(child: Rule) -> bool:
+        region = child.region
+        if isinstance(region, Blocks) and region.until == "" and not region.is_heading:
+            region = region.opening
+        return isinstance(region, Template) and not (region.spans_lines or child.children)
+
+    return is_of_rows(rule) and all(map(is_of_a_line, rule.children))
+
+
 def last_seam(rule: Rule, text: str, start: int = 0) -> Seam:
     """Before the last record of a text of whole lines, to which more may belong. At `start` if none."""
     found = _last_records(rule, text, start)
