@@ -1,33 +1,39 @@
 """How long the studio keeps its user waiting, in Chromium: `python -m benchmarks.studio`.
 
-Times are wall times from a key to the frame that shows its effect, so run this on an idle machine.
+Times run from a key to the frame that shows its effect. They are the CPU time of the server and the browser
+together, or with `--wall` the clock's, which needs an idle machine.
 """
 
+import os
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 FRAME = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))"
-SCROLL = f"""async (box) => {{
-  const times = [];
-  for (let frame = 0; frame < 200; frame++) {{
-    const began = performance.now();
-    box.scrollBy(0, 60);
-    await {FRAME};
-    times.push(performance.now() - began);
-  }}
-  return times.sort((one, other) => one - other)[190];
-}}"""
+FRAMES = 200
+SCROLL = f"async (box) => {{ for (let n = 0; n < {FRAMES}; n++) {{ box.scrollBy(0, 60); await {FRAME}; }} }}"
+
+
+def clock() -> float:
+    if "--wall" in sys.argv:
+        return time.perf_counter()
+    total = 0.0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            # Playwright's driver is the benchmark's own.
+            total += sum(child.cpu_times()[:4]) * (child.ppid() != os.getpid() or "studio" in child.cmdline())
+    return total
 
 
 def log(count: int) -> str:
@@ -58,10 +64,10 @@ def studio(browser: Browser, folder: Path, *inputs: str) -> Iterator[tuple[Page,
         try:
             address, page = server.stdout.readline().decode(), browser.new_page()  # type: ignore[union-attr]
             page.set_viewport_size({"width": 1400, "height": 900})
-            began = time.perf_counter()
+            began = clock()
             page.goto(address)
             opened = until(page, "#stage[aria-busy=false]", began)
-            time.sleep(5)
+            time.sleep(10)
             yield page, opened
             page.close()
         finally:
@@ -71,14 +77,14 @@ def studio(browser: Browser, folder: Path, *inputs: str) -> Iterator[tuple[Page,
 def until(page: Page, selector: str, began: float) -> float:
     page.wait_for_function("(selector) => document.querySelector(selector)", arg=selector, timeout=300_000)
     page.evaluate(FRAME)
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def label(page: Page, value: str, field: str) -> tuple[float, float, float]:
     """Seconds until the label is shown, then the new field's rule, then its count over all documents."""
     page.keyboard.type(f"/{value}\n{field}")
     page.locator("#choices code").first.wait_for()
-    began = time.perf_counter()
+    began = clock()
     page.keyboard.press("Enter")
     card = f".rule[aria-label={field}]"
     shown = (
@@ -94,7 +100,7 @@ def label(page: Page, value: str, field: str) -> tuple[float, float, float]:
 def main() -> None:
     in_log = {"10.7.0.9": "ip", "oskar": "user", "38000": "port"}
     in_page = {"£0.50": "price", "Lamp 0x": "name", "2 left": "stock"}
-    print("| Documents | Opens | Label shown | Guesses shown | All counted | Frame, 95th percentile |")
+    print("| Documents | Opens | Label shown | Guesses shown | All counted | A frame of scrolling |")
     print("| --- | --- | --- | --- | --- | --- |")
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
@@ -113,7 +119,9 @@ def main() -> None:
             with studio(browser, folder, *inputs) as (page, opened):
                 times = [label(page, value, field) for value, field in labels.items()]
                 waits = [f"{median(each):.2f} s" for each in zip(*times, strict=True)] or [""] * 3
-                frame = f"{page.locator('#table').evaluate(SCROLL):.0f} ms" if labels else ""
+                began = clock()
+                page.locator("#table").evaluate(SCROLL)
+                frame = f"{1000 * (clock() - began) / FRAMES:.0f} ms" if labels else ""
                 print(f"| {title} | {opened:.2f} s | {' | '.join(waits)} | {frame} |", flush=True)
 
 

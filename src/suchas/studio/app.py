@@ -45,6 +45,7 @@ def build_app(workshop: Workshop, token: str) -> ASGIApp:
         _get("/state", lambda at: workshop.state(at.since, at.tab)),
         _get("/documents", lambda at: workshop.documents(at.selection, at.first, at.count)),
         _get(document, lambda at: workshop.sheet(at.number)),
+        _get(f"{document}/nodes", lambda at: workshop.nodes(at.number)),
         _get("/rows", lambda at: workshop.rows(at.selection, at.first, at.count)),
         _get("/rows/count", lambda at: workshop.row_count(at.selection, at.number)),
         _get("/export", lambda at: workshop.export(at.field, at.target)),

@@ -38,7 +38,7 @@ class JsonSurface:
             size += len(piece)
         self._text = "".join(pieces)
 
-    def drawn(self) -> dict[str, object]:
+    def drawn(self, is_whole: bool = True) -> dict[str, object]:
         return {"text": self._text}
 
     def places(self, pointed: Extent) -> list[Place]:

@@ -1,8 +1,8 @@
 """A page's tree as numbered nodes, so that what the user clicks is exactly a node that the learner sees."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Hashable, Iterator
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 
 from suchas.io.documents import FormatName
@@ -20,6 +20,7 @@ from suchas.tree.syntax import attribute_step, local_name
 # Offered after the others, since they seldom hold a value.
 _LOOKS = ("style", "width", "height", "target", "rel")
 _MOST_CHOICES = 12
+_FIRST_NODES = 6000
 _INK = re.compile(r"\S")
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 
@@ -31,21 +32,32 @@ class Outline:
         self._page = parse_page(content, format)
         self.region = PageRegion(self._page)
         self._unshown = UNSHOWN if format == "html" else ()
-        self._nodes = [node for node in descendants(self._page.root) if node.tag == TEXT or is_element(node)]
-        self._numbers = {node.mem_id: number for number, node in enumerate(self._nodes)}
         self._text = lru_cache(maxsize=16)(self._text_of)
 
-    def drawn(self) -> dict[str, object]:
+    def _walk(self) -> Iterator[Node]:
+        return (node for node in descendants(self._page.root) if node.tag == TEXT or is_element(node))
+
+    @cached_property
+    def _nodes(self) -> list[Node]:
+        return list(self._walk())
+
+    @cached_property
+    def _numbers(self) -> dict[Hashable, int]:
+        return {node.mem_id: number for number, node in enumerate(self._nodes)}
+
+    def drawn(self, is_whole: bool = True) -> dict[str, object]:
         """A text is its parent's number and its text. An element has a tag and attributes in its place."""
+        chosen = self._nodes if is_whole else list(islice(self._walk(), _FIRST_NODES))
+        numbers = self._numbers if is_whole else {node.mem_id: number for number, node in enumerate(chosen)}
         nodes: list[tuple[object, ...]] = []
-        for node in self._nodes:
-            parent = self._numbers.get(node.parent.mem_id, -1) if node.parent else -1
+        for node in chosen:
+            parent = numbers.get(above.mem_id, -1) if (above := node.parent) else -1
             if (tag := node.tag) == TEXT:
                 nodes.append((parent, node.text()))
             else:
                 attributes = {local_name(name): value or "" for name, value in node.attributes.items()}
                 nodes.append((parent, local_name(tag), attributes))
-        return {"nodes": nodes}
+        return {"nodes": nodes, "has_more": not is_whole and len(nodes) == _FIRST_NODES}
 
     def extent(self, value: Value) -> Extent | None:
         if (located := self._located(value.xpath)) is None:

@@ -55,6 +55,7 @@ class Relearner:
         self._collection = collection
         self._lessons = Lessons(collection, labelling, rule_path)
         self._changed = threading.Condition()
+        self.is_page_open = threading.Event()
         self._summarised: Census | None = None
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -63,6 +64,7 @@ class Relearner:
         with self._changed:
             old = self.findings
             if labelling is not old.lesson.labelling or starts:
+                self.is_page_open.set()
                 waiting = old.lesson.starts if old.activity == "learning" else {}
                 lesson = Lesson(labelling, {**waiting, **(starts or {})}, old.lesson.number + 1)
                 self._publish(lesson=lesson, activity="learning")
@@ -102,6 +104,7 @@ class Relearner:
         if not lesson.labelling.entries:
             self._drop_rule(lesson, None)
             # Loading the learner takes longer than learning, so do it while the user reads the first screen.
+            self.is_page_open.wait()
             with suppress(Exception):
                 self._lessons.warm_up()
             return

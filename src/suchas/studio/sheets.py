@@ -25,7 +25,7 @@ class Sheets:
         """The document's text or its nodes, or why it cannot be shown."""
         sheet: Json = {"number": number, "name": self._collection.name_of(number)}
         try:
-            return sheet | self._collection.surface(number).drawn()
+            return sheet | self._collection.surface(number).drawn(is_whole=False)
         except SuchasError as error:
             return sheet | {"problem": str(error)}
 

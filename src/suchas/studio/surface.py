@@ -42,8 +42,8 @@ class Surface(Protocol):
     def region(self) -> Region:
         """All of the document, for applying rules."""
 
-    def drawn(self) -> dict[str, object]:
-        """What the page needs to draw it."""
+    def drawn(self, is_whole: bool = True) -> dict[str, object]:
+        """What the page needs to draw it, or else its first screens, if it says that it `has_more`."""
 
     def places(self, pointed: Extent) -> list[Place]:
         """What a selection may mean, or a click, which is an empty one. The likeliest comes first."""
@@ -60,7 +60,7 @@ class TextSurface:
         self._text = text
         self.region = TextRegion(text)
 
-    def drawn(self) -> dict[str, object]:
+    def drawn(self, is_whole: bool = True) -> dict[str, object]:
         return {"text": self._text}
 
     def places(self, pointed: Extent) -> list[Place]:

@@ -96,7 +96,14 @@ class Workshop:
         return {"selection": number, "documents": list(selection.documents)}
 
     def sheet(self, number: int) -> Json:
-        return self._sheets.drawing(number) | self._sheets.marking(number, self._findings())
+        """A large tree comes without its marks and its later nodes, which the page then asks for."""
+        drawing = self._sheets.drawing(number)
+        return (
+            drawing if drawing.get("has_more") else drawing | self._sheets.marking(number, self._findings())
+        )
+
+    def nodes(self, number: int) -> Json:
+        return self._collection.surface(number).drawn()
 
     def markings(self, numbers: Sequence[int]) -> list[Json]:
         findings = self._findings()
@@ -141,7 +148,8 @@ class Workshop:
         ]
 
     def row_count(self, selection: int, number: int) -> Json:
-        """How many rows there are, and which is the first of that document."""
+        """How many rows there are, and which is the first of that document. The page asks once it is open."""
+        self._relearner.is_page_open.set()
         census, chosen = self._findings().census, self._selection(selection)
         if census is None:
             return {"count": 0, "first": 0}

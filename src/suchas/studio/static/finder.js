@@ -24,7 +24,10 @@ export function wireFinder(desk, naming) {
     return extents?.next().value;
   };
 
-  input.oninput = () => desk.sheet?.view && show(first());
+  input.oninput = async () => {
+    await desk.sheet?.view?.loaded;
+    if (desk.sheet?.view) show(first());
+  };
   input.onkeydown = ({ key }) => {
     if (key === "ArrowDown" && extent) show(extents.next().value ?? first());
   };
@@ -32,8 +35,9 @@ export function wireFinder(desk, naming) {
     if (extent && byId("naming").hidden) paint(desk.sheet.view, "picked", []);
     [extent, input.value, byId("found").textContent] = [null, "", ""];
   };
-  byId("finder").onsubmit = (event) => {
+  byId("finder").onsubmit = async (event) => {
     event.preventDefault();
+    await desk.sheet.view?.loaded;
     if (extent) naming.open(desk.sheet, extent, desk.sheet.view.rangeOf(extent));
     else toast("That is not in this document.");
   };

@@ -17,6 +17,9 @@ export const overlap = (one, other) =>
 export class Sheet {
   marks = [];
   current = null;
+  progress = "";
+  /** The fields that the marks speak for. */
+  guessed = [];
   /** Which labels and which rule the marks come from. */
   lesson = -1;
   rule = -1;
@@ -28,7 +31,7 @@ export class Sheet {
   /** A document that cannot be read has no `view`. */
   constructor(given, view) {
     Object.assign(this, { number: given.number, name: given.name, view, shownAt: performance.now() });
-    this.update(given);
+    if (given.marks) this.update(given);
   }
 
   get guesses() {

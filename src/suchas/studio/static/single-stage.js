@@ -36,6 +36,7 @@ export class SingleStage {
       : !given.problem && new TextView(given.text, this.format === "json");
     if (given.nodes) view.fill();
     else stage.replaceChildren(view ? view.root : element("p.warning", {}, given.problem));
+    if (given.has_more) view.loaded = get(`documents/${number}/nodes`).then(({ nodes }) => view.extend(nodes));
     this.sheets = [new Sheet(given, view || null)];
     return this.sheets[0];
   }

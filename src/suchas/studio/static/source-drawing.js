@@ -8,12 +8,15 @@ const LONGEST_ATTRIBUTE = 2000;
 export function sourceDrawing(stage, nodes) {
   const root = element("div.source");
   const bodies = [];
-  const isBranch = new Set(nodes.filter((node) => node[2]).map((node) => node[0]));
+  const isBranch = (number) => {
+    for (let next = number + 1; nodes[next]?.[0] === number; next++) if (nodes[next][2]) return true;
+    return false;
+  };
   const draw = (number) => {
     const [parent, content, attributes] = nodes[number];
     const holder = bodies[parent] ?? root;
     if (attributes) {
-      bodies[number] = element(isBranch.has(number) ? "div.children" : "bdi.value");
+      bodies[number] = element(isBranch(number) ? "div.children" : "bdi.value");
       const closing = element("span.markup", {}, `</${content}>`);
       return holder.appendChild(
         element("div.node", {}, opening(content, attributes), bodies[number], closing),
@@ -21,7 +24,7 @@ export function sourceDrawing(stage, nodes) {
     }
     if (!content.trim()) return null;
     const text = new Text(content);
-    holder.append(isBranch.has(parent) ? element("div", {}, element("bdi.value", {}, text)) : text);
+    holder.append(isBranch(parent) ? element("div", {}, element("bdi.value", {}, text)) : text);
     return text;
   };
   const attributeOf = (drawn, name) =>

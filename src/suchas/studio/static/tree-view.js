@@ -33,6 +33,12 @@ export class TreeView {
     this.onGrowth?.();
   }
 
+  /** Takes all the nodes, of which it had the first. */
+  extend(nodes) {
+    for (let number = this.nodes.length; number < nodes.length; number++) this.nodes.push(nodes[number]);
+    if (this.root.isConnected && this.root.ownerDocument.defaultView) this.fill();
+  }
+
   /** Keeps a screen or two in hand below what is in sight. */
   fill() {
     const { scroller } = this.drawing;
