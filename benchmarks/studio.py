@@ -21,6 +21,12 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 FRAME = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))"
+APPEARS = f"""(selector) => new Promise((resolve) => {{
+  const look = () => document.querySelector(selector) && (watcher.disconnect(), resolve({FRAME}));
+  const watcher = new MutationObserver(look);
+  watcher.observe(document, {{ subtree: true, childList: true, attributes: true }});
+  look();
+}})"""
 FRAMES = 200
 SCROLL = f"async (box) => {{ for (let n = 0; n < {FRAMES}; n++) {{ box.scrollBy(0, 60); await {FRAME}; }} }}"
 
@@ -67,7 +73,7 @@ def studio(browser: Browser, folder: Path, *inputs: str) -> Iterator[tuple[Page,
             began = clock()
             page.goto(address)
             opened = until(page, "#stage[aria-busy=false]", began)
-            time.sleep(10)
+            time.sleep(8)
             yield page, opened
             page.close()
         finally:
@@ -75,8 +81,7 @@ def studio(browser: Browser, folder: Path, *inputs: str) -> Iterator[tuple[Page,
 
 
 def until(page: Page, selector: str, began: float) -> float:
-    page.wait_for_function("(selector) => document.querySelector(selector)", arg=selector, timeout=300_000)
-    page.evaluate(FRAME)
+    page.evaluate(APPEARS, selector)
     return clock() - began
 
 

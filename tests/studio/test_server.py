@@ -118,3 +118,35 @@ def test_a_mistake_in_the_call_is_named(folder, arguments, message):
     result = CliRunner().invoke(main, ["studio", "--no-browser", *arguments])
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def settled(client, address):
+    client.get(f"{address}downloads/rule.json").raise_for_status()
+    return {field["name"]: field for field in client.get(f"{address}state").json()["fields"]}
+
+
+def test_a_selected_yes_is_a_value_and_a_field_may_be_left_with_rejections_alone(start, client):
+    Path("votes.log").write_text("anna said yes\noskar said no\n")
+    address = start("votes.log", lines=True)
+    vote = {"field": "vote", "verdict": "wanted", "value": "yes", "start": 10}
+    name = {"field": "name", "verdict": "unwanted", "value": "said", "start": 5}
+    client.post(f"{address}documents/0/labels", json=[vote, name]).raise_for_status()
+    client.post(f"{address}documents/1/labels", json=[vote | {"value": "no", "start": 11}])
+    assert settled(client, address)["vote"]["summary"]["commonest"] == [["yes", 1]]
+    assert set(client.get(f"{address}documents/0").json()["guessed"]) == {"vote", "name"}
+
+
+def test_a_rule_outlasts_a_renaming_and_other_fields_but_not_its_labels(start, client):
+    address = start("mail")
+    client.post(f"{address}documents/0/labels", json=[LABEL])
+    learned = settled(client, address)["invoice"]["code"]
+    client.post(f"{address}field/regex?field=invoice", json=(regex := r"(?:INV|CRN)-\d{2,9}"))
+    assert settled(client, address)["invoice"]["code"] == regex
+    client.post(f"{address}documents/0/labels", json=[LABEL | {"field": "prefix", "value": "INV"}])
+    client.post(f"{address}field/name?field=invoice", json="number")
+    assert settled(client, address)["number"]["code"] == regex
+    client.post(f"{address}field/name?field=prefix", content="null")
+    client.post(f"{address}field/name?field=number", json="invoice")
+    assert [field["code"] for field in settled(client, address).values()] == [regex]
+    client.post(f"{address}field/regex?field=invoice", content="null")
+    assert settled(client, address)["invoice"]["code"] == learned

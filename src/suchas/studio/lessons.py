@@ -59,8 +59,9 @@ class Lessons:
     ) -> tuple[Extractor, dict[str, list[str]]]:
         """The rule with its doubts, and remarks by field. `on_rule` is given the rule before its doubts."""
         labelling = lesson.labelling
-        for outcome in self._outcomes:
-            for name in lesson.starts:
+        for outcome in self._outcomes if lesson.starts else ():
+            # A name that is gone may be the field's earlier one.
+            for name in (*lesson.starts, *outcome.said.keys() - labelling.fields.keys()):
                 outcome.said.pop(name, None)
         written = {**self._written, **lesson.starts}
         self._written = {name: regex for name, regex in written.items() if regex and name in labelling.fields}

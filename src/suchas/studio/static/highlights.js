@@ -24,6 +24,9 @@ export function paint(view, look, strokes) {
   const priority = Object.keys(LOOKS).indexOf(look);
   for (const hue of HUES) {
     const ranges = strokes.filter((one) => one.range && (one.hue ?? HUES[0]) === hue).map((one) => one.range);
+    const old = CSS.highlights.get(`${look}-${hue}`);
+    // Setting one has the browser paint all the text again.
+    if (old?.size === ranges.length && ranges.every((range) => old.has(range))) continue;
     if (ranges.length)
       CSS.highlights.set(`${look}-${hue}`, Object.assign(new Highlight(...ranges), { priority }));
     else CSS.highlights.delete(`${look}-${hue}`);

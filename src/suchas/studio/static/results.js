@@ -70,7 +70,7 @@ export class Results {
       row.getBoundingClientRect().top > sight.top &&
       row.getBoundingClientRect().bottom < sight.bottom;
     const hasMoved = before.open !== now.open || before.selection !== selection;
-    if (hasMoved && !this.#scroller.rows.some(isInSight)) await this.#scroller.reveal(first);
+    if (hasMoved && !this.#scroller.rows.some(isInSight)) await this.#scroller.reveal(first, "start");
   });
 
   #mark() {

@@ -42,15 +42,15 @@ export class Scroller {
     return this.#fill();
   }
 
-  /** Brings a row into sight, and gives it. */
-  async reveal(index) {
+  /** Brings a row into sight, at an `edge` if one is named, and gives it. */
+  async reveal(index, edge) {
     const block = (this.#held = this.#body.children[Math.floor(index / BLOCK)]);
     if (!block) return null;
     const isFar = !this.#drawn.has(block);
     if (isFar) this.root.scrollTop = block.offsetTop;
     if (this.#drawn.get(block) !== this.#edition) await this.#fill();
     const row = block.children[index % BLOCK];
-    row?.scrollIntoView({ block: isFar ? "center" : "nearest" });
+    row?.scrollIntoView({ block: edge ?? (isFar ? "center" : "nearest") });
     return row;
   }
 

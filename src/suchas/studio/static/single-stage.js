@@ -8,6 +8,7 @@ import { sourceDrawing } from "./source-drawing.js";
 import { TextView } from "./text-view.js";
 import { TreeView } from "./tree-view.js";
 
+const PAINT_MS = 300;
 const stage = byId("stage");
 
 export class SingleStage {
@@ -36,7 +37,7 @@ export class SingleStage {
       : !given.problem && new TextView(given.text, this.format === "json");
     if (given.nodes) view.fill();
     else stage.replaceChildren(view ? view.root : element("p.warning", {}, given.problem));
-    if (given.has_more) view.loaded = get(`documents/${number}/nodes`).then(({ nodes }) => view.extend(nodes));
+    if (given.has_more) view.loaded = loadRest(number, view);
     this.sheets = [new Sheet(given, view || null)];
     return this.sheets[0];
   }
@@ -55,4 +56,10 @@ export class SingleStage {
     this.look = isMostlyHidden(view.root) ? "plain" : "page";
     return this.look === "page" ? view : this.#treeView(nodes);
   }
+}
+
+/** Only once the first screen is painted, since it keeps both the server and the browser busy. */
+async function loadRest(number, view) {
+  await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
+  if (view.isShown) view.extend((await get(`documents/${number}/nodes`)).nodes);
 }

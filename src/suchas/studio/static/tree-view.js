@@ -36,7 +36,11 @@ export class TreeView {
   /** Takes all the nodes, of which it had the first. */
   extend(nodes) {
     for (let number = this.nodes.length; number < nodes.length; number++) this.nodes.push(nodes[number]);
-    if (this.root.isConnected && this.root.ownerDocument.defaultView) this.fill();
+    if (this.isShown) this.fill();
+  }
+
+  get isShown() {
+    return this.root.isConnected && this.root.ownerDocument.defaultView !== null;
   }
 
   /** Keeps a screen or two in hand below what is in sight. */
