@@ -23,6 +23,7 @@ SECTIONS = (
     "inputs",
     "drift",
     "suggestions",
+    "studio",
 )
 
 

@@ -19,6 +19,8 @@ from tempfile import TemporaryDirectory
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.protocol import Setting
+
 OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 FRAME = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))"
 APPEARS = f"""(selector) => new Promise((resolve) => {{
@@ -27,6 +29,7 @@ APPEARS = f"""(selector) => new Promise((resolve) => {{
   watcher.observe(document, {{ subtree: true, childList: true, attributes: true }});
   look();
 }})"""
+ANSWERED = "body[data-waiting='0']"
 FRAMES = 200
 SCROLL = f"async (box) => {{ for (let n = 0; n < {FRAMES}; n++) {{ box.scrollBy(0, 60); await {FRAME}; }} }}"
 
@@ -63,18 +66,17 @@ def listing(count: int, first: int = 0) -> str:
 
 
 @contextmanager
-def studio(browser: Browser, folder: Path, *inputs: str) -> Iterator[tuple[Page, float]]:
-    """A page whose learner has loaded, and how long it took to open."""
+def studio(browser: Browser, folder: Path, *inputs: str) -> Iterator[Page]:
+    """A page whose learner has loaded."""
     command = [sys.executable, "-m", "suchas", "studio", *inputs, "--no-browser"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             address, page = server.stdout.readline().decode(), browser.new_page()  # type: ignore[union-attr]
             page.set_viewport_size({"width": 1400, "height": 900})
-            began = clock()
             page.goto(address)
-            opened = until(page, "#stage[aria-busy=false]", began)
+            until(page, "#stage[aria-busy=false]", clock())
             time.sleep(8)
-            yield page, opened
+            yield page
             page.close()
         finally:
             server.kill()
@@ -102,11 +104,13 @@ def label(page: Page, value: str, field: str) -> tuple[float, float, float]:
     return saved, guessed, counted
 
 
-def main() -> None:
+def tables(setting: Setting | None = None) -> str:
     in_log = {"10.7.0.9": "ip", "oskar": "user", "38000": "port"}
     in_page = {"£0.50": "price", "Lamp 0x": "name", "2 left": "stock"}
-    print("| Documents | Opens | Label shown | Guesses shown | All counted | A frame of scrolling |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    rows = [
+        "| Documents | Next one opens | Label shown | Guesses shown | All counted | A frame of scrolling |"
+    ]
+    rows.append("| --- " * 6 + "|")
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
         (folder / "pages").mkdir()
@@ -119,16 +123,25 @@ def main() -> None:
             ("2,000 lines", ["short.log", "--lines"], in_log),
             ("100,000 lines", ["long.log", "--lines"], in_log),
             ("50 pages of 20 products", ["pages"], in_page),
-            ("One page of 5 MB", ["large.html"], {}),
+            ("A page of 5 MB, with 390,000 nodes", ["pages/00.html", "large.html"], {}),
         ]:
-            with studio(browser, folder, *inputs) as (page, opened):
-                times = [label(page, value, field) for value, field in labels.items()]
-                waits = [f"{median(each):.2f} s" for each in zip(*times, strict=True)] or [""] * 3
-                began = clock()
-                page.locator("#table").evaluate(SCROLL)
-                frame = f"{1000 * (clock() - began) / FRAMES:.0f} ms" if labels else ""
-                print(f"| {title} | {opened:.2f} s | {' | '.join(waits)} | {frame} |", flush=True)
+            with studio(browser, folder, *inputs) as page:
+                rows.append(f"| {title} | {' | '.join(measured(page, labels))} |")
+    return "\n".join(rows)
+
+
+def measured(page: Page, labels: dict[str, str]) -> list[str]:
+    times = [label(page, value, field) for value, field in labels.items()]
+    began = clock()
+    page.keyboard.press("ArrowRight")
+    opened = f"{until(page, ANSWERED, began):.2f} s"
+    if not labels:
+        return [opened, "", "", "", ""]
+    began = clock()
+    page.locator("#table").evaluate(SCROLL)
+    frame = f"{1000 * (clock() - began) / FRAMES:.0f} ms"
+    return [opened, *(f"{median(each):.2f} s" for each in zip(*times, strict=True)), frame]
 
 
 if __name__ == "__main__":
-    main()
+    print(tables())

@@ -60,6 +60,6 @@ export class SingleStage {
 
 /** Only once the first screen is painted, since it keeps both the server and the browser busy. */
 async function loadRest(number, view) {
-  await new Promise((resolve) => setTimeout(resolve, PAINT_MS));
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, PAINT_MS)));
   if (view.isShown) view.extend((await get(`documents/${number}/nodes`)).nodes);
 }
