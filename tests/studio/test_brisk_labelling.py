@@ -151,6 +151,19 @@ def test_one_gesture_finishes_one_document(listing, gesture):
     assert labels("price") == [PRICES]
 
 
+def test_a_line_that_is_out_of_sight_is_not_finished(start, visit):
+    Path("gate.log").write_text("\n".join(LINES * 20))
+    page = visit(start("gate.log", lines=True))
+    label(page, IPS[0], "ip")
+    look(page)
+    page.locator("#stage").evaluate("stage => stage.scrollTo(0, 2000)")
+    press(page, "d")
+    assert finished() == []
+    expect(page.locator(".line[aria-current=true]")).to_be_in_viewport()
+    press(page, "d")
+    assert len(finished()) == 1
+
+
 def test_a_name_may_begin_with_a_digit(log):
     label(log, IPS[0], "ip")
     label(log, "root", "user")

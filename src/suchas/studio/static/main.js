@@ -144,13 +144,24 @@ function step(count) {
   desk.turnTo(desk.sheet.current);
 }
 
+/** A verdict on a document that is out of sight only brings it back. */
+const onceSeen = (action) =>
+  inTurn(async (time) => {
+    const [box, sight] = [desk.sheet.view?.root, byId("stage")].map((one) => one?.getBoundingClientRect());
+    const isScrolledAway = hasLines && box && (box.bottom <= sight.top || box.top >= sight.bottom);
+    if (!isScrolledAway && !results.isLarge) return action(time);
+    results.enlarge(false);
+    if (isScrolledAway) await open(desk.sheet.number);
+    toast(`Keys act on this ${session.noun}. Look at it, then press again.`);
+  });
+
 // These change labels, so a key that is held down counts once. Each is told when it was pressed.
 const VERDICTS = {
-  a: inTurn((time) => desk.judgeCurrent("wanted", time)),
-  x: inTurn((time) => desk.judgeCurrent("unwanted", time)),
-  backspace: inTurn((time) => desk.judgeCurrent(null, time)),
-  delete: inTurn((time) => desk.judgeCurrent(null, time)),
-  d: inTurn(finish),
+  a: onceSeen((time) => desk.judgeCurrent("wanted", time)),
+  x: onceSeen((time) => desk.judgeCurrent("unwanted", time)),
+  backspace: onceSeen((time) => desk.judgeCurrent(null, time)),
+  delete: onceSeen((time) => desk.judgeCurrent(null, time)),
+  d: onceSeen(finish),
   u: inTurn(undo),
 };
 const MOVES = {

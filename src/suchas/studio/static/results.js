@@ -32,7 +32,11 @@ export class Results {
     byId("command").textContent = `${session.about.command} -o results.xlsx`;
   }
 
-  enlarge(isLarge = byId("enlarge").ariaPressed !== "true") {
+  get isLarge() {
+    return byId("enlarge").ariaPressed === "true";
+  }
+
+  enlarge(isLarge = !this.isLarge) {
     byId("enlarge").ariaPressed = isLarge;
   }
 
