@@ -4,7 +4,7 @@ The learner is run on a few pages of each site, and every query near its choice 
 scored on the site's other pages. So is each element that it took for a record, or did not.
 
 Thirty sites are too few to teach all that scrapers know, so the fit scales a table of first guesses and
-corrects each. With sites held out, that chooses better than the guesses do, and than a fit from nothing.
+corrects each. With sites held out, that chooses a little better than the guesses do.
 """
 
 import pickle

@@ -74,10 +74,7 @@ def _of_list(forest: Forest, goal: Goal) -> Features:
             if goal.hits(given & so_far) == hits:
                 skipped += ((goal.likely | goal.wanted) & so_far).bit_count() - hits
                 break
-    return {
-        "cost: items skipped": log2(1 + max(skipped, 0) / len(forest.pages)),
-        "cost: length of the list": log2(1 + goal.likely.bit_count() / goal.total),
-    }
+    return {"cost: items skipped": log2(1 + max(skipped, 0) / len(forest.pages))}
 
 
 def _spans_named_boxes(clues: Clues, goal: Goal) -> bool:

@@ -114,7 +114,7 @@ def of_position(number: int, tag: str = "") -> Worth:
 @lru_cache(maxsize=4096)
 def of_tag(tag: str, is_html: bool, field: str) -> Worth:
     if not is_html:
-        return _for_field(Worth({"cost: XML name": 1}, True), local_name(tag), field)
+        return _for_field(Worth({}, True), local_name(tag), field)
     if tag == "h1":
         return _for_field(Worth({"cost: telling tag": 1}, True), "title name heading headline", field)
     if _TELLING_TAGS.fullmatch(tag):

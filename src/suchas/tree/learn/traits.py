@@ -88,7 +88,7 @@ def labels_beside(node: Node, page: Page) -> Iterator[Label]:
         yield Label(After(text), text, looks_like_one, _as_link(before) + only_first)
     heading = next((one for one in islice(siblings(node), _FURTHEST_HEADING) if _is_heading(one, node)), None)
     if heading is not None and (text := _lone_text(heading)):
-        looks_like_one, traits = _looks_like_label(heading), ("label is a heading", *_as_link(heading))
+        looks_like_one, traits = _looks_like_label(heading), _as_link(heading)
         if may_be_several and (noun := _NOUN.fullmatch(text)):
             either = After(noun[1] + noun[3], heading.tag, plural=f"{noun[1]}s{noun[3]}")
             yield Label(either, text, looks_like_one, traits)
@@ -116,10 +116,7 @@ def column_headers(cell: Node, page: Page) -> Iterator[Label]:
         text = grid.header(cell, number) or ""
         if 0 < len(text) <= _LONGEST_LABEL and text.isprintable():
             is_header = all(map(_looks_like_label, filter(has_words, children(heading))))
-            traits = (
-                "column" if is_header else "column has no header",
-                *["header below the top"] * (number > 1),
-            )
+            traits = ("column" if is_header else "column has no header",)
             yield Label(Column(text, number), text, is_header, traits)
 
 
@@ -132,7 +129,7 @@ def labels_within(lead: str, tail: str) -> Iterator[Label]:
         yield Label(Starts(opening[0]), opening[0], True)
     for near in (_CLOSING.search(lead[-_LONGEST_LABEL:]), _FIRST_WORD.search(tail[:_LONGEST_LABEL])):
         if near:
-            yield Label(Contains(near[0]), near[0], near[0].islower() and len(near[0]) > 3, ("label within",))
+            yield Label(Contains(near[0]), near[0], near[0].islower() and len(near[0]) > 3)
 
 
 def before_data(label: Label, data: Iterable[str]) -> Label | None:
