@@ -119,3 +119,20 @@ def test_slots_count_as_a_loop_does():
         counts = [sum(nodes >> number & 1 for number in range(*span)) for span in slots.spans]
         assert slots.filled(nodes) == sum(map(bool, counts))
         assert slots.repeats(nodes) == sum(counts) - sum(map(bool, counts))
+
+
+def test_the_rest_of_a_code_is_no_label():
+    extractor = suchas.learn(
+        [Example("<!doctype html><b>4:19-ab-00217-KLM</b>", {"number": "4:19-ab-00217"})]
+    )
+    assert extractor.values("<!doctype html><b>2:07-cd-01544-RS</b>") == {"number": ["2:07-cd-01544"]}
+
+
+def test_of_equal_texts_the_one_among_the_other_fields_is_meant():
+    def invoice(due, total):
+        parties = "<Party><Name>Orr Ltd</Name><Town>Marlow</Town></Party>"
+        line = f"<Line><Item>Rope</Item><Sum>{total}</Sum></Line>"
+        return f'<?xml version="1.0"?><Invoice>{parties}<Due>{due}</Due>{line}</Invoice>'
+
+    extractor = suchas.learn([Example(invoice("12.50", "12.50"), {"item": "Rope", "amount": "12.50"})])
+    assert extractor.values(invoice("99.00", "12.50"))["amount"] == ["12.50"]

@@ -2,6 +2,7 @@
 
 from itertools import islice
 from math import log2
+from statistics import mean
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -39,6 +40,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     """Once its loss cannot get below `bound`, any branch."""
     forest = task.forest
     own = dict(of_seed(forest, clues.seed, task.field))
+    own["cost: distance from the other fields"] = _distance(task, clues.seed.number)
     if task.frame and task.partial:
         goal.expect(odd_ones(clues, goal), _kind_of_repeat(task, clues))
     elif task.partial:
@@ -51,6 +53,16 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
         for clue in clues.all + _exceptions(clues, goal)
     ]
     return branch_of(search.best(offered, bound), clues, search)
+
+
+def _distance(task: Task, number: int) -> float:
+    """Of equal texts, the one among the other fields' values is likelier meant. In log2 of the nodes around."""
+    forest, page = task.forest, task.forest.page_number(number)
+    arounds = (
+        [forest.around([number, n]) for n in some if forest.page_number(n) == page] for some in task.others
+    )
+    sizes = [log2(forest.ends[max(some)] - max(some)) for some in arounds if some]
+    return mean(sizes) if sizes else 0.0
 
 
 def _kind_of_repeat(task: Task, clues: Clues) -> str:

@@ -64,6 +64,7 @@ class Task:
     frame: Frame | None = None
     kept: frozenset[Condition] = frozenset()
     """The conditions of the rule that learning starts from."""
+    others: Sequence[Sequence[int]] = ()
 
 
 class Goal:

@@ -33,6 +33,7 @@ _MANY_PARTS = 0.3
 _FEW_VALUES = 10
 _SHORT_PATTERN = 30
 _RIVAL_PATTERNS = 3
+_MOST_OTHERS = 8
 
 
 def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], object] = id) -> Solution:
@@ -42,6 +43,7 @@ def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], obje
     forest = forest_of(list(dict.fromkeys(labelled.document for labelled in everything)))
     data = dict.fromkeys(value.text for labelled in everything for value in labelled.wanted)
     done = count()
+    firsts = {name: Tasks(forest, name, by_page, data).first_places() for name, by_page in labels.items()}
     rules = TreeEngine(training.format, training.start).rules if training.start else {}
     start = {name: rule for name, rule in rules.items() if isinstance(rule, QueryRule) and name in labels}
     # Where no field fails, the rows do, and any field may be the cause.
@@ -49,6 +51,7 @@ def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], obje
 
     def learn_field(tasks: Tasks) -> Learned[QueryRule]:
         run.on_progress(f"Learning {tasks.field}", min(next(done), len(labels) - 1), len(labels))
+        tasks.others = [places for name, places in firsts.items() if name != tasks.field][:_MOST_OTHERS]
         tasks.start = start.get(tasks.field)
         observe(tasks)
         learned = _learn_field(tasks, run)

@@ -11,7 +11,7 @@ from suchas.tree.query import Query
 
 _MOST_RIVALS = 8
 _MARGIN = 5.0
-_LOG_ODDS = 0.7
+_LOG_ODDS = 0.55
 """Of a unit of cost, as the fit of the weights prints it."""
 
 

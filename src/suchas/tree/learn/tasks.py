@@ -18,6 +18,7 @@ from suchas.tree.page import Page
 from suchas.tree.rule import QueryRule
 
 _LONG_LIST = 300
+_FEW_PLACES = 12
 _WRAPPERS = 2
 _REACH = 2000
 
@@ -34,6 +35,8 @@ class Tasks:
         frame: Frame | None = None,
         homes: Mapping[tuple[int, Value], Sequence[Span]] | None = None,
     ) -> None:
+        self.others: Sequence[Sequence[int]] = ()
+        """For each other field, the nodes of its first value on each page."""
         self.start: QueryRule | None = None
         """The field's rule so far, whose tests are kept where they still hold."""
         self._frame = frame
@@ -45,6 +48,14 @@ class Tasks:
         numbers = {index.page: number for number, index in enumerate(forest.indexes)}
         self._numbers = [numbers[labelled.document] for labelled in labels]
         self.indexes = [forest.indexes[number] for number in self._numbers]
+
+    def first_places(self) -> list[int]:
+        return [
+            place.number + self._forest.offsets[page]
+            for page, labelled in zip(self._numbers, self.labels, strict=True)
+            for value in labelled.wanted[:1]
+            for place in self._forest.indexes[page].whole(value)[:_FEW_PLACES]
+        ]
 
     @cached_property
     def whole(self) -> Task:
@@ -115,6 +126,7 @@ class Tasks:
             unplaced,
             frame,
             kept,
+            () if frame else self.others,
         )
 
 
