@@ -49,7 +49,7 @@ _MOST_SEEDS = 5
 _RECORDS_A_LIST = 6.0
 GUESSES = Path(__file__).with_name("tasks") / "page_guesses.tsv"
 _GUESS = "the guesses' score"
-_PENALTIES = {"queries": 10.0, "records": 2.0}
+_PENALTIES = {"queries": 30.0, "records": 2.0}
 
 
 class Lesson(NamedTuple):

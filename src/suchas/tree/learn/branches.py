@@ -56,7 +56,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
 
 
 def _distance(task: Task, number: int) -> float:
-    """Of equal texts, the one among the other fields' values is likelier meant. In log2 of the nodes around."""
+    """Of equal texts, the one among the other fields' values is likelier meant. In log2 of nodes."""
     forest, page = task.forest, task.forest.page_number(number)
     arounds = (
         [forest.around([number, n]) for n in some if forest.page_number(n) == page] for some in task.others

@@ -229,7 +229,7 @@ class Clues:
             is_number = any(map(str.isdigit, label.text)) and not any(map(str.isalpha, label.text))
             if label.text not in self._data and not is_number:
                 worth = features.of_label(label, self.field, self._is_confirmed(level, label.condition))
-                if not self.forest.is_html:
+                if not (self.forest.is_html or label.looks_like_one):
                     worth = worth.plus({"cost: label in XML": 1})
                 yield from self._clues(level, label.condition, worth, "label")
 

@@ -63,7 +63,7 @@ _NAMING = re.compile(
 )
 _CONTENT = re.compile(r"href|src.*|alt|title|content|value|datetime|on\w+|aria-label|.*(?:url|id|index)")
 _LOOKS = re.compile(
-    r"style|v?align|width|height|(?:bg)?color|size|face|border|cell\w+|\w+span|nowrap|target|tabindex"
+    r"style|v?align|width|height|\w*color\w*|size|face|border|cell\w+|\w+span|nowrap|target|tabindex"
 )
 _IDENTIFIER = re.compile(r"[\w:./+-]+")
 _UTILITY = re.compile(
