@@ -60,6 +60,16 @@ def test_a_record_of_several_lines_is_named_by_its_first(suchas, small_batches):
     assert "level: 15 values in 15 of 15 records" in result.stderr
 
 
+@pytest.mark.parametrize("name", ["rows.csv.gz", "rows.jsonl", "rows.parquet"])
+def test_compiled_workers_write_what_the_engine_does(suchas, log_rule, small_batches, monkeypatch, name):
+    Path("a.log").write_text("\n".join([*LINES, "restarted"] * 30))
+    compiled = suchas("extract", "rule.json", "a.log", "-o", name, "--workers", "2")
+    monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 10**9)
+    assert suchas("extract", "rule.json", "a.log", "-o", f"plain.{name}").stderr == compiled.stderr
+    read = gzip.decompress if name.endswith(".gz") else bytes
+    assert read(Path(name).read_bytes()) == read(Path(f"plain.{name}").read_bytes())
+
+
 def test_the_records_before_damage_are_kept(suchas):
     learned("traces").save("rule.json")
     Path("a.log.gz").write_bytes(gzip.compress(TRACES.encode())[:-8])

@@ -175,7 +175,7 @@ class CompiledJob(NamedTuple):
             from suchas.outputs.packed_arrays import packed_batch
 
             return packed_batch(rows)
-        return self.format and bytes((packed_csv if self.format == "csv" else packed_json_lines)(rows))
+        return self.format and (packed_csv if self.format == "csv" else packed_json_lines)(rows)
 
 
 def _with_and_without(counts: Any) -> tuple[Any, Any]:

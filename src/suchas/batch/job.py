@@ -24,6 +24,7 @@ from suchas.records.nesting import keys_of, nested
 from suchas.records.rows import Record
 from suchas.records.slices import LARGE, Slice, SlicingEngine
 from suchas.text.engine import TextEngine
+from suchas.text.rows.stream import line_templates
 
 Values = Mapping[str, Sequence[str]]
 
@@ -206,7 +207,7 @@ class Job(msgspec.Struct, frozen=True):
             columns = cast(TextEngine, self.engine).values_of_each(texts, are_lines)
             records = list(self._records(texts, columns)) if self.in_records else None
             return Findings(opened.names, columns, records=records)
-        found = self._at_once(opened) or self._each(opened)
+        found = self._by_templates(opened) or self._at_once(opened) or self._each(opened)
         return found if self.in_records else found._replace(records=None)
 
     def _records(
@@ -225,6 +226,23 @@ class Job(msgspec.Struct, frozen=True):
                 yield [{field: cell[0] if cell else None for field, cell in zip(columns, cells, strict=True)}]
             else:
                 yield self.engine.records(text)
+
+    def _by_templates(self, batch: Documents) -> Findings | None:
+        """Single lines, each of which is a row of the first template that it fits."""
+        templates = line_templates(self.engine.rule) if isinstance(self.engine, TextEngine) else None
+        texts = [text for text in batch.documents if templates and type(text) is str and "\n" not in text]
+        if not templates or self.engine.is_nested or len(texts) < len(batch.documents):
+            return None
+        fields = self.engine.fields
+        found = [
+            next((row.cells for each in templates for row in each.stretches(text)), {}) for text in texts
+        ]
+        columns = {field: [cells[field][2:] if field in cells else () for cells in found] for field in fields}
+        blank = dict.fromkeys(fields)
+        records = [
+            [blank | {field: cell[2] for field, cell in cells.items()}] if cells else [] for cells in found
+        ]
+        return Findings(batch.names, columns, records=records)
 
     def _at_once(self, batch: Documents) -> Findings | None:
         """Many short texts, such as the lines of JSON Lines."""

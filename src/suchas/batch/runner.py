@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache, partial
 from itertools import chain
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from suchas.datatypes.engine import TypedEngine
@@ -74,11 +75,13 @@ def run_batches(
         yield from _on_executor(job, batches, executor, workers or 1)
         return
     if workers is None:
-        due = time.monotonic() + _SECONDS_ALONE
+        due = inf
         for batch in batches:
-            yield job(batch)
             if time.monotonic() > due:
+                batches = chain([batch], batches)
                 break
+            due = min(due, time.monotonic() + _SECONDS_ALONE)
+            yield job(batch)
         else:
             return
         workers = min(_cores(), _MOST_DEFAULT_WORKERS)

@@ -102,7 +102,7 @@ def _search_for(pattern: str) -> Utf8Search:
     return Utf8Search([Capture(parse(rf"\A(?:{pattern})"), "1")])
 
 
-def packed_csv(rows: Packed) -> memoryview:
+def packed_csv(rows: Packed) -> Bytes:
     values = rows.with_errors()
     for column in np.flatnonzero(values.counts.max(axis=0, initial=0) > 1):
         filled = np.flatnonzero(values.counts[:, column])
@@ -116,7 +116,7 @@ def packed_csv(rows: Packed) -> memoryview:
     source = csv_bytes([[f"{rows.source}:0" if rows.numbers.any() else rows.source]]).decode()[:-2]
     before, _, after = source.rpartition("0") if rows.numbers.any() else (source, "", "")
     frames = (before, "", after, ""), *[(",", "", "", ",")] * len(rows.columns), (",", "", "\r\n", ",\r\n")
-    return _written(rows, values, frames, "csv", guarded)[0].data
+    return _written(rows, values, frames, "csv", guarded)[0]
 
 
 @cache
@@ -127,7 +127,7 @@ def _formula_openings() -> NDArray[np.bool_]:
     )
 
 
-def packed_json_lines(rows: Packed) -> memoryview:
+def packed_json_lines(rows: Packed) -> Bytes:
     source = _in_json(rows.source)[:-1] + ":" * bool(rows.numbers.any())
     opening = '","record":{' if rows.are_records else '","fields":{'
     frames: list[Frame] = [('{"source":' + source, "", opening, "")]
@@ -139,7 +139,7 @@ def packed_json_lines(rows: Packed) -> memoryview:
         first, last = (f"[{quote}", f"{quote}]") if column.is_list else (quote, quote)
         frames.append((key + first, f"{quote},{quote}", last, key + ("null" if rows.are_records else "[]")))
     frames.append(('},"error":"', "", '"}\n', "}}\n"))
-    return _written(rows, rows.with_errors(), tuple(frames), "json")[0].data
+    return _written(rows, rows.with_errors(), tuple(frames), "json")[0]
 
 
 def _in_json(text: str) -> str:
