@@ -110,7 +110,9 @@ class TextEngine(Engine):
             return rule
         siblings = (r.children for _, r in self.rule.walk() if len(r.children) > 1)
         layouts = (c.region for own in siblings if any(field in c.fields for c in own) for c in own)
-        return RowField(field, rule.paths, tuple(one for one in layouts if isinstance(one, Template)))
+        return RowField(
+            field, rule.paths, tuple(one for one in layouts if isinstance(one, Template | Table | Blocks))
+        )
 
     def values_of_each(self, texts: Sequence[str], are_lines: bool) -> dict[str, list[list[str]]]:
         """Each field's values in each text, far sooner than by `values`. Lines hold no line break."""

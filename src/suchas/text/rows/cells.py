@@ -11,6 +11,8 @@ from suchas.spellings import Span
 WORD = re.compile(r"\S+")
 PHRASE = re.compile(r"\S+(?: \S+)*")
 DIGIT = re.compile(r"\d")
+# Not the padding of a day, as in `Mar  2`.
+_GAP = re.compile(r"  (?!\d\b)|(?<![a-z])  ")
 _TAB_STOP = 8
 
 
@@ -27,6 +29,7 @@ class Reading(NamedTuple):
 
     bounds: Sequence[int]
     is_lined_up: bool
+    is_as_usual: bool
     has_its_digits: bool | None
     """None where no column is known to hold any."""
 
@@ -53,7 +56,7 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     """Of the ways to cut the line, the one whose cells are most as usual. None for prose."""
     bounds, overflows = _under(line, titles)
     cells = _cells(line, bounds)
-    has_gap = any("  " in cell for cell in cells[:-1])
+    has_gap = any(bool(_GAP.search(cell)) for cell in cells[:-1])
     is_lined_up = not (overflows or has_gap) and (all(cells) or _touch(line, bounds, titles))
     if not is_lined_up or (_oddity(cells, habits) and not _are_flush(line, bounds, titles)):
         ways = [bounds] if overflows <= 1 + len(titles) // 6 else []
@@ -71,6 +74,7 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     return Reading(
         bounds,
         is_lined_up and (all(filled) or any(digits) or not digits),
+        not _oddity(cells, habits),
         2 * sum(digits) > len(digits) if digits else None,
     )
 
@@ -97,14 +101,14 @@ def _are_flush(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool
 
 
 def _oddity(cells: Sequence[str], habits: Sequence[Habit]) -> float:
-    oddity = sum("  " in cell for cell in cells[:-1])
+    oddity: float = sum(bool(_GAP.search(cell)) for cell in cells[:-1])
     for cell, habit in zip(cells, habits, strict=True):
         if cell:
             oddity += (habit.words not in (0, len(cell.split()))) + (
                 habit.has_digits and not DIGIT.search(cell)
             )
         else:
-            oddity += habit.is_filled
+            oddity += 1.5 * habit.is_filled
     return oddity
 
 
@@ -132,8 +136,11 @@ def _under(line: str, titles: Sequence[Span]) -> tuple[list[int], int]:
         if shift and start > bounds[-1] and (_word_starts(line, start) or _word_ends(line, end)):
             shift = 0
         left_end, start, end = left_end + shift, start + shift, end + shift
-        is_flush_left = _word_starts(line, start)
-        if start < len(line) and " " not in line[start - 1 : start + 1]:
+        phrase = line.rfind("  ", 0, end - 1) + 2
+        if _word_ends(line, end) and max(left_end, bounds[-1]) < phrase < start:
+            # A right-aligned value, which may be of several words, such as `1.5 GB`.
+            start = phrase
+        elif start < len(line) and " " not in line[start - 1 : start + 1]:
             first, last = line.rfind(" ", 0, start) + 1, (line + " ").find(" ", start)
             if first > bounds[-1] and (last == end or (first >= left_end and last - start >= start - first)):
                 start = first
@@ -141,10 +148,6 @@ def _under(line: str, titles: Sequence[Span]) -> tuple[list[int], int]:
                 # A value too long for its column pushes the rest of the line to the right.
                 shift += last + 1 - start
                 start, overflows = last, overflows + 1
-        if _word_ends(line, end) and not is_flush_left:
-            # A right-aligned value of several words, such as `1.5 GB`.
-            phrase = line.rfind("  ", 0, end - 1) + 2
-            start = phrase if left_end < phrase < start else start
         bounds.append(min(max(start, bounds[-1]), len(line)))
     return [*bounds, len(line)], overflows
 

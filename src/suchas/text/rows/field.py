@@ -19,8 +19,8 @@ class RowField(msgspec.Struct, frozen=True):
 
     field: str
     paths: tuple[tuple[Any, ...], ...]
-    layouts: tuple[Template, ...] = ()
-    """All the templates that compete for its lines, where there are several."""
+    layouts: tuple[Layout, ...] = ()
+    """All the layouts that compete for its lines, where there are several."""
 
     def __str__(self) -> str:
         return "\n".join(self._described(region, own) for *_, region, own in self.paths)
@@ -33,12 +33,13 @@ class RowField(msgspec.Struct, frozen=True):
     def _pattern(self, region: Template | Blocks, own: object, opening: str = "(") -> str:
         template = region.opening if isinstance(region, Blocks) else region
         if isinstance(region, Blocks) and isinstance(own, Label):
-            return f"^(?={written(template.parts, lambda slot: None)}){region.skip}{own.pattern}"
+            return f"^(?={written(template.parts, lambda slot: None)}){region.skip}{own.named('value')}"
         return "^" + written(template.parts, lambda slot: opening if slot.field == self.field else None)
 
     def as_regex(self) -> RegexRule:
         """A regex that finds the same values."""
-        layouts = [(layout, None) for layout in self.layouts]
+        owns = {region: own for *_, region, own in self.paths}
+        layouts = [(layout, owns.get(layout)) for layout in self.layouts]
         patterns = [
             self._pattern(twin_of(region) if isinstance(region, Table) else region, own, "(?P<value>")
             for *_, region, own in layouts or self.paths

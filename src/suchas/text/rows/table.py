@@ -105,26 +105,31 @@ class Table(Part, frozen=True, tag="table"):
         Where a cell was too long, so that its row goes on in the next line, the two lines are one.
         """
         edges = self.edges_in(self.header_above(text, start, _LOOK_BACK).partition("\n")[0]) or self._edges
-        has_rows = has_ended = is_in_run = False
+        has_ended = is_in_run = False
+        last_row: Cut | None = None
         above: list[tuple[int, str]] = []
         for position, line in lines_of(text, start, end):
             cut, first = None, position
             if found := self.edges_in(line):
-                edges, has_rows, has_ended, is_in_run = found, False, False, True
+                edges, last_row, has_ended, is_in_run = found, None, False, True
             elif not line.strip():
-                has_ended = has_ended or (has_rows and self.ends_at_blank)
-                is_in_run = is_in_run and not has_rows
+                has_ended = has_ended or (self.ends_at_blank and last_row is not None)
+                is_in_run = is_in_run and not last_row
             elif RULER.fullmatch(line):
                 dashes = [word.span() for word in WORD.finditer(line)]
                 edges = edges._replace(spans=dashes) if len(dashes) == len(edges.spans) else edges
-                is_in_run = is_in_run and not has_rows
-            elif has_rows and not is_in_run and self._is_numeric and is_header(line):
+                is_in_run = is_in_run and not last_row
+            elif last_row and not is_in_run and self._is_numeric and is_header(line):
                 has_ended = True
             elif not has_ended and (self.has_totals or not TOTAL.match(line)):
-                cut = self._cut(line, position, edges, is_in_run, above)
-                first = line_start(text, cut.starts[0]) if above and cut else position
+                cut = self._cut(line, position, edges, is_in_run, above, last_row if is_in_run else None)
+                first = (
+                    line_start(text, above[0][0])
+                    if above and cut and cut.starts[0] == above[0][0]
+                    else position
+                )
                 if cut and cut.may_be_a_row:
-                    has_rows = is_in_run = True
+                    last_row, is_in_run = cut, True
             is_short = (
                 is_in_run and not found and not (cut and cut.may_be_a_row) and not RULER.fullmatch(line)
             )
@@ -132,7 +137,13 @@ class Table(Part, frozen=True, tag="table"):
             yield first, position + len(line), cut
 
     def _cut(
-        self, line: str, position: int, edges: Edges, is_in_run: bool, above: Sequence[tuple[int, str]]
+        self,
+        line: str,
+        position: int,
+        edges: Edges,
+        is_in_run: bool,
+        above: Sequence[tuple[int, str]],
+        last_row: Cut | None,
     ) -> Cut | None:
         screen, places = shown(line)
         reading = reading_of(screen.rstrip(), edges.spans, edges.habits)
@@ -149,10 +160,23 @@ class Table(Part, frozen=True, tag="table"):
         count = len(above)
         if 0 < count < len(cells) and not any(cells[:count]) and cells[count] and self.columns[0].is_filled:
             starts[:count], cells[:count] = zip(*above, strict=True)
+        elif last_row and not cells[0] and self.columns[0].is_filled and reading.is_lined_up:
+            # Leading cells that are left blank repeat those above.
+            count = next((number for number, cell in enumerate(cells) if cell), 0)
+            rest = [
+                cell
+                for cell, column in zip(cells[count:], self.columns[count:], strict=True)
+                if column.is_filled
+            ]
+            if all(rest) and len(rest) > max(count, 1):
+                starts[:count], cells[:count] = last_row.starts[:count], last_row.cells[:count]
         usual = [bool(cell) for cell, habit in zip(cells, self.columns, strict=True) if habit.is_filled]
         is_full = all(usual) or (usual[0] and 2 * sum(usual) >= len(usual) and sum(usual) > 1)
         signs = [is_in_run, reading.is_lined_up]
-        is_like = any(signs) if reading.has_its_digits is None else reading.has_its_digits or all(signs)
+        if reading.has_its_digits is None:
+            is_like = any(signs)
+        else:
+            is_like = all(signs) or (reading.has_its_digits and (any(signs) or reading.is_as_usual))
         return Cut(cells, starts, is_full and is_like)
 
     @property

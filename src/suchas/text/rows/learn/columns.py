@@ -41,7 +41,9 @@ def tables(evidence: Evidence) -> Iterator[Table]:
     layouts = [columns for columns in layouts if _lined_up(columns, own) > max(1, len(columns) * 0.4)]
     if all("  " in line for line in own) or any("   " in line for line in own):
         layouts += [_untitled(body, values), _untitled(own, values), _by_fields(rows)]
-    for columns in dict.fromkeys(layouts):
+    # Before habits are known: by position, and if the labelled rows are out of line, a word for each column.
+    tries = (tuple(replace(column, words=words) for column in own) for own in layouts for words in (0, 1))
+    for columns in dict.fromkeys(tries):
         if len(columns) > 1 and (table := _table(columns, Evidence(rows, evidence.lines))):
             for variant in dict.fromkeys([_with_wraps(table, evidence), table]):
                 yield from (variant, replace(variant, ends_at_blank=True))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
@@ -190,8 +191,15 @@ def _start_templates(rows: Sequence[Row], material: Material) -> list[Scored]:
     ).best()
 
 
-def line_rules(rows: Sequence[Row], material: Material) -> list[Rule]:
-    return [_rule(found.template) for found in _templates(rows, material)[:3]]
+def further_layouts(rows: Sequence[Row], material: Material) -> Iterator[tuple[Rule, ...]]:
+    """For rows that another rule misreads."""
+    found = _templates(rows, material)[:2]
+    yield from ((_rule(own.template),) for own in found)
+    yield from (
+        (_rule(table),) for table in islice(tables(material.evidence(rows, [r.start for r in rows])), 1)
+    )
+    if not found:
+        yield from (candidate.rules for candidate in _several(rows, material))
 
 
 def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:

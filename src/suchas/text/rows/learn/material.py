@@ -35,7 +35,10 @@ class Sheet(NamedTuple):
 
 
 class Material:
-    def __init__(self, training: TrainingSet[str], rows: Sequence[Sequence[Row]]) -> None:
+    def __init__(
+        self, training: TrainingSet[str], rows: Sequence[Sequence[Row]], is_cut: bool = False
+    ) -> None:
+        """If `is_cut`, the rows are only the first of those that are labelled."""
         self.sheets: list[Sheet] = []
         self._weighed: dict[object, list[Line]] = {}
         for example, own in zip(training.examples, rows, strict=True):
@@ -44,7 +47,7 @@ class Material:
             starts = {
                 line_start(text, start) for value in unwanted for start, _ in example.index.places(value)[:1]
             }
-            end = max((row.end for row in own), default=0) if example.is_partial else len(text)
+            end = max((row.end for row in own), default=0) if example.is_partial or is_cut else len(text)
             self.sheets.append(Sheet(text, end, example.is_partial, starts))
         known, room = {sheet.text for sheet in self.sheets}, _LINES_READ
         for _, document in training.documents:

@@ -1,0 +1,78 @@
+"""Scoring whole rules, of any layout, by the rows that they find beyond the labelled ones."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from suchas.text.engine import TextEngine, TextRegion
+from suchas.text.rows.learn.evidence import UNLABELLED, Evidence, Line
+from suchas.text.rows.learn.layouts import Candidate, Rule
+from suchas.text.rows.learn.material import Material
+from suchas.text.rows.learn.row import Row
+from suchas.text.rows.template import line_end, line_start
+
+_CHARACTERS_READ = 12_000
+_LINES_THAT_HALVE_FREEDOM = 20
+# Rows of one report say much the same, so a prior is not outweighed by their number alone.
+_ROWS_THAT_DOUBLE_THE_PRIOR = 12
+_AS_BEFORE = 0.2
+_FRAGMENT = -0.5
+
+
+class Found(NamedTuple):
+    text: str
+    last_line: int
+    values: frozenset[tuple[str, str]]
+
+
+class Judge:
+    """With a `start`, rows count for more where they stay as it read them."""
+
+    def __init__(self, rows: Sequence[Row], material: Material, start: Rule | None) -> None:
+        self._evidence = Evidence(rows, ())
+        # A row is judged by the line of its last value, which is no heading's.
+        lasts = [row.only([max(row.cells, key=row.cells.__getitem__)]) for row in rows]
+        starts = [last.start for last in lasts]
+        self._is_one_line = starts == [row.start for row in rows]
+        self._weights = {line[:2]: line.weight for line in material.weighed(lasts, starts)}
+        texts = {text for (text, _), weight in self._weights.items() if weight > UNLABELLED}
+        self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
+        self._like = sum(line.weight > -0.3 for line in material.evidence(lasts, starts).lines)
+        always = set.intersection(*(set(row.cells) for row in rows))
+        self._key = min(always, key=rows[0].cells.__getitem__, default=None)
+        self._readings: dict[TextEngine, list[Found]] = {}
+        self._before = set(self.reading(TextEngine(start))) if start else set()
+
+    def score(self, engine: TextEngine, candidate: Candidate) -> float:
+        prior = candidate.prior * (1 + min(self._like, 60) / _ROWS_THAT_DOUBLE_THE_PRIOR)
+        freedom = candidate.freedom / (1 + self._like / _LINES_THAT_HALVE_FREEDOM)
+        return prior + freedom + sum(self._gain(found, candidate) for found in self.reading(engine))
+
+    def _gain(self, found: Found, candidate: Candidate) -> float:
+        values = dict(found.values)
+        # The last line of a block may be any of its lines, so its looks say little.
+        lowest = -1.5 if self._is_one_line or len(values) < 3 else -0.2
+        weight = max(self._weights.get(found[:2], 0), lowest)
+        if self._key is not None and self._key not in values:
+            if 2 * len(values) <= len(self._evidence.profiles):
+                return _FRAGMENT
+            weight -= 1
+        gain = self._evidence.gain(Line(*found[:2], weight), values, candidate.may_lack, candidate.marks)
+        return gain + _AS_BEFORE if found in self._before else gain
+
+    def reading(self, engine: TextEngine) -> list[Found]:
+        if engine not in self._readings:
+            self._readings[engine] = list(self._rows_of(engine))
+        return self._readings[engine]
+
+    def _rows_of(self, engine: TextEngine) -> Iterator[Found]:
+        room = _CHARACTERS_READ
+        for text, labelled, *_ in self._sheets:
+            end = line_end(text, labelled + room)
+            for row in engine.rows(TextRegion(text, 0, end)):
+                last = line_start(text, max(cell[0].position for cell in row.values()))
+                if last >= labelled:
+                    yield Found(
+                        text, last, frozenset((name, cell[0].match.value) for name, cell in row.items())
+                    )
+            if (room := room - (end - labelled)) <= 0:
+                return
