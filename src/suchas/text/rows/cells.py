@@ -13,6 +13,7 @@ PHRASE = re.compile(r"\S+(?: \S+)*")
 DIGIT = re.compile(r"\d")
 # Not the padding of a day, as in `Mar  2`.
 _GAP = re.compile(r"  (?!\d\b)|(?<![a-z])  ")
+_OUT_OF_LINE = 0.6
 _TAB_STOP = 8
 
 
@@ -58,16 +59,16 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     cells = _cells(line, bounds)
     has_gap = any(bool(_GAP.search(cell)) for cell in cells[:-1])
     is_lined_up = not (overflows or has_gap) and (all(cells) or _touch(line, bounds, titles))
-    if not is_lined_up or (_oddity(cells, habits) and not _are_flush(line, bounds, titles)):
+    if not is_lined_up or (_oddity(cells, habits) and not are_flush(line, bounds, titles)):
         ways = [bounds] if overflows <= 1 + len(titles) // 6 else []
-        ways += _by_words(line, habits)
         # A value that was cut to its column's width touches the next one.
         plain = [0, *(min(start, len(line)) for start, _ in titles[1:]), len(line)]
         if sum(len(line[max(0, at - 1) : at + 1].strip()) == 2 for at in plain) == 1:
             ways.append(plain)
-        if not ways:
+        costs = [(0.0, way) for way in ways] + [(_OUT_OF_LINE, way) for way in _by_words(line, habits)]
+        if not costs:
             return None
-        bounds = min(ways, key=lambda way: _oddity(_cells(line, way), habits))
+        bounds = min(costs, key=lambda pair: pair[0] + _oddity(_cells(line, pair[1]), habits))[1]
         cells = _cells(line, bounds)
     digits = [bool(DIGIT.search(cell)) for cell, habit in zip(cells, habits, strict=True) if habit.has_digits]
     filled = [bool(cell) for cell, habit in zip(cells, habits, strict=True) if habit.is_filled]
@@ -91,7 +92,7 @@ def _touch(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
     )
 
 
-def _are_flush(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
+def are_flush(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
     return all(
         not (cell := line[first:last]).strip()
         or last - len(cell.lstrip()) == start

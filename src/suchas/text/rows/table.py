@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.spellings import Span
-from suchas.text.rows.cells import PHRASE, WORD, Habit, reading_of, shown
+from suchas.text.rows.cells import PHRASE, WORD, Habit, are_flush, reading_of, shown
 from suchas.text.rows.template import Part, Slot, Stretch, Template, flat, line_end, line_start, lines_of
 
 RULER = re.compile(r"(?=.*?[-=_─━═]{3})[-=_~*+|:\s\u2500-\u257f]+")
@@ -36,6 +36,8 @@ class Column(Part, frozen=True, tag="column"):
     has_digits: bool = False
     is_filled: bool = False
     wraps: bool = False
+    blank: str = ""
+    """What stands for a missing value, such as `-`."""
 
 
 class Edges(NamedTuple):
@@ -160,7 +162,12 @@ class Table(Part, frozen=True, tag="table"):
         count = len(above)
         if 0 < count < len(cells) and not any(cells[:count]) and cells[count] and self.columns[0].is_filled:
             starts[:count], cells[:count] = zip(*above, strict=True)
-        elif last_row and not cells[0] and self.columns[0].is_filled and reading.is_lined_up:
+        elif (
+            last_row
+            and not cells[0]
+            and self.columns[0].is_filled
+            and are_flush(screen, reading.bounds, edges.spans)
+        ):
             # Leading cells that are left blank repeat those above.
             count = next((number for number, cell in enumerate(cells) if cell), 0)
             rest = [
@@ -177,6 +184,9 @@ class Table(Part, frozen=True, tag="table"):
             is_like = any(signs)
         else:
             is_like = all(signs) or (reading.has_its_digits and (any(signs) or reading.is_as_usual))
+        cells = [
+            "" if cell == column.blank else cell for cell, column in zip(cells, self.columns, strict=True)
+        ]
         return Cut(cells, starts, is_full and is_like)
 
     @property

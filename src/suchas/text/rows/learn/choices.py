@@ -191,7 +191,7 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
         if len(counts) == 1 and 1 < min(counts) < 7:
             is_fixed = all(any(map(str.isdigit, value)) for value in values) and shape(values)
             yield Choice(-0.01 if is_fixed else 0.25, " +".join([r"\S+"] * min(counts)))
-    if all(len(text) > 1 and text.isspace() for text in setting.after):
+    if all(text != " " and text.isspace() for text in setting.after):
         yield Choice(0.05, PHRASE)
     if setting.is_last and not any(setting.after):
         is_text = any(map(str.isalpha, "".join(values))) and not (

@@ -14,6 +14,7 @@ from suchas.text.rows.learn.search import Search
 from suchas.text.rows.table import RULER, TOTAL, Column, Cut, Table
 from suchas.text.rows.template import Template, line_end
 
+_PLACEHOLDER = re.compile(r"(?i)\W+|[<(]?(?:n/?a|none|null|nil|unknown|unassigned)[>)]?")
 _HEADER_LINES = 4
 _LIKE_A_ROW = -0.15
 
@@ -158,11 +159,21 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     pieces = [Piece(("",))]
     for number, column in enumerate(by_column):
         filled = [cell for cell in column if cell.cells]
-        whole = [Piece(tuple(cell.text for cell in column), True)]
+        whole = [Piece((*(cell.text for cell in column), ""), True)]
         if (inside := aligned(filled, [0] * len(filled)) if filled else whole) is None:
             return None
         pieces += [Piece(("\t" if number else "",)), *inside]
-    table = replace(table, columns=tuple(map(_with_habit, columns, by_column)))
+    blanks = {
+        cell.text
+        for own, cells in zip(names, by_column, strict=True)
+        for cell in cells
+        if own and not cell.cells
+    }
+    blank = max(filter(_PLACEHOLDER.fullmatch, blanks), default="")
+    table = replace(
+        table, columns=tuple(_with_habit(*each, blank) for each in zip(columns, by_column, strict=True))
+    )
+    rows = [[cell if cell.cells or cell.text != blank else Row("", {}) for cell in row] for row in rows]
     cuts = _cuts(table, [(line.text, line.start) for line in evidence.lines])
     found = [(line, cuts.get((line.text, line.start))) for line in evidence.lines]
     lines = [Line(cut.text, 0, line.weight) for line, cut in found if cut and cut.may_be_a_row]
@@ -182,8 +193,11 @@ def _cuts(table: Table, places: Sequence[tuple[str, int]]) -> dict[tuple[str, in
     }
 
 
-def _with_habit(column: Column, cells: Sequence[Row]) -> Column:
-    texts = [cell.text for cell in cells if cell.text]
+def _with_habit(column: Column, cells: Sequence[Row], blank: str) -> Column:
+    """`blank` stands for a missing value in some column, and so here too unless it is labelled."""
+    if not any(cell.cells and cell.text == blank for cell in cells):
+        column = replace(column, blank=blank)
+    texts = [cell.text for cell in cells if cell.text not in ("", column.blank)]
     counts = {len(text.split()) for text in texts}
     has_digits = bool(texts) and all(map(DIGIT.search, texts))
     is_fixed = len(counts) == 1 and (has_digits or counts == {1})

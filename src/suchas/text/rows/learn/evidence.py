@@ -100,7 +100,7 @@ def _traits(value: str) -> tuple[object, ...]:
 def _is_tidy(value: str) -> bool:
     """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
     is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS)
-    is_paired = is_paired and not re.search(r"^[^\w\s] | [^\w\s]$", value)
+    is_paired = is_paired and not re.search(r"^[^\w\s] | [^\w\s]$|\t", value)
     return (
         is_paired
         and value == value.strip()

@@ -159,7 +159,7 @@ def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
         return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
     head = re.match(r"[^\W\d][\w.-]*:|", shared_start(words))
     tail = re.search(r"(?:[^\w\0][^\0]*)?$", shared_start([word[::-1] for word in words])[::-1])
-    if any(_BLOT * 2 in word for word in words):
+    if any(_BLOT * 2 in token.word or (_BLOT in token.word and "\n" in token.space) for token in tokens):
         return ".*?" + escaped(tail[0] if tail else "")
     return escaped(head[0] if head else "") + (rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+")
 

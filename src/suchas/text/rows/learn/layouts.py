@@ -55,6 +55,9 @@ def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     shared = [level for level in levels if level[0] in shared_names]
     own = [name for level in levels if level not in shared for name in level]
     yield from _under(shared, rows, own, material)
+    if shared and len(_levels(rows)) == 1:
+        # The shared values stand in a row, and the cells below them are left blank.
+        yield from _tables(rows, material)
     if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3:
         # Each labelled row has a heading of its own, but the next heading may have several.
         for candidate in _under(levels[:-1], rows, levels[-1], material):
@@ -128,14 +131,7 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         for cost, template in found
     )
     if any(len(own) == 1 for own in lines):
-        evidence = material.evidence(rows, [row.start for row in rows])
-        for number, table in enumerate(tables(evidence)):
-            yield Candidate(
-                (_rule(table),),
-                -0.02 - number / 1000,
-                _freedom(table, evidence),
-                marks=len(table.columns) * table.is_titled,
-            )
+        yield from _tables(rows, material)
     if all(len(own) == 1 for own in lines):
         yield from _keyed_lines(rows, material)
         if not found:
@@ -155,10 +151,13 @@ def _rule(region: Template | Table) -> Rule:
     )
 
 
-def _freedom(table: Table, evidence: Evidence) -> float:
+def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Under a header, cells may be empty or hold spaces though none of the labelled ones does."""
-    has_gaps = any(len(row.cells) < len(evidence.profiles) for row in evidence.rows)
-    return (1.0 if table.is_titled else 0.2) + 1.5 * has_gaps
+    evidence = material.evidence(rows, [row.start for row in rows])
+    has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
+    for number, table in enumerate(tables(evidence)):
+        prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.2, 0)
+        yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
 
 
 def _templates(
@@ -195,9 +194,7 @@ def further_layouts(rows: Sequence[Row], material: Material) -> Iterator[tuple[R
     """For rows that another rule misreads."""
     found = _templates(rows, material)[:2]
     yield from ((_rule(own.template),) for own in found)
-    yield from (
-        (_rule(table),) for table in islice(tables(material.evidence(rows, [r.start for r in rows])), 1)
-    )
+    yield from (candidate.rules for candidate in islice(_tables(rows, material), 1))
     if not found:
         yield from (candidate.rules for candidate in _several(rows, material))
 

@@ -76,7 +76,7 @@ class _Contest:
         return any(not mistakes for mistakes, _ in self._entries.values())
 
     def mend(self, rules: tuple[Rule, ...]) -> None:
-        """Separate and conquer: these rules as they are, and a further layout for the rows that they misread."""
+        """Separate and conquer: the rules as they are, and a further layout for rows that they misread."""
         self.enter([Candidate(rules)])
         self.enter(Candidate(mended, -0.3) for mended in self._mended(rules))
 

@@ -21,6 +21,8 @@ from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
 
 _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
+# Where it stands for a missing value.
+_DASH = r"(?:-(?![\w.]))?"
 _MOST_GUARDS = 3
 _GUARD_COST = 0.5
 _MOST_TEMPLATES = 700
@@ -158,11 +160,14 @@ class Search:
                 for other in own
                 if other != state[number] and not (is_settled and other.cost >= state[number].cost)
             ]
-            before = state
+            before, gaining = state, []
+            for move in sorted(moves, key=lambda move: sum(one.cost for one in move)):
+                if score(move) > score(before) + 1e-9:
+                    gaining.append(move)
+                    if self._judge(self._parts(move)).is_settled and not is_settled:
+                        break
             # The best move comes first. Those that also gained are tried on top of it, without a new round.
-            for move in sorted(
-                (move for move in moves if score(move) > score(before) + 1e-9), key=score, reverse=True
-            ):
+            for move in sorted(gaining, key=score, reverse=True):
                 joined = tuple(
                     new if new != old else now for old, new, now in zip(before, move, state, strict=True)
                 )
@@ -306,7 +311,12 @@ class Search:
             pieces[number + 2].texts[0] if number + 2 < len(pieces) and self.is_label(number + 2) else "",
         )
         # Of two cells that keep the same lines out, the earlier is the safer.
-        return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in cell_choices(piece, setting))
+        choices = cell_choices(piece, setting)
+        if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
+            choices += [
+                c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
+            ]
+        return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in choices)
 
     def _is_in_a_sentence(self, number: int) -> bool:
         return number > 2 and self.pieces[number - 2].texts[0] in ("is", "are")
