@@ -11,6 +11,8 @@ from suchas import Example, SuchasError, rule_file
 from suchas.text.rows.stream import last_seam, unfit_lines
 from tests.text.rows.layouts import LAYOUTS, LOG, TABLE, learned, rows_of
 
+NUMBERS = ["64.9 -0.8 38.8 9.0", "23.1 0.4 25.7 1.5", "26.3 -1.1 27.2 0.3"]
+
 each_layout = pytest.mark.parametrize("layout", LAYOUTS)
 
 
@@ -118,6 +120,37 @@ def test_a_rule_prints_once_for_all_its_fields():
 )
 def test_a_table_is_read_under_its_own_header(text, rows):
     assert [tuple(row.values()) for row in learned("table").records(text)] == rows
+
+
+def test_blank_leading_cells_repeat_those_above_across_a_seam():
+    extractor, text = learned("table"), TABLE.replace("Te1/1/10", " " * 8)
+    assert extractor.records(text)[3] == {
+        "port": "Gi1/0/3",
+        "name": "AP 3",
+        "status": "admin down",
+        "errors": "1200",
+    }
+    position, carried = last_seam(extractor.saved.rule, text)
+    assert extractor.records(text[:position]) + extractor.records(
+        carried + text[position:]
+    ) == extractor.records(text)
+
+
+def test_a_dash_is_no_value_where_the_labels_say_so():
+    text = "Host   Load  Owner\nweb1   0.4   ann\nweb2   -     bob\ndb1    1.2   mei\ndb2    -     -\n"
+    rows = [("web1", "0.4", "ann"), ("web2", None, "bob"), ("db1", "1.2", "mei"), ("db2", None, None)]
+    records = [dict(zip(("host", "load", "owner"), row, strict=True)) for row in rows]
+    assert suchas.learn([Example(text, records=records[:3], partial=True)]).records(text) == records
+
+
+def test_a_minus_sign_may_take_the_space_between_numbers():
+    examples = [
+        Example(f" {a}{b:>4}   {c}{d:>4}", {"a": a, "b": b, "c": c, "d": d})
+        for a, b, c, d in map(str.split, NUMBERS)
+    ]
+    assert suchas.learn(examples).records(" 18.4 6.3   96.0-9.9") == [
+        {"a": "18.4", "b": "6.3", "c": "96.0", "d": "-9.9"}
+    ]
 
 
 def test_a_no_break_space_parts_cells():

@@ -65,7 +65,7 @@ def last_seam(rule: Rule, text: str, start: int = 0) -> Seam:
         return Seam(start)
     child, last = max(found, key=lambda pair: pair[1].start)
     if not child.children:
-        return Seam(last.start, child.region.header_above(text, last.start) if _has_table(child) else "")
+        return Seam(last.start, _headers(rule, text, last.start))
     inner = last_seam(child, text, last.start)
     opening = next(child.region.opening.stretches(text, last.start), None)
     if opening is None or opening.start > last.start:
@@ -73,9 +73,13 @@ def last_seam(rule: Rule, text: str, start: int = 0) -> Seam:
     # A heading that is cut off from its rows would be a row, and one on a row's line cannot be repeated.
     is_alone = not any(_read(child.children, text, last.start, inner.position))
     if is_alone or any(_read(child.children, text, opening.start, opening.end)):
-        tables = (record.region for _, record in child.walk() if isinstance(record.region, Table))
-        return Seam(last.start, "".join(table.header_above(text, last.start) for table in tables))
+        return Seam(last.start, _headers(child, text, last.start))
     return Seam(inner.position, text[opening.start : opening.end] + "\n" + inner.carried)
+
+
+def _headers(rule: Rule, text: str, position: int) -> str:
+    tables = (record.region for _, record in rule.walk() if isinstance(record.region, Table))
+    return "".join(dict.fromkeys(table.header_above(text, position) for table in tables))
 
 
 def _has_table(rule: Rule) -> bool:
@@ -88,6 +92,8 @@ def _last_records(rule: Rule, text: str, start: int) -> list[tuple[Any, Stretch]
     while True:
         begin = max(start, line_start(text, max(0, len(text) - size)))
         found = [(c, stretch) for c in rule.children for stretch in _stretches(c, text, begin, len(text))]
+        # A row of a table may repeat cells of the one above, and cannot be cut off from that.
+        found = [(c, own) for c, own in found if all(cell[0] >= own.start for cell in own.cells.values())]
         if begin == start or len(found) > 1:
             return found
         size *= 8

@@ -20,6 +20,8 @@ TOTAL = re.compile(
 )
 _ESCAPE_OR_SET = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
 _NUMBER = re.compile(r"(?<![\w-])\d")
+# A first cell that makes a row by itself, as a prompt does not.
+_KEY = re.compile(r"[\w/.:-]*\d")
 _LOOK_BACK = 20_000
 
 
@@ -179,6 +181,7 @@ class Table(Part, frozen=True, tag="table"):
                 starts[:count], cells[:count] = last_row.starts[:count], last_row.cells[:count]
         usual = [bool(cell) for cell, habit in zip(cells, self.columns, strict=True) if habit.is_filled]
         is_full = all(usual) or (usual[0] and 2 * sum(usual) >= len(usual) and sum(usual) > 1)
+        is_a_key = len(cells) == 2 and is_in_run and _KEY.fullmatch(cells[0]) is not None
         signs = [is_in_run, reading.is_lined_up]
         if reading.has_its_digits is None:
             is_like = any(signs)
@@ -187,7 +190,7 @@ class Table(Part, frozen=True, tag="table"):
         cells = [
             "" if cell == column.blank else cell for cell, column in zip(cells, self.columns, strict=True)
         ]
-        return Cut(cells, starts, is_full and is_like)
+        return Cut(cells, starts, (is_full or is_a_key) and is_like)
 
     @property
     def is_titled(self) -> bool:

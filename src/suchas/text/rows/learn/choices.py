@@ -142,7 +142,8 @@ class Setting(NamedTuple):
 def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
     values = [text for text in cell.texts if text]
     choices = [*_free_choices(values, setting), *_strict_choices(values, setting)]
-    if len(set(values)) == 1:
+    # What only one row shows may be a label, but not if it is a value, which rule files don't keep.
+    if len(set(values)) == 1 and (len(values) > 1 or not (cell.field or re.search(r"[\d@]", values[0]))):
         choices.append(Choice(2 if cell.field else -0.3 if setting.is_label else 0.07, escaped(values[0])))
     if (
         not cell.field
@@ -183,6 +184,7 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     elif stop:
         has_space = marks_of(setting.after)[1][-1][0] != ""
         yield Choice(0.005 if has_space else 0, but(stop, r"\s") + "+")
+        yield Choice(0.1, r"(?:\[[^\]\n]*\]|" + but(stop + "[", r"\s") + ")+")
         yield Choice(0.01, but(stop, r"\n") + "+") if counts != {1} else Choice(0.01, r"\S+")
         if has_space and any(map(str.isalpha, "".join(values))):
             yield Choice(0, LAZY)
@@ -207,7 +209,7 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
         if setting.next_label and is_text:
             yield Choice(0.05 if setting.next_label[0].isalpha() else -0.01, LAZY)
         yield from (
-            Choice(0.1 if stop or counts != {1} else 0.25, LAZY),
+            Choice(0.25 if stop == setting.delimiter and (stop or counts == {1}) else 0.1, LAZY),
             Choice(LAST_RESORT, REST),
             Choice(0.35, ".*?"),
         )

@@ -23,6 +23,7 @@ from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
 _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
 # Where it stands for a missing value.
 _DASH = r"(?:-(?![\w.]))?"
+_NUMBER = r"[-+]?[\d.,]+"
 _MOST_GUARDS = 3
 _GUARD_COST = 0.5
 _MOST_TEMPLATES = 700
@@ -160,12 +161,7 @@ class Search:
                 for other in own
                 if other != state[number] and not (is_settled and other.cost >= state[number].cost)
             ]
-            before, gaining = state, []
-            for move in sorted(moves, key=lambda move: sum(one.cost for one in move)):
-                if score(move) > score(before) + 1e-9:
-                    gaining.append(move)
-                    if self._judge(self._parts(move)).is_settled and not is_settled:
-                        break
+            before, gaining = state, [move for move in moves if score(move) > score(state) + 1e-9]
             # The best move comes first. Those that also gained are tried on top of it, without a new round.
             for move in sorted(gaining, key=score, reverse=True):
                 joined = tuple(
@@ -281,6 +277,8 @@ class Search:
 
     def _choices(self, number: int) -> list[Choice]:
         piece, pieces = self.pieces[number], self.pieces
+        if self._has_touching_numbers and self._is_a_number(number + (not piece.is_cell)):
+            return [Choice(0, _NUMBER if piece.is_cell else " *")]
         if not piece.is_cell:
             texts = self._separator(number)
             if (
@@ -317,6 +315,20 @@ class Search:
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
             ]
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in choices)
+
+    @cached_property
+    def _has_touching_numbers(self) -> bool:
+        """In columns of a fixed width, a minus sign may take the only space between two numbers."""
+        return any(
+            self._is_a_number(n) and self._is_a_number(n + 2) and set(self.pieces[n + 1].texts) > {""}
+            for n in range(1, len(self.pieces), 2)
+        )
+
+    def _is_a_number(self, number: int) -> bool:
+        """Whether the cell is one, with only white space before it."""
+        if number >= len(self.pieces) or "".join(self.pieces[number - 1].texts).strip(" "):
+            return False
+        return all(re.fullmatch(_NUMBER, text) for text in self.pieces[number].texts)
 
     def _is_in_a_sentence(self, number: int) -> bool:
         return number > 2 and self.pieces[number - 2].texts[0] in ("is", "are")
