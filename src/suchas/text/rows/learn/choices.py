@@ -191,7 +191,8 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     if not is_open and not stop:
         yield Choice(0, r"\S+")
         if len(counts) == 1 and 1 < min(counts) < 7:
-            is_fixed = all(any(map(str.isdigit, value)) for value in values) and shape(values)
+            is_fixed = all(any(map(str.isdigit, value)) for value in values) and bool(shape(values))
+            is_fixed = is_fixed and not (setting.is_last and values[0][0].isalpha())
             yield Choice(-0.01 if is_fixed else 0.25, " +".join([r"\S+"] * min(counts)))
     if all(text != " " and text.isspace() for text in setting.after):
         yield Choice(0.05, PHRASE)

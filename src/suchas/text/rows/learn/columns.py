@@ -137,13 +137,7 @@ def _by_fields(rows: Sequence[Row]) -> tuple[Column, ...]:
         for name, span in zip(row.cells, _on_screen(row), strict=True):
             spans.setdefault(name, []).append(span)
     extents = sorted((min(own)[0], max(end for _, end in own)) for own in spans.values())
-    # A field that is aligned to the right may grow as far as the one before it.
-    flush = {own[0][1] for own in spans.values() if len({end for _, end in own}) == 1}
-    befores = [-1, *(end for _, end in extents)]
-    return tuple(
-        Column("", before if before in flush and end in flush and before < start else start, end)
-        for before, (start, end) in zip(befores, extents, strict=False)
-    )
+    return tuple(Column("", start, end) for start, end in extents)
 
 
 def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:

@@ -155,7 +155,7 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     evidence = material.evidence(rows, [row.start for row in rows])
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
     for number, table in enumerate(tables(evidence)):
-        prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.2, 0)
+        prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
         yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
 
 
