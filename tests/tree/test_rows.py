@@ -136,3 +136,10 @@ def test_of_equal_texts_the_one_among_the_other_fields_is_meant():
 
     extractor = suchas.learn([Example(invoice("12.50", "12.50"), {"item": "Rope", "amount": "12.50"})])
     assert extractor.values(invoice("99.00", "12.50"))["amount"] == ["12.50"]
+
+
+def test_a_cell_that_is_left_blank_below_is_carried_down_if_the_rows_say_so():
+    cells = [("1 May", "Knots"), ("", "Tides"), ("2 May", "Anchors"), ("", "Charts")]
+    source = "<!doctype html><table>" + "".join(f"<tr><td>{day}<td>{talk}" for day, talk in cells)
+    wanted = [{"day": cells[number & 2][0], "talk": talk} for number, (_, talk) in enumerate(cells)]
+    assert suchas.learn([Example(source, records=wanted[:2], partial=True)]).records(source) == wanted

@@ -93,6 +93,10 @@ class Lister:
         model = smallest[_fullest(rows, fields)]
         # The smallest element is too small where a record lacks a field.
         openers = [self._like(number, model) for number in smallest]
+        # Cells that stand one below the other are a column, whose records are the rows.
+        around = [forest.parents[opener] for opener in openers]
+        if forest.tags[model] in ("td", "th") and len(set(around)) == len(around) > 1:
+            openers = around
         homes = [(opener, forest.ends[opener]) for opener in openers]
         if not _are_apart(homes, rows, fields):
             return None
