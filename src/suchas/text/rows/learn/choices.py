@@ -184,7 +184,6 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     elif stop:
         has_space = marks_of(setting.after)[1][-1][0] != ""
         yield Choice(0.005 if has_space else 0, but(stop, r"\s") + "+")
-        yield Choice(0.1, r"(?:\[[^\]\n]*\]|" + but(stop + "[", r"\s") + ")+")
         yield Choice(0.01, but(stop, r"\n") + "+") if counts != {1} else Choice(0.01, r"\S+")
         if has_space and any(map(str.isalpha, "".join(values))):
             yield Choice(0, LAZY)
