@@ -44,7 +44,7 @@ A_CHARACTER = 0.0006
 CEILINGS = {
     f"cost of {error}{scale}": weight
     for error in ("miss", "stray", "near miss")
-    for scale, weight in ((", as a share", -40), (", among many", -0.2))
+    for scale, weight in ((", as a share", -40), (", among many", -1.0))
 } | {"cost of surplus, as a share": -9}
 # An idle piece harms no test, but it harms the reader.
 CEILINGS |= {
@@ -58,8 +58,8 @@ CEILINGS |= {
     }.items()
     for scale in ("", ", among many")
 }
-SETTINGS = Settings(penalty=1, sparsity=0.15, margin=8, conjunction=3, ceilings=CEILINGS)
-LONG_SPLITS = {4: (0, 1, 2, 3, 4), 10: (1, 3), 25: (2, 4), 100: (0,)}
+SETTINGS = Settings(penalty=2, sparsity=0.5, margin=8, conjunction=2, ceilings=CEILINGS)
+LONG_SPLITS = {4: (0, 1, 2, 3, 4), 10: (1,), 25: (2, 4), 100: (0,)}
 LONG_TEST_CHARACTERS = 60_000
 
 
@@ -70,6 +70,7 @@ class Lesson(NamedTuple):
     name: str
     examples: Sequence[Example]
     f1: Callable[[Rule], float]
+    documents: Sequence[str] = ()
 
 
 Pool = dict[str, dict[Rule, float]]
@@ -81,9 +82,13 @@ def own_tasks() -> list[Task]:
 
 
 def written_lessons() -> Iterator[Lesson]:
-    for task in own_tasks():
+    for number, task in enumerate(own_tasks()):
         test = [Sample(Reading(text).text, records) for text, records in task.test]
-        yield Lesson(task.name, f"{task.suite}/{task.name}", task.examples(), partial(_written_f1, test))
+        # Half of the tasks have their tests as unlabelled documents, since only some users give any.
+        f1, texts = partial(_written_f1, test), [sample.text for sample in test if number % 2]
+        yield Lesson(task.name, f"{task.suite}/{task.name}", task.examples(), f1, texts)
+        if number % 3 == 0 and task.train[0].records:
+            yield Lesson(task.name, f"one example/{task.name}", task.examples()[:1], f1, texts)
 
 
 def long_lessons(data: Path) -> Iterator[Lesson]:
@@ -114,7 +119,7 @@ def _long_f1(test: Sequence[Example], rule: Rule) -> float:
 
 def judge_of(lesson: Lesson) -> Judge:
     [(field, labels)] = training_set(lesson.examples).labels.items()
-    return Judge(Evidence(field, labels))
+    return Judge(Evidence(field, labels), documents=lesson.documents)
 
 
 def candidates(judge: Judge, rng: Random) -> list[Rule]:
@@ -168,7 +173,7 @@ def report(pool: Pool, names: Sequence[str], choices: Sequence[int]) -> str:
     by_suite: dict[str, list[tuple[float, float]]] = {}
     for name, choice in zip(names, choices, strict=True):
         scores = list(pool[name].values())
-        for suite in name.partition("/")[0], *["all written"] * (not name.startswith("long")):
+        for suite in name.partition("/")[0], *["all written"] * (not name.startswith(("long", "one"))):
             by_suite.setdefault(suite, []).append((scores[choice], max(scores)))
     rows = [
         [suite, *(f"{mean(f1s):.3f}; {f1s.count(1) / len(f1s):.1%}" for f1s in zip(*pairs, strict=True))]

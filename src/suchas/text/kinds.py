@@ -27,12 +27,16 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d)?"
 _PRECISE_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
 _HALF_DAY = r" ?[AaPp](?:[Mm]|\.[Mm]\.)"
 _ZONE = r"(?:Z| ?[+-]\d\d:?\d\d)?"
-_DIGITS_DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)"
+_YEAR = r"(?:[12]\d)?\d\d"
+_DIGITS_DATE = rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})"
 _DAY_MONTH = r"\d\d?<ordinal>[ ,/-]*<of><month>"
 _MONTH_DAY = r"<month>\.? +\d\d?<ordinal>"
 _AND_YEAR = r"[ ,./-]+<of>\d\d(?:\d\d)?"
 _CAPITALISED = r"[A-ZÀ-ÞĀ-ЯЁ][\w'’-]*"
 _PARTICLES = "(?:(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|of) )*"
+
+_NAME_OR_INITIALS = rf"(?:(?:[A-Z]\.-?)+|{_CAPITALISED})"
+_AMERICAN_PHONE = r"(?:\+?1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}[ .-])\d{3}[ .-]\d{4}"
 
 _EXTENSIONS = (
     "pdf|docx?|xlsx?|pptx?|csv|txt|rtf|json|xml|html|log|zip|gz|png|jpe?g|gif|svg|tiff?|mp[34]|mov|wav"
@@ -104,9 +108,9 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         "date day due dob born birthday deadline expiry datum fecha data when",
         {
             "ISO": r"\d{4}-\d\d-\d\d",
-            "slashes": r"\d\d?/\d\d?/\d{2,4}",
-            "dots": r"\d\d?\.\d\d?\.\d{2,4}",
-            "year last": r"\d\d?[-/.]\d\d?[-/.]\d{2,4}",
+            "slashes": rf"\d\d?/\d\d?/{_YEAR}",
+            "dots": rf"\d\d?\.\d\d?\.{_YEAR}",
+            "year last": rf"\d\d?[-/.]\d\d?[-/.]{_YEAR}",
             "digits": _DIGITS_DATE,
             "day, month, year": _DAY_MONTH + _AND_YEAR,
             "day, month": rf"{_DAY_MONTH}(?:[.,]? <of>\d{{4}})?",
@@ -142,7 +146,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "any": rf"(?:<weekday>,? +)?(?:\d+(?:[-/.]\d+){{0,2}}|<month> +\d\d?|\d\d?[ /-]<month>[ /-]\d+)"
             rf"[T ,:-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?{_ZONE}(?: 20\d\d\b)?",
             "syslog": rf"(?:<weekday> )?<month> +\d\d? {_CLOCK}(?: \d{{4}})?",
-            "mail": rf"(?:<weekday>, +)?\d\d?[ /-]<month>[ /-]\d{{2,4}}[ :]{_CLOCK}{_ZONE}",
+            "mail": rf"(?:<weekday>,\s+)?\d\d?[\s/-]+<month>[\s/-]+\d{{2,4}}[\s:]+{_CLOCK}(?:\s*[+-]\d\d:?\d\d)?",
         },
     ),
     "email address": ("email mail sender from to recipient contact", {"any": rf"[\w.%+-]+@{_HOST}"}),
@@ -182,10 +186,11 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "phone number": (
         "phone tel telephone mobile fax cell telefon number contact",
         {
-            "North American": r"(?:\+?1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}",
+            "North American": _AMERICAN_PHONE,
+            "any country": rf"(?:{_AMERICAN_PHONE}|(?:\+\d|\(?\b0[1-9])(?:[ ().-]{{0,2}}\d){{8,13}})",
             "international": r"\+\d(?:[ ().-]{0,2}\d){6,14}",
             "national": r"\(?0\d(?:[ )./-]{0,2}\d){6,11}",
-            "any": r"[+(]{0,2}\d(?:[ ().-]{0,2}\d){8,14}",
+            "loose": r"[+(]{0,2}\d(?:[ ().-]{0,2}\d){8,14}",
         },
     ),
     "version": (
@@ -243,6 +248,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "one word": _CAPITALISED,
             "words": rf"{_CAPITALISED}(?: {_CAPITALISED})*",
             "several words": rf"{_CAPITALISED}(?: {_CAPITALISED})+",
+            "list": rf"{_NAME_OR_INITIALS}(?:[,;]? (?:(?:and|&|van|von|de) )?{_NAME_OR_INITIALS})+\.?",
             "full": rf"(?:[A-Z][a-z]?\. ?)*{_CAPITALISED}(?: {_PARTICLES}(?:[A-Z]\. ?)*{_CAPITALISED})*",
         },
     ),
@@ -290,6 +296,9 @@ _NEEDS = {
     "code": r"[A-Z]",
     "v or not": r"v\d",
     "any parts": r"\.",
+    "loose": r"[+(]|\d \d|\d{7}|\d-\d+-\d",
+    "year, or more": r"[^\W\d]",
+    "list": r"[,&]| and ",
 }
 _COMMON_SIGNS = "$€£¥₹"
 _COMMON_CODES = ["USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR"]
@@ -299,7 +308,7 @@ _OF = {"en": "(?:of )?", "es": "(?:del? )?", "pt": "(?:de )?", "ca": "(?:del? )?
 
 def kinds_for(values: Iterable[str]) -> tuple[Kind, ...]:
     """Every form of every kind, in the language and with the currencies of these values."""
-    text, table = " ".join(values), _cldr()
+    text, table = "\n".join(values), _cldr()
     words = set(re.findall(r"[^\W\d_]{2,}", text))
     lowered = {word.lower() for word in words}
     language = max(table["languages"], key=lambda language: len(lowered & _names_in(language)))

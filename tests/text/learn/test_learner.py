@@ -1,10 +1,14 @@
 import random
 import re
+from collections import Counter
 
 import pytest
 
 import suchas
 from suchas import Example
+from suchas.examples.resolution import training_set
+from suchas.run import Run
+from suchas.text.learn.learner import learn_field
 
 
 def learn(*pairs, **options):
@@ -188,3 +192,29 @@ def test_any_labelled_text_gives_a_rule_that_saves_and_loads(tmp_path):
             extractor = learn(*pairs)
             extractor.save(tmp_path / "rule.json")
             assert suchas.load(tmp_path / "rule.json").extract(texts[0]) == extractor.extract(texts[0])
+
+
+def test_thirty_fields_with_digits_in_their_labels():
+    rows = [{f"k{n}": str((7 * n + 131 * row) % 997) for n in range(30)} for row in range(4)]
+    *examples, last = (Example(" ".join(map("=".join, row.items())), row) for row in rows)
+    training = training_set(examples)
+    for field, labels in training.labels.items():
+        assert learn_field(field, labels, Run()).rule.values(last.document) == [rows[-1][field]]
+
+
+def test_a_kind_is_explained_by_its_name():
+    extractor = learn(
+        ("Paid on 4 March 2021", "4 March 2021"), ("17 June 2023 at the latest", "17 June 2023")
+    )
+    assert "a date such as 3 May 2027" in str(extractor.explain())
+    assert values(extractor, "Order 5 Widgets 300") == []
+
+
+def test_rivals_differ_and_have_their_chances():
+    examples = [Example(f"ordered {n} boxes, shipped {n} boxes", {"v": n}) for n in ("12", "7", "30")]
+    learned = learn_field("v", training_set(examples).labels["v"], Run())
+    chances = Counter()
+    for rule, chance in zip((learned.rule, *learned.rivals), learned.chances, strict=True):
+        chances[tuple(rule.values("ordered 4 boxes, shipped 3 boxes"))] += chance
+    assert chances.total() == pytest.approx(1)
+    assert min(chances["4",], chances["3",]) > 0.1

@@ -167,7 +167,11 @@ class Side:
             stem = re.sub(r"(?<=\w[hsx])es$|(?<=\w\w[^s])s$", "", outermost)
             if stem != outermost:
                 yield self._joined([*free[:-1], escaped(stem)]), ("free spacing", "stem")
-            if sum(token[0].isalnum() for token in self.tokens[:count]) == 1 and self._inner.isdecimal():
+            if (
+                sum(token[0].isalnum() for token in self.tokens[:count]) == 1
+                and self._inner.isdecimal()
+                and stem.isascii()
+            ):
                 unit = f"[ -]*(?i:{escaped(stem.lower())})" + r"\b" * (len(outermost) < 4)
                 yield unit, ("free punctuation", "stem", "any case")
         first = next(number for number, token in enumerate(self.tokens) if token[0].isalnum())
@@ -193,7 +197,7 @@ class Side:
                 parts.append(token if keeps_digits else r"\d+")
             else:
                 is_unspaced = spacing == "free" and not (number and tokens[number - 1].isspace())
-                is_separator = token in ":=,;|" + _CURRENCIES or (number == 0 and token in "%°-–/x×")
+                is_separator = token in ":=,;|" + _CURRENCIES or (number == 0 and token in "%°-–x×")
                 is_unit = number == 0 and not self.is_left and is_word(token) and self._inner.isdecimal()
                 gap = " *" * (is_unspaced and (is_separator or is_unit))
                 follows = " *" * (

@@ -37,6 +37,7 @@ _FEW, _MANY = 3, 100
 _VALUES_LOOKED_AT = 8
 _MARGIN = 400
 _NEAR = 20
+_LABEL_REACH = 60
 _KIND_LENGTH = 8
 _PLAIN = 8
 _LONG_LINE = 300
@@ -126,7 +127,7 @@ class Describer:
                 for document, start, end in firsts[:_MANY]
                 for token in set(TOKEN.findall(evidence.texts[document], max(0, start - reach), end + reach))
             )
-            for reach in (0, _NEAR)
+            for reach in (0, _LABEL_REACH)
         )
         self._is_ragged = cache(self._is_ragged_by)
         self._setting = tuple(self._circumstances())
@@ -252,7 +253,7 @@ class Describer:
         if self._start:
             given = ((branch.left, branch.right)[side] for branch in self._start)
             features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
-        if style in ("either", "exception"):
+        if style not in ("distant label", "line above"):
             features["cost of words seen once"] = self._seen_once(context.words, self._beside) / 2
         return Profile(features, tuple(keys))
 
@@ -313,6 +314,8 @@ class Describer:
             for place in self._shown
         }
         yield "one layout" if len(skeletons) == 1 else "several layouts"
+        if evidence.values == 1:
+            yield "a single example"
         if any(len(example.wanted) > 1 for example in evidence.examples):
             yield "several values a document"
         if not all(example.wanted for example in evidence.examples):

@@ -17,6 +17,7 @@ from suchas.text.learn.evidence import Evidence, Outcome, Place, bit_set, member
 from suchas.text.learn.features import Features, is_of_use
 from suchas.text.learn.pieces import Body, compiled, regex_of, within
 from suchas.text.learn.prior import Errors, Prior
+from suchas.text.learn.unlabelled import Unlabelled
 
 MOST_VALUES_IN_VIEW = 150
 _MOST_PLACES_A_VALUE = 8
@@ -47,8 +48,9 @@ class _Masks:
 class Judge:
     """Scores branches on the places that it is aimed at."""
 
-    def __init__(self, evidence: Evidence, start: Rule = ()) -> None:
+    def __init__(self, evidence: Evidence, start: Rule = (), documents: Sequence[str] = ()) -> None:
         self.evidence, self.start, self.prior = evidence, start, Prior(evidence, start)
+        self.unlabelled = Unlabelled(evidence, documents)
         demands = evidence.demands[:: 1 + (len(evidence.demands) - 1) // MOST_VALUES_IN_VIEW]
         numbers = [n for d in demands for n in list(members(d.places))[: d.needed * _MOST_PLACES_A_VALUE]]
         self.in_view = bit_set(numbers)
@@ -114,6 +116,7 @@ class Judge:
     def features(self, rule: Rule) -> Features:
         """Of a whole rule: its errors, its branches by their shares of the hits, and the price of several."""
         features = self.prior.error_features(self.errors(rule))
+        features |= self.unlabelled.features(compiled(regex_for(rule)))
         hits, explained = {}, 0
         for branch in sorted(rule, key=lambda branch: -self.outcome((branch,)).taken.bit_count()):
             taken = self.outcome((branch,)).taken

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
+from suchas.io.documents import read_text
 from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
 from suchas.regex.rule import Kind, RegexRule
@@ -21,6 +22,7 @@ from suchas.text.learn.strategy import Covering
 from suchas.training import Learned, Solution, TrainingSet
 
 _MOST_RULES = 30
+_MOST_DOCUMENTS = 60
 
 
 class Hints(NamedTuple):
@@ -28,12 +30,17 @@ class Hints(NamedTuple):
 
     start: RegexRule | None = None
     type: str = "text"
+    documents: Sequence[str] = ()
 
 
 def learn(training: TrainingSet[str], run: Run) -> Solution:
     starts = training.start.fields if training.start else {}
+    documents = [
+        read_text(document)
+        for _, document in training.documents[:: 1 + len(training.documents) // _MOST_DOCUMENTS]
+    ]
     jobs = [
-        (field, examples, Hints(starts.get(field), training.types.get(field, "text")))
+        (field, examples, Hints(starts.get(field), training.types.get(field, "text"), documents))
         for field, examples in training.labels.items()
     ]
     learned = run.map("Learning", _learn_job, jobs, holds_the_gil=True)
@@ -63,10 +70,10 @@ def _learn_as_labelled(
     evidence = Evidence(field, examples, hints.type)
     if not evidence.demands:
         return Learned(RegexRule(()), doubts=("No example has a value for it, so it extracts nothing.",))
-    judge = Judge(evidence, branches_of(hints.start, evidence.kinds) if hints.start else ())
+    judge = Judge(evidence, branches_of(hints.start, evidence.kinds) if hints.start else (), hints.documents)
     if judge.start and judge.fits(judge.start):
         # The caller keeps such a start, and needs rivals that owe nothing to it.
-        judge = Judge(evidence)
+        judge = Judge(evidence, (), hints.documents)
     covering = Covering(judge, run)
     ranked = covering.ranked_rules()[:_MOST_RULES]
     if not ranked:

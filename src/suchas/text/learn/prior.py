@@ -13,8 +13,8 @@ from suchas.text.learn.pieces import Body
 from suchas.weights import read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-# Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, and the
-# further values on a line that a rule for its first one would lose.
+# Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, further
+# values on a line that a rule for its first one would lose, and long tokens that a count would cut.
 _BY_HAND = {
     "cost of changing a context": -8.0,
     "cost of changing the body": -16.0,
@@ -22,11 +22,17 @@ _BY_HAND = {
     "cost of falling short of the type": -4.0,
     "left by the value": -3.0,
     "left is first": -2.0,
+    "left is none & body of a fixed length": -1.5,
+    "right is none & body of a fixed length": -1.5,
+    "counted alphanumerics & one outline": -2.0,
     "cost of skipped": -4.0,
     "cost of skipped, as a share": -12.0,
     "cost of nothing more": -5.0,
     "cost of flood": -1.5,
 }
+_STYLES = ("left is", "right is", "body")
+# The share of a habit's weight that is gone among many values, which speak for themselves.
+_FADING = 0.6
 # How many times an error weighs when a start is mended, so that no error is cheaper than a change.
 _GRAVITY_OF_A_CORRECTION = 3
 
@@ -88,7 +94,7 @@ class Prior:
         return sum([self._weight(name) * amount for name, amount in features.items()], 0.0)
 
     def as_fitted(self, features: Mapping[str, float]) -> Features:
-        """The features under their names in the table, where most have a second weight for many values."""
+        """The features under their names in the table, where some have a second weight for many values."""
         return {
             column: amount * share
             for name, amount in features.items()
@@ -100,7 +106,9 @@ class Prior:
         plenty = self.describer.plenty
         if name.startswith("cost"):
             return (name, 1 - plenty), (f"{name}, among many", plenty)
-        return ((name, 1),) if " & " in name else ((name, 1), (f"{name}, among many", plenty))
+        if name.startswith(_STYLES) and " & " not in name:
+            return (name, 1 - _FADING * plenty), (f"{name}, among many", plenty)
+        return ((name, 1 - _FADING * plenty),)
 
     def _weight_of(self, name: str) -> float:
         table = read_weights(WEIGHTS)

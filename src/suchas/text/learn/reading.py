@@ -53,4 +53,6 @@ def _restored(found: re.Match[str]) -> str:
 def _with_returns(found: re.Match[str]) -> str:
     if found[0] == r"\n":
         return r"\r?\n"
-    return found[0].replace(r"\n", r"\r\n") if found[0][0] == "[" and r"\\n" not in found[0] else found[0]
+    if found[0][0] != "[":
+        return found[0]
+    return re.sub(r"\\.", lambda escape: r"\r\n" if escape[0] == r"\n" else escape[0], found[0])

@@ -11,6 +11,7 @@ from suchas.regex.parser import parse
 from suchas.regex.printer import PYTHON
 from suchas.text.learn.bodies import descriptions, shapes
 from suchas.text.learn.pieces import (
+    KIND_ROLES,
     TOKEN,
     Body,
     Piece,
@@ -107,7 +108,7 @@ def bridges(old: Body, texts: Sequence[str], missed: str, terminals: Sequence[Pi
 
 def loosened(old: Body, missed: str) -> Iterator[Body]:
     """One piece with a wider set, a wider count, or one more option, so that it takes the text too."""
-    if len(old) != 1:
+    if len(old) != 1 or old[0].role in KIND_ROLES:
         return
     match parse(old[0].regex):
         case Chars(members, False):

@@ -20,6 +20,7 @@ _VOTERS = 16
 _FEW_VOTERS = 4
 _MOST_CONTEXTS = 120
 _CLUSTERS = 4
+_FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
 _MOST_STEPS = 20_000
 
 
@@ -27,7 +28,7 @@ class Seeder:
     def __init__(self, judge: Judge) -> None:
         self.judge, kinds = judge, judge.evidence.kinds
         self.terminals = [*RUNS, *kinds]
-        self.fillings = [*FILLINGS, *(kind for kind in kinds if kind.role == "kind")]
+        self.fillings = [*FILLINGS, *(kind for kind in kinds if kind.detail.startswith(_FILLING_KINDS))]
         """The terminals that may replace a part of a body."""
         self.side, self.contexts_at = cache(self._side), cache(self._contexts_at)
         self.parts = cache(self._parts)
@@ -42,7 +43,7 @@ class Seeder:
         return Parts(self.judge, lefts, self._bodies([places[0] for places in demands]), rights)
 
     def bare_kinds(self) -> Iterator[Branch]:
-        kinds = (kind for kind in self.fillings if kind.role == "kind")
+        kinds = (kind for kind in self.terminals if kind.role == "kind")
         return (Branch(edge, (kind,), edge) for kind in kinds for edge in (NO_CONTEXT, WORD_EDGE))
 
     def _side(self, place: int, side: int) -> Side:

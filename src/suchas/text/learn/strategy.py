@@ -18,7 +18,7 @@ SEEDS_RUN = 10
 CONTENDERS = 5
 FEW_VALUES = 5
 RIVALS_A_PART = 6
-LENIENCY = 0.25
+LENIENCY = 0.35
 """The share of its price that a miss has, where later branches are expected to take it."""
 _A_SMALL_ERROR = 3
 
@@ -44,9 +44,8 @@ class Covering:
         if start or len(best) != 1 or not self.judge.fits(best):
             self._covered((), self._seeds, LENIENCY)
             self._covered(start, self._seeds)
-            evolved = self._covered((), self._evolved)
-            if len(self._best()) > 1 or self._best() != evolved:
-                self._covered(self._revisited(self._best()), self._seeds)
+            self._covered((), self._evolved, LENIENCY)
+            self._covered(self._revisited(self._best()), self._seeds)
         self._weigh_rivals()
         return sorted(self.scores, key=self.scores.__getitem__, reverse=True)
 

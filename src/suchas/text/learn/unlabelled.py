@@ -1,0 +1,63 @@
+"""Features of what a rule takes from the unlabelled documents, set against what the examples have."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+from suchas.text.learn.evidence import Evidence
+from suchas.text.learn.pieces import TOKEN, compiled
+from suchas.text.learn.reading import Reading
+
+_LONGEST_DOCUMENT = 1000
+_MOST_VALUES = 100
+_ALIKE = 0.75
+_CUTS = {
+    "cut in a token": r"(?<=[^\W_])[^\W_]",
+    "cut in a number": r"(?<=\d)[.,:]\d|(?<=\d[.,:])\d",
+    "cut at a joining sign": r"(?<=\w)[-./_'@]\w|(?<=\w[-./_'@])\w",
+}
+
+
+class Unlabelled:
+    def __init__(self, evidence: Evidence, documents: Sequence[str]) -> None:
+        whole_lines = (
+            d if len(d) <= _LONGEST_DOCUMENT else d[:_LONGEST_DOCUMENT].rpartition("\n")[0] for d in documents
+        )
+        self._texts = [Reading(text).text for text in whole_lines if text]
+        places = evidence.places_in(~evidence.later & (1 << len(evidence.places)) - 1)[:_MOST_VALUES]
+        values = list(map(evidence.value_at, places))
+        self._longest = max(map(len, values))
+        shared = set.intersection(
+            *(_wording(evidence.texts[at]) for at in {place.document for place in places})
+        )
+        self._alike = {text for text in self._texts if len(shared & _wording(text)) >= _ALIKE * len(shared)}
+        """Those with the examples' wording. The others may well be about something else."""
+        self._has_blanks = not all(example.wanted for example in evidence.examples)
+        self._usual = {trait for at, *span in places for trait in self._traits(evidence.texts[at], *span)}
+
+    def features(self, regex: re.Pattern[str]) -> dict[str, float]:
+        """The root of each share, since the first odd value says most."""
+        counts = Counter[str]()
+        for text in self._texts:
+            spans = [found.span(found.lastindex or 0) for found in regex.finditer(text)][:_MOST_VALUES]
+            counts.update({trait for span in spans for trait in self._traits(text, *span)} - self._usual)
+            if not spans and text in self._alike:
+                counts["no value, as in an example" if self._has_blanks else "no value"] += 1
+        return {f"documents with {trait}": sqrt(count / len(self._texts)) for trait, count in counts.items()}
+
+    def _traits(self, text: str, start: int, end: int) -> Iterator[str]:
+        for name, cut in _CUTS.items():
+            if compiled(cut).match(text, start) or compiled(cut).match(text, end):
+                yield f"a value {name}"
+        value = text[start:end]
+        if len(value) > 2 * self._longest:
+            yield "a far longer value"
+        if value[:1] in " ,;:" or value[-1:] in " ,;:.":
+            yield "a value with loose punctuation"
+        if " " in value:
+            yield "a value of several words"
+
+
+def _wording(text: str) -> set[str]:
+    return {token.lower() for token in TOKEN.findall(text, 0, _LONGEST_DOCUMENT) if not token.isdecimal()}
