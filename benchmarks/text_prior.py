@@ -39,6 +39,8 @@ PARTNERS = 12
 MANY_VALUES = 12
 WHOLLY_RIGHT = 0.1
 """What a wholly right rule gains in quality, beside its F1."""
+SINGLE_EXAMPLE = 0.3
+"""How much a lesson with one value counts, since its tests are mostly beyond guessing."""
 A_CHARACTER = 0.0006
 # A few examples are surely right, so a rule has to fit them, however well its rivals do on the tests.
 CEILINGS = {
@@ -165,7 +167,7 @@ def group_of(lesson: Lesson, pool: Pool, rng: Random | None) -> Group:
         del known[rule]
     features = [judge.prior.as_fitted(judge.features(rule)) for rule in known]
     qualities = [f1 + WHOLLY_RIGHT * (f1 == 1) - A_CHARACTER * _length(r) for r, f1 in known.items()]
-    return Group(lesson.task, features, qualities)
+    return Group(lesson.task, features, qualities, SINGLE_EXAMPLE if judge.evidence.values == 1 else 1)
 
 
 def report(pool: Pool, names: Sequence[str], choices: Sequence[int]) -> str:

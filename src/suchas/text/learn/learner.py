@@ -54,14 +54,8 @@ def learn_field(
     learned = _learn_as_labelled(field, examples, run, hints)
     if any(example.unwanted for example in examples) or not any(example.partial for example in examples):
         return learned
-    taken = [list(learned.rule.spans(example.document)) for example in examples]
-    longer = list(map(with_rest_of_list, examples, taken))
-    took_no_more = all(
-        len(spans) <= len(example.wanted) for spans, example in zip(taken, examples, strict=True)
-    )
-    if took_no_more and longer != list(examples):
-        return _learn_as_labelled(field, longer, run, hints)
-    return learned
+    longer = [with_rest_of_list(example, list(learned.rule.spans(example.document))) for example in examples]
+    return learned if longer == list(examples) else _learn_as_labelled(field, longer, run, hints)
 
 
 def _learn_as_labelled(

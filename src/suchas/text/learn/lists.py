@@ -29,10 +29,12 @@ def rest_of_list(text: str, last: Span) -> Iterator[Value]:
 
 
 def with_rest_of_list(example: Labelled[str], taken: list[Span]) -> Labelled[str]:
-    """A partial example promises more such values. If a rule took none, the next list items are meant."""
-    if not example.partial or not taken:
+    """A partial example promises more such values. If a rule left some, the next list items are meant."""
+    if not (example.partial and example.wanted and taken):
         return example
-    more = tuple(rest_of_list(example.document, taken[-1]))[:_ITEMS_ASSUMED]
+    more = tuple(rest_of_list(example.document, taken[: len(example.wanted)][-1]))[:_ITEMS_ASSUMED]
+    if {start for start, _ in taken}.issuperset(item.start for item in more):
+        return example
     return replace(example, wanted=example.wanted + more)
 
 

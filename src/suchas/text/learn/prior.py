@@ -14,16 +14,15 @@ from suchas.weights import read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 # Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, further
-# values on a line that a rule for its first one would lose, and long tokens that a count would cut.
+# values on a line, labels that the field is named after, and plain words as long as a code.
 _BY_HAND = {
     "cost of changing a context": -8.0,
     "cost of changing the body": -16.0,
-    "cost of narrowing the body": -6.0,
+    "cost of narrowing the body": -14.0,
     "cost of falling short of the type": -4.0,
     "left by the value": -3.0,
     "left is first": -2.0,
-    "left is none & body of a fixed length": -1.5,
-    "right is none & body of a fixed length": -1.5,
+    "left echo": 1.5,
     "counted alphanumerics & one outline": -2.0,
     "cost of skipped": -4.0,
     "cost of skipped, as a share": -12.0,
