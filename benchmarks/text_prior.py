@@ -60,7 +60,7 @@ CEILINGS |= {
     }.items()
     for scale in ("", ", among many")
 }
-SETTINGS = Settings(penalty=2, sparsity=0.5, margin=8, conjunction=2, ceilings=CEILINGS)
+SETTINGS = Settings(penalty=3, sparsity=0.7, margin=11, conjunction=2, ceilings=CEILINGS)
 LONG_SPLITS = {4: (0, 1, 2, 3, 4), 10: (1,), 25: (2, 4), 100: (0,)}
 LONG_TEST_CHARACTERS = 60_000
 

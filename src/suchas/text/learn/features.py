@@ -254,7 +254,10 @@ class Describer:
             given = ((branch.left, branch.right)[side] for branch in self._start)
             features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
         if style not in ("distant label", "line above"):
-            features["cost of words seen once"] = self._seen_once(context.words, self._beside) / 2
+            # A word before a value may be one of several labels. One after it is more likely data.
+            features["cost of words seen once"] = (
+                self._seen_once(context.words, self._beside) * (0.5, 1.5)[side]
+            )
         return Profile(features, tuple(keys))
 
     def _seen_once(self, words: Iterable[str], seen: Counter[str]) -> int:

@@ -16,7 +16,7 @@ WEIGHTS = Path(__file__).with_name("weights.tsv")
 # Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, further
 # values on a line, labels that the field is named after, and plain words as long as a code.
 _BY_HAND = {
-    "cost of changing a context": -8.0,
+    "cost of changing a context": -11.0,
     "cost of changing the body": -16.0,
     "cost of narrowing the body": -14.0,
     "cost of falling short of the type": -4.0,

@@ -43,9 +43,11 @@ def branches_of(start: RegexRule, kinds: Sequence[Piece]) -> Rule:
 
 
 def change(old: str, new: str) -> float:
-    """From 0 for the same regex, through a quarter for one that adds a little, to 1 for quite another."""
+    """From 0 for the same regex, through a quarter for one that adds a little or a group, to 1 for quite another."""
     if old == new:
         return 0
+    if old and old in new and new.count("(?") > old.count("(?"):
+        return 1 / 3
     kept = LCSseq.similarity(old, new)
     return min(
         1.0, 1 / 4 + (len(old) - kept) / max(len(old), _SHORT_PART) + (len(new) - kept) / _LONG_ADDITION
