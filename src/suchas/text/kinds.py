@@ -146,7 +146,8 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "any": rf"(?:<weekday>,? +)?(?:\d+(?:[-/.]\d+){{0,2}}|<month> +\d\d?|\d\d?[ /-]<month>[ /-]\d+)"
             rf"[T ,:-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?{_ZONE}(?: 20\d\d\b)?",
             "syslog": rf"(?:<weekday> )?<month> +\d\d? {_CLOCK}(?: \d{{4}})?",
-            "mail": rf"(?:<weekday>,\s+)?\d\d?[\s/-]+<month>[\s/-]+\d{{2,4}}[\s:]+{_CLOCK}(?:\s*[+-]\d\d:?\d\d)?",
+            "mail": r"(?:<weekday>,\s+)?\d\d?[\s/-]+<month>[\s/-]+\d{2,4}"
+            rf"[\s:]+{_CLOCK}(?:\s*[+-]\d\d:?\d\d)?",
         },
     ),
     "email address": ("email mail sender from to recipient contact", {"any": rf"[\w.%+-]+@{_HOST}"}),

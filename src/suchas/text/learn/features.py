@@ -205,6 +205,9 @@ class Describer:
         for end in ("before", "after"):
             if f"takes letters {end}" not in takes:
                 yield f"leaves {'letters' if f'takes digits {end}' in takes else 'digits'} {end}"
+        is_spelt = pieces[-1].role == "word" or pieces[-1].detail.startswith("quantity")
+        if is_spelt and not any(compiled(r"\w").match(texts[at], end) for at, _, end in self._shown):
+            yield "ends in a word"
         if "takes longer tokens" not in takes:
             yield "of a fixed length"
         if "takes a full stop" in takes:
@@ -376,8 +379,13 @@ def is_of_use(context: Context, side: int, body_keys: tuple[str, ...]) -> bool:
     if "gap" in context.traits and "wide" in body_keys:
         return False
     end = ("before", "after")[side]
+    if context.style == "none":
+        # Or `5 m` would be taken from `5 miles`.
+        return side == LEFT or "ends in a word" not in body_keys
     # `\b` would drop the minus of -5, and cut 1.5kg to 1.
     clashes = "a set with signs", ("signed", "ends in decimals")[side]
+    if side == RIGHT and "ends in a word" in body_keys:
+        return True
     if context.style == "word edge" and any(key in body_keys for key in clashes):
         return False
     if context.regex in (r"(?<!\d)", r"(?!\d)"):

@@ -14,7 +14,7 @@ from suchas.weights import read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 # Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, further
-# values on a line, labels that the field is named after, and plain words as long as a code.
+# values on a line, words near a value that the field is named after, and plain words as long as a code.
 _BY_HAND = {
     "cost of changing a context": -11.0,
     "cost of changing the body": -16.0,
@@ -22,6 +22,7 @@ _BY_HAND = {
     "cost of falling short of the type": -4.0,
     "left by the value": -3.0,
     "left is first": -2.0,
+    "left is word and sign & nearest ,": -3.0,
     "left echo": 1.5,
     "counted alphanumerics & one outline": -2.0,
     "cost of skipped": -4.0,

@@ -43,7 +43,7 @@ def branches_of(start: RegexRule, kinds: Sequence[Piece]) -> Rule:
 
 
 def change(old: str, new: str) -> float:
-    """From 0 for the same regex, through a quarter for one that adds a little or a group, to 1 for quite another."""
+    """0 for the same regex, about a third for one that adds a little or a group, and 1 for quite another."""
     if old == new:
         return 0
     if old and old in new and new.count("(?") > old.count("(?"):
