@@ -125,7 +125,7 @@ def test_the_rest_of_a_code_is_no_label():
     extractor = suchas.learn(
         [Example("<!doctype html><b>4:19-ab-00217-KLM</b>", {"number": "4:19-ab-00217"})]
     )
-    assert extractor.values("<!doctype html><b>2:07-cd-01544-RS</b>") == {"number": ["2:07-cd-01544"]}
+    assert extractor.values("<!doctype html><b>2:07-cd-01544-RS-MT</b>") == {"number": ["2:07-cd-01544"]}
 
 
 def test_of_equal_texts_the_one_among_the_other_fields_is_meant():

@@ -1,5 +1,6 @@
 """Values that are part of a node: the queries find the nodes, and the text learner the part."""
 
+import codecs
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
@@ -24,7 +25,7 @@ Side = tuple[str, str]
 _MOST_TEXTS = 60
 _MOST_BOUNDED = 12
 _SIDE = 3
-_REST_OF_CODE = re.compile(r"[-_.][\w.-]+")
+_REST_OF_CODE = re.compile(r"-[A-Z][A-Z\d-]*\b")
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
@@ -45,29 +46,32 @@ def learn_pattern(field: str, texts: Sequence[Labelled[str]], run: Run) -> Learn
         text.document
         for text in _spread([one for one in texts if one.partial and not one.wanted + one.unwanted])
     ]
-    ranked = partial(_ranked, sides=_sides_of(with_values))
+    ranked = partial(_ranked, items=items, sides=_sides_of(with_values))
     is_shapeless = have_no_shape(with_values)
     bounded = list(islice(bounded_parts(with_values + without), _MOST_BOUNDED if items else is_shapeless))
     serving = [one for one in bounded if all(len(one.values(text)) == 1 for text in items)]
     if is_shapeless and serving:
-        best, *others = ranked(serving, items)
+        best, *others = ranked(serving)
         return Learned(best, tuple(others))
     from suchas.text.learn.learner import learn_field
 
-    learned = learn_field(field, with_values + without, run)
-    best, *others = ranked(
-        [learned.rule, *learned.rivals, *bounded], items or _with_other_endings(with_values)
-    )
+    learned = learn_field(field, with_values + _with_other_ending(with_values) + without, run)
+    best, *others = ranked([learned.rule, *learned.rivals, *bounded])
     return Learned(best, tuple(others), learned.doubts)
 
 
-def _with_other_endings(texts: Sequence[Labelled[str]]) -> list[str]:
-    """One example makes the "EU" of `2041-77-EU` look like a label, but the rest of a code is data."""
-    if len(texts) != 1:
+def _with_other_ending(texts: Sequence[Labelled[str]]) -> list[Labelled[str]]:
+    """One example makes the "-EU" of `2041-77-EU` look like context, but the rest of a code is data."""
+    if len(texts) != 1 or len(texts[0].wanted) != 1:
         return []
-    text = texts[0].document
-    rests = (_REST_OF_CODE.match(text, end) for _, end in occurrences(texts[0].wanted[0].text, text)[:1])
-    return [text[: rest.start()] + _LETTERS.sub("XQ", rest[0]) + text[rest.end() :] for rest in rests if rest]
+    text, value = texts[0].document, texts[0].wanted[0]
+    for start, end in occurrences(value.text, text)[:1]:
+        if rest := _REST_OF_CODE.match(text, end):
+            # Other letters in the value too, or its own would seem to be confirmed.
+            other = codecs.encode(text[start:end], "rot13")
+            document = f"{text[:start]}{other}-XQ{rest[0]}Z{text[rest.end() :]}"
+            return [labelled_text(document, (Value(other, start),), (), partial=texts[0].partial)]
+    return []
 
 
 def _ranked(parts: Sequence[RegexRule], items: Sequence[str], sides: Collection[Side]) -> list[RegexRule]:
