@@ -136,6 +136,12 @@ def test_blank_leading_cells_repeat_those_above_across_a_seam():
     ) == extractor.records(text)
 
 
+def test_a_line_is_named_rather_than_cut_inside_its_last_word():
+    text = "Port  Name  Status  Errors\nPo1   lab2  err-disabled2\nPo2   lab   up           3\n"
+    assert learned("table").values(text)["status"] == ["up"]
+    assert [line[:3] for _, line in unfit_lines(learned("table").saved.rule, text)] == ["Po1"]
+
+
 def test_a_dash_is_no_value_where_the_labels_say_so():
     text = "Host   Load  Owner\nweb1   0.4   ann\nweb2   -     bob\ndb1    1.2   mei\ndb2    -     -\n"
     rows = [("web1", "0.4", "ann"), ("web2", None, "bob"), ("db1", "1.2", "mei"), ("db2", None, None)]

@@ -61,10 +61,7 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     is_lined_up = not (overflows or has_gap) and (all(cells) or _touch(line, bounds, titles))
     if not is_lined_up or (_oddity(cells, habits) and not are_flush(line, bounds, titles)):
         ways = [bounds] if overflows <= 1 + len(titles) // 6 else []
-        # A value that was cut to its column's width touches the next one.
-        plain = [0, *(min(start, len(line)) for start, _ in titles[1:]), len(line)]
-        if sum(len(line[max(0, at - 1) : at + 1].strip()) == 2 for at in plain) == 1:
-            ways.append(plain)
+        ways += _without_a_gap(line, titles)
         costs = [(0.0, way) for way in ways] + [(_OUT_OF_LINE, way) for way in _by_words(line, habits)]
         if not costs:
             return None
@@ -128,6 +125,13 @@ def _by_words(line: str, habits: Sequence[Habit]) -> Iterator[list[int]]:
         ):
             ends = accumulate(count + surplus * (number == free) for number, count in enumerate(counts))
             yield [0, *map(words.__getitem__, ends)]
+
+
+def _without_a_gap(line: str, titles: Sequence[Span]) -> Iterator[list[int]]:
+    """A value that was cut to its column's width touches the next one. A last one may just be long."""
+    touching = [(start, end) for start, end in titles[1:] if len(line[start - 1 : start + 1].strip()) == 2]
+    if len(touching) == 1 and (" " in line[touching[0][0] :] or len(line) == touching[0][1]):
+        yield [0, *(min(start, len(line)) for start, _ in titles[1:]), len(line)]
 
 
 def _under(line: str, titles: Sequence[Span]) -> tuple[list[int], int]:

@@ -124,8 +124,10 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         for row, own in zip(rows, lines, strict=True)
     )
     found = _templates(rows, material) if is_short or len(rows[0].cells) < 4 else []
-    # A template of several lines has blocks for rivals, which need no contortions.
-    relief = min((own.cost for own in found), default=0) / 4 if all(len(own) == 1 for own in lines) else 0
+    # A template of several lines has blocks for rivals, whose lines may be missing or in any order.
+    relief = min((own.cost for own in found), default=0) / 4
+    if any(len(own) > 1 for own in lines):
+        relief = 0 if len(set(map(len, lines))) == 1 else -0.5
     yield from (
         Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template)) for cost, template in found
     )
