@@ -30,15 +30,15 @@ class Committee:
                 seats[fields] += 1
                 self._rivals.append((engine, chance))
 
-    def spots(self, whole: Region) -> list[Spot]:
+    def spots(self, whole: Region, text: str) -> list[Spot]:
         """One for each value that the rule takes, and for each other value that only rivals take."""
-        own = dict(_keyed(self._engine.traces(whole)))
+        own = dict(_keyed(self._engine.traces(whole), text))
         against: defaultdict[Hashable, float] = defaultdict(float)
         ranks: defaultdict[Hashable, set[int]] = defaultdict(set)
         others: dict[Hashable, Match] = {}
         instead: dict[Hashable, Match] = {}
         for rank, (engine, chance) in enumerate(self._rivals):
-            theirs = dict(_keyed(engine.traces(whole)))
+            theirs = dict(_keyed(engine.traces(whole), text))
             added = {key: match for key, match in theirs.items() if key not in own}
             dropped = [
                 key for key, match in own.items() if key not in theirs and match.field in engine.fields
@@ -55,21 +55,22 @@ class Committee:
             spot = Spot(match.field, "taken" if key in own else "untaken", match)
             if key in against:
                 sign = "rivals take another" if key in instead else "rivals differ"
-                spot.signs[sign] = min(against[key], 1) ** 0.5
+                share = min(against[key], 1)
+                spot.signs |= {sign: share**0.5, "any rival differs": share**0.1}
                 spot.likeness = frozenset(ranks[key])
                 spot.other = instead.get(key)
             spots.append(spot)
         return spots
 
 
-def _keyed(traces: Iterable[Trace]) -> Iterator[tuple[Hashable, Match]]:
-    """In markup, two rules agree if they take the same value, from whichever node."""
+def _keyed(traces: Iterable[Trace], text: str) -> Iterator[tuple[Hashable, Match]]:
+    """Two rules agree if they take the same value from the same line, or in markup from any node."""
     repeats: Counter[Hashable] = Counter()
     counts: Counter[str] = Counter()
     for match, *_ in traces:
         counts[match.field] += 1
         if counts[match.field] <= _MOST_VALUES:
-            repeats[place := (match.field, match.value, match.start)] += 1
+            repeats[place := (match.field, match.value, text.rfind("\n", 0, match.start or 0))] += 1
             yield (place, repeats[place]), match
 
 

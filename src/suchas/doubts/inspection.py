@@ -48,7 +48,7 @@ class Inspector:
     def spots(self, document: Document) -> list[Spot]:
         text = self._format.text(document)[:LONGEST_TEXT] if self._format is TEXT else None
         whole = self._engine.open(document if text is None else text)
-        spots = self._committee.spots(whole)
+        spots = self._committee.spots(whole, text or "")
         taken = [spot.place for spot in spots if spot.standing == "taken" and spot.place]
         counts = Counter(match.field for match in taken)
         if text is not None:
@@ -67,6 +67,8 @@ class Inspector:
         spot.signs |= self._looks[spot.field].signs(spot.place.value)
         if text is not None:
             spot.signs |= self._surroundings[spot.field].signs(text, _span(spot.place))
+        if any(sign.startswith("cut") for sign in spot.signs) and spot.other:
+            spot.signs["rivals mend a cut"] = len(spot.other.value) > len(spot.place.value)
         most = self._profiles[spot.field].values_a_document[1]
         if most == 1 and count + (spot.standing == "untaken") > 1:
             spot.signs["a second value"] = 1

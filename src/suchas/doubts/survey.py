@@ -8,6 +8,8 @@ from math import log, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import astuple
+
 from suchas.comparison import compare
 from suchas.doubts.inspection import Inspector
 from suchas.doubts.spot import Spot, chance_of
@@ -23,7 +25,7 @@ from suchas.training import ResolvedExample
 _SHORTLIST = 1000
 _LEFT_ONCE_SETTLED = 0.1
 _COMMONNESS_POWER = 0.75
-LEAST_CHANCE = 0.4
+LEAST_CHANCE = 0.25
 """A spot that is less likely to be wrong is not worth the user's attention."""
 _DOUBTS_A_FIELD = 2
 _MOST_DOUBTS = 5
@@ -64,7 +66,7 @@ class Survey:
         self._format = FORMATS[extractor.format]
         self._count = count
         self._examples = {identity_of(example.given, extractor.format): example for example in examples}
-        self._labels = Counter({field: saved.fit.right for field, saved in extractor.saved.fields.items()})
+        self._of_the_rule = {field: _features_of_rule(extractor, field) for field in extractor.fields}
         self.candidates: dict[Path | str, Candidate] = {}
         self._spots: defaultdict[Hashable, float] = defaultdict(float)
         self._settled: Counter[Hashable] = Counter()
@@ -96,7 +98,7 @@ class Survey:
             "": 1,
             "share of its kind": self._share(spot),
             "share of its standing": share * (spot.standing != "taken"),
-            "labels": log(1 + self._labels[spot.field]) / 3,
+            **self._of_the_rule[spot.field],
             "values found": log(1 + taken) / 5,
             "no sign": not spot.signs,
         }
@@ -127,7 +129,7 @@ class Survey:
         suggestions: list[Suggestion] = []
         while self.candidates and len(suggestions) < self._count:
             candidate = self.candidates.pop(max(self.candidates, key=self._worth))
-            chief = max(candidate.spots.values(), key=self._weight)
+            chief = max(candidate.spots.values(), key=self.chance)
             reason = self._doubt(candidate, chief).question
             suggestions.append(Suggestion(*candidate[:3], chief.field, chief.place, reason))
             self._settled.update(candidate.spots.keys())
@@ -158,6 +160,16 @@ class Survey:
         for spot in self.candidates[identity].spots.values():
             by_field[spot.field] += self._weight(spot)
         return sum(map(sqrt, by_field.values()))
+
+
+def _features_of_rule(extractor: Extractor, field: str) -> dict[str, float]:
+    """A rule that needs several branches, or fails on its own examples, is likelier to fail on others."""
+    fit, coverage, _ = astuple(extractor.saved.fields[field])
+    return {
+        "labels": log(1 + fit.right) / 3,
+        "misfit": sqrt(1 - fit.f1),
+        "branches": log(max(len(coverage), 1)),
+    }
 
 
 def _is_answered(spot: Spot, example: ResolvedExample[Any]) -> bool:

@@ -43,6 +43,8 @@ class Looks:
             yield "other length", 1
         if self._is_balanced and not _is_balanced(value):
             yield "unbalanced", 1
+        if value != value.strip() and all(known == known.strip() for known in self._values):
+            yield "unbalanced", 1
         if "  " in value and not any("  " in known for known in self._values):
             yield "has a wide gap", 1
 

@@ -1,0 +1,110 @@
+"""Fits the chance that a rule is wrong at a spot: `python -m benchmarks.doubts_prior DATA`.
+
+Rules are learned from few examples, and each spot in the other documents is set beside their labels. The
+tasks are ours, the 23 text tasks and the sites. The six suites are left out, since they are the measure.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from benchmarks.fit import Group, Problem, Settings, write_weights
+from benchmarks.protocol import rotated, site, sites, text_task, text_tasks
+from benchmarks.suites import Task, written_tasks
+from benchmarks.tasks import rows
+from suchas import Example, SuchasError
+from suchas.doubts.review import survey_of
+from suchas.doubts.sample import Sample
+from suchas.doubts.spot import WEIGHTS, Spot
+from suchas.examples.resolution import training_set
+from suchas.examples.unlabelled import sample_of
+from suchas.learner import learn_from
+from suchas.spellings import plain
+
+_POOL = 60
+# Too few tasks have a field with no labelled value to fit this on.
+_SET_BY_HAND = {"gap: new markup names it": 6.0}
+
+
+class Lesson(NamedTuple):
+    """Examples to learn from, and further ones whose labels are hidden."""
+
+    task: str
+    shown: Sequence[Example]
+    hidden: Sequence[Example]
+
+
+def lessons(data: Path) -> Iterator[Lesson]:
+    written = [
+        task for path in sorted(Path(rows.__file__).parent.glob("*.jsonl")) for task in written_tasks(path)
+    ]
+    for task in (*written, *rows.tasks()):
+        yield lesson_of(task)
+        if not task.first_rows:
+            # The learners' own weights were fitted on the first split, so it flatters them.
+            yield lesson_of(task._replace(train=task.test[:3], test=[*task.train, *task.test[3:]]))
+    for name in text_tasks(data):
+        for split, count in enumerate((1, 2, 4, 8)):
+            examples = rotated(text_task(data, name), split)
+            shown = [example for example in examples[_POOL:] or examples if any(example.fields.values())][
+                :count
+            ]
+            yield Lesson(name, shown, [example for example in examples[:_POOL] if example not in shown])
+    for name in sites(data):
+        for split, count in enumerate((1, 1, 2)):
+            examples = rotated(site(data, name), 2 * split)
+            yield Lesson(name, examples[:count], examples[count:])
+
+
+def lesson_of(task: Task) -> Lesson:
+    return Lesson(task.name, task.examples(), list(map(task.labelled, task.test)))
+
+
+def groups_of(lesson: Lesson) -> list[Group]:
+    """A spot is a choice of two: the rule is wrong there, or it is not."""
+    try:
+        training = training_set(lesson.shown)
+        extractor = learn_from(training, workers=1, progress=False)
+    except SuchasError:
+        return []
+    sample = Sample(extractor, sample_of([example.document for example in lesson.hidden]))
+    survey = survey_of(extractor, replace(training, documents=sample.documents), sample, [])
+    labels = {example.document: example.fields for example in lesson.hidden}
+    judged = []
+    for candidate in survey.candidates.values():
+        found = extractor.engine.values(candidate.document)
+        for spot in candidate.spots.values():
+            if (wanted := labels[candidate.document].get(spot.field)) is not None:
+                is_wrong = _is_wrong(spot, [value.text for value in wanted], found)
+                judged.append((survey.features(spot), is_wrong))
+    # A long document must not outweigh the many short ones.
+    weight = min(1, (10 / max(len(judged), 1)) ** 0.75)
+    return [Group(lesson.task, [features, {}], [int(wrong), 1 - wrong], weight) for features, wrong in judged]
+
+
+def _is_wrong(spot: Spot, wanted: Sequence[str], found: Mapping[str, Sequence[str]]) -> bool:
+    labelled, taken = Counter(map(plain, wanted)), Counter(map(plain, found[spot.field]))
+    text = plain(spot.place.value) if spot.place else ""
+    if spot.standing == "taken":
+        return text in taken - labelled
+    if not text or "a row" in spot.signs:
+        return bool(labelled - taken)
+    return any(value in text or (spot.standing == "untaken" and text in value) for value in labelled - taken)
+
+
+def fitted(groups: Sequence[Group]) -> dict[str, float]:
+    return Problem(groups, Settings(penalty=0.5, sparsity=0.2, least_tasks=5)).fitted() | _SET_BY_HAND
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(data: Path) -> None:
+    write_weights(fitted([group for lesson in lessons(data) for group in groups_of(lesson)]), WEIGHTS)
+
+
+if __name__ == "__main__":
+    main()
