@@ -39,9 +39,10 @@ class Doubt(str):
         document: Document,
         readings: Readings = ((), ()),
         place: Match | None = None,
-        advice: str = "Add it as an example, with the values that you want.",
+        advice: str = "Add it to the examples, with the values that you want.",
+        line: int | None = None,
     ) -> "Doubt":
-        doubt = cls(f"{source}: {question} {advice}", field)
+        doubt = cls(f"{source}{f', line {line}' if line else ''}: {question} {advice}", field)
         doubt.question, doubt.source, doubt.document = question, source, document
         doubt.readings, doubt.place = readings, place
         return doubt

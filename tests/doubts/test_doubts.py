@@ -83,3 +83,12 @@ def test_a_start_that_may_be_slow_says_so():
     assert any(
         "linear time" in doubt for doubt in doubts_of(USERS, start={"user": r"for ((?:[a-z]+)+) from"})
     )
+
+
+def test_a_long_right_document_raises_none_and_a_doubt_in_one_names_its_line():
+    lines = USUAL * 100
+    assert doubts_of(USERS, documents=["\n".join(lines)], start={"user": r"for (\S+)"}) == []
+    lines[40] = "login for www-data from 10.0.0.9"
+    examples = [Example("\n".join(USUAL[:3]), {"user": ["eve", "sam", "kim"]})]
+    doubt = doubts_of(examples, documents=["\n".join(lines)], start={"user": "for ([a-z]+)"})[0]
+    assert doubt.startswith("document 1, line 41: Is user “www” or “www-data”")

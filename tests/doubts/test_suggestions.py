@@ -30,7 +30,7 @@ def extractor():
     ("document", "reason", "value"),
     [
         ("job 7731 open on port 5000", "Is “7731” a value of port", "7731"),
-        ("closed for good", "no value of port", None),
+        ("open on gate 51", "no value of port", None),
         ("open on port 5000 and on port: 4430", "leaves it out", "4430"),
     ],
 )
@@ -43,8 +43,8 @@ def test_the_doubtful_document_comes_first(extractor, document, reason, value):
 
 def test_a_batch_is_varied(extractor):
     alike = [f"job {job} open on port 5000" for job in range(7000, 7003)]
-    picks = suchas.suggest(PORTS, [*alike, *USUAL, "closed for good"], count=2, extractor=extractor)
-    assert {pick.document for pick in picks} == {alike[0], "closed for good"}
+    picks = suchas.suggest(PORTS, [*alike, *USUAL, "open on gate 51"], count=2, extractor=extractor)
+    assert {pick.document for pick in picks} == {alike[0], "open on gate 51"}
 
 
 def test_what_is_labelled_is_not_asked_again(extractor):

@@ -9,7 +9,7 @@ from suchas.extractor import Extractor
 from suchas.formats import FORMATS
 from suchas.matches import Match, Region, Trace
 
-_MOST_VALUES = 300
+_MOST_DISPUTES = 500
 _MOST_RIVALS = 12
 _LEAST_CHANCE = 0.002
 
@@ -30,21 +30,25 @@ class Committee:
                 seats[fields] += 1
                 self._rivals.append((engine, chance))
 
-    def spots(self, whole: Region, text: str) -> list[Spot]:
+    def spots(self, whole: Region, text: str | None) -> list[Spot]:
         """One for each value that the rule takes, and for each other value that only rivals take."""
         own = dict(_keyed(self._engine.traces(whole), text))
         against: defaultdict[Hashable, float] = defaultdict(float)
         ranks: defaultdict[Hashable, set[int]] = defaultdict(set)
         others: dict[Hashable, Match] = {}
         instead: dict[Hashable, Match] = {}
+        # In markup, values are far cheaper than their places, and most rivals take the same ones.
+        values = {} if text is not None else whole.values(self._engine.rules)
         for rank, (engine, chance) in enumerate(self._rivals):
+            if values and whole.values(engine.rules).items() <= values.items():
+                continue
             theirs = dict(_keyed(engine.traces(whole), text))
             added = {key: match for key, match in theirs.items() if key not in own}
             dropped = [
                 key for key, match in own.items() if key not in theirs and match.field in engine.fields
             ]
             for key in dropped:
-                if found := _counterpart(own[key], added, len(dropped)):
+                if len(dropped) <= _MOST_DISPUTES and (found := _counterpart(own[key], added, len(dropped))):
                     instead.setdefault(key, added.pop(found))
             for key in (*dropped, *added):
                 against[key] += chance
@@ -63,15 +67,13 @@ class Committee:
         return spots
 
 
-def _keyed(traces: Iterable[Trace], text: str) -> Iterator[tuple[Hashable, Match]]:
+def _keyed(traces: Iterable[Trace], text: str | None) -> Iterator[tuple[Hashable, Match]]:
     """Two rules agree if they take the same value from the same line, or in markup from any node."""
     repeats: Counter[Hashable] = Counter()
-    counts: Counter[str] = Counter()
     for match, *_ in traces:
-        counts[match.field] += 1
-        if counts[match.field] <= _MOST_VALUES:
-            repeats[place := (match.field, match.value, text.rfind("\n", 0, match.start or 0))] += 1
-            yield (place, repeats[place]), match
+        line = (text or "").rfind("\n", 0, match.start or 0)
+        repeats[place := (match.field, match.value, line)] += 1
+        yield (place, repeats[place]), match
 
 
 def _counterpart(match: Match, added: dict[Hashable, Match], dropped: int) -> Hashable | None:

@@ -10,6 +10,7 @@ from suchas.doubts.committee import Committee, overlap
 from suchas.doubts.spot import Spot
 from suchas.doubts.surroundings import Lines, Shown, Surroundings
 from suchas.doubts.values import Looks, outline_of
+from suchas.drift.profile import DIGITS
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document
@@ -17,8 +18,7 @@ from suchas.matches import Match, Region
 from suchas.spellings import Span
 from suchas.training import ResolvedExample
 
-LONGEST_TEXT = 50_000
-"""The beginning of a huge document says enough about it."""
+_LONGEST_TEXT = 30_000
 _MOST_ROWS = 300
 # A tag's name or an attribute, unless a number, a path or its length marks that as one page's own.
 _MARKUP = re.compile(r"""<[A-Za-z][\w:-]*+| [\w:-]++=["'][^"'\d/]{1,40}+["']""")
@@ -46,9 +46,9 @@ class Inspector:
             self._known_markup = set().union(*(self._markup_of(example.given) for example in examples))
 
     def spots(self, document: Document) -> list[Spot]:
-        text = self._format.text(document)[:LONGEST_TEXT] if self._format is TEXT else None
+        text = opening_lines(self._format.text(document)) if self._format is TEXT else None
         whole = self._engine.open(document if text is None else text)
-        spots = self._committee.spots(whole, text or "")
+        spots = self._committee.spots(whole, text)
         taken = [spot.place for spot in spots if spot.standing == "taken" and spot.place]
         counts = Counter(match.field for match in taken)
         if text is not None:
@@ -117,9 +117,13 @@ class Inspector:
         novel = self._markup_of(document) - self._known_markup if text is None and absent else set()
         for field in absent:
             profile = self._profiles[field]
+            if text is not None and DIGITS in profile.usual_traits and not any(map(str.isnumeric, text)):
+                continue
             signs = {"a document": 1, "examples have it": (profile.present / (profile.documents + 1)) ** 2}
             if counts:
                 signs["other fields are here"] = len(counts) / len(self._profiles)
+            elif len(self._profiles) > 1:
+                signs["no field is here"] = 1
             if text is not None and "\n" not in text.strip():
                 signs |= self._lines_of[field].likeness(text)
             if any(_names(markup, field) for markup in novel):
@@ -148,6 +152,11 @@ class Inspector:
         return set(_MARKUP.findall(self._format.text(document)))
 
 
+def opening_lines(text: str) -> str:
+    """The beginning of a huge document says enough about it."""
+    return text[: text.find("\n", _LONGEST_TEXT) + 1 or None][: 10 * _LONGEST_TEXT]
+
+
 def _texts(
     places: Sequence[tuple[ResolvedExample[str], dict[str, list[Span]]]], fields: Sequence[str]
 ) -> tuple[list[Shown], list[Shown]]:
@@ -155,7 +164,7 @@ def _texts(
     shown: list[Shown] = []
     complete: list[Shown] = []
     for example, own in places:
-        text = example.index.shown[:LONGEST_TEXT]
+        text = opening_lines(example.index.shown)
         spans = sorted(span for field in fields for span in own.get(field, ()) if span[1] <= len(text))
         shown.append((text, spans))
         is_complete = all(field in own and not example.labels[field].partial for field in fields)

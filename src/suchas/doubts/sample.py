@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from suchas.doubts.inspection import LONGEST_TEXT
+from suchas.doubts.inspection import opening_lines
 from suchas.doubts.values import outline_of
 from suchas.doubts.wording import quoted
 from suchas.errors import SuchasError
@@ -33,6 +33,7 @@ class Sample:
         self._is_text = format is TEXT
         self.documents: list[Unlabelled] = []
         self._texts: list[str] = []
+        self._are_whole = True
         self._columns: dict[str, list[list[str]]] = {field: [] for field in engine.fields}
         for named in documents:
             with suppress(SuchasError, OSError):
@@ -40,7 +41,8 @@ class Sample:
                 for field, values in {}.items() if self._is_text else engine.values(named.document).items():
                     self._columns[field].append(values)
                 self.documents.append(named)
-                self._texts.append(text[:LONGEST_TEXT] if self._is_text else text)
+                self._texts.append(opening_lines(text) if self._is_text else text)
+                self._are_whole &= len(self._texts[-1]) == len(text)
         self._are_lines = self._is_text and not any("\n" in text for text in self._texts)
         if isinstance(engine, TextEngine):
             self._columns = engine.values_of_each(self._texts, self._are_lines)
@@ -51,7 +53,7 @@ class Sample:
         shown: set[int] = set()
         for field, column in self._columns.items() if self.documents else ():
             finding = f"{field}: {sum(map(bool, column)):,} of {len(column):,} {unit}"
-            if (total := sum(map(len, column))) > sum(map(bool, column)):
+            if self._are_whole and (total := sum(map(len, column))) > sum(map(bool, column)):
                 finding += f", {total:,} values"
             if (lacking := next((n for n, values in enumerate(column) if not values), None)) is not None:
                 finding += f". None in {self.documents[lacking].source}"

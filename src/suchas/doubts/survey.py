@@ -15,7 +15,7 @@ from suchas.doubts.inspection import Inspector
 from suchas.doubts.spot import Spot, chance_of
 from suchas.doubts.wording import question_about
 from suchas.extractor import Extractor
-from suchas.formats import FORMATS
+from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document, FormatName
 from suchas.matches import Match
 from suchas.report import Doubt
@@ -103,7 +103,10 @@ class Survey:
             "no sign": not spot.signs,
         }
         features = {f"{spot.standing}: {name}": amount for name, amount in (general | spot.signs).items()}
-        return features | {f"{self._format.kind} {name}": amount for name, amount in features.items()}
+        return features | {
+            f"{'text' if self._format is TEXT else 'tree'} {name}": amount
+            for name, amount in features.items()
+        }
 
     def doubts(self) -> Iterator[Doubt]:
         """The likeliest mistakes that are common, each shown in one document, and none twice."""
@@ -115,13 +118,14 @@ class Survey:
         ]
         asked: list[tuple[str, str, int]] = []
         for candidate, spot in sorted(likely, key=lambda pair: -self._weight(pair[1])):
+            subject = "" if "no field is here" in spot.signs else spot.field
             is_new = all(
-                number != candidate.number and (field, standing) != (spot.field, spot.standing)
+                number != candidate.number and (field, standing) != (subject, spot.standing)
                 for field, standing, number in asked
             )
-            of_field = sum(field == spot.field for field, _, _ in asked)
+            of_field = sum(field == subject for field, _, _ in asked)
             if is_new and of_field < _DOUBTS_A_FIELD and len(asked) < _MOST_DOUBTS:
-                asked.append((spot.field, spot.standing, candidate.number))
+                asked.append((subject, spot.standing, candidate.number))
                 yield self._doubt(candidate, spot)
 
     def best(self) -> list[Suggestion]:
@@ -141,7 +145,7 @@ class Survey:
         return self._chances[id(spot)]
 
     def _doubt(self, candidate: Candidate, spot: Spot) -> Doubt:
-        text = self._format.text(candidate.document) if self._format.kind == "text" else None
+        text = self._format.text(candidate.document) if self._format is TEXT else None
         return question_about(spot, candidate.source, candidate.document, text)
 
     def _share(self, spot: Spot) -> float:

@@ -1,5 +1,7 @@
 """A spot as a question that the user can answer: this document, these two readings, and what to add."""
 
+from functools import partial
+
 from suchas.doubts.spot import Spot
 from suchas.io.documents import Document
 from suchas.matches import Match
@@ -13,8 +15,10 @@ _CONTEXT = 30
 def question_about(spot: Spot, source: str, document: Document, text: str | None) -> Doubt:
     """`text` is the document's, unless that is markup."""
     place, field = spot.place, spot.field
+    line = text.count("\n", 0, place.start) + 1 if place and text and "\n" in text.strip() else None
+    about = partial(Doubt.about, field, source=source, document=document, place=place, line=line)
     if spot.standing == "gap" or place is None:
-        return Doubt.about(field, _about_a_gap(spot, text), source, document, place=place)
+        return about(_about_a_gap(spot, text))
     where = (
         f" in {quoted(_around(place, text), 2 * _LONGEST_QUOTE)}"
         if text and text.strip() != place.value
@@ -22,14 +26,14 @@ def question_about(spot: Spot, source: str, document: Document, text: str | None
     )
     if spot.standing == "untaken":
         question = f"Is {quoted(place.value)} a value of {field}{where}? The rule leaves it out."
-        return Doubt.about(field, question, source, document, ((), (place,)), place)
+        return about(question, readings=((), (place,)))
     if other := spot.other or _whole_token(spot, text):
         question = (
             f"Is {field} {quoted(place.value)} or {quoted(other.value)}{where}? The rule takes the first."
         )
-        return Doubt.about(field, question, source, document, ((place,), (other,)), place)
+        return about(question, readings=((place,), (other,)))
     question = f"Is {quoted(place.value)} a value of {field}{where}? The rule takes it{_reason(spot)}."
-    return Doubt.about(field, question, source, document, ((place,), ()), place)
+    return about(question, readings=((place,), ()))
 
 
 def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
@@ -47,7 +51,8 @@ def place_of(match: Match, text: str) -> str:
 def _about_a_gap(spot: Spot, text: str | None) -> str:
     if spot.place is None:
         there = quoted(text, 2 * _LONGEST_QUOTE) if text and "\n" not in text.strip() else "this document"
-        return f"Has {there} no value of {spot.field}? The rule finds none."
+        wanted = "values" if "no field is here" in spot.signs else f"value of {spot.field}"
+        return f"Has {there} no {wanted}? The rule finds none."
     if "a row" in spot.signs:
         return f"Has the row of {quoted(spot.place.value)} no value of {spot.field}? The rule finds none."
     return f"Has the line {quoted(spot.place.value, 2 * _LONGEST_QUOTE)} no values? The rule passes over it."
