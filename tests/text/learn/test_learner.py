@@ -8,6 +8,7 @@ import suchas
 from suchas import Example
 from suchas.examples.resolution import training_set
 from suchas.run import Run
+from suchas.text.learn.contexts import Context, either_context
 from suchas.text.learn.learner import learn_field
 
 
@@ -218,3 +219,10 @@ def test_rivals_differ_and_have_their_chances():
         chances[tuple(rule.values("ordered 4 boxes, shipped 3 boxes"))] += chance
     assert chances.total() == pytest.approx(1)
     assert min(chances["4",], chances["3",]) > 0.05
+
+
+def test_a_choice_of_contexts_with_an_exception_takes_a_further_one():
+    comma, dot, colon = (Context(sign, "sign") for sign in (",", r"\.", ": "))
+    merged = either_context((comma, dot))
+    guarded = merged._replace(regex=merged.regex + "(?<!x,)", traits=(*merged.traits, "with an exception"))
+    assert re.findall(either_context((guarded, colon)).regex + r"(\d)", "a,1 x,2 b.3 c: 4") == ["1", "3", "4"]

@@ -440,8 +440,8 @@ def _with_any_sign(sides: Sequence[Side]) -> Iterator[Context]:
 
 def either_context(contexts: Iterable[Context]) -> Context:
     one, other = contexts
-    options = (c.regex[3:-1] if "merged" in c.traits else c.regex for c in (one, other))
-    traits = ("merged", *{"gap"}.intersection(one.traits + other.traits))
+    options = (c.regex[3:-1] if c.traits[-1:] == ("merged",) else c.regex for c in (one, other))
+    traits = (*{"gap"}.intersection(one.traits + other.traits), "merged")
     return Context(f"(?:{'|'.join(options)})", "either", traits, one.words + other.words)
 
 
