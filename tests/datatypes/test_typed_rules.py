@@ -272,6 +272,15 @@ def test_a_number_that_would_lose_its_multiplier_is_never_taken_in_silence():
     assert not taught(pairs, documents=["Total: $1.20"]).report.doubts
 
 
+def test_a_sum_keeps_a_minus_and_a_multiplier_that_no_example_has():
+    pairs = [("Pay $1,204.50 now", "1204.5"), ("$89.90 is due", "89.9"), ("We sent $5.00.", "5")]
+    extractor = taught(pairs)
+    assert extractor.values("Back: -$4.00. From $5-$7 by Monday, $9 more")["v"] == [-4, 5, 7, 9]
+    for text in ("$1.2M", "-$1.2m", "$3 billion"):
+        with pytest.raises(SuchasError, match="is not a number without its"):
+            extractor.values(text)
+
+
 def test_a_flag_may_be_a_kind_of_value():
     yeses = ["write to ann@example.com", "it is bob.lee@mail.org now", "cc: x@y.net", "z9@corp.de, thanks"]
     noes = ["write to Ann @ home", "it is example.com now", "cc: @team", "thanks, me@work"]

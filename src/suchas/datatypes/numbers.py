@@ -49,7 +49,8 @@ class Number(Notation, frozen=True, tag="number"):
         if not parts or len(parts["digits"]) > _LONGEST:
             raise ConversionError(text, "is not a number")
         before, digits, exponent, after = parts.groups("")
-        if _compiled(_MULTIPLIER).match(after):
+        is_money = _compiled(_CURRENCY).search(before)
+        if _compiled(_MULTIPLIER).match(after) or (is_money and after == "m"):
             raise ConversionError(text, f"is not a number without its {after.strip()!r}")
         sign = _sign(text, before, after)
         is_fraction = self.percent_as_fraction and "%" in before + after
