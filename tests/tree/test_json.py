@@ -200,3 +200,11 @@ def test_jq_takes_odd_keys_and_shapes():
 def test_jq_is_refused_where_it_would_change_the_values(books):
     with pytest.raises(SuchasError, match=r"'price' to jq.*1\.50"):
         books.export("jq")
+
+
+def test_comments_and_their_replies_are_each_a_row():
+    replies = [{"by": "bo", "text": "hello"}, {"by": "cy", "text": "and you"}]
+    comments = [{"by": "ann", "text": "hi there", "replies": replies}, {"by": "di", "text": "late"}]
+    rows = [{"by": each["by"], "text": each["text"]} for each in (comments[0], *replies, comments[1])]
+    extractor = learned({"comments": comments}, records=rows[:2], partial=True)
+    assert extractor.records(json.dumps({"comments": comments})) == rows
