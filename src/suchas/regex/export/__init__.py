@@ -35,6 +35,7 @@ _PRINTERS: dict[str, type[dialects.Python]] = {
     "python": dialects.Python,
     "pcre": dialects.Pcre,
     "java": dialects.Java,
+    "oniguruma": dialects.Oniguruma,
     "javascript": dialects.JavaScript,
     "dotnet": Dotnet,
     "re2": dialects.Re2,

@@ -264,6 +264,12 @@ def _looks_back_at_astral(node: Node) -> bool:
     return node in ast.WORDS
 
 
+class Oniguruma(Java):
+    """The engine of jq, which sets it to a syntax without sets in sets."""
+
+    nests_sets = False
+
+
 class JavaScript(Foreign):
     """For the flags `gu`: without `m`, which would also break lines at a carriage return."""
 

@@ -61,13 +61,13 @@ def _filters(path: Path) -> Iterator[str]:
 
 
 def _part_filters(part: RegexRule) -> list[str]:
-    """jq's engine is Oniguruma. It reads Java's dialect, whose flags are about lines, which a value lacks."""
+    """The dialect's flags are about lines, which a value lacks."""
     behind = (node for tree in part.trees for node in walk(tree) if isinstance(node, Look) and node.behind)
     if any(isinstance(node, Look) or node == WORD_EDGE for look in behind for node in walk(look.item)):
         raise SuchasError("Its regex looks around within a lookbehind, which jq cannot do.")
     if any(properties_of(tree).shortest == 0 for tree in part.trees):
         raise SuchasError("Its regex can match where it takes no text, which jq gets wrong.")
-    pattern = re.sub(r"\A\(\?dm?\)", "", export_regex(part, "java").pattern or "")
+    pattern = re.sub(r"\A\(\?dm?\)", "", export_regex(part, "oniguruma").pattern or "")
     return [f'match({quoted(pattern)}; "g")', "first(.captures[].string | values) // .string", "words"]
 
 
