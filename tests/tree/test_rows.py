@@ -143,3 +143,14 @@ def test_a_cell_that_is_left_blank_below_is_carried_down_if_the_rows_say_so():
     source = "<!doctype html><table>" + "".join(f"<tr><td>{day}<td>{talk}" for day, talk in cells)
     wanted = [{"day": cells[number & 2][0], "talk": talk} for number, (_, talk) in enumerate(cells)]
     assert suchas.learn([Example(source, records=wanted[:2], partial=True)]).records(source) == wanted
+
+
+def test_a_table_of_another_name_is_another_list():
+    def table(name, talks):
+        return (
+            f"<table id={name}>" + "".join(f"<tr><td>{talk[1]}<td>{talk[2]}" for talk in talks) + "</table>"
+        )
+
+    source = "<!doctype html>" + table("coming", TALKS) + table("past", LATER) + table("cancelled", LATER[:2])
+    extractor = suchas.learn([Example(source, records=rows(TALKS[:2], FIELDS[1:3]), partial=True)])
+    assert extractor.records(source) == rows(TALKS, FIELDS[1:3])

@@ -41,6 +41,8 @@ class Likeness:
         self._lists = {forest.parents[number] for number in given}.union(map(forest.around, pairs))
         self._paths = set(map(forest.tag_path, models))
         self._roles, self._ids = map(set, zip(*(self._boxes(forest.parents[n]) for n in models), strict=True))
+        self._table = cache(self._table_around)
+        self._tables = {"", *(self._table(forest.parents[number]) for number in models)}
         self._classes = set(map(self._class, models))
         self._builds = set(map(self._children, models))
         self._firsts = {forest.page_number(number): number for number in reversed(given)}
@@ -90,6 +92,7 @@ class Likeness:
         is_twin_box = is_placed and roles in self._roles and ids not in self._ids
         return {
             "same path in XML": is_placed and not forest.is_html,
+            "in a table of another name": self._table(forest.parents[opener]) not in self._tables,
             "other tags around": not is_placed,
             "in a margin": not is_placed and opener in self._in_margins,
             "other classes around": roles not in self._roles,
@@ -97,6 +100,13 @@ class Likeness:
             "other id around": is_twin_box,
             "one of many boxes": is_twin_box and self._is_in_many_boxes,
         }
+
+    def _table_around(self, number: int) -> str:
+        """Its id. That of a section is for links, but that of a table says what it lists."""
+        tables = (
+            self._forest.nodes[n] for n in self._forest.path(number)[:2] if self._forest.tags[n] == "table"
+        )
+        return next((_unnumbered(table.attributes.get("id") or "") for table in tables), "")
 
     def _class(self, number: int) -> str:
         return _unnumbered(role(self._forest.nodes[number]))
