@@ -155,6 +155,9 @@ def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
     choices = [choice for choice in choices if all(re.fullmatch(choice.pattern, value) for value in values)]
     if len(values) < len(cell.texts) and not cell.field:
         choices = [choice._replace(may_lack=not re.fullmatch(choice.pattern, "")) for choice in choices]
+    if not cell.field and not any(" " in value for value in values):
+        # Being greedy, it would skip the first words of the next value too.
+        choices = [choice for choice in choices if choice.pattern != PHRASE]
     if setting.is_quoted:
         other = but(setting.delimiter + '"', r"\r\n") + "*"
         general = Choice(0, f'(?<=")(?:[^"\\n]|"")*|(?<!"){other}', '"?', '"?')

@@ -69,7 +69,7 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
     unit = re.match(
         r"(?: [^\W\d][\w/-]*)+", shared_start([after + " " for after in afters]).rpartition(" ")[0]
     )
-    if unit and all(value[0].isdigit() and " " not in value for value in values):
+    if unit and all(re.fullmatch(r"[\d,]+(?:\.\d+)?", value) for value in values):
         yield 0.05, [rf"(?<![\w.])(\d\S*){escaped(unit[0])}\b"]
 
 
@@ -155,6 +155,8 @@ def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
         escaped(word) if keeps_digits else re.sub(r"(?<![^\W_])\d+(?!\w)", r"\\d+", escaped(word))
         for word in words
     }
+    if "@" in words[0].strip("@"):
+        return r"\S+"
     if len(shapes) == 1 and _BLOT not in words[0]:
         return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
     head = re.match(r"[^\W\d][\w.-]*:|", shared_start(words))

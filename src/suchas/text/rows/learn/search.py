@@ -437,7 +437,10 @@ class Search:
 
 def marks_in(template: Template) -> int:
     """How many of the parts that every row must have are plain punctuation or small words."""
-    return sum(isinstance(part, str) and _MARK.fullmatch(part) is not None for part in template.parts)
+    return sum(
+        isinstance(part, str) and part != " {2,}" and _MARK.fullmatch(part) is not None
+        for part in template.parts
+    )
 
 
 def _misfit(template: Template, row: Row, start: int) -> int:
