@@ -13,7 +13,8 @@ import suchas
 from benchmarks import protocol
 from benchmarks.protocol import SPLITS, Setting, table
 from suchas import Example
-from suchas.regex.export import is_exportable
+from suchas.errors import SuchasError
+from suchas.regex.export import export_regex
 from suchas.regex.rule import RegexRule
 
 SIZES = (4, 10, 25, 100)
@@ -53,7 +54,7 @@ def tables(setting: Setting) -> str:
         *(
             (
                 f"Rules that export to {target}, of {len(usual)}",
-                sum(is_exportable(result.rule, target) for result in usual),
+                sum(_is_exportable(result.rule, target) for result in usual),
             )
             for target in ("re2", "rust")
         ),
@@ -114,6 +115,14 @@ def span_f1(extracted, test: Sequence[Example]) -> float:
 def _splits(setting: Setting, task: str, values: int) -> list[tuple[list[Example], list[Example]]]:
     examples = protocol.text_task(setting.data, task)
     return [protocol.split_by_values(examples, split, values) for split in range(SPLITS)]
+
+
+def _is_exportable(rule: RegexRule, target: str) -> bool:
+    try:
+        export_regex(rule, target)
+    except SuchasError:
+        return False
+    return True
 
 
 def _mean_f1(by_task: dict[str, list[Result]]) -> float:

@@ -7,6 +7,7 @@ from suchas.regex.assembler import Assembler
 from suchas.regex.rule import RegexRule
 from suchas.text.corpus import Corpus
 from suchas.text.index import labelled_text
+from tests.regex.compiled import find_all
 from tests.regex.random_patterns import random_pattern, random_text
 
 
@@ -26,7 +27,7 @@ def test_the_matcher_extracts_what_re_does_with_the_printed_regex():
             for start, end in rule.spans(text)
         ]
         program = assembler.program(pattern)
-        count = matcher.find_all(program, assembler.sets, corpus.symbols, stack, found)
+        count = find_all(program, assembler.sets, corpus.symbols, stack, found)
         assert found[:count].tolist() == expected, str(rule)
         values += count
     assert values > 50_000

@@ -1,7 +1,6 @@
 """A pattern tree as a program for the matcher."""
 
 from array import array
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -27,15 +26,11 @@ def _row(opcode: int, a: int = 0, b: int = 0, c: int = 0) -> bytes:
     return array("i", (opcode, a, b, c)).tobytes()
 
 
-_MARK_START, _MARK_END, _ACCEPT = map(_row, (opcodes.MARK_START, opcodes.MARK_END, opcodes.ACCEPT))
+_ACCEPT = _row(opcodes.ACCEPT)
 
 
 def _rows(code: bytes) -> int:
     return len(code) // len(_ACCEPT)
-
-
-def _program(code: bytes) -> NDArray[np.int32]:
-    return np.ndarray((_rows(code) + 1, 4), np.int32, bytearray(code + _ACCEPT))
 
 
 class Assembler:
@@ -53,17 +48,7 @@ class Assembler:
 
     def program(self, node: Node) -> NDArray[np.int32]:
         """Read `sets` after this, because it may have grown."""
-        return _program(self.code(node))
-
-    def program_of_parts(
-        self, before: Iterable[Node], value: Iterable[Node], after: Iterable[Node], captured: bool
-    ) -> tuple[NDArray[np.int32], int]:
-        """The program of a pattern that is given in parts, and the row at which its value starts."""
-        code = self.code
-        opening, rest = b"".join(map(code, before)), b"".join(map(code, value))
-        if captured:
-            rest = _MARK_START + rest + _MARK_END
-        return _program(opening + rest + b"".join(map(code, after))), _rows(opening)
+        return np.frombuffer(bytearray(self.code(node) + _ACCEPT), np.int32).reshape(-1, 4)
 
     def set_number(self, chars: Chars) -> int:
         if chars not in self._set_numbers:

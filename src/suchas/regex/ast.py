@@ -1,7 +1,7 @@
 r"""The pattern tree: a regular expression as frozen values. It means what Python's `re` makes of it.
 
-It has no flags. Three things in it are not Python's, and the printer spells them out: the shorthands `\i`
-and `\I`, which are `\w` and `\W` with combining marks as word characters, and the edge of such a word.
+It has no flags. A few things in it are not Python's, and the printer spells them out: the shorthands `\i`
+and `\I`, which are `\w` and `\W` with the `MARKS` as word characters, and the edges of such words.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -82,8 +82,21 @@ ASCII_MEMBERS = {
     r"\S": ("\0-\x08", "\x0e-\x1f", "!-\x7f"),
 }
 
+ACCENTS = "\u0300-\u036f"
+# `re` has no shorthand for the combining marks, and the exact list would fill a page of each export. These
+# ranges hold those of the widely written scripts. They run over letters, and stop short of usual punctuation.
+MARKS = (
+    ACCENTS,
+    *("\u0591-\u05bd", "\u05bf-\u05c7"),  # Hebrew
+    *("\u064b-\u065f", "\u0670"),  # Arabic
+    *("\u06d6-\u0963", "\u0981-\u09e3", "\u0a01-\u0e3a"),  # Syriac, Thaana, N'Ko, South Asia, Thai
+    *("\u0e47-\u0ece", "\u0f71-\u103e", "\u1056-\u109d", "\u17b4-\u17d3"),  # Lao, Tibetan, Myanmar, Khmer
+    "\u3099-\u309a",  # Kana
+)
+
 WORD_EDGE = Edge(r"\b")
 ASCII_WORD_EDGE = Edge(r"(?a:\b)")
+ACCENTED_WORD_EDGE = Edge(r"the edge of \w with accents")
 MARKED_WORD_EDGE = Edge(r"the edge of \i")
 LINE_START = Edge("^")
 LINE_END = Edge("$")
@@ -93,7 +106,6 @@ TEXT_END = Edge(r"\Z")
 DIGIT = Chars((r"\d",))
 WORD = Chars((r"\w",))
 SPACE = Chars((r"\s",))
-NOT_SPACE = Chars((r"\S",))
 DOT = Chars(("\n",), negated=True)
 ANYTHING = Chars((r"\s", r"\S"))
 IN_LINE = Chars(("\r", "\n"), negated=True)
@@ -105,8 +117,10 @@ LAST_LINE_END = Look(Concat((Repeat(Chars(("\n",)), 0, 1), TEXT_END)), behind=Fa
 WORDS: dict[Node, Chars] = {
     WORD_EDGE: WORD,
     ASCII_WORD_EDGE: Chars(ASCII_MEMBERS[r"\w"]),
+    ACCENTED_WORD_EDGE: Chars((r"\w", ACCENTS)),
     MARKED_WORD_EDGE: Chars((r"\i",)),
 }
+NATURAL_WORD_EDGES = (ACCENTED_WORD_EDGE, MARKED_WORD_EDGE)
 
 
 def concat(parts: Iterable[Node]) -> Node:

@@ -13,7 +13,7 @@ from operator import or_
 
 import msgspec
 
-from suchas.regex.ast import SHORTHANDS, Chars
+from suchas.regex.ast import MARKS, SHORTHANDS, Chars
 
 Range = tuple[int, int]
 """A first and a last code point."""
@@ -25,7 +25,6 @@ _FEW_BOUNDS = 24
 _PLANES_WITH_LETTERS = 4
 # From here on there are only emoji and ideographs, and the variation selectors.
 _END_OF_SCRIPTS = 0x1F000
-EMOJI_MARKS = ("\u20e3", "\ufe0f")
 
 
 class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
@@ -119,7 +118,6 @@ NOTHING = CharSet()
 ASCII = CharSet.of_ranges([(0, _ASCII_SIZE - 1)])
 EVERYTHING = ~NOTHING
 ASTRAL = CharSet.of_ranges([(0x10000, sys.maxunicode)])
-_VARIATION_SELECTORS = CharSet.of_ranges([(0xE0100, 0xE01EF)])
 SURROGATES = CharSet.of_ranges([(0xD800, 0xDFFF)])
 
 
@@ -140,19 +138,9 @@ def _shorthand(spelling: str) -> CharSet:
     if spelling.isupper():
         return ~_shorthand(spelling.lower())
     if spelling == r"\i":
-        return _shorthand(r"\w") | marks()
+        return charset_of(Chars((r"\w", *MARKS)))
     runs = re.finditer(f"{spelling}{spelling}*", _first_planes())
     return CharSet.of_ranges((run.start(), run.end() - 1) for run in runs)
-
-
-@cache
-def marks() -> CharSet:
-    """The combining marks, less the two that make an emoji of a sign or digit: `☎️555` is no word."""
-    from unicodedata import category
-
-    signs = filter(str.isprintable, "".join(re.findall(r"\W+", _first_planes()[:_END_OF_SCRIPTS])))
-    found = CharSet.of(sign for sign in signs if category(sign).startswith("M"))
-    return (found | _VARIATION_SELECTORS) - CharSet.of(EMOJI_MARKS)
 
 
 @cache

@@ -134,16 +134,3 @@ def match(program: Program, first: int, sets: Sets, text: Symbols, start: int, s
                 going = True
                 row += 1
     return GAVE_UP if stack[marks, 2] else NO_MATCH
-
-
-@kernel()
-def find_all(program: Program, sets: Sets, text: Symbols, stack: Ints, found: Ints) -> int:
-    """Fill `found` with the start and end of each value, as `finditer` finds them; return their number."""
-    count, at = 0, 1
-    while at < len(text) and count < len(found):
-        end = match(program, 0, sets, text, at, stack)
-        if end != NO_MATCH and stack[-1, 0] < stack[-1, 1]:
-            found[count, 0], found[count, 1] = stack[-1, 0], stack[-1, 1]
-            count += 1
-        at = max(end, at + 1)
-    return count

@@ -8,12 +8,11 @@ r"""The natural reading of a pattern, which learned rules have. It keeps them sh
 The functions here spell that out as a tree that means what `re` makes of it.
 """
 
-import re
-from functools import cache
+from collections.abc import Mapping, Sequence
 
 from suchas.regex import ast
 from suchas.regex.ast import Chars, Look, Node, Repeat, captures_in, concat, map_children, replaced, walk
-from suchas.regex.charset import ASTRAL, as_chars, marks
+from suchas.regex.charset import NOTHING, CharSet, charset_of
 from suchas.regex.printer import compiled
 from suchas.regex.properties import properties_of
 
@@ -22,6 +21,10 @@ NO_BREAK_SPACES = ("\xa0", "\u202f")
 _CR = Chars(("\r",))
 _NOT_AFTER_CR = Look(_CR, behind=True, negated=True)
 _WITH_MARKS = {r"\w": (r"\i",), r"\W": (r"\I",), " ": (" ", *NO_BREAK_SPACES)}
+_WITH_ACCENTS = _WITH_MARKS | {r"\w": (r"\w", ast.ACCENTS)}
+_MARK_OR_SPACE = Chars((*NO_BREAK_SPACES, *ast.MARKS))
+# From Hebrew to Khmer, and kana.
+_OTHER_SCRIPTS = CharSet.of_ranges([(0x0590, 0x17FF), (0x3041, 0x30FF)])
 LINE_ENDS: dict[Node, Look] = {
     ast.LINE_END: Look(concat([Repeat(_CR, 0, 1), ast.LINE_END]), behind=False),
     ast.LAST_LINE_END: Look(concat([Repeat(_CR, 0, 1), ast.LAST_LINE_END.item]), behind=False),
@@ -47,20 +50,43 @@ def with_line_ends(pattern: Node) -> Node:
     return replaced(pattern, {end: concat([guard, spelt]) for end, spelt in LINE_ENDS.items()})
 
 
-def with_marks(node: Node) -> Node:
-    if isinstance(node, Chars):
-        members = (new for member in node.members for new in _WITH_MARKS.get(member, (member,)))
-        return Chars(tuple(dict.fromkeys(members)), node.negated)
-    return ast.MARKED_WORD_EDGE if node == ast.WORD_EDGE else map_children(node, with_marks)
+def with_marks(node: Node, beside: CharSet = NOTHING) -> Node:
+    r"""`beside` is what may be consumed right before or after the node.
+
+    A guard such as `\b` keeps a match from cutting a word. Beside Latin letters and digits, only an accent
+    could be cut off, so it is spared the list of other scripts' marks.
+    """
+    match node:
+        case ast.WORD_EDGE:
+            return ast.MARKED_WORD_EDGE if _bears_other_marks(beside) else ast.ACCENTED_WORD_EDGE
+        case Look(Chars() as item, behind, True):
+            changes = _WITH_MARKS if _bears_other_marks(beside) else _WITH_ACCENTS
+            return Look(_widened(item, changes), behind, True)
+        case Chars():
+            return _widened(node, _WITH_MARKS)
+        case ast.Concat(items):
+            return concat(with_marks(item, _beside(items, n, beside)) for n, item in enumerate(items))
+        case Repeat(item, _, high) if high != 1:
+            beside |= properties_of(item).consumed
+    return map_children(node, lambda child: with_marks(child, beside))
+
+
+def _widened(chars: Chars, changes: Mapping[str, tuple[str, ...]]) -> Chars:
+    members = (new for member in chars.members for new in changes.get(member, (member,)))
+    return Chars(tuple(dict.fromkeys(members)), chars.negated)
+
+
+def _beside(items: Sequence[Node], place: int, outside: CharSet) -> CharSet:
+    if isinstance(items[place], Chars):
+        return NOTHING
+    before, after = properties_of(concat(items[:place])), properties_of(concat(items[place + 1 :]))
+    return before.last | after.first | (NOTHING if before.shortest and after.shortest else outside)
+
+
+def _bears_other_marks(characters: CharSet) -> bool:
+    return (characters - charset_of(ast.DIGIT)).overlaps(_OTHER_SCRIPTS)
 
 
 def has_marks(text: str) -> bool:
     """Whether the text may hold a combining mark or a no-break space."""
-    return not text.isascii() and _mark_finder().search(text) is not None
-
-
-@cache
-def _mark_finder() -> re.Pattern[str]:
-    # `re` tries ranges beyond U+FFFF one by one, so two stand for them all. Emoji lie between the two.
-    rare = "\U00010000-\U0001efff", "\U000e0100-\U000e01ef"
-    return compiled(Chars((*NO_BREAK_SPACES, *as_chars(marks() - ASTRAL).members, *rare)))
+    return not text.isascii() and compiled(_MARK_OR_SPACE).search(text) is not None

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from suchas.regex.ast import (
     DOT,
-    MARKED_WORD_EDGE,
+    MARKS,
+    NATURAL_WORD_EDGES,
     SHORTHANDS,
-    WORD,
     Capture,
     Chars,
     Choice,
@@ -20,7 +20,6 @@ from suchas.regex.ast import (
     edge_as_looks,
     has_line_edges,
 )
-from suchas.regex.charset import CharSet, as_chars, charset_of, marks
 
 CONTROL_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 _WITHOUT_MARKS = {r"\i": r"\w", r"\I": r"\W"}
@@ -64,7 +63,7 @@ class Printer:
         return f"({f'?P<{node.name}>' if node.name else ''}{self.branch(node.item)})"
 
     def edge(self, node: Edge) -> str:
-        return self.node(edge_as_looks(node)) if node == MARKED_WORD_EDGE else node.spelling
+        return self.node(edge_as_looks(node)) if node in NATURAL_WORD_EDGES else node.spelling
 
     def repeat(self, node: Repeat) -> str:
         item = self.node(node.item)
@@ -88,16 +87,15 @@ class Printer:
         return f"[{'^' * node.negated}{members}{'-' * ('-' in node.members)}]"
 
     def with_marks(self, node: Chars) -> str:
-        """`re` has no shorthand for the combining marks, so they are listed."""
-        plain = _without_marks(node)
-        if node.members == (r"\I",):
-            return self.chars(Chars((r"\i",), not node.negated))
+        r"""A set with `\i` or `\I`. No set can hold the opposite of a list, so `\I` takes a lookahead."""
+        others = tuple(member for member in node.members if member not in _WITHOUT_MARKS)
         if r"\I" not in node.members:
-            return self.chars(Chars((*plain.members, *_mark_ranges()), node.negated))
-        gained, lost = charset_of(node) - charset_of(plain), charset_of(plain) - charset_of(node)
-        if lost:
-            return f"(?:(?!{self.chars(as_chars(lost))}){self.chars(plain)})"
-        return self.node(Choice((plain, as_chars(gained))) if gained else plain)
+            return self.chars(Chars((r"\w", *others, *MARKS), node.negated))
+        word = self.chars(Chars((r"\i",), not node.negated))
+        if not others:
+            return word
+        listed = self.chars(Chars(others))
+        return f"(?:(?!{listed}){word})" if node.negated else f"(?:{listed}|(?!{listed}){word})"
 
     def member(self, member: str) -> str:
         if member in SHORTHANDS:
@@ -115,15 +113,6 @@ class Printer:
         return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
-@cache
-def _mark_ranges() -> tuple[str, ...]:
-    r"""The marks, for a set that has `\w`: a range may run over letters, so that fewer are needed."""
-    words = charset_of(WORD)
-    spans = (CharSet.of_ranges([span]) & marks() for span in (words | marks()).ranges())
-    ends = [(runs[0][0], runs[-1][1]) for span in spans if (runs := list(span.ranges()))]
-    return as_chars(CharSet.of_ranges(ends)).members
-
-
 def _is_visible(character: str) -> bool:
     from unicodedata import category
 
@@ -134,11 +123,8 @@ class _Brief(Printer):
     """For messages, which can do without the list of combining marks."""
 
     def with_marks(self, node: Chars) -> str:
-        return self.chars(_without_marks(node))
-
-
-def _without_marks(node: Chars) -> Chars:
-    return Chars(tuple(_WITHOUT_MARKS.get(member, member) for member in node.members), node.negated)
+        members = tuple(_WITHOUT_MARKS.get(member, member) for member in node.members)
+        return self.chars(Chars(members, node.negated))
 
 
 PYTHON = Printer()

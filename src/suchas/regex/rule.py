@@ -118,7 +118,6 @@ class RegexRule(
             verbatim = VerbatimScanner(self.patterns, self.group)
             return lambda *_: verbatim
         minds_crs = self.natural and self.trees != tuple(map(natural.with_line_ends, self.trees))
-        minds_marks = self.natural and self.trees != tuple(map(natural.with_marks, self.trees))
 
         @cache
         def scanner(is_ascii: bool, is_line: bool, has_crs: bool, has_marks: bool) -> Scanner:
@@ -129,7 +128,7 @@ class RegexRule(
             if text.isascii():
                 return scanner(True, is_line, minds_crs and "\r" in text, False)
             return scanner(
-                False, is_line, minds_crs and "\r" in text, minds_marks and natural.has_marks(text)
+                False, is_line, minds_crs and "\r" in text, self.natural and natural.has_marks(text)
             )
 
         return scanner_for

@@ -9,7 +9,7 @@ from suchas.regex.ast import (
     EMPTY,
     LAST_LINE_END,
     LINE_START,
-    MARKED_WORD_EDGE,
+    NATURAL_WORD_EDGES,
     TEXT_END,
     TEXT_START,
     Capture,
@@ -42,7 +42,7 @@ class Scanner:
     def __init__(self, patterns: Sequence[Node], is_ascii: bool, is_line: bool = False) -> None:
         if is_ascii:
             patterns = list(map(in_ascii, patterns))
-        elif any(node == MARKED_WORD_EDGE for pattern in patterns for node in walk(pattern)):
+        elif any(node in NATURAL_WORD_EDGES for pattern in patterns for node in walk(pattern)):
             patterns = list(map(one_sided_word_edges, patterns))
         if is_line:
             patterns = [replaced(pattern, _IN_ONE_LINE) for pattern in patterns]

@@ -15,6 +15,7 @@ from suchas.regex.parser import parse
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.text.index import labelled_text
+from tests.regex.compiled import find_all
 
 SHAPES = ["99-99", "9.9.9", "a:99", "#aaa", "99年9月", "[aa]^", "a_a\n9", "😀9 ", "\\9&&"]
 CHARACTERS = {"9": "0129٣", "a": "abcéЖ字"}
@@ -82,7 +83,7 @@ def test_compiled_genomes_extract_what_re_does_with_the_printed_regex(seed):
     for _ in range(600):
         regex = search.pool.regex(genome_in(search, newborn(search)))
         program, sets = search.translation.program, search.translation.sets
-        count = matcher.find_all(program, sets, corpus.symbols, matcher.new_stack(), found)
+        count = find_all(program, sets, corpus.symbols, matcher.new_stack(), found)
         spans = list(map(tuple, found[:count].tolist()))
         assert spans == spans_of(regex, corpus), regex
         assert spans == spans_of(str(RegexRule.of([parse(regex)])), corpus), regex

@@ -5,7 +5,8 @@ from bisect import bisect
 
 import pytest
 
-from suchas.regex.export import export_regex, export_row, is_exportable
+from suchas.errors import SuchasError
+from suchas.regex.export import export_regex, export_row
 from suchas.regex.rule import RegexRule
 from tests.regex.export.engines import ENGINES
 from tests.regex.random_patterns import random_node, random_pattern, random_text
@@ -65,12 +66,21 @@ TEXTS = [
     "from 10.0.0.1 port 22, v1.2.3.4.5 timeout = 30 timeout=4 for bob for al at Ohio 44101",
     "Knots (Hall A) 12345\r\nTides (B) 67890\r\n\r\nlast\rline (C)\n",
     '12345 67890,11111 123456 1.1.1.1 2.2.2.2 port 1port 2 #a#b@c href=""href="href="x" aba abab1',
+    "name: हिन्दी। தமிழ்௧ น้ำ฿5 مُحَمَّد، की12345",
     "é12345 12345é e\u030112345 12345² ‿12345 ٣٤٥٦٧ port ٨٠ #naïve #nai\u0308ve #中文 booktitle=1 title=2",
     "http://a\xa0b http://c\x85d http://e\x1cf http://g\ufeffh http://i\u2028j (k) http://l\u180em\x0bn",
     "😀😀😀 𠀀12345 12345𠀀 😀12345😀 port 𝟏𝟐 #𝐀𝐁😀 a😀b 𝟏.2.3.4 a&&b~~c: x😀 (😀)",
 ]
 # Where engines' classes and line ends differ.
 AWKWARD = "𝟏𠀀²‿\x85\xa0\x1c\ufeff\u2028"
+
+
+def is_exportable(rule, target):
+    try:
+        export_regex(rule, target)
+    except SuchasError:
+        return False
+    return True
 
 
 def random_rule(rng):

@@ -3,7 +3,7 @@
 import pytest
 
 from suchas import SuchasError
-from suchas.regex.export import export_regex, export_row, is_exportable
+from suchas.regex.export import export_regex, export_row
 from suchas.regex.rule import RegexRule
 
 
@@ -43,7 +43,6 @@ def test_an_export_is_short(patterns, target, regex):
 )
 def test_a_refusal_gives_its_reason(pattern, target, reason):
     rule = RegexRule((pattern,))
-    assert not is_exportable(rule, target)
     with pytest.raises(SuchasError, match=reason):
         export_regex(rule, target)
 
@@ -65,6 +64,9 @@ def test_a_row_keeps_the_names_of_its_groups(target, regex):
     assert export_row(r"(?m)^(?P<log_level>[A-Z]+)(?: (?P<code>[0-9]+))?(?=;)", target).pattern == regex
 
 
-def test_a_list_of_combining_marks_comes_with_the_regex_without_it():
-    export = export_regex(RegexRule((r"id=(\w+)",), natural=True), "python")
-    assert export.notes[-1].endswith(r"needs only id=(\w+)")
+@pytest.mark.parametrize("target", ["python", "pcre", "java", "javascript", "re2", "rust"])
+@pytest.mark.parametrize(
+    ("pattern", "longest"), [(r"\bport (\d+)", 80), (r"\bfor ([\w.-]+)", 320), (r"by ([^\W\d_]+)", 480)]
+)
+def test_the_marks_of_a_word_take_little_room(pattern, longest, target):
+    assert len(export_regex(RegexRule((pattern,), natural=True), target).pattern) <= longest

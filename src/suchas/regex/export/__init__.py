@@ -26,7 +26,6 @@ from suchas.regex.groups import is_plain
 from suchas.regex.natural import spelt_out
 from suchas.regex.optimizer import one_sided_word_edges
 from suchas.regex.parser import checked, parse
-from suchas.regex.printer import BRIEF, PYTHON
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
@@ -53,11 +52,7 @@ def export_regex(rule: RegexRule, target: str) -> Export:
             branches = _if_proved(branches, [merged(branches)])
         if target == "pcre":
             branches = _if_proved(branches, [_looking_ahead(branch) for branch in branches])
-    export = _PRINTERS[target]().export(branches)
-    if target == "python" and (brief := BRIEF.regex(branches)) != PYTHON.regex(branches):
-        note = f"The long lists are combining marks. Text without any needs only {brief}"
-        return replace(export, notes=(*export.notes, note))
-    return export
+    return _PRINTERS[target]().export(branches)
 
 
 def export_row(regex: str, target: str, is_natural: bool = False) -> Export:
@@ -68,16 +63,6 @@ def export_row(regex: str, target: str, is_natural: bool = False) -> Export:
     if len(branches) != 1 or len(captures_in(branches[0])) != len(names):
         raise SuchasError("It would take several alternatives there, and a group's name can stand only once.")
     return _PRINTERS[target](names).export(branches)
-
-
-def is_exportable(rule: RegexRule, target: str) -> bool:
-    """Whether `export_regex` gives an export, without the proofs that only tidy it."""
-    try:
-        if target != "python" or not _as_written(rule):
-            _PRINTERS[target]().export(_branches_for(rule.exact_trees, target, rule.natural))
-    except SuchasError:
-        return False
-    return True
 
 
 def _as_written(rule: RegexRule) -> Export | None:

@@ -5,7 +5,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from suchas.regex.ast import DIGIT, WORD
-from suchas.regex.charset import EMOJI_MARKS, NOTHING, CharSet, charset_of, marks
+from suchas.regex.charset import NOTHING, CharSet, charset_of
 
 _FEW_EXCEPTIONS = 8
 
@@ -33,7 +33,13 @@ def cover(charset: CharSet, known: CharSet) -> Cover:
         else:
             continue
         covered |= category
-    return Cover(tuple(whole), tuple(partial), charset - covered)
+    return Cover(tuple(whole), tuple(partial), _bridged(charset - covered, charset))
+
+
+def _bridged(rest: CharSet, charset: CharSet) -> CharSet:
+    """`rest` in fewer ranges, which run over other characters of the set, as from one mark to the next."""
+    parts = (list((rest & CharSet.of_ranges([run])).ranges()) for run in charset.ranges())
+    return CharSet.of_ranges((runs[0][0], runs[-1][1]) for runs in parts if runs)
 
 
 @cache
@@ -48,7 +54,6 @@ def _categories() -> dict[str, CharSet]:
     numbers = list(filterfalse(str.isalpha, characters))
     return {
         "L": words - CharSet.of(numbers),
-        "M": marks() | CharSet.of(EMOJI_MARKS),
         "N": CharSet.of(numbers),
         "Nd": charset_of(DIGIT),
         **{name: CharSet.of(each for each in numbers if category(each) == name) for name in ("Nl", "No")},

@@ -138,8 +138,10 @@ class Foreign(Python):
             return self.character(character, self.special)
         if charset_of(node) in (NOTHING, EVERYTHING):
             return r"[\s\S]" if charset_of(node) else r"[^\s\S]"
+        if r"\i" in node.members and r"\I" not in node.members:
+            return self.with_marks(node)
         has_opposite = any(member in SHORTHANDS and member.isupper() for member in node.members)
-        if has_opposite or r"\i" in node.members or len(node.members) > _MOST_MEMBERS_AS_WRITTEN:
+        if has_opposite or len(node.members) > _MOST_MEMBERS_AS_WRITTEN:
             return self.by_categories(charset_of(node))
         return self.bracketed(self.listed(node.members), node.negated)
 

@@ -4,15 +4,16 @@ A line ends in `\n` alone, a no-break space is a space, and a letter stands in f
 """
 
 import re
-import unicodedata
 from bisect import bisect_left
 
+from suchas.regex.ast import MARKS, Chars
+from suchas.regex.charset import charset_of
 from suchas.regex.natural import NO_BREAK_SPACES, has_marks
 from suchas.spellings import Span
 
 # Rare ideographs, which `re` takes for letters. The mark U+0301 is read as U+20301.
 _STAND_INS = 0x20000
-_LAST_MARK = 0xA6DF
+_LAST_MARK = ord(MARKS[-1][-1])
 _STAND_IN = re.compile(f"[{chr(_STAND_INS)}-{chr(_STAND_INS + _LAST_MARK)}]")
 _SET_OR_ESCAPE = re.compile(r"\(\?<[=!][^()]*\)|\[\^?(?:\\.|[^\]\\])+\]|\\.")
 
@@ -42,7 +43,7 @@ def as_read(regex: str) -> str:
 
 
 def _is_mark(character: str) -> bool:
-    return ord(character) <= _LAST_MARK and unicodedata.category(character)[0] == "M"
+    return character in charset_of(Chars(MARKS)) and not character.isalnum()
 
 
 def _restored(found: re.Match[str]) -> str:
