@@ -50,7 +50,9 @@ def test_a_learned_rule_loads_as_it_was_saved(kind, path):
 def test_any_field_name_is_kept(path, patterns):
     extractor = extractor_of(patterns)
     extractor.save(path)
-    assert suchas.load(path).saved == extractor.saved
+    loaded = suchas.load(path)
+    assert (loaded.saved.rule, loaded.fields) == (extractor.saved.rule, extractor.fields)
+    assert loaded.saved.profiles == extractor.saved.profiles
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -112,3 +114,17 @@ def test_an_address_is_not_taken_for_its_page(address):
         with pytest.raises(SuchasError, match="is an address"):
             read(address)
     assert extractor_of({"host": r"example\.com"}).values(address) == {"host": ["example.com"]}
+
+
+def test_an_edited_rule_is_explained_without_the_fit_of_the_learned_one(tmp_path):
+    examples = [suchas.Example(f"port {n} of {n + 7}", {"port": str(n)}) for n in (22, 8080, 443)]
+    path = tmp_path / "rule.json"
+    suchas.learn(examples).save(path)
+    assert "finds 3 of 3" in repr(suchas.load(path).explain())
+    content = json.loads(path.read_text())
+    content["rule"]["fields"]["port"]["patterns"] = [r"of (\d+)"]
+    path.write_text(json.dumps(content))
+    suchas.load(path).save(path)
+    explained = repr(suchas.load(path).explain())
+    assert "edited since" in explained
+    assert "finds" not in explained and "Covers" not in explained

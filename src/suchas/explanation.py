@@ -39,7 +39,8 @@ class Alternative:
 class ExplainedField:
     """A field's alternatives in the order in which they are tried, and their fit to the examples."""
 
-    fit: Score
+    fit: Score | None
+    """None for a rule that has been edited since it met the examples. It then has no coverage either."""
     alternatives: tuple[Alternative, ...]
     type: str = "text"
     """With how its values are written, as in "date, day first"."""
@@ -68,14 +69,16 @@ def explain(saved: SavedRule[Any]) -> Explanation:
 
 
 def _explained(rule: object, field: Statistics, format: Format, type: FieldType | None) -> ExplainedField:
+    is_current = field.is_of(rule)
     # Coverage ends at the last branch that found anything.
-    coverages = chain(field.coverage, repeat(Coverage(0, ())))
+    coverages = chain(field.coverage if is_current else (), repeat(Coverage(0, ())))
     alternatives = (
         Alternative(branch.code, branch.pieces, coverage.count, coverage.shapes, coverage.samples)
         for branch, coverage in zip(_branches(rule, format), coverages, strict=False)
     )
     conventions = " or ".join(getattr(type, "conventions", ()))
-    return ExplainedField(field.fit, tuple(alternatives), f"{name_of(type)}, {conventions}".rstrip(", "))
+    fit = field.fit if is_current else None
+    return ExplainedField(fit, tuple(alternatives), f"{name_of(type)}, {conventions}".rstrip(", "))
 
 
 def _branches(rule: object, format: Format) -> list[ExplainedBranch]:
@@ -92,9 +95,7 @@ def _branches(rule: object, format: Format) -> list[ExplainedBranch]:
 
 
 def _field_lines(name: str, field: ExplainedField) -> Iterator[str]:
-    fit = field.fit
-    extra = f", and {fit.extra} more that they do not label" if fit.extra else ""
-    yield f"{name}: finds {fit.right} of {_values(fit.right + fit.missed)} in the examples{extra}"
+    yield f"{name}: {_fit_line(field.fit)}"
     if field.type != "text":
         yield f"  Type: {field.type}"
     if not field.alternatives:
@@ -103,7 +104,15 @@ def _field_lines(name: str, field: ExplainedField) -> Iterator[str]:
         title = f"Alternative {number}" if len(field.alternatives) > 1 else "Rule"
         yield f"  {title}: {_with_visible_ends(alternative.code)}"
         yield from (f"    {line}" for line in _piece_lines(alternative.pieces))
-        yield f"    {_coverage_line(alternative)}"
+        if field.fit is not None:
+            yield f"    {_coverage_line(alternative)}"
+
+
+def _fit_line(fit: Score | None) -> str:
+    if fit is None:
+        return "edited since it was learned. `suchas evaluate` says how well it fits."
+    extra = f", and {fit.extra} more that they do not label" if fit.extra else ""
+    return f"finds {fit.right} of {_values(fit.right + fit.missed)} in the examples{extra}"
 
 
 def _piece_lines(pieces: tuple[Piece, ...]) -> Iterator[str]:

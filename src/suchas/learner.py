@@ -15,6 +15,7 @@ from suchas.comparison import Score
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.flags import ANSWERS, Flag
 from suchas.datatypes.settlement import learn_flags, settled_types
+from suchas.datatypes.signs import with_signs
 from suchas.doubts.review import review_of
 from suchas.drift.profile import profile_of, shapes_of
 from suchas.errors import SuchasError
@@ -98,6 +99,8 @@ def learn_from(
     training = replace(training, start=starting.rule)
     with watched(run, progress):
         solution = solved(training, learner, run)
+        if method == "auto":
+            solution = replace(solution, rule=with_signs(solution.rule, training))
         flags = learn_flags(training, run) | flags_kept(starting, training)
         extractor = _extractor_of(solution, flags, training, starting, method)
         on_rule(extractor)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -34,12 +35,22 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
     """Those values themselves. They are shown after learning and never written, since people share rules."""
 
 
-class Statistics(msgspec.Struct, frozen=True):
+class Statistics(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the rule did on the examples, for one field."""
 
     fit: Score
     coverage: tuple[Coverage, ...]
     profile: Profile
+    checksum: str | None = None
+    """Of the rule that did this, as it was first saved."""
+
+    def is_of(self, rule: object) -> bool:
+        """False once somebody has edited the rule in its file."""
+        return self.checksum in (None, _checksum(rule))
+
+
+def _checksum(rule: object) -> str:
+    return f"{crc32(msgspec.json.encode(rule)):08x}"
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -78,8 +89,13 @@ class SavedRule(Header, Generic[RuleT], frozen=True, omit_defaults=True):
 
 
 def encode(saved: SavedRule[Any]) -> bytes:
+    rules = saved.typed().rules
     fields = {
-        name: replace(field, coverage=tuple(replace(branch, samples=()) for branch in field.coverage))
+        name: replace(
+            field,
+            coverage=tuple(replace(branch, samples=()) for branch in field.coverage),
+            checksum=field.checksum or _checksum(rules[name]),
+        )
         for name, field in saved.fields.items()
     }
     return msgspec.json.format(msgspec.json.encode(replace(saved, fields=fields))) + b"\n"

@@ -16,10 +16,10 @@ _ACCENT = "[\u0300-\u036f\u3099\u309a]"
 # Scripts without spaces have no words to cut.
 _SPACED = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff\uf900-\uffef]"
 _JOINT = r"(?P<joint>[-._/:@+'’]|(?<=\d),(?=\d))"
-_TOKEN_START = re.compile(rf"(?:{_SPACED}{_JOINT}?){{0,60}}\Z")
-_TOKEN_END = re.compile(rf"(?:{_JOINT}?{_SPACED}){{0,60}}")
-_CUT_START = re.compile(rf"(?:(?<={_SPACED})|(?<={_SPACED}{_JOINT})){_SPACED}")
-_CUT_END = re.compile(rf"(?<={_SPACED}){_JOINT}?{_SPACED}")
+_TOKEN_START = r"(?:{letter}{joint}?){{0,60}}\Z"
+_TOKEN_END = r"(?:{joint}?{letter}){{0,60}}"
+_CUT_START = r"(?:(?<={letter})|(?<={letter}{joint})){letter}"
+_CUT_END = r"(?<={letter}){joint}?{letter}"
 _LONGEST_COMPARED = 200
 _LONGEST_WORD = 20
 
@@ -56,16 +56,23 @@ def is_whole_token(text: str, span: Span) -> bool:
 def cuts_of(text: str, span: Span) -> Iterator[str]:
     """Where the span parts a token, as "start ." or "end word": at a symbol between words, or in one."""
     for side, pattern, position in ("start", _CUT_START, span[0]), ("end", _CUT_END, span[1]):
-        if found := pattern.match(text, position):
+        if found := _compiled(pattern, text.isascii()).match(text, position):
             yield f"{side} {found['joint'] or 'word'}"
 
 
 def whole_tokens(text: str, span: Span, sides: Collection[str]) -> Span:
     """The span, widened at its "start" or "end" to the rest of the token that it parts."""
     start, end = span
-    before = _TOKEN_START.search(text, max(start - 60, 0), start + 1) if "start" in sides else None
-    after = _TOKEN_END.match(text, end) if "end" in sides else None
+    to_start, to_end = (_compiled(each, text.isascii()) for each in (_TOKEN_START, _TOKEN_END))
+    before = to_start.search(text, max(start - 60, 0), start + 1) if "start" in sides else None
+    after = to_end.match(text, end) if "end" in sides else None
     return min(before.start(), start) if before else start, after.end() if after else end
+
+
+@cache
+def _compiled(pattern: str, is_ascii: bool) -> re.Pattern[str]:
+    """`re` takes milliseconds to compile `_SPACED`, which ASCII text can do without."""
+    return re.compile(pattern.format(letter=r"[^\W_]" if is_ascii else _SPACED, joint=_JOINT))
 
 
 def not_found(value: str, texts: Iterable[str], field: str, origin: str) -> SuchasError:

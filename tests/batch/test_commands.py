@@ -113,7 +113,9 @@ def test_the_number_of_workers_changes_nothing(suchas, mail):
     Path("a.log").write_text(log_of(150_000))
     for inputs in (["a.log", "--lines"], ["mail"] * 40):
         one, three = (suchas("extract", "rule.json", *inputs, "--workers", count) for count in "13")
-        assert (one.stdout, one.stderr) == (three.stdout, three.stderr)
+        assert one.stdout == three.stdout
+        # Above the summary, a slow run tells of its progress, and the first one of compiling.
+        assert one.stderr.splitlines()[-2:] == three.stderr.splitlines()[-2:]
     assert ports_in(three.stdout) == [["1", "2"], [], []] * 40
 
 

@@ -23,7 +23,7 @@ def text_rule(tmp_path_factory):
     """A rule file with set patterns, so that these tests don't depend on what the learner picks."""
     saved = suchas.learn([suchas.Example("port 22", {"port": "22"})], workers=1).saved
     port = saved.fields["port"]
-    rules = {"port": RegexRule((r"(?<=port )\d+", r"(?<=:)\d+")), "zip": RegexRule((r"\b\d{5}\b",))}
+    rules = {"port": RegexRule((r"(?<=port )\d+", r"(?<=:)\d+")), "zip": RegexRule((r"(?<=,)\d{5}(?=,)",))}
     fields = {"port": msgspec.structs.replace(port, coverage=(Coverage(1, ("99\x1b[9A",)),)), "zip": port}
     path = tmp_path_factory.mktemp("rules") / "text.json"
     suchas.Extractor(msgspec.structs.replace(saved, rule=RecordRule(fields=rules), fields=fields)).save(path)
@@ -43,7 +43,7 @@ def test_one_field_prints_bare_whatever_the_others_do(text_rule):
 
 
 def test_several_fields_print_under_their_names(text_rule):
-    assert run("export", text_rule, "--to", "python").stdout.endswith("\n\n# zip\n\\b\\d{5}\\b\n")
+    assert run("export", text_rule, "--to", "python").stdout.endswith("\n\n# zip\n(?<=,)\\d{5}(?=,)\n")
 
 
 def test_json_holds_the_flags(text_rule):

@@ -286,3 +286,20 @@ def test_a_flag_may_be_a_kind_of_value():
     noes = ["write to Ann @ home", "it is example.com now", "cc: @team", "thanks, me@work"]
     extractor = taught([(text, text in yeses) for text in yeses + noes])
     assert [extractor.values(text)["v"] for text in ("or eve@shop.io", "or @eve")] == [[True], [False]]
+
+
+PRICES = [("Paid $1,204.50 to Al", "1204.5"), ("A refund of $89.90", "89.9"), ("Total: $5.00.", "5")]
+
+
+@pytest.mark.parametrize("page", ["{}", "<html><p class=sum>{}</p><p>Thanks</p></html>"])
+def test_a_sign_or_multiplier_that_touches_a_number_is_never_dropped(page):
+    extractor = taught([(page.format(text), label) for text, label in PRICES])
+    for text, values in {"-$4.00": [-4], "−$4.00": [-4], "$-4.00": [-4], "$3.00-$5.00": [3, 5]}.items():
+        assert extractor.values(page.format(f"Paid {text} to Bo"))["v"] == values
+    for text in ("$1.2M", "$1.2m", "$3.50k", "$1.25bn", "$1.2 million"):
+        with pytest.raises(suchas.SuchasError, match="is not a number without"):
+            extractor.values(page.format(f"Paid {text} to Bo"))
+
+
+def test_a_label_that_stands_inside_a_token_is_text():
+    assert taught([("0930", "930"), ("0815", "815"), ("1145", "1145")]).types == {"v": "text"}

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import suchas
 from suchas import SuchasError, read_examples
 from tests.examples.samples import SEEDED, checked, labels, read, written
 
@@ -203,3 +204,8 @@ def test_any_table_that_a_csv_writer_wrote_reads_back(rows, separator, encoding,
     csv.writer(stream, delimiter=separator, lineterminator=line_end).writerows([("text", "v"), *table])
     examples = read(tmp_path_factory.getbasetemp() / "any.csv", stream.getvalue().encode(encoding))
     assert [(example.document, example.fields["v"][0].text) for example in examples] == table
+
+
+def test_a_code_whose_zero_a_spreadsheet_dropped_stays_text(tmp_path):
+    examples = read(tmp_path / "a.csv", "text,v\nZIP 02134,2134\nZIP 94110,94110\nZIP 10001,10001")
+    assert suchas.learn(examples).values("ZIP 01002") == {"v": ["01002"]}

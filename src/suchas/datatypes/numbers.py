@@ -43,14 +43,15 @@ class Number(Notation, frozen=True, tag="number"):
     """The most that an example has. A column has as many, or more if a value needs them."""
     percent_as_fraction: bool = False
     """Whether `7%` is 0.07, and not 7."""
+    m_is_million: bool = False
+    """Whether `1.2m` is refused as `1.2M` is. Where the examples have that unit, it is metres or minutes."""
 
     def readings(self, text: str) -> Readings:
         parts = _compiled(_PARTS).fullmatch(text.strip().translate(_ARABIC_MARKS))
         if not parts or len(parts["digits"]) > _LONGEST:
             raise ConversionError(text, "is not a number")
         before, digits, exponent, after = parts.groups("")
-        is_money = _compiled(_CURRENCY).search(before)
-        if _compiled(_MULTIPLIER).match(after) or (is_money and after == "m"):
+        if _compiled(_MULTIPLIER).match(after) or (self.m_is_million and after == "m"):
             raise ConversionError(text, f"is not a number without its {after.strip()!r}")
         sign = _sign(text, before, after)
         is_fraction = self.percent_as_fraction and "%" in before + after
@@ -69,7 +70,8 @@ class Number(Notation, frozen=True, tag="number"):
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
         in_percent = (not values & self.meanings(text) for text, values in said.items() if values)
-        return replace(self, percent_as_fraction=any(in_percent))
+        has_metres = any(text.endswith("m") for text in said)
+        return replace(self, percent_as_fraction=any(in_percent), m_is_million=not has_metres)
 
     def converter(self) -> Callable[[str], Any]:
         convert = self.convert
@@ -100,9 +102,9 @@ def plain_pattern(convention: str | None) -> str:
 
 
 def with_its_signs(text: str, start: int, end: int) -> str:
-    """A number of the text, with any minus before its currency and any multiplier after it."""
+    """A number of the text, with any minus before its currency, and any multiplier or minus after it."""
     before = re.search(rf"(?<![\w-]){_MINUS}(?:{_CURRENCY}\s?)?\Z", text[max(start - 4, 0) : start])
-    after = _compiled(_MULTIPLIER).match(text, end)
+    after = _compiled(rf"{_MULTIPLIER}|{_MINUS}(?!\S)").match(text, end)
     return (before[0] if before else "") + text[start : after.end() if after else end]
 
 

@@ -42,6 +42,8 @@ class Example:
     `origin` names the example in messages, and `record_origins` each of its records.
     """
 
+    is_from_a_table = False
+
     def __init__(
         self,
         document: Document,

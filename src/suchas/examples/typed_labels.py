@@ -83,6 +83,10 @@ class Sheet:
             return False
         return re.search(rf"""["'=:]\s?{re.escape(label)}["',\s>}}]""", self._source) is not None
 
+    def has_inside(self, value: Value) -> bool:
+        """Whether the label stands there, if only within a token. 12 in 12.00 is that number respelt."""
+        return re.search(rf"{re.escape(value.text)}(?![.,]?\d)", self._shown.document) is not None
+
     def has_as_json_number(self, label: str) -> bool:
         bare = rf"[:,\[]\s*{re.escape(label)}\s*[,\]}}]"
         return self.example.format == "json" and "," not in label and bool(re.search(bare, self._source))
@@ -171,8 +175,13 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
     is_strict = has_fractions or "number" in (asked, hinted)
     is_canonical = all(map(_CANONICAL_NUMBER.fullmatch, kinds))
     choices = {}
+    # `930` in `0930` is a part of a code, and asks for no number. A spreadsheet may have dropped the zero.
+    is_unasked = shared == "number" and not (is_strict or asked or hinted)
+    is_cut_out = is_unasked and all(sheet.has_inside(value) for sheet, value in labels)
     for sheet, value in labels:
         kind = kinds[value.text]
+        if is_cut_out and not sheet.example.is_from_a_table:
+            continue
         if kind and not sheet.has_as_written(value, alone=is_strict):
             meant = _meanings(value.text, kind)
             spellings = sheet.spellings(value, kind, meant)
@@ -182,7 +191,7 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
     fits_hint = hinted not in NOTATIONS or all(_meanings(label, hinted) for label in kinds)
     if hinted and fits_hint:
         shared = "datetime" if (hinted, shared) == ("date", "datetime") else hinted
-    type = asked or (shared if choices or hinted else None) or "text"
+    type = asked or (shared if (choices and not is_cut_out) or hinted else None) or "text"
     votes = _votes(choices)
     for sheet in sheets:
         own = {

@@ -1,7 +1,6 @@
 """Which encoding bytes are in. A page's declaration and the guess are w3lib's, which does as Firefox does."""
 
 import codecs
-import logging
 import re
 from collections import defaultdict
 from typing import Any
@@ -110,7 +109,9 @@ def say_encoding(name: str, encoding: str) -> None:
     _named[encoding].add(name)
     label = {"cp932": "Shift-JIS", "gb18030": "GBK", "cp949": "EUC-KR"}.get(encoding, encoding.upper())
     more = " Further files in it are not named." if len(_named[encoding]) == _MOST_NAMED else ""
-    logging.getLogger("suchas").warning(
+    from logging import getLogger
+
+    getLogger("suchas").warning(
         f"{name if name.isprintable() else repr(name)} is read as {label.replace('CP', 'Windows-')}. "
         f"If that is wrong, give --encoding.{more}"
     )

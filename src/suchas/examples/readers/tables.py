@@ -66,7 +66,8 @@ def read_table(table: Table, source: Source) -> list[Example]:
         documents.setdefault(key, []).append((number, cells))
     _drop_asides(documents, f"{table.place} {table.header.number}")
     as_records = len(documents) < len(rows)
-    return [_example(*key, own_rows, table.place, as_records) for key, own_rows in documents.items()]
+    examples = (_example(*key, own_rows, table.place, as_records) for key, own_rows in documents.items())
+    return [example.changed(is_from_a_table=True) for example in examples]
 
 
 def _drop_asides(documents: dict[_Document, list[NamedRow]], header: str) -> None:
