@@ -100,7 +100,7 @@ def learn_from(
     with watched(run, progress):
         solution = solved(training, learner, run)
         if method == "auto":
-            solution = replace(solution, rule=with_signs(solution.rule, training))
+            solution = with_signs(solution, training)
         flags = learn_flags(training, run) | flags_kept(starting, training)
         extractor = _extractor_of(solution, flags, training, starting, method)
         on_rule(extractor)

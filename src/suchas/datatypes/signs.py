@@ -5,6 +5,7 @@ A type sees only the text that is found, and `\$(\d+)` finds 4 in `-$4` and in `
 their trees would spell out `(?i:total)`.
 """
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -18,7 +19,7 @@ from suchas.regex.ast import Choice
 from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import Kind, RegexRule
-from suchas.training import TrainingSet
+from suchas.training import Solution, TrainingSet
 
 _SUFFIX = Kind("(?:[A-Za-z万億亿]+| [mb]illion)?", "any unit or multiplier that touches the number")
 _GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
@@ -34,7 +35,7 @@ class _Parts(NamedTuple):
     after: str
 
 
-def with_signs(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> RecordRule[Any, Any]:
+def with_signs(solution: Solution, training: TrainingSet[Any]) -> Solution:
     """Each number is widened, unless its rule is the start's or that changes what the examples give."""
 
     def found(rule: RecordRule[Any, Any]) -> list[str]:
@@ -44,10 +45,15 @@ def with_signs(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> Record
 
     for field in (field for field, type in training.types.items() if type == "number"):
         given = [record.fields.get(field) for _, record in training.start.walk()] if training.start else []
-        wider = _in_records(rule, field, given)
-        if wider != rule and found(wider) == found(rule):
-            rule = wider
-    return rule
+        rule, *rivals = (_in_records(each, field, given) for each in (solution.rule, *solution.rivals))
+        if rule != solution.rule and found(rule) == found(solution.rule):
+            # Rivals that were left as they are would raise a doubt at every such number.
+            fields = dict(solution.fields)
+            if own := fields.get(field):
+                wider = tuple(map(_widened, own.rivals))
+                fields[field] = dataclasses.replace(own, rule=_widened(own.rule), rivals=wider)
+            solution = Solution(rule, fields, tuple(rivals), solution.chances)
+    return solution
 
 
 def _in_records(rule: RecordRule[Any, Any], field: str, given: list[Any]) -> RecordRule[Any, Any]:
@@ -88,6 +94,7 @@ def _wider_patterns(pattern: str) -> Iterator[str]:
             # The dash of `$3-$5` is no minus.
             label = "(?m)" * before.startswith("(?m)") + r"(?<![\w-])"
         yield f"{label}({sign}{value}){after}"
+        value = f"-?{value}" if currency and "-" not in own.first else value
     elif _is_only_guards(before) and "−" not in own.first:
         value = f"−?{value}"
     yield f"{before}({value}){after}" if re.compile(pattern).groups else before + value + after

@@ -8,8 +8,6 @@ from math import log, sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec.structs import astuple
-
 from suchas.comparison import compare
 from suchas.doubts.inspection import Inspector
 from suchas.doubts.spot import Spot, chance_of
@@ -168,7 +166,7 @@ class Survey:
 
 def _features_of_rule(extractor: Extractor, field: str) -> dict[str, float]:
     """A rule that needs several branches, or fails on its own examples, is likelier to fail on others."""
-    fit, coverage, _ = astuple(extractor.saved.fields[field])
+    fit, coverage = extractor.saved.fields[field].fit, extractor.saved.fields[field].coverage
     return {
         "labels": log(1 + fit.right) / 3,
         "misfit": sqrt(1 - fit.f1),

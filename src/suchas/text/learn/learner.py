@@ -10,7 +10,6 @@ from suchas.records.learner import in_one_region
 from suchas.regex.rule import Kind, RegexRule
 from suchas.run import Run
 from suchas.text.kinds import meaning_of
-from suchas.text.learn.amounts import with_whole_sums
 from suchas.text.learn.branch import Rule
 from suchas.text.learn.doubts import doubts_about
 from suchas.text.learn.evidence import Evidence
@@ -88,7 +87,4 @@ def regex_rule(rule: Rule) -> RegexRule:
 
 def _learn_job(job: tuple[str, Sequence[Labelled[str]], Hints], run: Run) -> Learned[RegexRule]:
     field, examples, hints = job
-    learned = learn_field(field, examples, run, hints)
-    if hints.type == "number":
-        return with_whole_sums(learned, [example.document for example in examples])
-    return learned
+    return learn_field(field, examples, run, hints)
