@@ -123,7 +123,8 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         row.content.count("\n") < _LINES_OF_A_TEMPLATE or len(own) == 1
         for row, own in zip(rows, lines, strict=True)
     )
-    found = _templates(rows, material) if is_short or len(rows[0].cells) < 4 else []
+    blocks = list(_blocks(rows, material)) if any(len(own) > 1 for own in lines) else []
+    found = _templates(rows, material) if is_short or (not blocks and len(rows[0].cells) < 4) else []
     # A template of several lines has blocks for rivals, whose lines may be missing or in any order.
     relief = min((own.cost for own in found), default=0) / 4
     if any(len(own) > 1 for own in lines):
@@ -137,8 +138,7 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         yield from _keyed_lines(rows, material)
         if not found:
             yield from _several(rows, material)
-    else:
-        yield from _blocks(rows, material)
+    yield from blocks
     if all(len(own) == 1 for own in lines) and any("\n" in row.text[row.start : row.end] for row in rows):
         # A value of whole lines is known by the line above it.
         starts = [line_start(row.text, len(row.text[: row.start].rstrip())) for row in rows]
