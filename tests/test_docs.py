@@ -1,5 +1,6 @@
 """Every `sh` and `python` block of the manual runs, in its page's order, beside a copy of the examples."""
 
+import csv
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import suchas
 from suchas.cli import main
@@ -15,7 +17,8 @@ from suchas.cli import main
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\(([\w./-]+\.(?:md|png|csv|jsonl))[#)]")
+LINK = re.compile(r"\]\(([\w./-]*)(?:#([\w-]+))?\)")
+HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
 
 
 def text_of(page):
@@ -40,17 +43,25 @@ def test_the_blocks_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
-    assert [link for link in LINK.findall(text_of(page)) if not (page.parent / link).exists()] == []
+    for path, anchor in LINK.findall(text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = HEADING.findall(text_of(target).lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
-def test_the_readme_shows_what_really_comes_out():
+def test_the_readme_shows_what_really_goes_in_and_comes_out(monkeypatch):
+    monkeypatch.chdir(ROOT)
     readme = text_of(ROOT / "README.md")
-    extractor = suchas.learn(suchas.read_examples(ROOT / "examples/invoices.csv"))
-    for field, rule in extractor.rules.items():
-        assert f"{field:9}{rule}\n" in readme
-    for path in (ROOT / "examples/mail").iterdir():
-        cells = [f"examples/mail/{path.name}", *map("".join, extractor.values(path).values())]
-        assert f"| {' | '.join(cells)} |".replace("  ", " ") in readme
+    command = "suchas extract examples/bills.csv examples/mail/"
+    result = CliRunner().invoke(main, [*command.split()[1:], "--format", "csv"])
+    rows_in = list(csv.reader(text_of(ROOT / "examples/bills.csv").splitlines()))
+    rows_out = [row[:-1] for row in csv.reader(result.stdout.splitlines())]
+    assert command in readme
+    for rows in rows_in, rows_out:
+        assert len(rows) == 4
+        assert [row for row in rows if f"| {' | '.join(row)} |".replace("  ", " ") not in readme] == []
 
 
 def test_the_reference_names_every_command_option_and_public_name():

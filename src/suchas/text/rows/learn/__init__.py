@@ -1,1 +1,1 @@
-"""Learning a rule for whole rows. docs/methods-rows.md describes the method."""
+"""Learning a rule for whole rows. docs/methods-text.md describes the method."""
