@@ -11,6 +11,8 @@ from suchas.labels import Value
 
 RELEASED = Path(__file__).parent / "released"
 EXAMPLES = Path(__file__).parent.parent / "examples"
+# For each rule, a document and its rows.
+FORMAT_2 = json.loads((RELEASED / "2/rows.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,22 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 )
 def test_a_released_rule_still_extracts(rule, document, last_row):
     assert suchas.load(RELEASED / rule).records(EXAMPLES / document)[-1] == last_row
+
+
+@pytest.mark.parametrize("name", FORMAT_2)
+def test_a_rule_of_format_2_gives_the_rows_that_it_gave(name, tmp_path):
+    extractor = suchas.load(RELEASED / f"2/{name}.json")
+    extractor.save(tmp_path / "again.json")
+    for each in extractor, suchas.load(tmp_path / "again.json"):
+        rows = each.records(FORMAT_2[name]["document"])
+        assert json.loads(json.dumps(rows, default=str)) == FORMAT_2[name]["rows"]
+        assert list(each.explain().fields) == list(each.fields)
+
+
+def test_examples_with_types_and_nested_records_still_read():
+    text, page = suchas.read_examples(RELEASED / "2/examples.jsonl")
+    assert (text.types, text.fields["due"]) == ({"due": "date", "paid": "flag"}, (Value("2026-03-25"),))
+    assert [record["events[].date"] for record in page.records] == [Value("2 May")]
 
 
 def test_released_examples_still_read():
