@@ -68,9 +68,13 @@ def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
     repeats: Counter[str] = Counter()
     unlabelled: dict[str, list[str]] = defaultdict(list)
     rows: list[Score] = []
+    more_rows = 0
     for example, traces in examples:
         if records := _records_of(example, typed.engine):
-            made = map(texts_of, typed.engine.rows(example.index.region))
+            made = list(map(texts_of, typed.engine.rows(example.index.region)))
+            more_rows += (
+                max(len(made) - len(example.records), 0) if example.records and example.is_partial else 0
+            )
             rows.append(compare_rows(records, made, example.is_partial))
         by_field = defaultdict(list)
         for trace in traces:
@@ -82,7 +86,8 @@ def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
             found = compare(labelled, by_field[field])
             scores[field] = scores.get(field, Score()) + found.score
             repeats[field] += len(found.repeats)
-            unlabelled[field] += (match.value for match in found.unlabelled)
+            if not example.records:
+                unlabelled[field] += (match.value for match in found.unlabelled)
             own += (
                 Mistake("missed", field, v.text, labelled.origin_of(v), v.start, v.xpath)
                 for v in found.missed
@@ -107,6 +112,10 @@ def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
         for field, values in unlabelled.items()
         if values
     ]
+    if more_rows:
+        notes.append(
+            f"Beyond the partial labels, the rule takes {more_rows:,} more row{'s' * (more_rows > 1)}."
+        )
     return Evaluation(scores, tuple(mistakes), tuple(notes), sum(rows, Score()) if rows else None)
 
 

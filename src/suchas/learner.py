@@ -16,6 +16,7 @@ from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.flags import ANSWERS, Flag
 from suchas.datatypes.settlement import learn_flags, settled_types
 from suchas.datatypes.signs import with_signs
+from suchas.doubts.first_rows import learned_as_meant
 from suchas.doubts.review import review_of
 from suchas.drift.profile import profile_of, shapes_of
 from suchas.errors import SuchasError
@@ -63,17 +64,21 @@ def learn(
     terminal. Other keywords set a published method's parameters.
     """
     training = replace(training_set(examples, types, types_of(start)), documents=sample_of(documents))
-    return learn_from(
-        training,
-        start=start,
-        method=method,
-        seed=seed,
-        workers=workers,
-        executor=executor,
-        time_limit=time_limit,
-        progress=progress,
-        **parameters,
-    )
+
+    def learned(training: TrainingSet[Any]) -> Extractor:
+        return learn_from(
+            training,
+            start=start,
+            method=method,
+            seed=seed,
+            workers=workers,
+            executor=executor,
+            time_limit=time_limit,
+            progress=progress,
+            **parameters,
+        )
+
+    return learned_as_meant(training, learned) if method == "auto" else learned(training)
 
 
 def learn_from(

@@ -25,6 +25,7 @@ class ResolvedExample(Generic[DocumentT]):
     meanings: Mapping[str, Mapping[str, frozenset[Any]]] = field(default_factory=dict)
     """By field, for a text whose label gave its value, what that label can mean."""
     flags: Mapping[str, bool] = field(default_factory=dict)
+    is_from_a_table: bool = False
 
     @property
     def is_one_line(self) -> bool:

@@ -31,7 +31,7 @@ def test_an_unreadable_document_keeps_its_place_and_sets_the_status(suchas, mail
     assert last == {"source": "mail/c.txt", "fields": {"port": [], "user": []}}
     assert "binary" in failed["error"]
     assert "mail/b.txt: The document is binary" in result.stderr
-    assert "port: 2 values in 1 of 2 documents" in result.stderr
+    assert "port, user: 2 values in 1 of 2 documents" in result.stderr
     assert result.exit_code == 1
 
 

@@ -57,7 +57,7 @@ def test_a_record_of_several_lines_is_named_by_its_first(suchas, small_batches):
     result = suchas("extract", "rule.json", "--lines", "--records", input=(TRACES * 3).replace("\n", "\r\n"))
     assert [row["record"] for row in rows_in(result)] == rows_of("traces") * 3
     assert [row["source"] for row in rows_in(result)[3:7]] == ["-:6", "-:9", "-:10", "-:11"]
-    assert "level: 15 values in 15 of 15 records" in result.stderr
+    assert "level, message: 15 values in 15 of 15 records" in result.stderr
 
 
 @pytest.mark.parametrize("name", ["rows.csv.gz", "rows.jsonl", "rows.parquet"])

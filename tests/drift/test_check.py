@@ -9,7 +9,7 @@ from tests.batch.rules import log_of, ports
 def test_a_rule_fits_more_of_the_same():
     review = ports().check(iter(log_of(50).splitlines()))
     assert review.fits
-    assert review.summary[0] == "port: 50 values in 50 of 50 documents"
+    assert review.summary[0] == "port, user: 50 values in 50 of 50 documents"
 
 
 def test_a_changed_format_and_an_unreadable_document_are_named():

@@ -110,7 +110,7 @@ def test_the_command_writes_the_rows_of_a_large_document(format, way, tmp_path, 
     arguments = ["extract", str(tmp_path / "rule.json"), "-" if way == "pipe" else str(path), "--records"]
     result = CliRunner().invoke(main, arguments, content)
     assert [json.loads(line)["record"] for line in result.stdout.splitlines()] == records
-    assert "id: 120 values in 1 of 1 document" in result.stderr
+    assert "id, title: 120 values in 1 of 1 document" in result.stderr
 
 
 @pytest.mark.parametrize("format", MAKERS)

@@ -55,10 +55,11 @@ def apply_rule(
     workers: int | None = None,
     scheduler: str | None = None,
     base_url: str | None = None,
+    is_new: bool = False,
 ) -> Verdict:
     """Write the rows to `output`, if there is one, and the failures and the summary to standard error.
 
-    `rule` is the file that `saved` was read or learned from.
+    `rule` is the file that `saved` was read from, or was just learned from if it `is_new`.
     """
     inputs = or_standard_input(inputs)
     ours, kept = own_files(rule, output.path if output else None), None
@@ -97,7 +98,7 @@ def apply_rule(
         )
         if totals.failed == totals.documents and (totals.failed or output is None):
             raise SuchasError("No document could be read." if totals.failed else "There is nothing to check.")
-    verdict = _conclude(saved, totals)
+    verdict = _conclude(saved, totals, is_new)
     if output and not (reading.lines or output.records) and _looks_like_logs(saved, totals.tally):
         Progress().say("The examples were single lines. For a row from each line of a file, add --lines.")
     return verdict
@@ -167,8 +168,10 @@ def _looks_like_logs(saved: SavedRule[Any], tally: Tally) -> bool:
     )
 
 
-def _conclude(saved: SavedRule[Any], totals: Totals) -> Verdict:
-    found = review(saved.profiles, totals.tally, lines=totals.unit != "document", unit=totals.unit)
+def _conclude(saved: SavedRule[Any], totals: Totals, is_new: bool) -> Verdict:
+    found = review(
+        saved.profiles, totals.tally, lines=totals.unit != "document", unit=totals.unit, is_new=is_new
+    )
     messages = [*found.summary, *(f"Warning: {warning}" for warning in found.warnings)]
     if totals.failed:
         messages.append(f"{totals.failed:,} of {totals.documents:,} documents could not be read.")

@@ -71,7 +71,9 @@ def command(
     if records is None and given.saved.engine().is_nested:
         chosen = chosen._replace(records=True)
     try:
-        verdict = apply_rule(given.saved, rule, named, given.reading, chosen, workers, scheduler, base_url)
+        verdict = apply_rule(
+            given.saved, rule, named, given.reading, chosen, workers, scheduler, base_url, given.is_new
+        )
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         return

@@ -11,11 +11,12 @@ from suchas.io.documents import opening_of
 
 
 class GivenRule(NamedTuple):
-    """`has_records` says that the examples gave some document several rows."""
+    """It `is_new` if it was learned from examples, and `has_records` if they gave a document several rows."""
 
     saved: rule_file.SavedRule[Any]
     reading: Reading
     has_records: bool = False
+    is_new: bool = False
 
 
 def given_rule(
@@ -56,4 +57,6 @@ def given_rule(
     print_beside_rows(extractor.outline, extractor.report.summary())
     if extractor.report.stopped:
         raise KeyboardInterrupt
-    return GivenRule(extractor.saved, reading, any(len(example.records) > 1 for example in examples))
+    return GivenRule(
+        extractor.saved, reading, any(len(example.records) > 1 for example in examples), is_new=True
+    )

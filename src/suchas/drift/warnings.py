@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from suchas.drift.profile import Profile
-from suchas.drift.signs import SIGNS, slipping
+from suchas.drift.signs import SIGNS, missing, slipping
 from suchas.drift.slips import NAMED_DOCUMENTS
 from suchas.drift.tally import FieldTally, Tally
 
@@ -22,7 +22,7 @@ class Drift(msgspec.Struct, frozen=True):
 
 
 class Review(msgspec.Struct, frozen=True):
-    """A line for each field, and the warnings. Both hold users' text as it is."""
+    """A line for the fields of each count, and the warnings. Both hold users' text as it is."""
 
     summary: tuple[str, ...]
     warnings: tuple[Drift, ...]
@@ -34,16 +34,30 @@ class Review(msgspec.Struct, frozen=True):
         return not (self.warnings or self.unreadable)
 
 
-def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False, unit: str = "") -> Review:
-    """How the run compares with the examples. `lines` says that each document was a line of a file."""
+def review(
+    profiles: Mapping[str, Profile],
+    tally: Tally,
+    *,
+    lines: bool = False,
+    unit: str = "",
+    is_new: bool = False,
+) -> Review:
+    """How the run compares with the examples. `lines` says that each document was a line of a file.
+
+    A rule that `is_new` was learned for these very documents. Nothing has drifted, and its doubts have
+    dealt with odd values and lines.
+    """
     unit = unit or ("line" if lines else "document")
-    summary = tuple(f"{field}: {_summary(tally[field], unit)}" for field in profiles)
+    by_count: dict[str, list[str]] = {}
+    for field in profiles:
+        by_count.setdefault(_summary(tally[field], unit), []).append(field)
+    summary = tuple(f"{', '.join(fields)}: {count}" for count, fields in by_count.items())
     warnings = tuple(
         Drift(field, sign.problem, tuple(sign.sources[:NAMED_DOCUMENTS]))
         for field, profile in profiles.items()
         if profile.present and tally[field].documents
         for sign in (
-            *(look(profile, tally[field], lines) for look in SIGNS),
+            *(look(profile, tally[field], lines) for look in ((missing,) if is_new else SIGNS)),
             *slipping(field, profiles, tally.slips),
         )
         if sign
@@ -54,7 +68,7 @@ def review(profiles: Mapping[str, Profile], tally: Tally, *, lines: bool = False
         summary += tuple(f"  {source}  {line}" for source, line in unfit.shown)
     # Where an example's line had no row, the user wants only some of the lines.
     takes_all = any(not each.of_lines or each.present == each.documents for each in profiles.values())
-    if takes_all and (like := unfit.like_rows()):
+    if takes_all and not is_new and (like := unfit.like_rows()):
         problem = (
             f"{'about ' * unfit.is_sampled}{like.lines:,.0f} lines look like the rows, but fit no layout"
         )

@@ -60,6 +60,7 @@ def _resolved(sheet: Sheet) -> ResolvedExample[Any]:
         example.origin,
         meanings=dict(sheet.meanings),
         flags=sheet.flags,
+        is_from_a_table=example.is_from_a_table,
     )
 
 

@@ -1,0 +1,58 @@
+"""A table's few rows for a document, without `--partial`."""
+
+import csv
+import json
+
+import pytest
+
+import suchas
+
+NAMES = ["Ridge", "Dome", "Tarp", "Bivvy", "Tunnel", "Yurt", "Wedge", "Bell", "Tipi", "Pod", "Cabin", "Lodge"]
+ROWS = [(name, str(37 * number % 101 + 100)) for number, name in enumerate(NAMES)]
+
+
+def items(rows, sale=()):
+    return "".join(
+        f"<li class={'sale' if name in sale else 'full'}><b>{name}</b> <i>{price}</i></li>"
+        for name, price in rows
+    )
+
+
+def lines(rows):
+    return "".join(f"{name:10}{price}\n" for name, price in rows)
+
+
+DOCUMENTS = {
+    "tents.txt": f"NAME      PRICE\n{lines(ROWS)}",
+    "tents.html": f"<!doctype html><ul>{items(ROWS)}</ul>",
+    "tents.json": json.dumps({"tents": [{"name": name, "price": price} for name, price in ROWS]}),
+}
+
+
+def learned(folder, name, document, typed):
+    (folder / name).write_text(document)
+    with (folder / "examples.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("file", "name", "price"), *((name, *row) for row in typed)])
+    extractor = suchas.learn(suchas.read_examples(folder / "examples.csv"))
+    return [(row["name"], row["price"]) for row in extractor.records(folder / name)], extractor.report
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+@pytest.mark.parametrize("typed", [ROWS[:3], ROWS[1:10:4]], ids=["the first", "from here and there"])
+def test_three_rows_of_many_ask_for_them_all(tmp_path, name, typed):
+    rows, report = learned(tmp_path, name, DOCUMENTS[name], typed)
+    assert rows == ROWS
+    assert not report.mistakes and "examples of 12 such rows" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "document", "typed"),
+    [
+        ("a.html", f"<!doctype html><ul id=new>{items(ROWS[:3])}</ul><ul>{items(ROWS[3:])}</ul>", ROWS[:3]),
+        ("a.html", f"<!doctype html><ul>{items(ROWS, NAMES[1:10:4])}</ul>", ROWS[1:10:4]),
+        ("a.txt", f"NAME      PRICE\n{lines(ROWS[:3])}Total     411\n", ROWS[:3]),
+    ],
+    ids=["a whole list", "a selection", "all but the total"],
+)
+def test_rows_that_stand_apart_are_all_that_is_wanted(tmp_path, name, document, typed):
+    assert learned(tmp_path, name, document, typed)[0] == typed
