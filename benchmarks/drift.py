@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import suchas
-from benchmarks.protocol import SPLITS, Setting, scored_fields, site, sites, split_by_pages, table
+from benchmarks.protocol import Setting, scored_fields, site, sites, split_by_pages, table
 from benchmarks.templates import CHANGES, Source, changed
 from suchas import Example
 from suchas.drift import Profile, Tally, review
@@ -12,9 +12,9 @@ from suchas.report import Score
 from suchas.tree.page import parse_page
 
 PAGES = 3
+SPLITS = 1
 LONGEST_RUN = 20
 WORKING_F1 = 0.9
-UNCHANGED = "None"
 MISSING, WRONG, WORKS, BETWEEN = OUTCOMES = (
     "A field goes missing",
     "A wrong value",
@@ -29,7 +29,6 @@ Columns = Mapping[str, Sequence[Sequence[str]]]
 class Run(NamedTuple):
     """A rule's working fields on the test pages: as labelled, and as extracted before and after a change."""
 
-    change: str
     profiles: Mapping[str, Profile]
     wanted: Columns
     before: Columns
@@ -45,8 +44,7 @@ def tables(setting: Setting) -> str:
     runs = [
         run for name in sites(setting.data) for run in runs_on(site(setting.data, name), PAGES, range(SPLITS))
     ]
-    from_one = [run for name in sites(setting.data) for run in runs_on(site(setting.data, name), 1, [0])]
-    return "\n\n".join([by_circumstance(runs, from_one), by_change(runs)])
+    return by_circumstance(runs)
 
 
 def runs_on(examples: Sequence[Example], pages: int, splits: Sequence[int]) -> Iterator[Run]:
@@ -67,17 +65,15 @@ def runs_on(examples: Sequence[Example], pages: int, splits: Sequence[int]) -> I
         if not fields:
             continue
         profiles = {field: extractor.saved.fields[field].profile for field in fields}
-        yield Run(UNCHANGED, profiles, wanted, before, before)
+        yield Run(profiles, wanted, before, before)
         sources = list(map(Source, parsed))
-        for turn, (name, change) in enumerate(CHANGES.items(), start=split):
+        for turn, change in enumerate(CHANGES.values(), start=split):
             aim, other = (hits[fields[n % len(fields)]] for n in (turn, turn + 1))
             found = [
                 extractor.values(changed(s, change, *both))
                 for s, *both in zip(sources, aim, other, strict=True)
             ]
-            yield Run(
-                name, profiles, wanted, before, {field: [page[field] for page in found] for field in fields}
-            )
+            yield Run(profiles, wanted, before, {field: [page[field] for page in found] for field in fields})
 
 
 def verdict(run: Run, pages: slice = slice(None), unchanged: slice = slice(0)) -> Verdict:
@@ -108,28 +104,19 @@ def verdict(run: Run, pages: slice = slice(None), unchanged: slice = slice(0)) -
     return Verdict(WORKS if is_working else BETWEEN, bool(warned))
 
 
-def by_circumstance(runs: Sequence[Run], from_one: Sequence[Run]) -> str:
+def by_circumstance(runs: Sequence[Run]) -> str:
     rows = {
         f"Learned from {PAGES} pages": [verdict(run) for run in runs],
         "The same, runs of 3 pages": [verdict(run, pages=slice(3)) for run in runs],
         "The same, every other page changed": [verdict(run, unchanged=slice(1, None, 2)) for run in runs],
-        "Learned from 1 page (one split)": [verdict(run) for run in from_one],
     }
     return table(["Runs flagged", *OUTCOMES], [[name, *_rates(verdicts)] for name, verdicts in rows.items()])
-
-
-def by_change(runs: Sequence[Run]) -> str:
-    rows = [
-        [name, *_rates([verdict(run) for run in runs if run.change == name])]
-        for name in (UNCHANGED, *CHANGES)
-    ]
-    return table([f"Change, learned from {PAGES} pages", *OUTCOMES], rows)
 
 
 def _rates(verdicts: Sequence[Verdict]) -> Iterator[str]:
     for outcome in OUTCOMES:
         flags = [verdict.is_flagged for verdict in verdicts if verdict.outcome == outcome]
-        yield f"{sum(flags) / len(flags):.1%} of {len(flags)}" if flags else ""
+        yield f"{sum(flags) / len(flags):.0%} of {len(flags)}" if flags else ""
 
 
 def _f1(found: Sequence[Sequence[str]], wanted: Sequence[Sequence[str]]) -> float:

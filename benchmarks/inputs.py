@@ -2,8 +2,6 @@
 
 import csv
 import json
-import resource
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
@@ -14,6 +12,7 @@ from openpyxl import Workbook
 from reportlab.pdfgen.canvas import Canvas
 
 import suchas
+from benchmarks.meter import Cost, Meter
 from benchmarks.protocol import Setting, table
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -46,42 +45,34 @@ _READ = "from suchas.inputs.sources import *\nfor b in read_batches(sys.argv[1:]
 
 def tables(setting: Setting | None) -> str:
     with TemporaryDirectory() as folder:
-        small, large = (list(_timed(Path(folder), count)) for count in (LINES_A_PAGE, 200_000))
-    rows = [[*few, many[-1]] for few, many in zip(small, large, strict=True)]
-    return table(["Job", "Beside", "60 lines", "200,000 lines (PDF: 20,000)"], rows)
+        meter = Meter(Path(folder))
+        # The first round is not counted: it compiles the bytecode.
+        _, rows = (list(_timed(meter, count)) for count in (LINES_A_PAGE, 200_000))
+    return table(["200,000 lines (PDF: 20,000)", "Rival", "CPU seconds, ours / the rival's"], rows)
 
 
-def _timed(folder: Path, count: int) -> Iterator[list[str]]:
+def _timed(meter: Meter, count: int) -> Iterator[list[str]]:
+    folder = meter.folder
     _write_inputs(folder, list(islice(cycle((EXAMPLES / "server.log").read_text().splitlines()), count)))
     patterns = {"user": r"(?<=for )\w+", "address": r"\b\d+(?:\.\d+){3}", "port": r"(?<=port )\d+"}
     suchas.learn(suchas.read_examples(EXAMPLES / "server.jsonl")).save(folder / "rule.json")
     python = sys.executable, "-c"
+
+    def row(job: str, peer: str, ours: Cost, *command: str | Path) -> list[str]:
+        return [job, peer, f"{ours.cpu_seconds:.2f} / {meter.cost(*command).cpu_seconds:.2f}"]
+
     for kind, loop in _LOOPS.items():
         path = folder / f"in.{kind}"
-        ours = _seconds(Path(sys.executable).with_name("suchas"), "replace", folder / "rule.json", path)
-        yield _row(
+        ours = meter.suchas("replace", folder / "rule.json", path)
+        yield row(
             f"`replace`, {kind}", "`re.sub`", ours, *python, _REPLACED + loop, path, json.dumps(patterns)
         )
         if kind == "log":
-            yield _row("`replace`, log", "sed", ours, "sed", "-E", _SED, path)
+            yield row("`replace`, log", "sed", ours, "sed", "-E", _SED, path)
     for peer, code in _READERS.items():
         path = folder / ("in.xlsx" if peer == "calamine" else "in.pdf")
-        ours = _seconds(*python, f"import sys\n{_READ}", path)
-        yield _row(f"Reading {path.suffix[1:]}", peer, ours, *python, f"import sys\n{code}", path)
-
-
-def _row(job: str, peer: str, ours: float, *command: str | Path) -> list[str]:
-    return [job, peer, f"{ours:.2f} against {_seconds(*command):.2f}"]
-
-
-def _seconds(*command: str | Path) -> float:
-    """The least CPU time of three runs."""
-    times = []
-    for _ in range(3):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(times)
+        ours = meter.cost(*python, f"import sys\n{_READ}", path)
+        yield row(f"Reading {path.suffix[1:]}", peer, ours, *python, f"import sys\n{code}", path)
 
 
 def _write_inputs(folder: Path, lines: Sequence[str]) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from statistics import mean, median
 
@@ -12,7 +13,7 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 import suchas
-from benchmarks.protocol import SPLITS, Setting, scored_fields, site, sites, split_by_pages, table
+from benchmarks.protocol import SPLITS, Setting, json_lines, scored_fields, site, sites, split_by_pages, table
 from benchmarks.scrapers import PEERS, run_peers
 from suchas import Example
 from suchas.extractor import Extractor
@@ -22,11 +23,13 @@ from suchas.tree.page import parse_page
 from suchas.tree.preorder import squeeze
 
 PAGES = 3
-SIZES = (1, 2, 3, 5)
 FIRST_VALUES = 2
 ROW_SITES = ("nba-mvp", "nfl-mvp", "mudah-cars", "books-toscrape")
 TIMED_PAGES = 10
 TIMINGS = 5
+
+SiteRun = tuple[list[float], float, float]
+"""Each field's F1, and the seconds to learn and to read a page."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,7 @@ def tables(setting: Setting) -> str:
     data, names = setting.data, sites(setting.data)
     # The first call that needs a regex loads the compiled matcher.
     suchas.learn([Example("<p>Bay 12 is free</p>", {"bay": "12"}, format="html")], workers=1)
-    _plot({size: _mean_f1(data, names, size) for size in SIZES}, setting.images / "pages-f1.png")
-    parts = [_summary(data, names), "![F1 against the number of example pages](images/pages-f1.png)"]
-    if setting.peers is not None:
-        parts.append(_peers(data, names, setting.peers))
-    return "\n\n".join([*parts, _by_site(data, names)])
+    return f"{_summary(data, names)}\n\n{_beside_peers(setting, names)}"
 
 
 def _summary(data: Path, names: Sequence[str]) -> str:
@@ -63,61 +62,55 @@ def _summary(data: Path, names: Sequence[str]) -> str:
             _mean_f1(data, names, PAGES, True),
         ),
         (f"Whole rows on {len(rows)} sites, F1", mean(rows) if rows else "none"),
-        ("CPU seconds to learn all of a site's fields, median site", median(learning)),
-        ("The same, slowest site", max(learning)),
-        ("`values` over reading and parsing alone, median site", f"{median(values):.2f}x"),
-        ("`extract`, which also gives each XPath, over the same", f"{median(matches):.2f}x"),
+        ("CPU seconds to learn, median site; slowest", f"{median(learning):.2f}; {max(learning):.2f}"),
+        ("`values` over the bare parse, median site; slowest", f"{median(values):.1f}x; {max(values):.1f}x"),
+        ("`extract`, with each XPath, the same", f"{median(matches):.1f}x; {max(matches):.1f}x"),
         (
             "Exported XPaths that select the same text in lxml on every test page",
-            f"{same} of {same + noted + silent}",
+            f"{same} of {same + noted + silent}" + f"; {silent} differ with no note" * (noted + silent > 0),
         ),
-        ("Of the others, those whose export says so", f"{noted} of {noted + silent}"),
     ]
     return table([f"On {len(names)} sites", "suchas"], figures)
 
 
-def _by_site(data: Path, names: Sequence[str]) -> str:
-    rows = [
-        (
-            name,
-            *(
-                _mean_f1(data, [name], pages, is_partial)
-                for pages, is_partial in ((PAGES, False), (1, False), (PAGES, True))
-            ),
-            _whole_rows(data, name) if name in ROW_SITES else "",
-            _learning_seconds(data, name),
-            f"{_over_parsing(data, name)[0]:.2f}x",
-        )
-        for name in names
-    ]
-    header = [
-        "Site",
-        f"F1, {PAGES} pages",
-        "1 page",
-        "Lists, partial",
-        "Whole rows",
-        "Learning, s",
-        "`values` over parsing",
-    ]
-    return table(header, rows)
-
-
-def _peers(data: Path, names: Sequence[str], python: Path) -> str:
+def _beside_peers(setting: Setting, names: Sequence[str]) -> str:
     """On the first split only, since mlscraper takes minutes for each."""
-    scores: dict[str, list[float]] = {tool: [] for tool in ("suchas", *PEERS)}
-    seconds: dict[str, list[float]] = {tool: [] for tool in scores}
-    for name in names:
-        train, test = split_by_pages(site(data, name), 0, PAGES)
-        ours = _trial(data, name, 0, PAGES, False)
-        scores["suchas"] += ours.f1.values()
-        seconds["suchas"].append(ours.seconds)
-        for peer, run in run_peers(python, train, test, list(ours.f1)).items():
-            scores[peer] += [_f1(field, test, run.values) for field in ours.f1]
-            seconds[peer].append(run.learning_seconds)
-    rows = [(tool, mean(scores[tool]), median(seconds[tool]), max(seconds[tool])) for tool in scores]
-    return table(
-        [f"From {PAGES} pages, first split", "Mean F1", "Learning, median site, s", "Slowest site, s"], rows
-    )
+    runs = {"suchas": [_our_run(setting.data, name) for name in names]}
+    for peer in PEERS:
+        runs[peer] = (
+            [_peer_run(setting, peer, name) for name in names] if setting.peers else _recorded(setting, peer)
+        )
+    rows = []
+    for tool, of_sites in runs.items():
+        scores, learning, extraction = zip(*of_sites, strict=True)
+        rows.append(
+            [tool, mean(chain(*scores)), f"{median(learning):.2f}", f"{1000 * median(extraction):.1f}"]
+        )
+    return table([f"From {PAGES} pages, first split", "Mean F1", "Learning, s", "A page, ms"], rows)
+
+
+def _our_run(data: Path, name: str) -> SiteRun:
+    trial = _trial(data, name, 0, PAGES, False)
+    seconds = _seconds(trial.extractor.values, [example.document for example in trial.test])
+    return list(trial.f1.values()), trial.seconds, seconds / len(trial.test)
+
+
+def _peer_run(setting: Setting, peer: str, name: str) -> SiteRun:
+    train, test = split_by_pages(site(setting.data, name), 0, PAGES)
+    fields = list(scored_fields(train, test))
+    run = run_peers(setting.peers, train, test, fields, [peer])[peer]
+    scores = [_f1(field, test, run.values) for field in fields]
+    return scores, run.learning_seconds, run.extraction_seconds / len(test)
+
+
+def _recorded(setting: Setting, peer: str) -> list[SiteRun]:
+    """autoscraper was recorded in three modes: its best counts, with a third of the time."""
+    mode = "exact" if peer == "autoscraper" else "default"
+    return [
+        (list(run["f1"][mode].values()), run["learn_s"], run["extract_s"] / run["pages"] / len(run["f1"]))
+        for run in json_lines(setting.data / "web-peers.jsonl")
+        if run["peer"] == peer
+    ]
 
 
 @cache
@@ -241,16 +234,3 @@ def _differing(extractor: Extractor, example: Example) -> Iterator[str]:
         hits = extractor.rules[field].nodes(page)
         if theirs != [squeeze(hit.value if hit.attribute else hit.node.text()) for hit in hits]:
             yield field
-
-
-def _plot(f1_by_size: Mapping[int, float], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6, 3.5), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(list(f1_by_size), list(f1_by_size.values()), marker="o")
-    for size, f1 in f1_by_size.items():
-        axes.annotate(f"{f1:.3f}", (size, f1), xytext=(0, -14), textcoords="offset points", ha="center")
-    axes.set(xlabel="Example pages", ylabel="Mean F1 over fields", xticks=list(f1_by_size), ylim=(0.85, 1))
-    path.parent.mkdir(exist_ok=True)
-    figure.savefig(path, dpi=110)

@@ -1,8 +1,10 @@
 """How the data is split and how a result is scored, for every benchmark alike."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import suchas
@@ -13,12 +15,19 @@ SPLITS = 5
 
 @dataclass(frozen=True)
 class Setting:
-    """Where the data is, where plots go, and the rivals that are at hand."""
+    """Where the data is, and the rivals that are at hand."""
 
     data: Path
-    images: Path
     jar: Path | None = None
     peers: Path | None = None
+
+
+def section(name: str, setting: Setting) -> str:
+    return import_module(f"benchmarks.{name}").tables(setting)
+
+
+def json_lines(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,4 +1,4 @@
-"""Large XML and JSON, beside hand-written loops and jq. `python -m benchmarks.streaming MB` runs alone."""
+"""Large XML and JSON, beside hand-written loops. `python -m benchmarks.streaming MB` runs alone."""
 
 import csv
 import json
@@ -9,12 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import suchas
+from benchmarks.meter import MB, Meter
 from benchmarks.protocol import Setting, table
-from benchmarks.throughput import MB, Bench
 
 LOOPS = Path(__file__).with_name("data_loops.py")
-_JQ = "import os; os.dup2(os.open('jq.csv', os.O_WRONLY | os.O_CREAT), 1); os.execvp('jq', {})"
-_JQ_ARGUMENTS = ["jq", "-r", "[.id, .name, .price, .seller.city] | @csv", "input.jsonl"]
 
 
 def _url(n: int) -> tuple[str, dict]:
@@ -61,31 +59,28 @@ def _pieces(suffix: str, size: int) -> Iterator[str]:
 def tables(setting: Setting | None, megabytes: int = 1000) -> str:
     with TemporaryDirectory() as folder:
         rows = [
-            _measured(Bench(Path(), Path(folder)), each, megabytes // (1 if each == "xml" else 5))
-            for each in INPUTS
+            _measured(Meter(Path(folder)), each, megabytes // (1 if each == "xml" else 10)) for each in INPUTS
         ]
-    header = ["CPU s; peak MB", "Hand-written loop, to CSV", "jq", "To CSV", "To JSON Lines", "To Parquet"]
+    header = ["To CSV: CPU s; peak MB", "The loop", "suchas"]
     return table(header, rows)
 
 
-def _measured(bench: Bench, suffix: str, megabytes: int) -> list[str]:
+def _measured(meter: Meter, suffix: str, megabytes: int) -> list[str]:
     name, _, record, _, _ = INPUTS[suffix]
     records = [record(n)[1] for n in range(2)]
     example = suchas.Example("".join(_pieces(suffix, 0)), records=records, partial=True, format=suffix[:4])
-    suchas.learn([example], types=dict.fromkeys(records[0], "text")).save(bench.folder / "rule.json")
-    with (source := bench.folder / f"input.{suffix}").open("w") as file:
+    suchas.learn([example], types=dict.fromkeys(records[0], "text")).save(meter.folder / "rule.json")
+    with (source := meter.folder / f"input.{suffix}").open("w") as file:
         file.writelines(_pieces(suffix, megabytes * MB))
-    costs = [bench.cost("-P", LOOPS, source.name, "loop.csv")]
-    jq = bench.cost("-c", _JQ.format(_JQ_ARGUMENTS)) if suffix == "jsonl" else None
-    for output in "csv", "jsonl", "parquet":
-        costs.append(bench.extract("rule.json", source.name, "--records", output=f"ours.{output}"))
-    with (bench.folder / "loop.csv").open() as theirs, (bench.folder / "ours.csv").open() as ours:
+    costs = [meter.python(LOOPS, source.name, "loop.csv")]
+    costs.append(meter.extract("rule.json", source.name, "--records", output="ours.csv"))
+    with (meter.folder / "loop.csv").open() as theirs, (meter.folder / "ours.csv").open() as ours:
         pairs = zip(csv.reader(theirs), islice(csv.reader(ours), 1, None), strict=True)
         if any(their != our[1:-1] for their, our in pairs):
             raise AssertionError(f"The rows for {suffix} differ.")
-    for path in source, *bench.folder.glob("ours.*"):
+    for path in source, *meter.folder.glob("ours.*"):
         path.unlink()
-    cells = (f"{c.cpu_seconds:.1f}; {c.peak_megabytes:.0f}" if c else "" for c in (costs[0], jq, *costs[1:]))
+    cells = (f"{c.cpu_seconds:.1f}; {c.peak_megabytes:.0f}" for c in costs)
     return [f"{name}, {megabytes:,} MB", *cells]
 
 

@@ -1,7 +1,6 @@
 """Labelling what `suggest` picks, against labelling at random, with the gold labels playing the user."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from random import Random
 from statistics import mean
 from typing import NamedTuple
@@ -24,8 +23,8 @@ class Plan(NamedTuple):
     draws: int
 
 
-TEXT = Plan(sizes=(1, 2, 5, 10), splits=3, draws=3)
-PAGES = Plan(sizes=(1, 2, 3), splits=5, draws=4)
+TEXT = Plan(sizes=(10,), splits=3, draws=3)
+PAGES = Plan(sizes=(3,), splits=5, draws=4)
 
 Strategy = Callable[[Sequence[Example], Plan], Iterator[tuple[list[Example], Extractor]]]
 
@@ -86,20 +85,12 @@ def tables(setting: Setting) -> str:
         "Text": _trials(tasks, TEXT),
         "Pages": _trials({name: found for name, found in pages.items() if len(found) >= FEWEST_PAGES}, PAGES),
     }
-    _plot(results, setting.images / "suggestions.svg")
     header = ["Error, at random", "Error, suggested", "Ratio", "Values, at random", "Values, suggested"]
     summary = [
         [f"{kind}, {max(_curve(trials, suggested))} labelled", *_row(trials)]
         for kind, trials in results.items()
     ]
-    details = [[name, *_row({name: one})] for trials in results.values() for name, one in trials.items()]
-    return "\n\n".join(
-        [
-            table(["Documents", *header], summary),
-            "![Error against the number of labelled documents](images/suggestions.svg)",
-            table(["Task or site", *header], details),
-        ]
-    )
+    return table(["Documents", *header], summary)
 
 
 def _has_value(example: Example) -> bool:
@@ -141,21 +132,3 @@ def _row(trials: Trials) -> list[object]:
         for strategy in (at_random, suggested)
     )
     return [random, ours, f"{ours / random:.2f}" if random else "", *values]
-
-
-def _plot(results: dict[str, Trials], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(8, 3), layout="constrained")
-    lines = [
-        (at_random, "at random, among those with a value", "#8a90a0"),
-        (suggested, "suggested", "#3d56d6"),
-    ]
-    for axes, (kind, trials) in zip(figure.subplots(1, len(results)), results.items(), strict=True):
-        for strategy, label, colour in lines:
-            curve = _curve(trials, strategy)
-            axes.plot(list(curve), list(curve.values()), "o-", label=label, color=colour)
-        axes.set(title=kind, xlabel="labelled documents", ylabel="error (1 − F1)", xticks=list(curve), ylim=0)
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.axes[0].legend(frameon=False)
-    figure.savefig(path, metadata={"Date": None})

@@ -3,7 +3,6 @@
 `python -m benchmarks.suites DATA SUITE...` prints each task that is not wholly right.
 """
 
-import json
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import click
 
 import suchas
+from benchmarks.protocol import Setting, json_lines, table
 from suchas import Example, Extractor, SuchasError
 
 SUITES = ("everyday", "cells", "lines", "reports", "listings", "json")
@@ -76,12 +76,12 @@ def written_tasks(path: Path) -> list[Task]:
         Task(
             path.stem, t["name"], [t["field"]], *(samples(t[side], t["field"]) for side in ("train", "test"))
         )
-        for t in _lines(path)
+        for t in json_lines(path)
     ]
 
 
 def _task(suite: str, path: Path) -> Task:
-    lines = _lines(path)
+    lines = json_lines(path)
     samples = [Sample(line["text"], line["records"]) for line in lines]
     fields = list(dict.fromkeys(field for sample in samples for record in sample.records for field in record))
     if suite in _FIRST_ROWS:
@@ -89,10 +89,6 @@ def _task(suite: str, path: Path) -> Task:
         return Task(suite, path.stem, fields, samples[:1], samples, format, _FIRST_ROWS[suite])
     shown = [number for number, sample in enumerate(samples, 1) if sample.records][_FIRST_DOCUMENTS - 1]
     return Task(suite, path.stem, fields, samples[:shown], samples[shown:])
-
-
-def _lines(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
 def measured(task: Task, **options: object) -> Result:
@@ -138,15 +134,48 @@ def summary(results: Sequence[Result]) -> list[float]:
     return [mean(scores), scores.count(1) / len(scores), median(seconds), max(seconds)]
 
 
+def tables(setting: Setting) -> str:
+    """The language model's scores are those of its recorded regexes."""
+    written = json_lines(setting.data / "model-written.jsonl")
+    by_suite = {suite: _results(tasks_of(setting.data, suite)) for suite in SUITES}
+    rows = []
+    for suite, results in by_suite.items():
+        f1, right, usual, slowest = summary(results)
+        model = [each["f1"] for each in written if each["suite"] == suite]
+        theirs = f"{mean(model):.3f}; {model.count(1) / len(model):.0%}" if model else ""
+        rows.append(
+            [f"`{suite}`", len(results), f"{f1:.3f}; {right:.0%}", theirs, f"{usual:.2f}; {slowest:.2f}"]
+        )
+    header = ["Suite", "Tasks", "F1; wholly right", "A language model's", "CPU s, median; slowest"]
+    learned = [result.extractor for result in by_suite["everyday"] if isinstance(result.extractor, Extractor)]
+    length = median(len(str(rule)) for each in learned for rule in each.rules.values())
+    their_length = median(len(each["regex"]) for each in written if each["suite"] == "everyday")
+    portable = sum(_exports(each, "re2") and _exports(each, "rust") for each in learned)
+    return (
+        f"{table(header, rows)}\n\nOn `everyday` the median regex has {length:.0f} characters (the model's "
+        f"{their_length:.0f}), and {portable} rules export to both RE2 and Rust."
+    )
+
+
+def _results(tasks: list[Task]) -> list[Result]:
+    # The first run loads the learner.
+    return [measured(task) for task in tasks[:1] + tasks][1:]
+
+
+def _exports(extractor: Extractor, target: str) -> bool:
+    try:
+        return bool(extractor.export(target))
+    except SuchasError:
+        return False
+
+
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("suites", nargs=-1, type=click.Choice(SUITES))
 @click.option("--only", default="", help="Run the tasks whose names hold this, and show their wrong rows.")
 def main(data: Path, suites: tuple[str, ...], only: str) -> None:
     for suite in suites or SUITES:
-        tasks = [task for task in tasks_of(data, suite) if only in task.name]
-        # The first run loads the learner.
-        results = [measured(task) for task in tasks[:1] + tasks][1:]
+        results = _results([task for task in tasks_of(data, suite) if only in task.name])
         for task, f1, _, extractor in (result for result in results if result.f1 < 1):
             click.echo(f"{f1:.3f} {task.name}: {extractor!r:.300}")
             if only and isinstance(extractor, Extractor):

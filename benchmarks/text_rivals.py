@@ -1,30 +1,45 @@
 """Both of our text methods beside RegexGenerator, on the same examples."""
 
-from statistics import geometric_mean, mean
+from statistics import mean, median
 
 import suchas
 from benchmarks import protocol, regexgenerator
 from benchmarks.protocol import Setting, table
 from benchmarks.text import measured, span_f1
 
-# Among the quickest for RegexGenerator: on others it takes ten minutes or more.
-TASKS = ("address_zip", "log_android_tid", "log_hdfs_block", "pubmed_mutation", "tweets_all", "tweets_url")
+# The quickest for RegexGenerator, and for the published method.
+QUICK = ("address_zip", "log_android_tid", "log_hdfs_block", "pubmed_mutation", "tweets_all", "tweets_url")
 RIVAL_JOBS = 4
+METHODS = ("auto", "separate-and-conquer")
 
 
 def tables(setting: Setting) -> str:
-    if setting.jar is None:
-        return "This table needs `--jar`."
-    for method in ("auto", "separate-and-conquer"):
+    """Without the jar, RegexGenerator's figures are those of its recorded runs."""
+    recorded = protocol.json_lines(setting.data / "regexgenerator.jsonl")
+    rival = {r["task"]: (r["f1"], r["cpu_s"]) for r in recorded if r["jobs"] == RIVAL_JOBS and "f1" in r}
+    splits = {task: protocol.split_by_values(protocol.text_task(setting.data, task), 0, 25) for task in rival}
+    for task, (train, test) in splits.items() if setting.jar else ():
+        outcome = regexgenerator.learn(setting.jar, train, RIVAL_JOBS)
+        rival[task] = span_f1(outcome.spans(test), test), outcome.cpu_seconds
+    for method in METHODS:
         suchas.learn([suchas.Example("compile 1 first", {"value": "1"})], method=method)
-    rows = []
-    for task in TASKS:
-        train, test = protocol.split_by_values(protocol.text_task(setting.data, task), 0, 25)
-        default, published = measured(train, test), measured(train, test, method="separate-and-conquer")
-        rival = regexgenerator.learn(setting.jar, train, RIVAL_JOBS)
-        scores = default.f1, published.f1, span_f1(rival.spans(test), test)
-        rows.append([task, *scores, default.seconds, published.seconds, rival.cpu_seconds])
-    _, *columns = zip(*rows, strict=True)
-    rows.append(["**Mean** (geometric for time)", *map(mean, columns[:3]), *map(geometric_mean, columns[3:])])
-    names = ("default", "published", "RegexGenerator")
-    return table(["Task", *(f"{measure}, {name}" for measure in ("F1", "CPU s") for name in names)], rows)
+    default = {task: measured(*splits[task])[:2] for task in rival}
+    published = [measured(*splits[task], method=METHODS[1])[:2] for task in QUICK]
+    rows = [
+        [
+            f"The {len(rival)} that RegexGenerator finishes",
+            _cell(default.values()),
+            "",
+            _cell(rival.values()),
+        ],
+        [
+            f"{len(QUICK)} quick ones",
+            *map(_cell, (map(default.get, QUICK), published, map(rival.get, QUICK))),
+        ],
+    ]
+    return table(["Mean F1; median CPU s", "Default", "Published method", "RegexGenerator"], rows)
+
+
+def _cell(runs) -> str:
+    scores, seconds = zip(*runs, strict=True)
+    return f"{mean(scores):.3f}; {median(seconds):.2f}"
