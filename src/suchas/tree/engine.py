@@ -10,7 +10,9 @@ from typing import Any
 
 from suchas.io.documents import Document, FormatName
 from suchas.matches import Match, Trace
+from suchas.records.rows import Record
 from suchas.records.rule import RecordRule
+from suchas.records.tabulation import IrregularError, Owners, table_of
 from suchas.tree.automaton import AutomatonRule
 from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule
@@ -18,11 +20,14 @@ from suchas.tree.nodes import LINE, TEXT, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
 from suchas.tree.regions import DealingEngine, TraceRegion
 from suchas.tree.rule import QueryRule, RegionRule
+from suchas.tree.table_grid import grid_of
 
 FieldRule = QueryRule | JsonRule | AutomatonRule
 TreeRule = RecordRule[RegionRule, FieldRule]
 
 _REMEMBERED_LEVELS = 8
+# Looking further up for each value's record could take quadratic time.
+_DEEPEST_VALUE = 30
 
 
 class PageRegion:
@@ -73,6 +78,48 @@ class PageRegion:
         return found
 
 
+class _Nodes:
+    """Some elements of an HTML page, or with None all of it."""
+
+    def __init__(self, page: Page, nodes: list[Node] | None = None) -> None:
+        self._page = page
+        self._count = 1 if nodes is None else len(nodes)
+        self._numbers = None if nodes is None else {node.mem_id: n for n, node in enumerate(nodes)}
+
+    def __len__(self) -> int:
+        return self._count
+
+    def column(self, rule: FieldRule) -> tuple[Owners, list[str]]:
+        if not isinstance(rule, QueryRule):
+            raise IrregularError
+        hits = rule.hits(self._page)
+        return self._owners([hit.node for hit in hits]), [hit.value for hit in hits]
+
+    def inner(self, rule: RegionRule) -> tuple[Owners, "_Nodes"]:
+        if rule.reach or len(rule.queries) != 1 or grid_of(self._page).tall:
+            raise IrregularError
+        nodes = rule.nodes(self._page)
+        return self._owners(nodes), _Nodes(self._page, nodes)
+
+    def _owners(self, nodes: list[Node]) -> Owners:
+        """For each node, the nearest of ours at or above it."""
+        if (numbers := self._numbers) is None:
+            return [0] * len(nodes)
+        owners = []
+        above: Node | None
+        for above in nodes:
+            for _ in range(_DEEPEST_VALUE):
+                if above is None or above.mem_id in numbers:
+                    break
+                above = above.parent
+            if above is None or (number := numbers.get(above.mem_id)) is None:
+                raise IrregularError
+            owners.append(number)
+        if owners != sorted(owners):
+            raise IrregularError
+        return owners
+
+
 class TreeEngine(DealingEngine):
     """Nothing that it returns refers to the parsed tree, but for the lineages of traces."""
 
@@ -82,6 +129,20 @@ class TreeEngine(DealingEngine):
 
     def open(self, document: Document) -> PageRegion:
         return PageRegion(parse_page(document, self.format), self.rules)
+
+    def records(self, document: Document) -> list[Record]:
+        return self.found(document, in_records=True)[1]
+
+    def found(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
+        if not in_records or self.is_nested or self.format != "html":
+            return super().found(document, in_records)
+        whole = self.open(document)
+        try:
+            values, [records] = table_of(self.rule, _Nodes(whole.page), self.fields)
+        except IrregularError:
+            traces, records = self.traces_and_records_in(whole)
+            return self.by_field(traces), records
+        return {field: list(column[0]) for field, column in values.items()}, list(records)
 
 
 def _lineage(node: Node, known: dict[Hashable, tuple[Hashable, ...]]) -> tuple[Hashable, ...]:

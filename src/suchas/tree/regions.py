@@ -95,7 +95,10 @@ class DealingEngine(Engine):
         return super().rows(cast(Whole, whole).dealt(self.rules))
 
     def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
-        whole = cast(Whole, self.open(document)).dealt(self.rules)
+        return self.traces_and_records_in(cast(Whole, self.open(document)))
+
+    def traces_and_records_in(self, opened: Whole) -> tuple[list[Trace], list[Record]]:
+        whole = opened.dealt(self.rules)
         return whole.traces(self.rules), self.records_of(super().rows(whole))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from suchas.spellings import Span
@@ -12,18 +13,17 @@ if TYPE_CHECKING:
 
 LONG_LINE = 1000
 """On shorter lines, `re` is quick whatever they hold."""
-_LONG_LINE = re.compile(rf"(?m)^.{{{LONG_LINE}}}")
+_SPANS = attrgetter("regs")
 
 
 def matches(
     regex: re.Pattern[str], plain: Callable[[], str], text: str, start: int, end: int
 ) -> Iterable[Sequence[Span]]:
     """The spans of each match and its groups. `plain` gives the regex without its shortcuts for `re`."""
-    is_long = end - start > LONG_LINE and _LONG_LINE.search(text, start, end)
-    if not is_long and text.find("\xa0", start, end) < 0:
-        return (found.regs for found in regex.finditer(text, start, end))
+    if needs_no_care(text, start, end):
+        return map(_SPANS, regex.finditer(text, start, end))
     part = text[start:end].replace("\xa0", " ")
-    search = _search(plain()) if is_long else None
+    search = _search(plain()) if _has_long_line(text, start, end) else None
     found = (
         search.matches(part)
         if search and not search.suits_re(part)
@@ -33,6 +33,18 @@ def matches(
         [(first + start, last + start) if first >= 0 else (-1, -1) for first, last in spans]
         for spans in found
     )
+
+
+def needs_no_care(text: str, start: int, end: int) -> bool:
+    """Whether `re` may be run on the text as it is."""
+    return text.find("\xa0", start, end) < 0 and not _has_long_line(text, start, end)
+
+
+def _has_long_line(text: str, start: int, end: int) -> bool:
+    while end - start > LONG_LINE:
+        if not (start := text.rfind("\n", start, start + LONG_LINE) + 1):
+            return True
+    return False
 
 
 @lru_cache(maxsize=64)

@@ -3,14 +3,24 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import accumulate, compress, zip_longest
 from typing import NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.spellings import Span
 from suchas.text.rows.cells import PHRASE, WORD, Habit, are_flush, reading_of, shown
-from suchas.text.rows.template import Part, Slot, Stretch, Template, flat, line_end, line_start, lines_of
+from suchas.text.rows.template import (
+    Part,
+    Slot,
+    Stretch,
+    Template,
+    flat,
+    line_end,
+    line_start,
+    lines_of,
+    written,
+)
 
 RULER = re.compile(r"(?=.*?[-=_─━═]{3})[-=_~*+|:\s\u2500-\u257f]+")
 # In English and its neighbours.
@@ -22,7 +32,12 @@ _ESCAPE_OR_SET = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
 _NUMBER = re.compile(r"(?<![\w-])\d")
 # A first cell that makes a row by itself, as a prompt does not.
 _KEY = re.compile(r"[\w/.:-]*\d")
+_WHOLE_CELLS = re.compile(r"(?:\(?\[\^\\t\\n\]\*\)?(?:\\t|$))+")
 _LOOK_BACK = 20_000
+# So much text pays for compiling a regex for its header.
+_LONG_TEXT = 4000
+# Each of these takes one column of the screen.
+_NARROW = re.compile(r"[ -\u02ff\u0370-\u0482]*")
 
 
 class Column(Part, frozen=True, tag="column"):
@@ -98,8 +113,8 @@ class Table(Part, frozen=True, tag="table"):
                 continue
             if row:
                 yield row
-            found = cut and cut.may_be_a_row and next(self.row.stretches(cut.text), None)
-            row = Stretch(first, last, self._placed(cut, found)) if cut and found else None
+            cells = self._placed(cut) if cut and cut.may_be_a_row else None
+            row = None if cells is None else Stretch(first, last, cells)
         if row:
             yield row
 
@@ -126,7 +141,11 @@ class Table(Part, frozen=True, tag="table"):
             elif last_row and not is_in_run and self._is_numeric and is_header(line):
                 has_ended = True
             elif not has_ended and (self.has_totals or not TOTAL.match(line)):
-                cut = self._cut(line, position, edges, is_in_run, above, last_row if is_in_run else None)
+                is_worth_it = is_in_run and (end - start > _LONG_TEXT or edges.spans == self._edges.spans)
+                cut = self._flush_cut(line, position, edges) if is_worth_it else None
+                cut = cut or self._cut(
+                    line, position, edges, is_in_run, above, last_row if is_in_run else None
+                )
                 first = (
                     line_start(text, above[0][0])
                     if above and cut and cut.starts[0] == above[0][0]
@@ -139,6 +158,19 @@ class Table(Part, frozen=True, tag="table"):
             )
             above = [(position + word.start(), word[0]) for word in WORD.finditer(line)] if is_short else []
             yield first, position + len(line), cut
+
+    def _flush_cut(self, line: str, position: int, edges: Edges) -> Cut | None:
+        """What `_cut` gives in a run of rows, far sooner, if each cell is filled and flush with its title."""
+        found = _flush_line(tuple(edges.spans)).fullmatch(line := line.rstrip())
+        if not found or None in edges.own or not _NARROW.fullmatch(line):
+            return None
+        spans = found.regs
+        own = [spans[number + 1] for number in edges.own if number is not None]
+        cells = [
+            "" if (cell := line[start:end]) == column.blank else cell
+            for (start, end), column in zip(own, self.columns, strict=True)
+        ]
+        return Cut(cells, [position + start for start, _ in own], True)
 
     def _cut(
         self,
@@ -218,7 +250,7 @@ class Table(Part, frozen=True, tag="table"):
 
     def edges_in(self, line: str) -> Edges | None:
         """Those of a header: a line that has most of the titles."""
-        if 2 * sum(title in line for title in self._first_words) <= len(self._titles):
+        if 2 * sum(map(line.__contains__, self._first_words)) <= len(self._titles):
             return None
         line, spans = shown(line)[0].replace("·", "\0"), {}
         for number, title in self._titles:
@@ -250,7 +282,14 @@ class Table(Part, frozen=True, tag="table"):
             (n, re.compile(rf"(?<!\S){' +'.join(map(re.escape, own))}(?!\S)")) for n, own in longest if own
         ]
 
-    def _placed(self, cut: Cut, found: Stretch) -> dict[str, tuple[int, int, str]]:
+    def _placed(self, cut: Cut) -> dict[str, tuple[int, int, str]] | None:
+        """The values, if the cells fit the template."""
+        if self._takes_whole_cells:
+            texts, starts = cut.cells, cut.starts
+            own = self.column_of.items()
+            return {f: (starts[n], starts[n] + len(texts[n]), texts[n]) for f, n in own if texts[n]}
+        if (found := next(self.row.stretches(cut.text), None)) is None:
+            return None
         offsets = list(accumulate((len(cell) + 1 for cell in cut.cells), initial=0))
         cells = {}
         for field, (start, _, value) in found.cells.items():
@@ -259,8 +298,19 @@ class Table(Part, frozen=True, tag="table"):
             cells[field] = start, start + len(value), value
         return cells
 
+    @cached_property
+    def _takes_whole_cells(self) -> bool:
+        """Whether the template is just cells with tabs between them, which every row fits."""
+        shape = written(self.row.parts, lambda slot: "(")
+        needed = shape.count(r"[^\t\n]*") + shape.endswith(r"\t")
+        return bool(_WHOLE_CELLS.fullmatch(shape)) and needed <= len(self.columns)
+
     def _goes_on(self, cut: Cut) -> bool:
-        return all(column.wraps or not cell for column, cell in zip(self.columns, cut.cells, strict=True))
+        return not any(compress(cut.cells, self._never_wrap))
+
+    @cached_property
+    def _never_wrap(self) -> list[bool]:
+        return [not column.wraps for column in self.columns]
 
     def _continued(self, row: Stretch, cut: Cut) -> Stretch:
         """A wrapped value is joined by single spaces, and spans from its first line to its last."""
@@ -283,6 +333,21 @@ class Table(Part, frozen=True, tag="table"):
 
     def __str__(self) -> str:
         return "\n".join(f"{field}: {self.name_of(field)}" for field in self.row.fields)
+
+
+@lru_cache(maxsize=256)
+def _flush_line(titles: tuple[Span, ...]) -> re.Pattern[str]:
+    """A group for each title: words that start where it does, or one word that ends where it does."""
+
+    def at(place: int) -> str:
+        return f"(?<=.{{{place}}})(?<!.{{{place + 1}}})"
+
+    cells = []
+    for (start, end), following in zip_longest(titles, titles[1:]):
+        word = rf"\S++(?<!.{{{following[0]}}})" if following else r"\S++"
+        words = rf"{word}(?: {word})*+" if following else r"\S.*"
+        cells.append(f"((?>{at(start)}{words}|{word}{at(end)}))")
+    return re.compile(" *+" + " ++".join(cells), re.DOTALL)
 
 
 def is_header(line: str) -> bool:

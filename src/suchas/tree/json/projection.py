@@ -20,7 +20,7 @@ _NEGATIVE_ZERO = re.compile(rb"-0(?![^\s,\]}])")
 
 def projected(documents: Sequence[Document], needed: frozenset[Keys]) -> list[Any]:
     """Each document's value, with all that lies under the `needed` keys. Whole numbers may be `int`."""
-    decode = _decoder(needed).decode
+    decoder = _decoder(needed)
     contents: Sequence[Any] = documents if documents[1:] else [read_content(documents[0])]
     # msgspec is strict: what it refuses is left to the parser that forgives, or else names the fault.
     with suppress(msgspec.DecodeError, ValueError, RecursionError, TypeError):
@@ -29,7 +29,10 @@ def projected(documents: Sequence[Document], needed: frozenset[Keys]) -> list[An
         else:
             everything = contents[0].encode() if isinstance(contents[0], str) else contents[0]
         if not (may_be_too_deep(everything) or _NEGATIVE_ZERO.search(everything)):
-            return list(map(decode, contents))
+            if documents[1:]:
+                return list(map(decoder.decode, contents))
+            if values := decoder.decode_lines(everything):
+                return [values] if values[1:] else values
     return list(map(read_json, documents))
 
 
