@@ -84,7 +84,10 @@ def _seconds(way: Callable[[list[str]], Iterator], documents: list[str], times: 
 def commands(meter: Meter, records: int) -> str:
     for kind in KINDS:
         learned(kind).save(meter.folder / f"{kind}.rule.json")
-    # The first round is not counted: it compiles the bytecode.
+    # What compiles the kernels and the bytecode is not counted.
+    (meter.folder / "in.log").write_text(KINDS["log"].document(parcels(3 * LARGE)), encoding="utf-8")
+    for output in "ours.csv", "ours.parquet":
+        meter.extract("log.rule.json", "in.log", "--lines", "--records", output=output)
     _, small, large = (list(_commands(meter, count)) for count in (SMALL, SMALL, records))
     rows = [
         [*few[:2], *_beside(*few[2:]), *_beside(*many[2:])] for few, many in zip(small, large, strict=True)
@@ -141,13 +144,7 @@ def _write_sheet(path: Path, rows: list[dict[str, str]]) -> None:
 def first_runs(meter: Meter, records: int) -> str:
     """Three examples in and a table out. A first run has bytecode, as after `pip install`, but no kernels."""
     rows = []
-    for kind, count in (
-        ("log", SMALL),
-        ("log", 5 * records),
-        ("table", SMALL),
-        ("html", SMALL),
-        ("json", SMALL),
-    ):
+    for kind, count in ("log", SMALL), ("log", records), ("log", 10 * records), ("html", SMALL):
         made = KINDS[kind]
         (meter.folder / f"in.{kind}").write_text(made.document(parcels(count)), encoding="utf-8")
         if kind == "log":
@@ -158,13 +155,19 @@ def first_runs(meter: Meter, records: int) -> str:
             examples = meter.folder / "examples.jsonl"
             examples.write_text(json.dumps(example | {"format": made.format}))
         arguments = [examples, f"in.{kind}", "--records", *["--lines"] * (kind == "log")]
-        run = partial(meter._replace(kernels=meter.folder / "kernels").extract, *arguments, output="ours.csv")
         meter.extract(*arguments, output="ours.csv")
-        shutil.rmtree(meter.folder / "kernels", ignore_errors=True)
+        run = partial(_freshly_installed(meter).extract, *arguments, output="ours.csv")
         rows.append([f"{made.title}, {count:,} records", *(f"{run().cpu_seconds:.2f}" for _ in range(2))])
     return table(
         ["`suchas extract EXAMPLES INPUT`, CPU seconds", "First run after installing", "Later"], rows
     )
+
+
+def _freshly_installed(meter: Meter) -> Meter:
+    shutil.rmtree(site := meter.folder / "site", ignore_errors=True)
+    kernels = shutil.ignore_patterns("*.o", "*.nbi", "*.nbc")
+    shutil.copytree(Path(suchas.__file__).parent, site / "suchas", ignore=kernels)
+    return meter._replace(settings={"PYTHONPATH": str(site), "XDG_CACHE_HOME": str(site)})
 
 
 if __name__ == "__main__":

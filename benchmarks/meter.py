@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,18 +28,17 @@ class Cost(NamedTuple):
 
 
 class Meter(NamedTuple):
-    """Runs commands in a scratch folder. `kernels` is a cache for Numba in place of the installation's."""
+    """Runs commands in a scratch folder. `settings` are added to their environment."""
 
     folder: Path
-    kernels: Path | None = None
+    settings: Mapping[str, str] = {}
 
     def cost(self, *command: object, copies: int = 1) -> Cost:
         """With bytecode cached, as it is in an installed package."""
-        settings = {"PYTHONDONTWRITEBYTECODE": "", "NUMBA_CACHE_DIR": str(self.kernels or "")}
         done = subprocess.run(
             [sys.executable, "-S", "-c", _METER, *map(str, [copies, *command])],
             cwd=self.folder,
-            env=os.environ | settings,
+            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **self.settings},
             capture_output=True,
             text=True,
         )

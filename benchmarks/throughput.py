@@ -13,7 +13,7 @@ from benchmarks.meter import MB, Cost, Meter
 from benchmarks.protocol import Setting, table
 from suchas.io.documents import read_text
 
-# Tasks whose documents are single lines. The last three played no part in tuning.
+# Tasks whose documents are single lines.
 FIELD_TASKS = ("log_ssh_port", "log_mac_ip", "log_mixed_timestamp", "address_zip", "ja_date", "refs_author")
 FIELD_SIZE = 50
 PLAIN_LOOP = Path(__file__).with_name("plain_loop.py")
@@ -52,7 +52,7 @@ def rows(data: Path, meter: Meter) -> str:
     written = protocol.json_lines(data / "model-written.jsonl")
     regexes = {each["task"]: each["regex"] for each in written if each["task"].startswith("loghub-")}
     # This round is not counted: it compiles the kernels and the bytecode.
-    _beside_peers(data, meter, *next(iter(regexes.items())), dict.fromkeys(ROW_SIZES, 2))
+    _beside_peers(data, meter, *next(iter(regexes.items())), dict.fromkeys(ROW_SIZES, 20))
     lines, ratios = [], []
     for name, regex in regexes.items():
         costs = _beside_peers(data, meter, name, regex, ROW_SIZES)
@@ -87,7 +87,9 @@ def _beside_peers(
 def _same_rows(ours: Path, peer: Path) -> float:
     import polars
 
-    theirs = polars.scan_parquet(peer).with_row_index("line", 1)
+    # The hand-written regexes keep the spaces at a line's end, and give an empty value for none.
+    trimmed = polars.all().str.strip_chars().replace("", None)
+    theirs = polars.scan_parquet(peer).select(trimmed).with_row_index("line", 1)
     line = polars.col("source").str.split(":").list.last().cast(polars.UInt32)
     mine = polars.scan_parquet(ours).with_columns(line=line).select(theirs.collect_schema().names())
     mine, theirs = (

@@ -23,6 +23,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(streams, "_BLOCK_SIZE", 400)
     monkeypatch.setattr(passages, "LARGE", 100)
     monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 300)
+    monkeypatch.setattr(compiling, "_WORTH_COMPILING", 0)
     monkeypatch.setattr(compiling, "_SMALLEST_BATCH", 0)
 
 

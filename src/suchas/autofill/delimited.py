@@ -12,6 +12,8 @@ from suchas.io.delimited import parse_table
 from suchas.io.documents import checked_text
 from suchas.outputs.csv import as_text
 
+_LINE_BREAK = re.compile("\r\n?|\n")
+
 
 def filled_delimited(
     content: bytes, name: str, request: Request, encoding: str | None
@@ -42,7 +44,7 @@ def filled_delimited(
     for row in set().union(*filling.cells.values()):
         new = {place: cells[row] for place, cells in filling.cells.items() if row in cells}
         start = starts[row]
-        end = start + 1 + sum(len(re.findall("\r\n?|\n", cell)) for cell in rows[row])
+        end = start + 1 + len(_LINE_BREAK.findall(" ".join(rows[row])))
         written = _with_cells("".join(lines[start:end]), rows[row], table.separator, new)
         lines[start:end] = [written, *[""] * (end - start - 1)]
     return _encoded("".join(lines), found, content), filling
@@ -50,13 +52,14 @@ def filled_delimited(
 
 def _with_cells(row: str, cells: Sequence[str], separator: str, new: Mapping[int, str]) -> str:
     body = row.rstrip("\r\n")
-    parts, mark = body.split(separator), re.escape(separator)
+    parts, special = body.split(separator), {*'"\r\n', separator}
     if len(parts) != len(cells):
+        mark = re.escape(separator)
         parts = re.findall(rf'( *"(?:[^"]|"")*+" *|[^{mark}]*){mark}', body + separator)
     parts += [""] * (max(new) + 1 - len(parts))
     for place, cell in new.items():
         text = as_text(cell)
-        needs_quotes = re.search(rf'["\r\n{mark}]', text) or parts[place].strip() == '""'
+        needs_quotes = not special.isdisjoint(text) or parts[place].strip() == '""'
         parts[place] = '"' + text.replace('"', '""') + '"' if needs_quotes else text
     return separator.join(parts) + row[len(body) :]
 

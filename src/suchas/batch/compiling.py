@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 
 # The engine takes about as long for these many characters as loading does.
 _WORTH_IT_FOR_ROWS, _WORTH_IT_FOR_FIELDS = 2**19, 2**21
+# And for these as compiling does, the first time.
+_WORTH_COMPILING = 2**24
 _SMALLEST_BATCH = 2**12
 _BATCHES_TIMED = 3
 
@@ -35,9 +37,16 @@ class Compiling:
         if isinstance(batch, Documents) or len(batch.text) < _SMALLEST_BATCH:
             return self._job(batch)
         self._due -= len(batch.text)
-        compiled = self._compiled(batch) if self._due < 0 and not self._is_slower else None
+        compiled = self._compiled(batch) if self._is_due() and not self._is_slower else None
         outcome = _timed(compiled.__call__, batch, self._compiled_paces) if compiled else None
         return outcome or _timed(self._job, batch, self._plain_paces)
+
+    def _is_due(self) -> bool:
+        if self._due >= 0:
+            return False
+        from suchas.regex.native import has_compiled
+
+        return bool(self._made) or self._due < -_WORTH_COMPILING or has_compiled()
 
     @property
     def _is_slower(self) -> bool:

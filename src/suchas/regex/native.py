@@ -32,6 +32,11 @@ def announce(how_often: str) -> None:
     print(f"Compiling for this machine. This takes some seconds, {how_often}.", file=sys.stderr)
 
 
+def has_compiled() -> bool:
+    """Whether this installation has kept any such kernel."""
+    return any(any(folder.glob("*.o")) for folder in _folders(_HERE))
+
+
 class Native:
     """The kernel `name` of `module`. A call does not hold the GIL."""
 

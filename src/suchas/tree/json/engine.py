@@ -5,6 +5,7 @@ As in a page, each path starts at the document, and the regions only deal the va
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -44,7 +45,12 @@ class JsonRegion:
         return {field: rule.column([self.value])[1] for field, rule in rules.items()}
 
     def matches(self, rules: Mapping[str, JsonRule]) -> list[Match]:
-        return [trace.match for trace in self.traces(rules)]
+        found = [
+            (address, offset, Match(field, value, None, None, partial(pointer, address), offset))
+            for field, rule in rules.items()
+            for address, offset, value, _ in rule.found(self.value)
+        ]
+        return [match for _, _, match in sorted(found, key=itemgetter(0, 1))]
 
     def traces(self, rules: Mapping[str, JsonRule]) -> list[Trace]:
         traces = []
