@@ -5,15 +5,19 @@ matches are `repeats`: neither right nor wrong, since the label did not say whic
 Everything here takes time linear in the number of values.
 """
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 
-from suchas.labels import Labels, Value
 from suchas.matches import Match
 from suchas.spellings import plain
+
+if TYPE_CHECKING:
+    from suchas.labels import Labels, Value
 
 
 class Score(msgspec.Struct, frozen=True):
@@ -44,7 +48,7 @@ class Score(msgspec.Struct, frozen=True):
             **msgspec.structs.asdict(self),
         }
 
-    def __add__(self, other: "Score") -> "Score":
+    def __add__(self, other: Score) -> Score:
         return Score(self.right + other.right, self.extra + other.extra, self.missed + other.missed)
 
 

@@ -3,21 +3,24 @@
 A format imports its parser when it is first used, so that a text rule never waits for lxml.
 """
 
+from __future__ import annotations
+
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from suchas.errors import unknown_name
 from suchas.io.documents import Document, FormatName, opening_of, read_text
-from suchas.labels import Index
 from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
-from suchas.renderings import ExplainedBranch, Export
 from suchas.text.engine import TextEngine, TextRule
 from suchas.text.rows.field import RowField
+
+if TYPE_CHECKING:
+    from suchas.labels import Index
+    from suchas.renderings import ExplainedBranch, Export
 
 
 class Format(ABC):
@@ -91,6 +94,8 @@ class TextFormat(Format):
         return rule.explained() if isinstance(rule, RowField) else explain_rule(rule)
 
     def export(self, rule: Any, target: str) -> Export:
+        from dataclasses import replace
+
         from suchas.regex.export import export_regex
 
         if not isinstance(rule, RowField):

@@ -16,7 +16,6 @@ from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT, Format
 from suchas.io.documents import FormatName, read_text
 from suchas.io.files import replacing
-from suchas.migrations import from_format_1
 from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
@@ -110,8 +109,12 @@ def read(path: Path) -> SavedRule[Any]:
     text = read_text(path)
     try:
         version = msgspec.json.decode(text, type=Header).version
+        if version == 1:
+            from suchas.migrations import from_format_1
+
+            return _decoded(from_format_1(text))
         if version <= VERSION:
-            return _decoded(from_format_1(text) if version == 1 else text)
+            return _decoded(text)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise SuchasError(
             f"{path} is damaged or is not a rule file: {error}. `suchas learn` writes a new one."

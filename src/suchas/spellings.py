@@ -56,7 +56,8 @@ def is_whole_token(text: str, span: Span) -> bool:
 def cuts_of(text: str, span: Span) -> Iterator[str]:
     """Where the span parts a token, as "start ." or "end word": at a symbol between words, or in one."""
     for side, pattern, position in ("start", _CUT_START, span[0]), ("end", _CUT_END, span[1]):
-        if found := _compiled(pattern, text.isascii()).match(text, position):
+        is_ascii = text[max(position - 3, 0) : position + 2].isascii()
+        if found := _compiled(pattern, is_ascii).match(text, position):
             yield f"{side} {found['joint'] or 'word'}"
 
 

@@ -44,10 +44,12 @@ def test_the_command_writes_the_same_on_a_cluster(suchas, cluster):
 )
 def test_learning_gives_the_same_rule_on_a_cluster(cluster, settings):
     examples = library.read_examples(EXAMPLES / "server.jsonl")
+    # This goes first, so that the workers load the compiled search and don't each compile it.
+    here = library.learn(examples, **settings)
     with cluster_executor(cluster.scheduler_address) as executor:
         jobs_before = cluster.scheduler.n_tasks
         there = library.learn(examples, executor=executor, **settings)
-    assert there.rules == library.learn(examples, **settings).rules
+    assert there.rules == here.rules
     assert cluster.scheduler.n_tasks > jobs_before
 
 

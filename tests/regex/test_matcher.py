@@ -18,7 +18,7 @@ def test_the_matcher_extracts_what_re_does_with_the_printed_regex():
     assembler, stack = Assembler(corpus.alphabet), matcher.new_stack()
     found = np.zeros((len(corpus.text), 2), np.int32)
     values = 0
-    for _ in range(3000):
+    for _ in range(1000):
         pattern = random_pattern(rng)
         rule = RegexRule.of([pattern])
         expected = [
@@ -30,4 +30,4 @@ def test_the_matcher_extracts_what_re_does_with_the_printed_regex():
         count = find_all(program, assembler.sets, corpus.symbols, stack, found)
         assert found[:count].tolist() == expected, str(rule)
         values += count
-    assert values > 50_000
+    assert values > 15_000

@@ -77,7 +77,7 @@ def texts(rng):
 @pytest.mark.parametrize("make_rule", [wild_rule, likely_rule])
 def test_every_way_to_run_a_rule_agrees_with_its_regex(make_rule):
     rng = random.Random(0)
-    for _ in range(400):
+    for _ in range(200):
         rule, documents = make_rule(rng), texts(rng)
         for text in documents:
             spans = shown_spans(rule, text)

@@ -82,7 +82,7 @@ def test_slices_give_the_rows_of_the_whole(format, rows):
         assert extractor.values(document.encode()) == values
 
 
-@pytest.mark.parametrize("task", tasks(), ids=lambda task: task.name)
+@pytest.mark.parametrize("task", list(tasks()), ids=lambda task: task.name)
 def test_columns_give_the_rows_of_matches(task):
     extractor = suchas.learn(task.examples())
     for text, records in task.test:

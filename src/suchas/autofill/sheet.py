@@ -14,12 +14,13 @@ from suchas.errors import SuchasError, first_few, unknown_name
 from suchas.examples.example import Example, field_name
 from suchas.examples.readers.cells import Cell, types_of
 from suchas.examples.resolution import resolve
-from suchas.examples.unlabelled import spread
+from suchas.examples.sampling import spread
 from suchas.extractor import Extractor
 from suchas.learner import learn
 from suchas.training import Unlabelled
 
 _MOST_EXAMPLES = 200
+_MOST_DOCUMENTS = 2000
 _CELLS_TRIED = 8
 
 
@@ -83,7 +84,10 @@ class Sheet:
             blank = [row for row in documents if row not in self.typed(targets[0])]
             extractor = learn(
                 list(self._examples(source, targets)),
-                documents=[Unlabelled(self.row_name(row), str(documents[row])) for row in spread(blank)],
+                documents=[
+                    Unlabelled(self.row_name(row), str(documents[row]))
+                    for row in spread(blank, _MOST_DOCUMENTS)
+                ],
                 types={self.names[place]: types[place] for place in targets if place in types},
             )
             if extractor.report.stopped:

@@ -1,5 +1,7 @@
 """The `suchas` command. Each subcommand is the `command` of the module with its name."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -23,6 +25,7 @@ _COMMANDS = (
 )
 _MISTAKE = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -33,6 +36,12 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS and not ctx.resilient_parsing:
             raise unknown_name("command", cmd_name, _COMMANDS)
         return import_module(f"suchas.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """As a whole process. Sifting the modules for garbage would take a tenth of a short run."""
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         with standard_streams():

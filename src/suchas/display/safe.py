@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 
 # Control characters, those that reorder or break a line, and halves of a surrogate pair.
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def for_terminal(text: str, *, keep: str = "") -> str:
@@ -13,7 +13,9 @@ def for_terminal(text: str, *, keep: str = "") -> str:
 
     Give the result to Rich as a `rich.text.Text`, since Rich reads markup in a plain string.
     """
-    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
 def highlighted(text: str, spans: Iterable[tuple[int, int, str]] = ()) -> str:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from suchas.errors import SuchasError
+from suchas.examples.sampling import spread
 from suchas.formats import TEXT, format_by_suffix, format_of
 from suchas.io.charsets import decoded
 from suchas.io.documents import (
@@ -22,8 +23,6 @@ from suchas.io.documents import (
 )
 from suchas.io.frames import Frame, frame_of
 from suchas.training import Unlabelled
-
-Item = TypeVar("Item")
 
 _MOST_DOCUMENTS = 2000
 _MOST_ROWS_READ = 20_000
@@ -56,16 +55,14 @@ def sample_of(documents: Iterable[Document | Unlabelled] | None) -> list[Unlabel
     return [sample[number] for number in sorted(sample)]
 
 
-def spread(items: Sequence[Item], most: int = _MOST_DOCUMENTS) -> list[Item]:
-    """Some from all over, in their order."""
-    return [items[n] for n in sorted(Random(0).sample(range(len(items)), min(len(items), most)))]
-
-
 def _rows_of(frame: Frame) -> list[Unlabelled]:
     numbers = spread(range(len(frame.native)), _MOST_ROWS_READ)
     texts = frame.rows(numbers).cells(frame.place_of_documents()) if numbers else []
     filled = [(number, text) for number, text in zip(numbers, texts, strict=True) if is_document(text)]
-    return [Unlabelled(frame.row_name(number), document_of(text)) for number, text in spread(filled)]
+    return [
+        Unlabelled(frame.row_name(number), document_of(text))
+        for number, text in spread(filled, _MOST_DOCUMENTS)
+    ]
 
 
 def _front(documents: Iterable[Any]) -> Iterator[Any]:

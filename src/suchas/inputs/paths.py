@@ -5,14 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from random import Random
 from stat import S_ISDIR, S_ISREG
-from typing import TypeVar
 
 from suchas.errors import SuchasError
+from suchas.examples.sampling import spread
 from suchas.inputs.batches import Named
-
-Item = TypeVar("Item")
 
 STANDARD_INPUT = "-"
 _MOST_LISTED_FOR_A_SAMPLE = 50_000
@@ -27,13 +24,6 @@ _BOOKKEEPING = re.compile(
 def is_hidden(name: str) -> bool:
     """Whether a file or folder of this name holds no documents, unless it is asked for by name."""
     return name.startswith(".") or _BOOKKEEPING.fullmatch(name) is not None
-
-
-def spread(items: Sequence[Item], count: int) -> list[Item]:
-    """At most `count`, in their order. Even steps would see only one kind of line where kinds take turns."""
-    if len(items) <= count:
-        return list(items)
-    return [items[number] for number in sorted(Random(0).sample(range(len(items)), count))]
 
 
 def find_files(

@@ -13,8 +13,9 @@ from itertools import islice
 from pathlib import Path
 
 from suchas.errors import SuchasError
+from suchas.examples.sampling import spread
 from suchas.inputs.batches import Lines, Named, Part
-from suchas.inputs.paths import find_files, spread
+from suchas.inputs.paths import find_files
 from suchas.inputs.sources import Reading, is_bundle, is_one_plain_document, parts_of, parts_of_stream
 from suchas.inputs.streams import COMPRESSIONS, plain_suffix
 from suchas.io.charsets import marked_encoding

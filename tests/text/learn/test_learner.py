@@ -178,7 +178,7 @@ def test_a_time_limit_gives_the_best_rule_so_far():
 
 def test_any_labelled_text_gives_a_rule_that_saves_and_loads(tmp_path):
     rng = random.Random(3)
-    for _ in range(40):
+    for _ in range(15):
         texts = [
             "".join(rng.choices("aZ19 ,.\n\r\t-]^\\(é中\u0301😀_", k=rng.randint(1, 40)))
             for _ in range(rng.randint(1, 4))

@@ -1,15 +1,17 @@
 """One field of a rule for rows, seen alone: as it is printed, explained and exported."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from suchas.regex.rule import RegexRule
-from suchas.renderings import ExplainedBranch, Piece
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Template, written
 from suchas.text.rows.whole import BY_SPACES, twin_of
+
+if TYPE_CHECKING:
+    from suchas.renderings import ExplainedBranch
 
 Layout = Template | Table | Blocks
 
@@ -53,8 +55,9 @@ class RowField(msgspec.Struct, frozen=True):
     def notes(self) -> tuple[str, ...]:
         return (BY_SPACES,) if any(isinstance(region, Table) for *_, region, _ in self.paths) else ()
 
-    def explained(self) -> list[ExplainedBranch]:
+    def explained(self) -> "list[ExplainedBranch]":
         from suchas.regex.explanation import explain_rule
+        from suchas.renderings import ExplainedBranch, Piece
 
         branches = []
         for *above, region, own in self.paths:
