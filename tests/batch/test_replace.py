@@ -206,3 +206,10 @@ def test_of_several_templates_the_first_that_fits_has_the_line():
 def test_by_line_a_regex_means_what_it_does_in_extract(rule):
     saved = msgspec.structs.replace(extractor_of({"user": "x"}).saved, rule=RecordRule(fields={"user": rule}))
     assert Replacer(saved, "#", by_line=True).edited("a\nfor Mu\u0308ller\n") == "a\nfor #\n"
+
+
+@pytest.mark.parametrize("text", ["Dear Mr {}, thanks", "user={} ok", "17 items for {}."])
+def test_a_learned_rule_leaves_nothing_of_a_name_with_a_decomposed_accent(text):
+    extractor = learn([Example(text.format(name), {"name": name}) for name in ("Meyer", "Schmidt", "Braun")])
+    for name in ("Mu\u0308ller", "Andre\u0301"):
+        assert extractor.replace(text.format(name)) == text.format("[name]")

@@ -131,7 +131,10 @@ class Sheet:
             yield from ((source, group) for group in groups.values())
 
     def _rank(self, source: int, target: int) -> tuple[float, bool, bool, float]:
-        """Of columns that hold the values, the nearest on the left. A flag is found in any: the wordiest."""
+        """The best source holds the typed values, and is the nearest such column on the left.
+
+        Any column would do as the source of a flag, so there the one with the longest texts wins.
+        """
         share = self._share_found(source, target)
         texts = [cell for _, cell in zip(range(100), self.typed(source).values(), strict=False)]
         length = sum(len(cell) for cell in texts if isinstance(cell, str)) / max(len(texts), 1)
@@ -153,7 +156,10 @@ class Sheet:
         return all(answer_of(str(cell)) is not None for cell in self.typed(place).values())
 
     def _begun_beside(self, source: int, others: Sequence[int]) -> list[int]:
-        """Any column of yes and no would do as a flag, so it must end where the other begun columns do."""
+        """The partly typed columns whose values are in the source.
+
+        Yes and no need not be there, so such a column counts only if it is typed no further than the others.
+        """
         begun = [
             place
             for place in others

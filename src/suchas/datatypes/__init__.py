@@ -1,10 +1,6 @@
 """Types: from the text that a rule finds to a number, a date, an absolute address or a flag."""
 
-from datetime import date, datetime
-from decimal import Decimal
 from typing import Literal, get_args
 
 TypeName = Literal["text", "number", "date", "datetime", "url", "flag", "answer"]
 TYPES: tuple[TypeName, ...] = get_args(TypeName)
-
-Typed = str | int | Decimal | date | datetime | bool

@@ -39,7 +39,7 @@ class Notation(
     CONVENTIONS: ClassVar[tuple[str, ...]]
 
     conventions: tuple[str, ...] = ()
-    """Those that may hold. None stands for all."""
+    """Those that may hold. If it is empty, all may."""
     by_shape: dict[str, tuple[str, ...]] = {}
     """In their place, where the values mix conventions, as `25.03.2026` and `03/25/2026` do."""
 
@@ -53,11 +53,14 @@ class Notation(
         raise NotImplementedError
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
-        """With all but its conventions set, from what the labels `said` of their texts, and other `texts`."""
+        """A copy with its settings, such as the language, chosen to suit the labels and the other `texts`.
+
+        `said` maps each labelled text to the values that its label allows.
+        """
         raise NotImplementedError
 
     def likeliest(self, conventions: set[str], readings: Sequence[Readings]) -> set[str]:
-        """Those of the conventions that the values leave as a whole, though each fits every one value."""
+        """Each of the conventions can read every value. These are the ones that make sense of them all."""
         return conventions
 
     def convert(self, text: str) -> Any:

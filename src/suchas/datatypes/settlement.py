@@ -132,7 +132,7 @@ def _readings(
 def _conventions(
     notation: Notation, labelled: Sequence[Readings], unlabelled: Sequence[Readings], may_mix: bool = False
 ) -> set[str]:
-    """Those that read all the labels and nearly all the other values. None, if the values mix conventions."""
+    """Those that read all the labels and nearly all the other values. Empty if the values mix them."""
     left = set(notation.CONVENTIONS).intersection(*(values for _, values in labelled))
     votes = Counter(name for _, values in unlabelled for name in values)
     failures = {name: len(unlabelled) - votes[name] for name in notation.CONVENTIONS}
@@ -183,7 +183,7 @@ def _doubts(notation: Notation, name: str, evidence: _Evidence) -> Iterator[str]
 
 
 def _cut_numbers(training: TrainingSet[Any], engine: Engine, field: str) -> Iterator[str]:
-    """Unless the examples leave such a sign or multiplier out too, as they may the M of `5M` for a size."""
+    """Doubts about numbers that are taken without a sign or multiplier. None if the examples do so too."""
 
     def cuts(documents: Iterable[tuple[str, str]]) -> Iterator[str]:
         for source, text in documents:

@@ -92,7 +92,7 @@ class Sheet:
         return self.example.format == "json" and "," not in label and bool(re.search(bare, self._source))
 
     def places_of_answer(self, value: Value) -> set[tuple[object, ...]]:
-        """What the places at which a yes or no is written could share with those in other documents."""
+        """The surroundings of each place where a yes or no is written, to compare between documents."""
         text, is_there = self._shown.document, self.has_as_written(value, alone=True)
         spans = [(start, start + len(value.text)) for start in self._shown.whole(value.text)]
         spans = [

@@ -34,7 +34,7 @@ def _rows(code: bytes) -> int:
 
 
 class Assembler:
-    """Programs for one alphabet. Jumps are relative, so each node's code is made once and then reused.
+    """Programs for one alphabet. Jumps are relative, so a node's code can be repeated as it is.
 
     A repeat that backtracks must not have an item that can be empty.
     """
@@ -43,7 +43,6 @@ class Assembler:
         self.alphabet = alphabet
         self.sets = np.zeros((64, len(alphabet) + 1), np.uint8)
         self._set_numbers: dict[Chars, int] = {}
-        self._code: dict[Node, bytes] = {}
         self.flags = cache(self._flags)
 
     def program(self, node: Node) -> NDArray[np.int32]:
@@ -63,11 +62,6 @@ class Assembler:
         return np.array([False, *map(charset.__contains__, self.alphabet)], np.uint8)
 
     def code(self, node: Node) -> bytes:
-        if (code := self._code.get(node)) is None:
-            code = self._code[node] = self._assemble(node)
-        return code
-
-    def _assemble(self, node: Node) -> bytes:
         match node:
             case Concat(items):
                 return b"".join(map(self.code, items))
@@ -82,7 +76,8 @@ class Assembler:
             case Choice(options):
                 return _choice(list(map(self.code, options)))
             case Look(item, behind, negated):
-                body = _row(opcodes.BACK, properties_of(item).shortest) * behind + self.code(item)
+                back = _row(opcodes.BACK, properties_of(item).shortest) if behind else b""
+                body = back + self.code(item)
                 on_failure, closing = (_rows(body) + 2, opcodes.REFUTE) if negated else (0, opcodes.REWIND)
                 return _row(opcodes.OPEN, on_failure) + body + _row(closing)
             case Edge():

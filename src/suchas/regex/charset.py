@@ -23,7 +23,7 @@ _BEYOND_ASCII = chr(_ASCII_SIZE)
 _FEW_BOUNDS = 24
 # Planes from here on hold no letter, number or space.
 _PLANES_WITH_LETTERS = 4
-# From here on there are only emoji and ideographs, and the variation selectors.
+# From here on there are only emoji and ideographs.
 _END_OF_SCRIPTS = 0x1F000
 
 

@@ -76,8 +76,9 @@ def unrolled(node: Node) -> Node:
         return node
     if not properties_of(node.item).shortest or node.low * len(list(walk(node.item))) > _MOST_UNROLLED_NODES:
         return node
+    required = concat([node.item] * node.low)
     further = replace(node, low=0, high=node.high and node.high - node.low)
-    return concat([*[node.item] * node.low, *[further] * (further.high != 0)])
+    return required if further.high == 0 else concat([required, further])
 
 
 def one_sided_word_edges(node: Node) -> Node:
@@ -103,9 +104,9 @@ def _word_edge(edge: Node, before: Node, after: Node) -> Node:
 
 
 def without_restarts(pattern: Node) -> Node:
-    r"""`\w+:` as `(?<!\w)\w+:`. What fails from the start of a run fails from all of it.
+    r"""`\w+:` as `(?<!\w)\w+:`. If it fails at a word's first letter, it fails at each later one too.
 
-    Only a match that ends inside such a run would let another one start there.
+    That holds unless a match can end inside such a run, where the next one could then start.
     """
     match items_of(without_groups(pattern)):
         case Repeat(Chars() as chars, 1, None, Greed.GREEDY), *rest if properties_of(concat(rest)).can_fail:
@@ -130,7 +131,7 @@ def hastened(patterns: Sequence[Node], is_ascii: bool) -> Sequence[Node]:
 
 
 def openings_of(patterns: Sequence[Node]) -> list[Opening] | None:
-    """The patterns spelt out up to its first character, in the order that `re` tries them."""
+    """The patterns spelt out up to their first characters, in the order that `re` tries them."""
     openings: list[Opening] = []
     waiting: list[tuple[tuple[Node, ...], tuple[Node, ...]]] = [((), items_of(p)) for p in patterns[::-1]]
     while waiting:
@@ -180,7 +181,8 @@ def _first_character_first(openings: Sequence[Opening]) -> list[Node] | None:
     branches = []
     for tests, first, rest in openings:
         own = [_one_back(test) for test in tests if test not in shared]
-        branches.append(concat([*[Look(first, behind=True)] * (len(firsts) > 1), *own, *rest]))
+        which = [Look(first, behind=True)] if len(firsts) > 1 else []
+        branches.append(concat([*which, *own, *rest]))
     return [concat([lead, *map(_one_back, shared), either(branches)])]
 
 

@@ -97,7 +97,7 @@ class Scanner:
         return found if is_tidy else self._tidied([found])[0]
 
     def values_of_each(self, texts: Sequence[str]) -> list[list[str]]:
-        """No Python code runs for a text, unless it pays."""
+        """Where few texts have a value, a quick search for a literal first rules out the others."""
         if not (self._are_plain and self._search.all_suit_re(texts)):
             return list(map(self.values, texts))
         find = self.regex.findall

@@ -131,7 +131,7 @@ class Replacer:
 
 
 def _within_lines(node: ast.Node) -> ast.Node:
-    """What finds in many lines at once just what the pattern finds in each by itself."""
+    """The pattern, kept from crossing a line break, so that many lines can be searched at once."""
     if isinstance(node, ast.Chars) and "\n" in charset_of(node):
         if node.negated:
             return ast.Chars((*node.members, "\n"), negated=True)

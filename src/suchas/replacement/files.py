@@ -84,7 +84,7 @@ def _check_targets(copies: Sequence[Copy], rule: Path) -> None:
 
 
 def write_copy(copy: Copy, reading: Reading, replacer: Replacer, as_text: bool) -> set[str]:
-    """Gives the fields with a value that its start still holds elsewhere. An `InputError` leaves no copy."""
+    """Returns the fields whose replaced values still occur near its start. An error leaves no copy."""
     replacer.reset()
     pieces = _pieces(copy.file, reading, replacer, as_text)
     # Most refusals come before the first piece, and then no folder is made.

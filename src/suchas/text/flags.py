@@ -55,9 +55,11 @@ class _Run(NamedTuple):
     def pattern(self) -> str:
         first, last = self.terms[0], self.terms[-1]
         body = "".join(term.pattern for term in self.terms)
+        if first.is_word:
+            body = rf"\b{body}"
         if last.pattern.endswith(r"\w*"):
-            return r"\b" * first.is_word + body.removesuffix(r"\w*")
-        return r"\b" * first.is_word + body + r"\b" * last.is_word
+            return body.removesuffix(r"\w*")
+        return rf"{body}\b" if last.is_word else body
 
 
 def learn_flag(
@@ -144,7 +146,7 @@ class _Search:
             self._owners += [number] * (len(terms) + 3)
 
     def best_runs(self, left: set[int], least: int) -> list[_Run]:
-        """Best first, by how many of the yeses that are `left` a run has: no longer run can have more."""
+        """A best-first search. Extending a run can only lose yeses, so their count bounds its gain."""
         everywhere = [n for n, owner in enumerate(self._owners) if owner in left or owner >= self._yeses]
         order = count()
         queue = [(-len(left), 0.0, next(order), tuple[_Term, ...](), everywhere)]

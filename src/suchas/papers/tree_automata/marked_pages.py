@@ -6,13 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from suchas.comparison import Score, compare
+from suchas.errors import first_few
 from suchas.labels import Labelled, Value
 from suchas.matches import Match
 from suchas.tree.automaton.ranked_tree import NO_PARENT, EncodedPage, encoded, name_of
 from suchas.tree.index import index_of
 from suchas.tree.page import Page
-
-_NAMED_VALUES = 3
 
 
 class MarkedPage(NamedTuple):
@@ -75,9 +74,7 @@ def _paths(page: EncodedPage, numbering: dict[tuple[int, str], int]) -> dict[int
 
 
 def _doubt(unmarked: Sequence[str]) -> str:
-    more = f" and {len(unmarked) - _NAMED_VALUES} more" if len(unmarked) > _NAMED_VALUES else ""
-    named = ", ".join(unmarked[:_NAMED_VALUES])
     return (
-        f"This method takes whole text nodes only, so it cannot learn from {named}{more}. "
+        f"This method takes whole text nodes only, so it cannot learn from {first_few(unmarked)}. "
         "The default method also takes attributes, parts of a text and text across tags."
     )
