@@ -53,6 +53,14 @@ def test_a_large_file_gives_the_records_of_the_whole(suchas, small_batches, layo
     assert "Warning" not in result.stderr
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_without_records_a_large_file_is_one_row(suchas, small_batches, layout):
+    learned(layout).save("rule.json")
+    Path("a.txt").write_text(text := f"{LAYOUTS[layout][0]}" * 9)
+    result = suchas("extract", "rule.json", "a.txt", "a.txt", "--workers", "1")
+    assert rows_in(result) == [{"source": "a.txt", "fields": learned(layout).values(text)}] * 2
+
+
 def test_a_record_of_several_lines_is_named_by_its_first(suchas, small_batches):
     learned("traces").save("rule.json")
     result = suchas("extract", "rule.json", "--lines", "--records", input=(TRACES * 3).replace("\n", "\r\n"))

@@ -55,11 +55,13 @@ def files():
         "d -o d/b.parquet",
         "d -o d/b.xlsx",
         "d -o d/s.log --format table",
+        "d -o d/spaced.txt --format table",
     ],
 )
 def test_an_input_is_not_replaced(arguments):
     Path("symbolic.csv").symlink_to("d/a.csv")
     Path("hard.csv").hardlink_to("d/a.csv")
+    Path("d/spaced.txt").write_text("\n\nport 6\n")
     Path("links").mkdir()
     Path("links/d").symlink_to("../d")
     Path("d/b.jsonl").write_text('{"source":"web","fields":{},"text":"port 3"}\n')

@@ -208,3 +208,16 @@ def test_comments_and_their_replies_are_each_a_row():
     rows = [{"by": each["by"], "text": each["text"]} for each in (comments[0], *replies, comments[1])]
     extractor = learned({"comments": comments}, records=rows[:2], partial=True)
     assert extractor.records(json.dumps({"comments": comments})) == rows
+
+
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_a_wanted_value_does_not_pick_out_its_own_item_in_the_rule(tmp_path, is_keyed):
+    people = {f"{name.lower()}@example.org": f"{name} Ray" for name in ("Ann", "Bob", "Cy", "Di")}
+    keyed = {email: {"name": name} for email, name in people.items()}
+    listed = [{"name": name, "email": email} for email, name in people.items()]
+    document = json.dumps({"people": keyed if is_keyed else listed})
+    wanted = {"name": "Bob Ray", "email": "bob@example.org"}
+    extractor = learned(document, wanted)
+    extractor.save(tmp_path / "rule.json")
+    assert wanted in extractor.records(document)
+    assert "bob" not in (tmp_path / "rule.json").read_text().lower()

@@ -87,11 +87,18 @@ class Findings(NamedTuple):
         return Rows(sources, cells, errors, True, others or None)
 
 
+class Piece(NamedTuple):
+    """A document's row, with the values of only one passage, of `size` characters."""
+
+    row: Rows
+    size: int
+
+
 class Outcome(NamedTuple):
     """All that the parent process needs of a batch."""
 
     output: Any
-    """The rows, as `Job.encode` left them."""
+    """The rows, as `Job.encode` left them, or a `Piece`."""
     documents: int
     failures: list[str]
     tally: Tally
@@ -135,13 +142,18 @@ class Job(msgspec.Struct, frozen=True):
             opened = Documents(found.sources, [""] * len(found.sources))
         else:
             found = self._find(texts, unit == "line")._replace(others=getattr(batch, "others", None))
+            if isinstance(batch, Passage) and batch.carried:
+                # The headings' values were found in an earlier passage.
+                known = self.engine.values(batch.carried)
+                columns = {field: [own[len(known[field]) :]] for field, [own] in found.columns.items()}
+                found = found._replace(columns=columns)
         failures = [f"{found.sources[n]}: {cause}" for n, cause in found.errors.items()]
         converted, unconverted = found, list[str]()
         if self.typed.types:
             found, converted, unconverted = self._converted(found, opened.documents)
         if self.nests:
             converted = converted.nested(self.typed.fields)
-        output = self.encode(self._with_kept(converted.rows(self.fields))) if self.encode else None
+        output = self._output(batch, converted)
         tally = found.tally(getattr(batch, "first_number", 1) - 1)
         if isinstance(self.engine, TextEngine):
             tally = replace(
@@ -150,6 +162,14 @@ class Job(msgspec.Struct, frozen=True):
         if is_sequel(batch) and not failures:
             return Outcome(output, 0, failures, tally.as_sequel(), unconverted)
         return Outcome(output, len(found.sources), failures, tally, unconverted, unit)
+
+    def _output(self, batch: Batch, found: Findings) -> object:
+        if self.encode is None:
+            return None
+        rows = self._with_kept(found.rows(self.fields))
+        if isinstance(batch, Passage) and not (batch.is_numbered or self.in_records):
+            return Piece(rows, len(batch.text))
+        return self.encode(rows)
 
     def _by_record(self, passage: Passage) -> Findings:
         """Each record as a document, named by the line of its first value that is no heading."""

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from suchas.batch.cluster import cluster_executor
 from suchas.batch.compiling import Compiling
 from suchas.batch.job import Job, Outcome
+from suchas.batch.pieces import with_pieces_joined
 from suchas.batch.progress import Progress
 from suchas.batch.runner import run_batches
 from suchas.drift import Tally, review
@@ -94,7 +95,9 @@ def apply_rule(
             closing(run_batches(Compiling(job, output and output.format), batches, workers, executor))
         )
         totals = _collect(
-            outcomes, write, shares_screen=bool(output and not output.path and sys.stdout.isatty())
+            with_pieces_joined(outcomes, job.encode) if job.encode else outcomes,
+            write,
+            shares_screen=bool(output and not output.path and sys.stdout.isatty()),
         )
         if totals.failed == totals.documents and (totals.failed or output is None):
             raise SuchasError("No document could be read." if totals.failed else "There is nothing to check.")
@@ -142,7 +145,7 @@ def _collect(outcomes: Iterable[Outcome], write: Write | None, shares_screen: bo
         for outcome in outcomes:
             if shares_screen:
                 progress.clear()
-            if write:
+            if write and outcome.output is not None:
                 write(outcome.output)
             for failure in outcome.failures:
                 progress.say(f"Not read: {failure}")

@@ -18,7 +18,7 @@ Write = Callable[[Any], object]
 """Takes what `Output.encode` made of some rows."""
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".parquet": "parquet", ".xlsx": "xlsx"}
-_UNWRITTEN_SUFFIXES = (".xls", ".ods", ".tsv", ".zip", ".zst")
+_UNWRITTEN_SUFFIXES = (".xls", ".ods", ".tsv", ".zip")
 
 
 class Output(NamedTuple):

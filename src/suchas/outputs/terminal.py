@@ -65,8 +65,7 @@ def _table(rows: Sequence[Sequence[str]], fields: Sequence[str]) -> Table:
 
 def holds_table(stream: BufferedIOBase, fields: Sequence[str]) -> bool:
     """Whether the stream starts with the heading that `table_writer` gives these fields."""
-    heading, line = (stream.readline(4 * _WIDTH_OF_A_FILE).decode().split() for _ in range(2))
+    heading, line = (stream.readline(4 * _WIDTH_OF_A_FILE).decode() for _ in range(2))
     names = " ".join(map(for_terminal, ["source", *fields])).split()
-    return not heading + line or (
-        heading == names and set("".join(line)) == {box.SIMPLE_HEAD.head_row_horizontal}
-    )
+    is_ruled = set("".join(line.split())) == {box.SIMPLE_HEAD.head_row_horizontal}
+    return not heading or (heading.split() == names and is_ruled)

@@ -1,6 +1,7 @@
 """Which items of the lists on a path to take: those with a certain member, or the one at a certain place."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -44,8 +45,8 @@ def way_to(node: JsonNode) -> list[JsonNode]:
     return list(lineage(node))[::-1]
 
 
-def filters_of(node: JsonNode, field: str, data: Collection[str]) -> Iterator[Filter]:
-    """All that the node passes. `data` are the texts that are wanted, by which no item is known."""
+def filters_of(node: JsonNode, field: str, data: Counter[str]) -> Iterator[Filter]:
+    """All that the node passes. `data` says in how many examples each text is wanted."""
     way = way_to(node)
     for depth, each in enumerate(way):
         if type(each.key) is int:
@@ -55,7 +56,9 @@ def filters_of(node: JsonNode, field: str, data: Collection[str]) -> Iterator[Fi
             for key in islice(sorted(each.value, key=lambda key: (not _is_kind(key), key)), _MOST_MEMBERS):
                 member = each.value[key]
                 text = text_of(member[0] if type(member) is list and member else member)
-                if 0 < len(text) <= _LONGEST_MEMBER and (text not in data or _is_kind(key)):
+                if 0 < len(text) <= _LONGEST_MEMBER and (
+                    text not in data or _names_a_kind(key, member, data[text])
+                ):
                     cost = _of_member(key, member, text, field, depth) + 2 * (text in data)
                     yield Filter(depth, Where(key, text), cost, key.lower().endswith(_ENDINGS_OF_KINDS))
 
@@ -77,6 +80,12 @@ def _of_member(key: str, member: object, text: str, field: str, depth: int) -> f
     if _is_kind(key):
         return _KIND
     return _STATE if member is True or key.lower().endswith(("status", "state")) else _DATA
+
+
+def _names_a_kind(key: str, member: object, examples: int) -> bool:
+    """A wanted text may pick out its own item only if it is no datum, since a rule must not quote those."""
+    is_a_word_key = type(member) is EntryKey and member.isalpha()
+    return is_a_word_key or key.lower().endswith(_ENDINGS_OF_KINDS) or (_is_kind(key) and examples > 1)
 
 
 def _is_kind(key: str) -> bool:

@@ -48,10 +48,10 @@ def labels_of(example: ResolvedExample[JsonPage], page: JsonPage) -> dict[str, l
     loose = {}
     for field, labelled in example.labels.items():
         if not any(field in record for record in groups[0]):
-            loose[field] = (labelled.wanted if labelled.partial else (*dict.fromkeys(labelled.wanted),))[
-                :MOST_LABELS
-            ]
-            groups += [[{field: value} for value in loose.pop(field)]] if labelled.partial else []
+            if labelled.partial:
+                groups.append([{field: value} for value in labelled.wanted[:MOST_LABELS]])
+            else:
+                loose[field] = list(dict.fromkeys(labelled.wanted))[:MOST_LABELS]
     values = {v for group in groups for record in group for v in record.values() if v}.union(*loose.values())
     seen = {value: sightings_of(value, page) for value in values}
     written = {value: escaped(value) for value in values if not seen[value]}

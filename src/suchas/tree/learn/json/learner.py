@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import exp
 from typing import Any
 
@@ -48,7 +48,11 @@ def learn_paths(
         shared = _shared_items(labels)
         for field, labelled in example.labels.items():
             sheets[field].append(Sheet(page, labelled, labels.get(field, ()), shared))
-    data = {value.text for some in training.labels.values() for each in some for value in each.wanted}
+    data = Counter(
+        text
+        for example in training.examples
+        for text in {value.text for labelled in example.labels.values() for value in labelled.wanted}
+    )
     ranked = {field: _covers(field, own, data) for field, own in sheets.items()}
     _share_filters(ranked, sheets)
     learned = {}
@@ -87,7 +91,7 @@ def _shared_items(labels: Mapping[str, Sequence[Label]]) -> set[JsonNode]:
     }
 
 
-def _covers(field: str, sheets: Sequence[Sheet], data: Collection[str]) -> list[list[Choice]]:
+def _covers(field: str, sheets: Sequence[Sheet], data: Counter[str]) -> list[list[Choice]]:
     """The choices for each layout, by separate-and-conquer."""
     sought = {(s, n) for s, sheet in enumerate(sheets) for n, label in enumerate(sheet.labels) if label.value}
     covers: list[list[Choice]] = []

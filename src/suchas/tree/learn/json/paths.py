@@ -70,7 +70,7 @@ class Choice(NamedTuple):
 
 
 def choices(
-    field: str, sheets: Sequence[Sheet], sought: Collection[tuple[int, int]], data: Collection[str]
+    field: str, sheets: Sequence[Sheet], sought: Collection[tuple[int, int]], data: Counter[str]
 ) -> list[Choice]:
     """For the `sought` labels, best first."""
     worths: Counter[str] = Counter()
@@ -171,7 +171,7 @@ class _Evidence:
         self._costs.append(cost)
         return nodes
 
-    def choices(self, data: Collection[str]) -> Iterator[Choice]:
+    def choices(self, data: Counter[str]) -> Iterator[Choice]:
         """The best filters, added one by one; and each other filter that could be the last of them."""
         if not self._options:
             return
