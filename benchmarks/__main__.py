@@ -13,9 +13,10 @@ from benchmarks.protocol import Setting, section
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 # Each is a module whose `tables(setting)` returns the Markdown between its two marks in the page.
+# The longest comes first.
 BY_CPU_TIME = (
-    *("suites", "text", "pages", "doubts", "throughput", "suggestions", "interfaces", "streaming"),
-    *("published_regex", "automata", "drift", "frames", "inputs", "text_rivals", "flags"),
+    *("text", "suites", "pages", "doubts", "throughput", "interfaces", "streaming", "frames", "inputs"),
+    *("published_regex", "suggestions", "automata", "drift", "text_rivals", "flags"),
 )
 BY_THE_CLOCK = ("workers", "studio")
 AT_ONCE = 2

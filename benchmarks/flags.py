@@ -20,7 +20,7 @@ RIVAL_SECONDS = 600
 
 def tables(setting: Setting) -> str:
     rows = [row for task in TASKS for row in compared(text_task(setting.data, task), task, setting)]
-    return table(("Task", "Program", "Accuracy", "CPU seconds", "Regex"), rows)
+    return table(("Task", "Program", "Accuracy", "CPU seconds"), rows)
 
 
 def split(examples: Sequence[Example], each: int, seed: int = 0) -> tuple[list[Example], list[Example]]:
@@ -46,22 +46,20 @@ def compared(examples: Sequence[Example], task: str, setting: Setting) -> Iterat
     extractor = suchas.learn(labelled, workers=1)
     seconds = time.process_time() - start
     answers = [extractor.values(each.document)["flag"][0] for each in test]
-    yield task, "suchas", accuracy(answers, test), f"{seconds:.2f}", f"`{extractor.rules['flag']}`"
+    yield task, "suchas", accuracy(answers, test), f"{seconds:.2f}"
     for name, given in (
         (("whole yeses", list(map(_whole, train))), ("the values", train)) if setting.jar else ()
     ):
         try:
             rival = regexgenerator.learn(setting.jar, given, RIVAL_JOBS, RIVAL_SECONDS)
         except subprocess.TimeoutExpired:
-            yield task, f"RegexGenerator, {name}", "", f"over {RIVAL_SECONDS}", ""
+            yield task, f"RegexGenerator, {name}", "", f"over {RIVAL_SECONDS}"
             continue
-        regex = f"`{rival.regex}`" if len(rival.regex) < 40 else f"{len(rival.regex)} characters"
         yield (
             task,
             f"RegexGenerator, {name}",
             accuracy(rival.spans(test), test),
             f"{rival.cpu_seconds:.0f}",
-            regex,
         )
 
 

@@ -1,4 +1,15 @@
-"""The peers for pages: autoscraper, scrapely and mlscraper, run in a Python of their own."""
+"""The peers for pages: autoscraper, scrapely and mlscraper, run in a Python of their own.
+
+It is made so, with a C compiler at hand, and given as `--peers peers/bin/python`:
+
+    python3.11 -m venv peers
+    peers/bin/pip install autoscraper==1.1.14 mlscraper==1.0.0rc3 'beautifulsoup4<4.13' 'w3lib<2'
+    peers/bin/pip install 'cython<3' numpy six setuptools wheel
+    peers/bin/pip download --no-deps --no-build-isolation --no-binary :all: scrapely==0.14.1
+    tar -xf scrapely-0.14.1.tar.gz && cd scrapely-0.14.1
+    ../peers/bin/cython -f scrapely/_htmlpage.pyx scrapely/extraction/_similarity.pyx
+    ../peers/bin/pip install --no-build-isolation .
+"""
 
 import subprocess
 from collections.abc import Sequence
