@@ -2,24 +2,25 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from suchas.outputs.columns import Rows
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_MAY_BE_FORMULA = re.compile(f"\0(?:{FORMULA.pattern})")
 SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
 
 
 def csv_rows(rows: Rows) -> bytes:
-    return csv_bytes(zip(*rows.texts(), strict=True))
+    return csv_bytes(rows.texts())
 
 
-def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
-    text, is_formula = StringIO(), FORMULA.match
-    csv.writer(text).writerows(
-        [as_text(cell) if cell and is_formula(cell) else cell for cell in row] for row in rows
+def csv_bytes(columns: Iterable[Sequence[str]]) -> bytes:
+    safe = (
+        map(as_text, cells) if _MAY_BE_FORMULA.search("\0".join(["", *cells])) else cells for cells in columns
     )
+    csv.writer(text := StringIO()).writerows(zip(*safe, strict=True))
     return text.getvalue().encode()
 
 

@@ -116,4 +116,4 @@ def _unchanged(rows: Rows) -> Rows:
 def _csv_header(fields: Sequence[str]) -> bytes:
     from suchas.outputs.csv import csv_bytes
 
-    return csv_bytes([column_names(fields)])
+    return csv_bytes([name] for name in column_names(fields))
