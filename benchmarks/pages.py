@@ -226,7 +226,7 @@ def _differing(extractor: Extractor, example: Example) -> Iterator[str]:
     tree = (
         page.tree
         if page.format == "xml"
-        else etree.HTML(page.source.encode(), etree.HTMLParser(encoding="utf-8"))
+        else etree.HTML(page.tree.raw_html, etree.HTMLParser(encoding="utf-8"))
     )
     for field, export in extractor.export("xpath").items():
         nodes = tree.xpath(export.xpath, namespaces=export.namespaces)

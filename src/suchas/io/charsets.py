@@ -3,6 +3,8 @@
 import codecs
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from suchas.errors import SuchasError
@@ -25,6 +27,7 @@ _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_
 _SOUND_CHARACTER = re.compile(r"[^\x00-\x7f\ufffd](?<!\ufffd.)(?!\ufffd)")
 _STRAYS_A_CHARACTER = 2
 _ASCII = bytes(range(128))
+_STRETCH = 2**13
 _FEW_LETTERS = 3
 _MOST_NAMED = 5
 _named: defaultdict[str, set[str]] = defaultdict(set)
@@ -87,9 +90,9 @@ def decoded(content: bytes, encoding: str | None = None, is_page: bool = False) 
     """The text and its encoding: by its mark, as given, as a page declares, or else as guessed."""
     encoding = marked_encoding(content) or encoding
     if is_page and not encoding:
-        from w3lib.encoding import html_body_declared_encoding, to_unicode
+        from w3lib.encoding import to_unicode
 
-        if (encoding := html_body_declared_encoding(content)) not in (None, UTF_8):
+        if (encoding := _declared_encoding()(content)) not in (None, UTF_8):
             return to_unicode(content, str(encoding)), str(encoding)
     if not encoding:
         try:
@@ -100,6 +103,30 @@ def decoded(content: bytes, encoding: str | None = None, is_page: bool = False) 
         return decoder_for(encoding).decode(content, final=True), encoding
     except UnicodeError as error:
         raise SuchasError(f"The text cannot be read as {encoding}: {error}.") from error
+
+
+def is_utf_8_page(content: bytes) -> bool:
+    """Whether `decoded` would read the page as UTF-8 does, with nothing to mend."""
+    encoding = marked_encoding(content) or _declared_encoding()(content) or UTF_8
+    if not encoding.startswith(UTF_8):
+        return encoding == WESTERN and content.isascii()
+    # Decoding all at once is several times slower: one wide character has the whole text widened.
+    start = 0
+    try:
+        while start < len(content):
+            stretch = content[start : start + _STRETCH]
+            is_last = start + _STRETCH >= len(content)
+            start += len(stretch) if stretch.isascii() else codecs.utf_8_decode(stretch, None, is_last)[1]
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+@cache
+def _declared_encoding() -> Callable[[bytes], str | None]:
+    from w3lib.encoding import html_body_declared_encoding
+
+    return html_body_declared_encoding
 
 
 def say_encoding(name: str, encoding: str) -> None:

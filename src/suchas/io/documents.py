@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeGuard
 
 from suchas.errors import SuchasError
-from suchas.io.charsets import codec_of, decoded, say_encoding
+from suchas.io.charsets import codec_of, decoded, is_utf_8_page, say_encoding
 from suchas.io.responses import is_response, parts_of_response
 
 Document = str | bytes | Path
@@ -102,7 +102,7 @@ def source_of(document: Document, number: int) -> str:
 
 def size_of(document: Document) -> int:
     """In bytes or characters, without reading a file."""
-    if isinstance(document, str | bytes):
+    if isinstance(document, (str, bytes)):
         return len(document)
     if not isinstance(document, Path):
         raise SuchasError(f"A document is a str, bytes or a Path, not {type(document).__name__}.")
@@ -150,6 +150,14 @@ def read_text(document: Document, is_page: bool = False) -> str:
     """The decoded document, with its line ends as they are. A page may declare its encoding."""
     text = read_content(document)
     return text if isinstance(text, str) else _text_of(text, name_of(document), is_page=is_page)
+
+
+def read_page(document: Document) -> str | bytes:
+    """As `read_text`, but a page in sound UTF-8 stays bytes, which is what the parser wants."""
+    content = read_content(document)
+    if isinstance(content, str) or (0 not in content and is_utf_8_page(content)):
+        return content
+    return _text_of(content, name_of(document), is_page=True)
 
 
 def is_mail(document: Document) -> TypeGuard[Path]:

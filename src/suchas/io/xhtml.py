@@ -3,6 +3,8 @@
 import html
 import re
 
+from suchas.io.tags import TagPattern, Tags
+
 _VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
 _RAW_TEXT = re.compile(r"title|script|style|textarea|iframe|noscript|noframes|noembed|xmp")
 _ATTRIBUTES = r"""(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+'|/(?!>))*+"""
@@ -11,7 +13,9 @@ _TOKEN = re.compile(
     rf"|!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|(?P<tag>[a-z][\w:.-]*+){_ATTRIBUTES}/>)",
     re.DOTALL,
 )
-_EMPTY_RAW_TEXT = re.compile(rf"<(?:{_RAW_TEXT.pattern})\b{_ATTRIBUTES}/>")
+_EMPTY_RAW_TEXT = TagPattern(
+    rf"<(?:{_RAW_TEXT.pattern})\b{_ATTRIBUTES}/>", (name[:2] for name in _RAW_TEXT.pattern.split("|"))
+)
 _OPENING_SIZE = 1024
 
 
@@ -20,12 +24,15 @@ def as_html(xhtml: str) -> str:
     return _TOKEN.sub(_respelt, xhtml)
 
 
+def has_empty_raw_text(tags: Tags) -> bool:
+    """Whether the page looks like XHTML, and has an empty tag that as HTML would swallow the rest of it."""
+    opening = tags.content[:_OPENING_SIZE]
+    return (b"<?xml" in opening or b"/1999/xhtml" in opening) and any(tags.matching(_EMPTY_RAW_TEXT))
+
+
 def with_raw_text_closed(page: str) -> str:
-    """A page that only looks like XHTML is HTML, but for the empty tags that would swallow the rest of it."""
-    opening = page[:_OPENING_SIZE]
-    if ("<?xml" in opening or "/1999/xhtml" in opening) and _EMPTY_RAW_TEXT.search(page):
-        return _TOKEN.sub(lambda it: _respelt(it) if _RAW_TEXT.fullmatch(it["tag"] or "") else it[0], page)
-    return page
+    """A page that only looks like XHTML is HTML, but for those tags."""
+    return _TOKEN.sub(lambda it: _respelt(it) if _RAW_TEXT.fullmatch(it["tag"] or "") else it[0], page)
 
 
 def _respelt(token: re.Match[str]) -> str:

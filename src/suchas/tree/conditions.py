@@ -220,7 +220,7 @@ class After(Test, frozen=True, tag="after"):
         label = surroundings.label_before(node, page, self.heading)
         if label is not None and self.goes_on:
             return surroundings.starts_with(label, self.label)
-        return label is not None and words(label) in (self.label, self.plural)
+        return label is not None and surroundings.reads(label, self.labels)
 
     def xpath(self, names: Names, node_test: str) -> str:
         sibling = _XPATH_LABEL if self.heading is None else names.element(self.heading)

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 
 from suchas.errors import SuchasError
+from suchas.io.tags import TagPattern, Tags
 from suchas.tree.nodes import BLOCKS
 
 MAX_HTML_DEPTH = 30_000
@@ -19,15 +20,18 @@ _COPIES_A_TAG = 4
 _LOOKS_A_COPY = 100
 # A long start tag weighs as several elements, since its attributes are copied too.
 _CHARACTERS_AN_ELEMENT = 400
+_LONG = 2000
+_NAME_ENDS = " \t\n\r\f\v/"
 
 # The parser keeps one `<a>` and three identical copies of the others, so only attributes make them pile up.
 # For speed, this pattern takes any name that begins as a formatting element's does.
-_MAY_PILE_UP = re.compile(
-    r"<([bcefinstuBCEFINSTU](?:[iomtIOMT][a-zA-Z]{0,4}+(?<!img))?)([\s/][^>]*+)(?!>[^<]*+</\1>)"
+_MAY_PILE_UP = TagPattern(
+    r"<([bcefinstuBCEFINSTU](?:[iomtIOMT][a-zA-Z]{0,4}+(?<!img))?)([\s/][^>]*+)(?!>[^<]*+</\1>)",
+    ("bi", "co", "em", "fo", "no", "sm", "st", "tt", *(tag + end for tag in "bisu" for end in _NAME_ENDS)),
 )
-_LEAF = re.compile(r"<(?:([a-z][a-z\d]*+)(?:\s[^<>]*+)?>[^<]*+</\1|(?:br|hr|img|input)\b[^<>]*+)>")
+_LEAF = re.compile(rb"<(?:([a-z][a-z\d]*+)(?:\s[^<>]*+)?>[^<]*+</\1|(?:br|hr|img|input)\b[^<>]*+)>")
 _MOST_PEELS = 5
-_LONG_LINK = re.compile(r"<[aA][\s/][^>]{2000,}+")
+_LONG_LINK = TagPattern(rf"<[aA][\s/][^>]{{{_LONG},}}+", (f"a{end}" for end in _NAME_ENDS))
 # Comments, raw text and elements that hold only text change nothing, and match without a `tag`.
 _TAG = re.compile(
     r"""<(?:!--.*?(?:-->|\Z)
@@ -62,12 +66,13 @@ _GROUPS = {tag: (_BLOCK,) if tag in ("div", "p", "address") else (_BLOCK, _WALL)
 _HEADINGS = {f"h{level}": "h1" for level in range(2, 7)}
 
 
-def check_html(text: str, name: str) -> None:
+def check_html(tags: Tags, name: str) -> None:
     """Raise if the page nests deeper than `MAX_HTML_DEPTH` or would need over `MAX_COPIES` copies."""
-    tags = text.count("<")
-    most_copies = MAX_COPIES + _COPIES_A_TAG * tags
-    if (tags <= MAX_HTML_DEPTH or _is_shallow(text)) and _worst_copies(text, tags) <= most_copies:
+    count = tags.count
+    most_copies = MAX_COPIES + _COPIES_A_TAG * count
+    if (count <= MAX_HTML_DEPTH or _is_shallow(tags.content)) and _worst_copies(tags) <= most_copies:
         return
+    text = tags.content.decode()
     elements = _OpenElements()
     for _, _, slash, tag, attributes in map(re.Match.groups, _TAG.finditer(text)):
         if tag is None:
@@ -89,27 +94,28 @@ def check_html(text: str, name: str) -> None:
             )
 
 
-def _is_shallow(text: str) -> bool:
+def _is_shallow(text: bytes) -> bool:
     """Whether few start tags are left once the elements that are closed at once are taken out."""
     for _ in range(_MOST_PEELS):
-        if text.count("<") - text.count("</") <= MAX_HTML_DEPTH:
+        if text.count(b"<") - text.count(b"</") <= MAX_HTML_DEPTH:
             return True
-        text = _LEAF.sub("", text)
+        text = _LEAF.sub(b"", text)
     return False
 
 
-def _worst_copies(text: str, tags: int) -> int:
+def _worst_copies(tags: Tags) -> int:
     """As if every tag reopened every formatting element that is not closed at once."""
     # Half of a page can open elements, and the other half reopen them.
-    if (by_size := tags * (tags + 4 * _weight(text)) // 4) <= MAX_COPIES:
+    count, weight = tags.count, _weight(tags.content)
+    if (by_size := count * (count + 4 * weight) // 4) <= MAX_COPIES:
         return by_size
-    unclosed = [attributes for tag, attributes in _MAY_PILE_UP.findall(text) if tag.lower() in _FORMATTING]
-    if tags * _weight(text) > 4 * MAX_COPIES:
-        unclosed += _LONG_LINK.findall(text)
-    return tags * sum(map(_weight, unclosed))
+    unclosed = [tag[2] for tag in tags.matching(_MAY_PILE_UP) if tag[1].decode().lower() in _FORMATTING]
+    if count * weight > 4 * MAX_COPIES:
+        unclosed += (link[0] for link in tags.matching(_LONG_LINK, _LONG))
+    return count * sum(map(_weight, unclosed))
 
 
-def _weight(start_tag: str) -> int:
+def _weight(start_tag: str | bytes) -> int:
     return 1 + len(start_tag) // _CHARACTERS_AN_ELEMENT
 
 

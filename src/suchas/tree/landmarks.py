@@ -1,7 +1,7 @@
 """Where a query's label stands, so that only the elements around it in an HTML page are searched.
 
 Asking every `<td>` for its label costs several times the parse. So lexbor first looks for the label, in the
-kind of element that held it on the last page. That counts only if the page's text has no other such label,
+kinds of element that held it on earlier pages. That counts only if the page's text has no other such label,
 so the outcome is always that of searching the whole page.
 """
 
@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from suchas.tree.conditions import After, Before, Starts
-from suchas.tree.nodes import TEXT, Node, ancestors, children
+from suchas.tree.nodes import Node, ancestors, own_texts
 from suchas.tree.page import Page, remembered
 from suchas.tree.query import Query
 from suchas.tree.surroundings import label_before
@@ -24,15 +24,24 @@ _END = r"(?=\0|\Z)"
 
 
 class Landmark:
-    """A query's innermost label."""
+    """A query's innermost label, or the longest of them."""
 
     def __init__(self, query: Query) -> None:
-        conditions = (condition for step in reversed(query.steps) for condition in step.conditions)
-        test = next((c for c in conditions if isinstance(c, After | Before | Starts)), None)
-        label = "" if test is None else (test.text if isinstance(test, Starts) else test.label).rstrip(" :")
+        tests = (
+            [c for c in step.conditions if isinstance(c, After | Before | Starts)] for step in query.steps
+        )
+        test = max([[], *filter(None, tests)][-1], key=lambda one: len(_text_of(one)), default=None)
+        whole = "" if test is None else _text_of(test)
+        spellings = test.labels if isinstance(test, After) else (whole,)
+        tails = (r"\s+".join(map(re.escape, one[1:].split(" "))) for one in spellings)
+        # It takes only a first letter, so that mentions that overlap are all found.
+        self._in_full = re.compile(f"{re.escape(whole[:1])}(?={'|'.join(tails)})")
+        is_usable = len(whole) > 1 and all(one[0] == whole[0] for one in spellings)
+        label = whole.rstrip(" :")
         self._word = label.partition(" ")[0]
-        self.search = f":lexbor-contains({css_string(self._word)})" if self._word else None
+        self.search = f":lexbor-contains({css_string(self._word)})" if self._word and is_usable else None
         self._holder = ""
+        self._holder_tags = frozenset[str]()
         # A text that ends early may go on in the next.
         letters = (r"\s+" if letter == " " else re.escape(letter) for letter in label[len(self._word) :])
         rest = "".join(f"(?>{letter}|{_END})" for letter in letters)
@@ -41,33 +50,46 @@ class Landmark:
 
     def _openings(self, page: Page) -> list[Node] | None:
         """All the texts that the label may begin with; or None, if lexbor cannot find them all."""
-        marked, plain = _texts_of(page)
+        plain = _plain_text(page)
+        if not (in_full := len(self._in_full.findall(plain))):
+            return []
+        found = self._held_by(self._holder, page) if self._holder else []
+        if in_full == sum(self._in_full.match(text.text().lstrip()) is not None for text in found):
+            return found
+        # Some mention is no label, or runs over several texts, or is in another kind of element.
+        marked = _marked_text(page)
         mentions = list(islice(_places(self._word, marked), _MOST_MENTIONS))
         if len(mentions) != plain.count(self._word):
             return None
         starts = {marked.rfind(_MARK, 0, mention) + 1 for mention in mentions}
         if not (count := sum(self._opening.match(marked, start) is not None for start in starts)):
             return []
-        for holder in dict.fromkeys((self._holder, "")):
-            holders = page.tree.css(f"{holder}{self.search}")
-            texts = (child for holder in holders for child in children(holder) if child.tag == TEXT)
-            found = [text for text in texts if self._opening.match(text.text())]
-            if len(found) == count:
-                tags = sorted({css_name(next(ancestors(text)).tag) for text in found})
-                self._holder = f":is({', '.join(tags)})" if tags[1:] else tags[0]
-                return found
-        return None
+        if len(found) != count:
+            if len(found := self._held_by("", page)) != count:
+                return None
+            self._holder_tags = self._holder_tags | {css_name(next(ancestors(text)).tag) for text in found}
+            tags = sorted(self._holder_tags)[:_MOST_OPENINGS]
+            self._holder = f":is({', '.join(tags)})" if tags[1:] else tags[0]
+        return found
 
-    def regions(self, page: Page) -> list[Any]:
-        """What to search: the elements around all that the label can lead to, or the page."""
+    def _held_by(self, holder: str, page: Page) -> list[Node]:
+        texts = (text for one in page.tree.css(f"{holder}{self.search}") for text in own_texts(one))
+        return [text for text in texts if self._opening.match(text.text())]
+
+    def regions(self, page: Page) -> list[Any] | None:
+        """The elements around all that the label can lead to; or None, for the whole page."""
         openings = self._openings(page)
         if openings is None or len(openings) > _MOST_OPENINGS:
-            return [page.tree]
+            return None
         regions = {region.mem_id: region for region in (_around(opening, page) for opening in openings)}
         if len(regions) < 2:
             return list(regions.values())
         outer = (one for one in regions.values() if all(a.mem_id not in regions for a in ancestors(one)))
         return sorted(outer, key=lambda region: page.address(region).order)
+
+
+def _text_of(test: After | Before | Starts) -> str:
+    return test.text if isinstance(test, Starts) else test.label
 
 
 def _places(word: str, text: str) -> Iterator[int]:
@@ -79,10 +101,14 @@ def _places(word: str, text: str) -> Iterator[int]:
 
 
 @remembered
-def _texts_of(page: Page) -> tuple[str, str]:
-    """With a mark before each text, and without, where a word that runs over several shows too."""
-    marked = f"{_MARK}{page.tree.root.text(separator=_MARK)}"
-    return marked, marked.replace(_MARK, "")
+def _plain_text(page: Page) -> str:
+    return str(page.tree.root.text_lexbor())
+
+
+@remembered
+def _marked_text(page: Page) -> str:
+    """With a mark before each text."""
+    return f"{_MARK}{page.tree.root.text(separator=_MARK)}"
 
 
 def _around(node: Node, page: Page) -> Node:

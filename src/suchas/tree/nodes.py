@@ -6,7 +6,7 @@ Nothing here recurses, since pages nest deeper than Python's stack.
 
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import takewhile
-from typing import Protocol
+from typing import Any, Protocol
 
 TEXT = "-text"
 COMMENT = "-comment"
@@ -32,6 +32,10 @@ class Node(Protocol):
     @property
     def tag(self) -> str:
         """An element's name, as `{namespace}name` in XML. Other nodes' tags begin with a hyphen."""
+
+    @property
+    def tag_id(self) -> Hashable:
+        """The same for the same tag, and quicker to get."""
 
     @property
     def mem_id(self) -> Hashable: ...
@@ -64,6 +68,12 @@ def children(node: Node) -> Iterator[Node]:
     while child is not None:
         yield child
         child = child.next
+
+
+def own_texts(node: Any) -> list[Node]:
+    """The children that are texts, and not blank."""
+    nodes = node.iter(True, True) if hasattr(node, "traverse") else children(node)
+    return [child for child in nodes if child.tag == TEXT and not child.text().isspace()]
 
 
 def siblings(node: Node, forwards: bool = False) -> Iterator[Node]:

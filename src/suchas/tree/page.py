@@ -1,6 +1,7 @@
 """A parsed page: its nodes, their text, and where each one is."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from functools import lru_cache, wraps
@@ -10,8 +11,9 @@ from typing import Any, TypeVar, TypeVarTuple, cast
 import msgspec
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from suchas.io.documents import Document, FormatName, read_content, read_text
-from suchas.io.xhtml import with_raw_text_closed
+from suchas.io.documents import Document, FormatName, read_content, read_page, read_text
+from suchas.io.tags import Tags
+from suchas.io.xhtml import has_empty_raw_text, with_raw_text_closed
 from suchas.tree.html_limits import check_html
 from suchas.tree.nodes import (
     BLOCKS,
@@ -30,15 +32,22 @@ Keys = TypeVarTuple("Keys")
 Result = TypeVar("Result")
 
 # A browser drops the tags of table rows that stand outside a table, as those of a fragment do.
-_TABLE_FRAGMENT = re.compile(r"\s*<(?:t[rdh]|tbody|thead|tfoot)[\s>]", re.IGNORECASE)
+_TABLE_FRAGMENT = re.compile(rb"\s*<(?:t[rdh]|tbody|thead|tfoot)[\s>]", re.IGNORECASE)
 # They only copy an <option> into <selectedcontent>, and take a twentieth of the time.
-_WITHOUT_EVENTS = LexborDocumentOptions.WO_EVENTS
+_WITHOUT_EVENTS = LexborDocumentOptions.WO_EVENTS.value
 _REMEMBERED_LEVELS = 64
 _FOREIGN_ROOTS = ("svg", "math")
+_COMMON = BLOCKS | {"a", "span"}
+_FEW_SIBLINGS = 8
 _LARGE = 200_000
+_READERS = {"html": read_page, "xml": read_content}
 _large_page_parser: ContextVar[Callable[[str | bytes, FormatName, str], "Page"]] = ContextVar(
     "large_page_parser"
 )
+
+# Once glibc has freed a block this large, it stops handing smaller trees' memory back to the system after
+# each page, and fetching that again can take longer than the parse. The block itself is never touched.
+bytes(2**23)
 
 
 class Hit(msgspec.Struct, frozen=True, gc=False):
@@ -64,6 +73,7 @@ class Address(msgspec.Struct, frozen=True, gc=False):
 
 
 _TOP = Address("", ())
+_UNKNOWN = object()
 
 
 class Page:
@@ -74,6 +84,8 @@ class Page:
         self.source = source
         self.tree = tree
         self.root = root
+        self.selections: dict[bytes, list[Hit]] = {}
+        """What each query found."""
         self._results: dict[Hashable, object] = {}
         self._element_ranks: dict[Hashable, int] = {}
         self._addresses: dict[Hashable, Address] = {}
@@ -98,7 +110,7 @@ class Page:
     def elements(self, tag: str | None) -> Iterable[Node]:
         """The elements with the tag, or all of them, in document order."""
         if self.format == "html":
-            return cast(list[Node], self.tree.css(css_name(tag) if tag else "*"))
+            return cast("list[Node]", self.tree.css(css_name(tag) if tag else "*"))
         from suchas.tree.xml import XmlElement
 
         return map(XmlElement, self.tree.iter(tag or "*"))
@@ -126,23 +138,25 @@ class Page:
             below, identity, tag = unknown.pop()
             # The node's place among all its siblings and among those with its tag, counting from 1.
             index = rank = 1
-            sibling = below.prev
+            sibling, kind = below.prev, below.tag_id
             while sibling is not None:
-                if sibling.tag == tag:
-                    if known := ranks.get(sibling.mem_id):
+                if sibling.tag_id == kind:
+                    if ranks and (known := ranks.get(sibling.mem_id)):
                         index, rank = index + known[0], rank + known[1]
                         break
                     rank += 1
                 index += 1
                 sibling = sibling.prev
-            ranks[identity] = index, rank
-            is_foreign = is_foreign or (tag in _FOREIGN_ROOTS and self.format == "html")
-            if tag == TEXT:
-                xpath = f"{xpath}/text()[{rank}]"
-            elif is_foreign or not (tag in BLOCKS or is_plain_name(tag)):
-                xpath = f"{xpath}/*[{self._rank_among_elements(below)}]"
-            else:
+            if index > _FEW_SIBLINGS:
+                ranks[identity] = index, rank
+            if tag in _COMMON and not is_foreign:
                 xpath = f"{xpath}/{tag}[{rank}]"
+            elif tag == TEXT:
+                xpath = f"{xpath}/text()[{rank}]"
+            else:
+                is_foreign = is_foreign or (tag in _FOREIGN_ROOTS and self.format == "html")
+                is_named = not is_foreign and is_plain_name(tag)
+                xpath += f"/{tag}[{rank}]" if is_named else f"/*[{self._rank_among_elements(below)}]"
             order += (index,)
             # Keeping the address of every ancestor would take memory quadratic in the depth.
             if len(unknown) < _REMEMBERED_LEVELS:
@@ -166,9 +180,9 @@ def remembered(work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys],
     @wraps(work)
     def recall(page: Page, *keys: *Keys) -> Result:
         key = work, keys
-        if key not in page._results:
-            page._results[key] = work(page, *keys)
-        return cast(Result, page._results[key])
+        if (result := page._results.get(key, _UNKNOWN)) is _UNKNOWN:
+            result = page._results[key] = work(page, *keys)
+        return result  # type: ignore[return-value]
 
     return recall
 
@@ -176,9 +190,7 @@ def remembered(work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys],
 def parse_page(document: Document, format: FormatName) -> Page:
     """HTML as a browser with scripting parses it, well-formed XML, or JSON. Past a limit, a `SuchasError`."""
     name = str(document) if isinstance(document, Path) else "The document"
-    source = read_content(document) if format == "xml" else read_text(document, is_page=format == "html")
-    if format == "html" and isinstance(source, str):
-        source = with_raw_text_closed(source)
+    source = _READERS.get(format, read_text)(document)
     parse = _large_page_parser.get(_parsed) if len(source) > _LARGE else _parsed
     return parse(source, format, name)
 
@@ -189,9 +201,8 @@ def keep_large_pages(count: int) -> None:
 
 
 def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
-    if format == "html" and isinstance(source, str):
-        check_html(source, name)
-        markup = f"<table>{source}" if _TABLE_FRAGMENT.match(source) else source
+    if format == "html":
+        source, markup = _markup_of(source, name)
         tree = LexborHTMLParser(markup, scripting=True, options=_WITHOUT_EVENTS)
         return Page(format, source, tree, cast(Node, tree.root))
     if format == "json" and isinstance(source, str):
@@ -203,3 +214,15 @@ def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
 
     root = parse_xml(source, name)
     return Page(format, source, root, XmlElement(root))
+
+
+def _markup_of(source: str | bytes, name: str) -> tuple[str | bytes, bytes]:
+    """The source, mended if need be, and what the parser is given for it."""
+    tags = Tags(
+        source.removeprefix(BOM_UTF8) if isinstance(source, bytes) else source.encode(errors="ignore")
+    )
+    if has_empty_raw_text(tags):
+        source = with_raw_text_closed(tags.content.decode())
+        tags = Tags(source.encode())
+    check_html(tags, name)
+    return source, b"<table>" + tags.content if _TABLE_FRAGMENT.match(tags.content) else tags.content

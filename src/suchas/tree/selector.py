@@ -12,16 +12,16 @@ from selectolax.lexbor import SelectolaxError
 from suchas.errors import SuchasError
 from suchas.tree.conditions import Column, ColumnNumber, Condition
 from suchas.tree.landmarks import Landmark
-from suchas.tree.nodes import DOCUMENT, TEXT, Node, children
-from suchas.tree.page import Hit, Page, remembered
+from suchas.tree.nodes import DOCUMENT, TEXT, Node, own_texts
+from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query, Step
 from suchas.tree.syntax import css_name
 from suchas.tree.table_grid import grid_of
 
 # Checking one node takes as long as looking for a label in so much of a page.
-_CHARACTERS_A_CANDIDATE = 1200
-_FEW_CANDIDATES = 8
-_MOST_FAILURES = 2
+_CHARACTERS_A_CANDIDATE = 2500
+_FEW_CANDIDATES = 16
+_MOST_FAILURES = 3
 
 
 class Selector:
@@ -34,6 +34,7 @@ class Selector:
         self._takes_text = query.steps[-1].tag == TEXT
         self._elements = (query.steps[:-1] if self._takes_text else query.steps) or (Step(),)
         self._css = list(map(_css_of, self._elements))
+        self._whole_css = "".join(self._css).lstrip(" >")
         self._columns = [
             (number, test)
             for number, step in enumerate(self._elements)
@@ -41,6 +42,7 @@ class Selector:
             if isinstance(test, Column | ColumnNumber)
         ]
         self._unchecked = _beyond_lexbor(self._elements)
+        self._beyond_tag = (*self._elements[:-1], msgspec.structs.replace(self._elements[-1], tag=None))
         self._landmark = Landmark(query)
         self._looks_for_label = False
         self._failures = 0
@@ -48,10 +50,9 @@ class Selector:
     def select(self, page: Page) -> list[Hit]:
         """The nodes in document order, each with its text."""
         # Several fields may be parts of the same nodes.
-        selections = _selections(page)
-        if self._key not in selections:
-            selections[self._key] = self._search(page)
-        return selections[self._key]
+        if (hits := page.selections.get(self._key)) is None:
+            hits = page.selections[self._key] = self._search(page)
+        return hits
 
     def nodes(self, page: Page) -> Iterable[Node]:
         """The nodes at the last step, blank or not."""
@@ -59,7 +60,7 @@ class Selector:
         if page.format == "html":
             nodes, steps = self._candidates(page), self._unchecked
         else:
-            nodes, steps = page.elements(self._elements[-1].tag), self._elements
+            nodes, steps = page.elements(self._elements[-1].tag), self._beyond_tag
         if len(steps) == 1 and steps[0].tag is None:
             for condition in steps[0].conditions:
                 nodes = [node for node in nodes if condition.holds(node, page)]
@@ -70,41 +71,42 @@ class Selector:
     def _search(self, page: Page) -> list[Hit]:
         query = self._query
         found = []
-        for node in self.nodes(page):
+        nodes = self.nodes(page)
+        for node in reversed(list(nodes)) if query.only == "last" else nodes:
             if text := page.text(node, query.attribute):
                 found.append(Hit(node, text, self._branch, query.attribute))
-                if query.only == "first":
+                if query.only:
                     break
-        return found[-1:] if query.only == "last" else found
+        return found
 
     def _candidates(self, page: Page) -> list[Node]:
         """What lexbor finds in an HTML page, before the rest of the query is checked."""
-        steps = list(self._css)
-        for number, test in self._columns:
-            steps[number] += grid_of(page).sieve(
-                (test.number,)
-                if isinstance(test, ColumnNumber)
-                else grid_of(page).headed(test.header, test.row)
-            )
+        css = self._sieved(page) if self._columns else self._whole_css
         try:
-            regions = self._landmark.regions(page) if self._looks_for_label else [page.tree]
-            css = "".join(steps).lstrip(" >")
-            nodes: list[Node] = [node for region in regions for node in region.css(css)]
+            regions = self._landmark.regions(page) if self._looks_for_label else None
+            nodes: list[Node] = (
+                page.tree.css(css) if regions is None else [node for one in regions for node in one.css(css)]
+            )
         except SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."
             ) from error
         # Pages of one site are alike, so the next is searched in whichever way would have suited this one.
-        is_crowded = len(nodes) > max(_FEW_CANDIDATES, len(page.source) / _CHARACTERS_A_CANDIDATE)
-        if is_crowded and self._landmark.search:
-            self._failures += self._looks_for_label
+        if self._looks_for_label:
+            self._failures = self._failures + 1 if regions is None else 0
             self._looks_for_label = self._failures < _MOST_FAILURES
+        elif len(nodes) > _FEW_CANDIDATES and self._landmark.search and not self._failures:
+            self._looks_for_label = len(nodes) > len(page.source) / _CHARACTERS_A_CANDIDATE
         return nodes
 
-
-@remembered
-def _selections(page: Page) -> dict[bytes, list[Hit]]:
-    return {}
+    def _sieved(self, page: Page) -> str:
+        """The CSS, narrowed to the cells that may be in the right columns."""
+        steps, grid = list(self._css), grid_of(page)
+        for number, test in self._columns:
+            steps[number] += grid.sieve(
+                (test.number,) if isinstance(test, ColumnNumber) else grid.headed(test.header, test.row)
+            )
+        return "".join(steps).lstrip(" >")
 
 
 def _css_of(step: Step) -> str:
@@ -128,8 +130,7 @@ def _beyond_lexbor(steps: Sequence[Step]) -> tuple[Step, ...]:
 
 
 def _texts_in(parents: Sequence[Node], conditions: Sequence[Condition], page: Page) -> list[Node]:
-    texts = [child for parent in parents for child in children(parent) if child.tag == TEXT]
-    texts = [text for text in texts if not text.text().isspace()]
+    texts = [text for parent in parents for text in own_texts(parent)]
     for condition in conditions:
         texts = [text for text in texts if condition.holds(text, page)]
     # One parent may lie inside another.

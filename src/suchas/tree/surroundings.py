@@ -19,8 +19,24 @@ _SPACES = re.compile(r"[ \t\r\n\xa0]+")
 
 def words(node: Node) -> str:
     """All the text at or below the node, with spaces and no-break spaces collapsed."""
+    return _tidy(node.text())
+
+
+def reads(node: Node, labels: tuple[str, ...]) -> bool:
+    """`words(node) in labels`, without tidying most texts."""
     text = node.text()
-    return " ".join(text.split()) if text.isascii() else _SPACES.sub(" ", text).strip(" ")
+    for label in labels:
+        if label.partition(" ")[0] in text:
+            return _tidy(text) in labels
+    return False
+
+
+def _tidy(text: str) -> str:
+    if text.isascii():
+        return " ".join(text.split())
+    # Bytes are split at ASCII spaces only, and many times faster than by a regex.
+    pieces = text.replace("\xa0", " ").encode(errors="surrogatepass").split()
+    return b" ".join(pieces).decode(errors="surrogatepass")
 
 
 def starts_with(node: Node, opening: str) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Hashable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from suchas.tree.nodes import Node, ancestors, children, descendants
 from suchas.tree.page import Page, remembered
@@ -23,7 +25,7 @@ class Table:
         self.headers: dict[int, dict[int, str]] = {}
 
 
-class Cell(NamedTuple):
+class Cell(msgspec.Struct, frozen=True, gc=False):
     """`column` is the first that the cell covers, counting from 1."""
 
     table: Table
@@ -35,16 +37,21 @@ class Grid:
     """The cells of a page's tables. A row is laid out when one of its cells is first asked for."""
 
     def __init__(self, page: Page) -> None:
-        self._page = page
+        # The page keeps its grid, and a cycle would keep the tree until the next collection.
+        self._tree = page.tree
         self._cells: dict[Hashable, Cell | None] = {}
         self._tables: dict[Hashable, Table | None] = {}
         is_html = page.format == "html"
-        cells = page.tree.css("tr > :is([colspan], [rowspan])") if is_html else _cells_in(page)
-        spans = ((cell, _span(cell.attributes.get("colspan")) or 1, _height(cell)) for cell in cells)
-        spanning = [(cell, width, height) for cell, width, height in spans if max(width, height) > 1]
-        self._spans = {cell.mem_id: (width, height) for cell, width, height in spanning}
-        self.tall = [cell for cell, _, height in spanning if height > 1]
+        self._spans: dict[Hashable, tuple[int, int]] = {}
+        self.tall: list[Node] = []
         """The cells that span rows."""
+        for cell in page.tree.css("tr > [colspan], tr > [rowspan]") if is_html else _cells_in(page):
+            attributes = cell.attributes
+            width = _span(attributes["colspan"]) or 1 if "colspan" in attributes else 1
+            height = _height(cell) if "rowspan" in attributes else 1
+            if width * height > 1 and cell.mem_id not in self._spans:
+                self._spans[cell.mem_id] = width, height
+                self.tall += [cell] * (height > 1)
         self._entangled = {group.mem_id for cell in self.tall for group in islice(ancestors(cell), 1, 2)}
 
     def cell(self, node: Node) -> Cell | None:
@@ -65,27 +72,20 @@ class Grid:
 
     def header(self, node: Node, number: int) -> str | None:
         """The text over the cell in row `number` of its table. A repeated one heads its first column only."""
-        if (cell := self.cell(node)) is None or number > len(cell.table.rows):
+        cell = self._cells.get(node.mem_id) or self.cell(node)
+        if cell is None or number > len((table := cell.table).rows) or table.row_ids[number - 1] == cell.row:
             return None
-        if cell.table.row_ids[number - 1] == cell.row:
-            return None
-        return self._headers(cell.table, number).get(cell.column)
+        return (table.headers.get(number) or self._headers(table, number)).get(cell.column)
 
     def headed(self, header: str, number: int) -> set[int]:
         """The columns that have the header in some table of an HTML page."""
         opening = header.partition(" ")[0]
-        tables = filter(None, (self._table(one) for one in self._page.elements("table")))
-        rows = (
-            table
-            for table in tables
-            if number <= len(table.rows) and opening in table.rows[number - 1].text()
-        )
-        return {
-            column
-            for table in rows
-            for column, text in self._headers(table, number).items()
-            if text == header
-        }
+        columns = set()
+        for node in self._tree.css("table"):
+            table = self._table(node)
+            if table and number <= len(table.rows) and opening in table.rows[number - 1].text():
+                columns |= {column for column, text in self._headers(table, number).items() if text == header}
+        return columns
 
     def sieve(self, columns: Collection[int]) -> str:
         """CSS that lets all cells of the columns through, and few others. `:nth-child` would be quadratic."""
@@ -120,8 +120,9 @@ class Grid:
         hanging: dict[int, tuple[int, int]] = {}
         for number, row in enumerate(rows):
             column, own = 1, row.mem_id
-            cells = [cell.mem_id for cell in _cells_of(row)]
-            for cell in cells:
+            cells = _cells_of(row)
+            for node in cells:
+                cell = node.mem_id
                 while column in hanging and hanging[column][0] >= number:
                     column += hanging[column][1]
                 width, height = self._spans.get(cell, (1, 1))
@@ -151,8 +152,9 @@ def _cells_in(page: Page) -> Iterator[Node]:
 
 
 def _cells_of(row: Any) -> list[Node]:
-    nodes = row.iter() if hasattr(row, "traverse") else children(row)
-    return [node for node in nodes if node.tag[0] != "-"]
+    if hasattr(row, "traverse"):
+        return [node for node in row.iter() if node.is_element_node]
+    return [node for node in children(row) if node.tag[0] != "-"]
 
 
 def _height(cell: Node) -> int:

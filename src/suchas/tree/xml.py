@@ -111,13 +111,13 @@ def _cause(message: str) -> str:
 class XmlElement:
     """An element, or a comment or processing instruction, which both have the tag `COMMENT`."""
 
-    __slots__ = ("mem_id", "tag")
+    __slots__ = ("mem_id", "tag", "tag_id")
 
     def __init__(self, element: Any) -> None:
         # lxml gives one proxy for an element as long as any is held, so the proxy is its identity.
         self.mem_id = element
         tag = element.tag
-        self.tag: str = tag if isinstance(tag, str) else COMMENT
+        self.tag = self.tag_id = tag if isinstance(tag, str) else COMMENT
 
     @property
     def parent(self) -> "XmlElement | None":
@@ -158,7 +158,7 @@ class XmlText:
     """The text that opens an element or, as its tail, follows it."""
 
     __slots__ = ("_element", "_is_tail")
-    tag = TEXT
+    tag = tag_id = TEXT
     first_child = None
 
     def __init__(self, element: Any, is_tail: bool) -> None:

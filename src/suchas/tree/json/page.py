@@ -22,11 +22,11 @@ _CONTAINER = "\ufffc"
 class JsonNode:
     """A `value` under its `key` or place. One that is not blank has a text as its first child."""
 
-    __slots__ = ("first_child", "key", "mem_id", "next", "parent", "prev", "tag", "value")
+    __slots__ = ("first_child", "key", "mem_id", "next", "parent", "prev", "tag", "tag_id", "value")
     attributes: Mapping[str, str] = {}
 
     def __init__(self, tag: str, key: str | int | None, value: Any, parent: "JsonNode | None") -> None:
-        self.tag = tag
+        self.tag = self.tag_id = tag
         self.key = key
         self.value = value
         self.parent = parent

@@ -1,5 +1,6 @@
 """Whether lxml, which mends broken HTML in its own way, agrees with a finished query on the examples."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,7 +38,7 @@ def _in_browser(rule: QueryRule, page: Page) -> list[str]:
 @remembered
 def _lxml_tree(page: Page) -> Any:
     source = page.source.encode(errors="replace") if isinstance(page.source, str) else page.source
-    return etree.fromstring(source, etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    return etree.fromstring(source.removeprefix(BOM_UTF8), etree.HTMLParser(encoding="utf-8", huge_tree=True))
 
 
 def _in_lxml(xpath: etree.XPath, page: Page) -> list[str]:
