@@ -25,6 +25,12 @@ def test_rows_with_gaps_and_odd_values_are_those_of_the_traces(kind):
         assert engine.matches(document) == [trace.match for trace in traces]
 
 
+def placed(cut):
+    return [
+        cell and (cell, start) for cell, start in zip(cut.cells, cut.starts, strict=True)
+    ], cut.may_be_a_row
+
+
 def test_a_flush_line_is_cut_as_any_other():
     random, flush = Random(0), 0
     for _ in range(40):
@@ -38,10 +44,10 @@ def test_a_flush_line_is_cut_as_any_other():
         for _ in range(100):
             line = ""
             for column in columns:
-                cell = random.choice(["a", "-", "12", "ab 3", "1.5 GB", "a  b", "abcdefg", "é", ""])
+                cell = random.choice(["a", "-", "12", "ab 3", "1.5 GB", "a  b", "abcdefg", "é", "", ""])
                 start = random.choice([column.start, column.start, column.end - len(cell)])
                 line = (line + " " * bool(line)).ljust(start) + cell
             if cut := table._flush_cut(line, 7, table._edges):
                 flush += 1
-                assert cut == table._cut(line, 7, table._edges, True, [], None), (line, columns)
+                assert placed(cut) == placed(table._cut(line, 7, table._edges, True, [], None)), line
     assert flush > 200

@@ -160,8 +160,8 @@ class Table(Part, frozen=True, tag="table"):
             yield first, position + len(line), cut
 
     def _flush_cut(self, line: str, position: int, edges: Edges) -> Cut | None:
-        """What `_cut` gives in a run of rows, far sooner, if each cell is filled and flush with its title."""
-        found = _flush_line(tuple(edges.spans)).fullmatch(line := line.rstrip())
+        """What `_cut` gives in a run of rows, far sooner, if the cells are flush with their titles."""
+        found = _flush_line(tuple(edges.spans), tuple(edges.habits)).fullmatch(line := line.rstrip())
         if not found or None in edges.own or not _NARROW.fullmatch(line):
             return None
         spans = found.regs
@@ -336,18 +336,23 @@ class Table(Part, frozen=True, tag="table"):
 
 
 @lru_cache(maxsize=256)
-def _flush_line(titles: tuple[Span, ...]) -> re.Pattern[str]:
-    """A group for each title: words that start where it does, or one word that ends where it does."""
+def _flush_line(titles: tuple[Span, ...], habits: tuple[Habit, ...]) -> re.Pattern[str]:
+    """A group for each title: words that start where it does, or one word that ends where it does.
+
+    A cell may be empty if it was in the examples, unless it is the first.
+    """
 
     def at(place: int) -> str:
         return f"(?<=.{{{place}}})(?<!.{{{place + 1}}})"
 
-    cells = []
-    for (start, end), following in zip_longest(titles, titles[1:]):
+    regex = ""
+    for (start, end), following, habit in zip_longest(titles, titles[1:], habits):
         word = rf"\S++(?<!.{{{following[0]}}})" if following else r"\S++"
         words = rf"{word}(?: {word})*+" if following else r"\S.*"
-        cells.append(f"((?>{at(start)}{words}|{word}{at(end)}))")
-    return re.compile(" *+" + " ++".join(cells), re.DOTALL)
+        cell = f"((?>{at(start)}{words}|{word}{at(end)}))"
+        empty = "" if habit.is_filled else rf"|(?= *+(?:\Z|(?<=.{{{end + 1}}})))"
+        regex += f"(?> ++{cell}{empty})" if regex else f" *+{cell}"
+    return re.compile(regex, re.DOTALL)
 
 
 def is_header(line: str) -> bool:
