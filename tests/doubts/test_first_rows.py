@@ -56,3 +56,8 @@ def test_three_rows_of_many_ask_for_them_all(tmp_path, name, typed):
 )
 def test_rows_that_stand_apart_are_all_that_is_wanted(tmp_path, name, document, typed):
     assert learned(tmp_path, name, document, typed)[0] == typed
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_a_row_that_is_added_later_leaves_the_first_a_beginning(tmp_path, name):
+    assert learned(tmp_path, name, DOCUMENTS[name], [*ROWS[:3], ROWS[9]])[0] == ROWS

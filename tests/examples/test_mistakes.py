@@ -41,7 +41,7 @@ MISTAKES = [
     ("a.csv", "text,n\na,a\n,b", r"a.csv, line 3: The row has values but no document"),
     ("a.csv", "text,file,n\na,b,a", r"a.csv, line 2: The row has both"),
     ("a.csv", "text,n,n\na,a,a", r"a.csv, line 1: Two columns are named 'n'"),
-    ("a.csv", "body,n\na,a", r"a.csv has no header row with a `text` or `file` column"),
+    ("a.csv", "body,n\na,b", r"a.csv has no header row with a `text` or `file` column"),
     ("a.csv", "text,n\n", r"a.csv has no examples"),
     ("a.csv", "text,n\na,", r"a.csv, line 2: No example has a value"),
     ("a.csv", "file,n\ngone.txt,1", r"a.csv, line 2: There is no file '.*gone.txt'"),

@@ -181,7 +181,7 @@ SAMPLES = {
     "namespaces": Sample(
         '<f xmlns="urn:a" xmlns:m="urn:m"><e><t>One</t><m:t m:id="x1">1</m:t><m:t m:id="x2"/></e></f>',
         ["x1", "x2"],
-        "t @id",
+        "e > t @id",
         '<a:f xmlns:a="urn:a" xmlns:z="urn:m"><a:e><a:t z:id="no"/><z:t z:id="x3"/></a:e></a:f>',
         ["x3"],
         format="xml",
@@ -189,7 +189,7 @@ SAMPLES = {
     "keys and values": Sample(
         "<dict><key>Width</key><int>3</int><key>Height</key><int>4</int></dict>",
         ["4"],
-        'int:after("Height")',
+        'dict > int:after("Height")',
         "<dict><key>Height</key> <int><![CDATA[7]]></int><key>Width</key><int>8</int></dict>",
         ["7"],
         format="xml",

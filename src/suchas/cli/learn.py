@@ -61,12 +61,22 @@ def command(
     """
     from suchas.batch.cluster import cluster_executor
     from suchas.cli.example_files import protect_examples
+    from suchas.cli.unlabelled import only_document, unlabelled_in
     from suchas.display.safe import for_terminal
     from suchas.display.terminal import print_evaluation, print_rules
     from suchas.examples.readers import read_all
+    from suchas.inputs.sources import Reading
     from suchas.learner import learn
 
-    examples = read_all(paths, input_format, partial=partial, values=values, encoding=encoding)
+    reading = Reading(lines, column, id_column, documents_format, encoding)
+    examples = read_all(
+        paths,
+        input_format,
+        partial=partial,
+        values=values,
+        encoding=encoding,
+        document=only_document(documents, reading),
+    )
     start = list(map(_start_of, starts))
     protect_examples(paths, examples, inputs=documents)
     if output:
@@ -76,10 +86,7 @@ def command(
             raise SuchasError(f"Cannot write {output}: there is no folder {output.parent}. Make it first.")
     if documents:
         from suchas.batch.pipeline import own_files
-        from suchas.cli.unlabelled import unlabelled_in
-        from suchas.inputs.sources import Reading
 
-        reading = Reading(lines, column, id_column, documents_format, encoding)
         options["documents"], _ = unlabelled_in(documents, reading, examples, own_files(*paths, output))
     elif lines or column or id_column or documents_format:
         raise SuchasError(

@@ -37,17 +37,19 @@ def given_rule(
         if types:
             raise SuchasError(f"{path} is a rule, whose types are settled. Give --type with its examples.")
         return GivenRule(saved, reading)
+    from suchas.cli.unlabelled import only_document, unlabelled_in
     from suchas.examples.readers import read_examples
 
     try:
-        examples = read_examples(path, partial=partial, encoding=reading.encoding)
+        examples = read_examples(
+            path, partial=partial, encoding=reading.encoding, document=only_document(inputs, reading)
+        )
     except SuchasError as error:
         if path.suffix.lower() != ".json":
             raise
         raise SuchasError(f"{as_a_rule}\nNor can it be read as examples: {error}") from error
     from suchas.batch.pipeline import own_files
     from suchas.cli.example_files import protect_examples
-    from suchas.cli.unlabelled import unlabelled_in
     from suchas.display.terminal import print_beside_rows
     from suchas.learner import learn
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from suchas.errors import SuchasError
 from suchas.examples.example import Example
@@ -9,6 +10,12 @@ from suchas.inputs.pipes import pipes_among
 from suchas.inputs.sample import are_logs, sample_inputs
 from suchas.inputs.sources import Reading
 from suchas.training import Unlabelled
+
+
+def only_document(inputs: Sequence[str], reading: Reading) -> Path | None:
+    """Where there is just one, a table of examples need not name it."""
+    [path, *others] = map(Path, inputs or [""])
+    return path if not others and path.is_file() and reading.kind_of(path) == "document" else None
 
 
 def unlabelled_in(

@@ -41,7 +41,9 @@ class _Found(NamedTuple):
 
     @property
     def is_a_sample(self) -> bool:
-        return self.rows >= _FOUND_FOR_EACH_TYPED * self.typed
+        """Rows from here and there; or the first, and some that were added to mend the rule."""
+        is_mended = self.goes_on and 2 * self.leading > self.typed and self.rows >= self.typed + _FEWEST_MORE
+        return is_mended or self.rows >= _FOUND_FOR_EACH_TYPED * self.typed
 
 
 def learned_as_meant(training: TrainingSet[Any], learn: Callable[[TrainingSet[Any]], Extractor]) -> Extractor:

@@ -50,17 +50,17 @@ class Sample:
     def findings(self) -> Iterator[str]:
         """Such as "level: 1,994 of 2,000 lines", with one that has none."""
         unit = ("line" if self._are_lines else "document") + "s" * (len(self._texts) != 1)
-        shown: set[int] = set()
+        fields: dict[str, list[str]] = defaultdict(list)
         for field, column in self._columns.items() if self.documents else ():
-            finding = f"{field}: {sum(map(bool, column)):,} of {len(column):,} {unit}"
+            finding = f"{sum(map(bool, column)):,} of {len(column):,} {unit}"
             if self._are_whole and (total := sum(map(len, column))) > sum(map(bool, column)):
                 finding += f", {total:,} values"
             if (lacking := next((n for n, values in enumerate(column) if not values), None)) is not None:
                 finding += f". None in {self.documents[lacking].source}"
-                if self._are_lines and lacking not in shown:
+                if self._are_lines:
                     finding += f": {quoted(self._texts[lacking], 100)}"
-                shown.add(lacking)
-            yield finding
+            fields[finding].append(field)
+        return (f"{', '.join(names)}: {finding}" for finding, names in fields.items())
 
     def varied(self) -> list[tuple[int, float]]:
         """Some of each kind of document, by number, each with how many it stands for."""

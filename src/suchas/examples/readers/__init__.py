@@ -25,17 +25,25 @@ _JSON_OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
 
 
 def read_examples(
-    path: str | Path, input_format: str | None = None, *, partial: bool = False, encoding: str | None = None
+    path: str | Path,
+    input_format: str | None = None,
+    *,
+    partial: bool = False,
+    encoding: str | None = None,
+    document: str | Path | None = None,
 ) -> list[Example]:
     """The examples in a file: CSV, TSV, xlsx, JSON Lines, marked-up text or a label tool's export.
 
     `input_format` is needed only where the file does not show what it is. It names the file's form, or
     its documents' format. `partial` says that all the values are only some of those wanted.
     `encoding` is that of the file and of those that it names, where it is not detected rightly.
+    `document` is the file that a table's rows are from, if it has no column for that.
     """
     if input_format not in (None, *INPUT_FORMATS):
         raise unknown_name("input format", str(input_format), INPUT_FORMATS)
-    source = Source(Path(path), _document_format(input_format), encoding)
+    source = Source(
+        Path(path), _document_format(input_format), encoding, Path(document) if document else None
+    )
     examples = (_READERS.get(input_format or "") or _reader_for(source))(source)
     if not examples:
         raise SuchasError(f"{path} has no examples. Add a document and the values that you want from it.")
@@ -50,6 +58,7 @@ def read_all(
     partial: bool,
     values: Sequence[tuple[str, str]] = (),
     encoding: str | None = None,
+    document: Path | None = None,
 ) -> list[Example]:
     """The examples that a command line names: those in its files, or one document with its `--field`s."""
     if not values:
@@ -59,7 +68,9 @@ def read_all(
         return [
             example
             for path in paths
-            for example in read_examples(path, input_format, partial=partial, encoding=encoding)
+            for example in read_examples(
+                path, input_format, partial=partial, encoding=encoding, document=document
+            )
         ]
     if len(paths) > 1:
         raise SuchasError(

@@ -8,7 +8,7 @@ from suchas.examples.example import Example
 from suchas.examples.readers import label_studio
 from suchas.examples.readers.json_items import examples_of
 from suchas.examples.readers.source import Source
-from suchas.examples.readers.tables import Row, Table, is_header, no_header, read_table
+from suchas.examples.readers.tables import Row, Table, is_header, read_table, with_documents
 from suchas.io import delimited
 
 
@@ -20,14 +20,13 @@ def read_delimited(source: Source) -> list[Example]:
             for number, cells in _rows(table, source)
         ]
         return examples_of(items, source, lambda item: label_studio.read_tasks)
-    if not is_header(table.header):
-        raise no_header(source.path)
     # Line ends all become LF, so that those inside a cell do not depend on where the file was saved.
     rows = [
         Row(number, [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells])
         for number, cells in _rows(table, source)
     ]
-    return read_table(Table(Row(table.line, table.header), rows, f"{source.path}, line"), source)
+    found = Table(Row(table.line, table.header), rows, f"{source.path}, line")
+    return read_table(found if is_header(table.header) else with_documents(found, source), source)
 
 
 def is_delimited(text: str) -> bool:

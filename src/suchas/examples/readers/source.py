@@ -19,6 +19,8 @@ class Source:
     path: Path
     format: FormatName | None = None
     encoding: str | None = None
+    only_document: Path | None = None
+    """That of a table which names none."""
 
     @cached_property
     def text(self) -> str:

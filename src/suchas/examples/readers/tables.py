@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +11,16 @@ from suchas.examples.example import Example, field_name
 from suchas.examples.readers.cells import Cell, types_of
 from suchas.examples.readers.source import Source, say_left_out
 from suchas.formats import FORMATS, format_of
-from suchas.io.documents import FormatName
+from suchas.io.documents import FormatName, in_encoding
 from suchas.spellings import is_whole_token, occurrences
 
 _DOCUMENT_COLUMNS = ("text", "file")
 # These may be fields, but are more often about the row than from its document.
 _ASIDES = ("id", "source", "note", "notes", "comment", "comments", "remark", "remarks")
 _ROWS_NAMED = 6
+_LONGEST_NAME = 40
+# A longer table is more likely the data, given in the examples' place.
+_MOST_BARE_ROWS = 100
 
 
 class Row(NamedTuple):
@@ -27,11 +30,15 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """The rows under a header. `place` and a row's number name it in messages: "a.csv, line" and 2."""
+    """The rows under a header. `place` and a row's number name it in messages: "a.csv, line" and 2.
+
+    Where it has a `document`, all its rows are from that.
+    """
 
     header: Row
     rows: Sequence[Row]
     place: str
+    document: Path | None = None
 
 
 NamedRow = tuple[int, dict[str, Cell]]
@@ -51,6 +58,35 @@ def no_header(path: Path) -> SuchasError:
     )
 
 
+def with_documents(table: Table, source: Source) -> Table:
+    """With no `text` or `file`: the column that holds the others' values, or else the only document."""
+    names = table.header.cells
+    rows = [row for row in table.rows if any(map(_is_filled, row.cells))]
+    is_in_doubt = any(is_header(row.cells) for row in rows)
+    if is_in_doubt or not rows or not all(_is_name(str(name)) for name in names if _is_filled(name)):
+        raise no_header(source.path)
+    for column in range(len(names)):
+        if 2 * sum(_holds_its_row(column, row) for row in rows) > len(rows):
+            header = [*names[:column], "text", *names[column + 1 :]]
+            return replace(table, header=table.header._replace(cells=header))
+    if source.only_document is None or len(rows) > _MOST_BARE_ROWS:
+        raise no_header(source.path)
+    return replace(table, rows=rows, document=in_encoding(source.only_document, source.encoding))
+
+
+def _is_name(cell: str) -> bool:
+    return len(cell) <= _LONGEST_NAME and any(map(str.isalpha, cell))
+
+
+def _holds_its_row(column: int, row: Row) -> bool:
+    """Whether the cell is a line with the others' values. A date or a number may be spelt otherwise there."""
+    cells = dict(enumerate(str(cell).strip() for cell in row.cells))
+    text = cells.pop(column, "")
+    values = list(filter(None, cells.values()))
+    lacking = [value for value in values if value not in text or value == text]
+    return " " in text and len(lacking) < len(values) and not any(map(str.isalpha, "".join(lacking)))
+
+
 def read_table(table: Table, source: Source) -> list[Example]:
     """An example for each document. Its rows add up, and are its records where any document has several."""
     with at(f"{table.place} {table.header.number}"):
@@ -62,7 +98,8 @@ def read_table(table: Table, source: Source) -> list[Example]:
     for number, cells in rows:
         said = str(cells.pop("format")).strip().lower() if has_formats else ""
         with at(f"{table.place} {number}"):
-            key = _take_document(cells, source), FORMATS[said].name if said in FORMATS else source.format
+            document = table.document or _take_document(cells, source)
+        key = document, FORMATS[said].name if said in FORMATS else source.format
         documents.setdefault(key, []).append((number, cells))
     _drop_asides(documents, f"{table.place} {table.header.number}")
     as_records = len(documents) < len(rows)

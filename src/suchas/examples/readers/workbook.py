@@ -11,7 +11,7 @@ from suchas.errors import SuchasError
 from suchas.examples.example import Example
 from suchas.examples.readers.cells import Cell, TypedCell
 from suchas.examples.readers.source import Source, say_left_out
-from suchas.examples.readers.tables import Row, Table, is_header, no_header, read_table
+from suchas.examples.readers.tables import Row, Table, is_header, no_header, read_table, with_documents
 from suchas.io.delimited import header_above
 from suchas.io.documents import MAX_DOCUMENT_SIZE, read_content
 
@@ -26,17 +26,20 @@ class _Sheet(NamedTuple):
 
 def read_workbook(source: Source) -> list[Example]:
     tables, others = [], []
-    for title, rows, uncalculated in _sheets(source.path):
+    sheets = [sheet for sheet in _sheets(source.path) if any(row.cells for row in sheet.rows)]
+    for title, rows, uncalculated in sheets:
         sheet = f"{source.path}, sheet {title!r}"
         top = header_index(rows, is_header)
-        if top is not None:
-            for cell in (cell for cell in uncalculated if cell.row >= rows[top].number):
+        if top is not None or len(sheets) == 1:
+            header, *body = rows[top:]
+            for cell in (cell for cell in uncalculated if cell.row >= header.number):
                 raise SuchasError(
                     f"{sheet}, cell {cell.coordinate}: The formula has no saved result. "
                     "Open the workbook in a spreadsheet and save it, or type the value."
                 )
-            tables.append(Table(rows[top], rows[top + 1 :], f"{sheet}, row"))
-        elif any(row.cells for row in rows):
+            table = Table(header, body, f"{sheet}, row")
+            tables.append(with_documents(table, source) if top is None else table)
+        else:
             others.append(sheet)
     if not tables:
         raise no_header(source.path)

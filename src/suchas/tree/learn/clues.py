@@ -167,7 +167,8 @@ class Clues:
             risks -= {features.LOOSE, features.FAR}
         if self.forest.is_html:
             return frozenset(risks | {features.IN_DRAWING} if element == "title" else risks)
-        return frozenset(risks | {features.ANY_DEPTH} if self.record and self.record[0] else risks)
+        depth = self.record[0] if self.record else len(self.path) - 1
+        return frozenset(risks | {features.ANY_DEPTH} if depth else risks)
 
     def exceptions(self, stray: int) -> Iterator[Clue]:
         """Tests that tell the seed from a node that is much like it."""
