@@ -93,7 +93,7 @@ class Extractor:
         The documents are in `column`, by default `text` or the only one. Each has a row for each of its
         `records`, and at least one. If a value will not convert, a last column, `error`, says why.
         """
-        from suchas.batch.table import table_of
+        from suchas.batch.frames import table_of
         from suchas.io.frames import checked_frame
 
         given = checked_frame(frame)

@@ -69,7 +69,7 @@ def _parts(start: Start | None) -> list[Extractor | Regexes]:
 def starting_rule(start: Start | None, training: TrainingSet[Any]) -> StartingRule:
     parts = _parts(start)
     extractors = [part for part in parts if isinstance(part, Extractor)]
-    for format in (extractor.format for extractor in extractors if extractor.format != training.format):
+    if format := next((each.format for each in extractors if each.format != training.format), None):
         raise SuchasError(f"The start {FORMATS[format].description}, but the examples are {training.format}.")
     types = {field: type for extractor in extractors for field, type in extractor.saved.types.items()}
     if len(parts) == len(extractors) == 1:

@@ -10,7 +10,7 @@ import pytest
 
 import suchas
 from suchas import Extractor, SuchasError, rule_file
-from suchas.batch import table
+from suchas.batch import frames
 from suchas.datatypes.addresses import Url
 from suchas.datatypes.dates import DAY_FIRST, Date, DateTime
 from suchas.datatypes.flags import Flag
@@ -142,6 +142,6 @@ def test_the_compiled_way_gives_what_records_does(extractor, monkeypatch, fields
         extractor, RecordRule(fields=fields) if isinstance(fields, dict) else fields, types
     )
     expected = extractor.table(given)
-    monkeypatch.setattr(table, "_FEWEST_COMPILED", 1)
+    monkeypatch.setattr(frames, "_FEWEST_COMPILED", 1)
     assert extractor.table(given).to_pylist() == expected.to_pylist()
     assert expected["a"].null_count < len(expected)

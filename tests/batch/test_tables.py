@@ -101,3 +101,8 @@ def test_parquet_ids(cell, kind, name):
     table = pyarrow.table({"id": pyarrow.array([cell, None], kind), "text": ["a", "b"]})
     pyarrow.parquet.write_table(table, "a.parquet")
     assert read("a.parquet", id_column="id") == [(name, "a"), ("a.parquet:2", "b")]
+
+
+def test_nan_in_parquet_is_an_empty_document():
+    pyarrow.parquet.write_table(pyarrow.table({"text": [1.5, float("nan"), None]}), "a.parquet")
+    assert [text for _, text in read("a.parquet")] == ["1.5", "", ""]

@@ -11,7 +11,7 @@ from suchas.examples.resolution import training_set
 from suchas.inputs.batches import Named
 from suchas.labels import Value
 from suchas.studio.collection import Collection
-from suchas.studio.labels import Label
+from suchas.studio.labelling import Label
 from suchas.studio.store import LabelStore
 from suchas.studio.surface import Extent
 

@@ -59,13 +59,8 @@ class Findings(NamedTuple):
 
     def rows(self, columns: Sequence[Column]) -> Rows:
         if self.records is None:
-            return Rows(
-                self.sources,
-                {each: self.columns[each.name] for each in columns},
-                self.errors,
-                False,
-                self.others,
-            )
+            values = {each: self.columns[each.name] for each in columns}
+            return Rows(self.sources, values, self.errors, are_records=False, others=self.others)
         sources: list[str] = []
         records: list[Mapping[str, Any]] = []
         others: list[Mapping[str, Any]] = []

@@ -74,10 +74,8 @@ def _of_layouts(rule: RecordRule[Any, Any], groups: Mapping[str, str], are_lines
     records = rule.children if is_of_rows(rule) else [rule]
     options = []
     for record in records:
-        template, labels = (
-            record.region,
-            {f: own for f, own in record.fields.items() if isinstance(own, Label)},
-        )
+        template = record.region
+        labels = {field: own for field, own in record.fields.items() if isinstance(own, Label)}
         if are_lines and isinstance(template, Blocks) and is_by_line(rule):
             template = template.opening
         elif labels:

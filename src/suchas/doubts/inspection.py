@@ -7,8 +7,8 @@ from typing import Any
 
 from suchas.comparison import compare
 from suchas.doubts.committee import Committee, overlap
+from suchas.doubts.cues import Lines, Shown, Surroundings
 from suchas.doubts.spot import Spot
-from suchas.doubts.surroundings import Lines, Shown, Surroundings
 from suchas.doubts.values import Looks, outline_of
 from suchas.drift.profile import DIGITS
 from suchas.extractor import Extractor

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from suchas.doubts.copies import several_places
-from suchas.doubts.labels import poor_fit, untyped_cells
+from suchas.doubts.misfits import poor_fit, untyped_cells
 from suchas.doubts.sample import Sample
 from suchas.doubts.survey import Survey
 from suchas.extractor import Extractor

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import msgspec
 
 from suchas.drift.profile import Profile
-from suchas.drift.signs import SIGNS, missing, slipping
 from suchas.drift.slips import NAMED_DOCUMENTS
+from suchas.drift.symptoms import SIGNS, missing, slipping
 from suchas.drift.tally import FieldTally, Tally
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import BufferedIOBase, StringIO
 from itertools import chain, islice, repeat
+from math import isnan
 from typing import Any
 
 import msgspec
@@ -59,13 +60,9 @@ def _document_in(cell: object) -> Content:
         return SuchasError(
             f"The cell holds a list or an object, not text. Add a part, such as .{step}, to --column."
         )
-    return (
-        cell
-        if type(cell) is str or isinstance(cell, bytes | SuchasError)
-        else ""
-        if cell is None
-        else str(cell)
-    )
+    if type(cell) is str or isinstance(cell, bytes | SuchasError):
+        return cell
+    return "" if cell is None or (isinstance(cell, float) and isnan(cell)) else str(cell)
 
 
 def position(column: str, header: Sequence[str]) -> int:
@@ -188,15 +185,14 @@ def _sheet_rows(
         if row.count(None) == len(row):
             continue
         cells: Cells = [row[place] if place < len(row) else None for place in places]
-        kept = others(row) if keep else None
-        for name, cell in list(kept.items()) if kept else ():
-            assert kept
+        kept = others(row) if keep else {}
+        for name, cell in list(kept.items()):
             if isinstance(cell, SuchasError):
                 cells, kept[name] = cell, None
             elif cell is None and name not in header:
                 # The sheet's margin is no column.
                 del kept[name]
-        yield number, cells, kept
+        yield number, cells, kept if keep else None
 
 
 def _json_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:

@@ -132,10 +132,8 @@ def packed_json_lines(rows: Packed) -> Bytes:
     opening = '","record":{' if rows.are_records else '","fields":{'
     frames: list[Frame] = [('{"source":' + source, "", opening, "")]
     for number, column in enumerate(rows.columns):
-        key, quote = (
-            "," * bool(number) + _in_json(column.name) + ":",
-            '"' * (column.type not in _BARE_IN_JSON),
-        )
+        key = f"{',' if number else ''}{_in_json(column.name)}:"
+        quote = "" if column.type in _BARE_IN_JSON else '"'
         first, last = (f"[{quote}", f"{quote}]") if column.is_list else (quote, quote)
         frames.append((key + first, f"{quote},{quote}", last, key + ("null" if rows.are_records else "[]")))
     frames.append(('},"error":"', "", '"}\n', "}}\n"))

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp
 
 from suchas.datatypes import TypeName
 from suchas.errors import SuchasError
-from suchas.studio.labels import Label, NotBlank
+from suchas.studio.labelling import Label, NotBlank
 from suchas.studio.selection import Filter
 from suchas.studio.surface import Extent
 from suchas.studio.workshop import Workshop

@@ -16,13 +16,13 @@ from suchas.inputs.batches import Content, Named
 from suchas.inputs.sources import Reading, read_batches
 from suchas.io.documents import Document, FormatName, read_content, read_text
 from suchas.studio.json_surface import JsonSurface
-from suchas.studio.outline import Outline
 from suchas.studio.surface import Surface, TextSurface
+from suchas.studio.tree_surface import TreeSurface
 
 MOST_DOCUMENTS = 1_000_000
 _SNIFFED = 20
 _LONGEST_LINE = 600
-_KEPT_OUTLINES = 3
+_KEPT_SURFACES = 3
 
 
 class Collection:
@@ -47,8 +47,8 @@ class Collection:
         """Whether the documents are short texts, such as lines or cells, to be shown one under another."""
         # Sources need not be paths: `commonpath` would misread a web address or a line number.
         self._folder = commonprefix([source for source, _ in self.numbered]).rpartition("/")[0]  # noqa: RUF071
-        self._outline = lru_cache(_KEPT_OUTLINES)(Outline)
-        self._json = lru_cache(_KEPT_OUTLINES)(JsonSurface)
+        self._tree = lru_cache(_KEPT_SURFACES)(TreeSurface)
+        self._json = lru_cache(_KEPT_SURFACES)(JsonSurface)
         self._searched: dict[int, str] = {}
 
     @classmethod
@@ -93,12 +93,12 @@ class Collection:
         return {self.identity(number): number for number in readable}
 
     def surface(self, number: int) -> Surface:
-        """Outlines are kept by their content, so that a file that has changed is parsed again."""
+        """Surfaces are kept by their content, so that a file that has changed is parsed again."""
         if self.is_text:
             return TextSurface(read_text(self[number]))
         if FORMATS[self.format].kind == "json":
             return self._json(read_text(self[number]))
-        return self._outline(read_content(self[number]), self.format)
+        return self._tree(read_content(self[number]), self.format)
 
     def shows(self, number: int, folded: str) -> bool:
         """Whether a reader sees this text, given in lower case, in the document or its name."""

@@ -15,7 +15,7 @@ from suchas.learner import learn_from
 from suchas.records.rule import NestedRule
 from suchas.start import Start
 from suchas.studio.collection import Collection
-from suchas.studio.labels import Labelling
+from suchas.studio.labelling import Labelling
 from suchas.training import Unlabelled
 
 _RULES_KEPT = 200

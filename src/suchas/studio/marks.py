@@ -11,7 +11,7 @@ from suchas.comparison import compare
 from suchas.errors import SuchasError
 from suchas.labels import Labels, Value
 from suchas.matches import Match
-from suchas.studio.labels import Label
+from suchas.studio.labelling import Label
 from suchas.studio.surface import Extent, Surface
 
 MOST_GUESSES = 2000
@@ -41,9 +41,8 @@ class PlacedLabels:
 
     @property
     def labels(self) -> tuple[Label, ...]:
-        return *(
-            self._by_place[key] for key in sorted(self._by_place, key=lambda key: key[1].start)
-        ), *self._unplaced
+        places = sorted(self._by_place, key=lambda key: key[1].start)
+        return *map(self._by_place.__getitem__, places), *self._unplaced
 
     def change(self, label: Label) -> None:
         """A verdict replaces the one on the same place, or else one on the same value without a place.

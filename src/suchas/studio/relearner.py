@@ -14,10 +14,10 @@ from typing import Any, Literal
 from suchas import Extractor, SuchasError
 from suchas.studio.census import Census
 from suchas.studio.collection import Collection
-from suchas.studio.labels import Labelling
+from suchas.studio.labelling import Labelling
 from suchas.studio.lessons import Lesson, Lessons
+from suchas.studio.overview import Summary, summary_of
 from suchas.studio.questions import Question, questions_of
-from suchas.studio.summary import Summary, summary_of
 from suchas.tree.page import keep_large_pages
 
 _KEPT_PAGES = 4
@@ -157,11 +157,8 @@ class Relearner:
 
 
 def _is_same_rule(one: Extractor, other: Extractor) -> bool:
-    return (one.saved.rule, one.saved.types, one.fields) == (
-        other.saved.rule,
-        other.saved.types,
-        other.fields,
-    )
+    first, second = ((each.saved.rule, each.saved.types, each.fields) for each in (one, other))
+    return first == second
 
 
 def _problem_of(error: Exception) -> str:

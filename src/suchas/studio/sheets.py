@@ -5,7 +5,7 @@ from collections import OrderedDict
 from suchas import Extractor, SuchasError
 from suchas.studio.census import Census
 from suchas.studio.collection import Collection
-from suchas.studio.labels import Label, Labelling
+from suchas.studio.labelling import Label, Labelling
 from suchas.studio.marks import PlacedLabels
 from suchas.studio.relearner import Findings
 
@@ -81,10 +81,8 @@ class Sheets:
 
 def replaced_values(census: Census, number: int, field: str) -> list[str]:
     """The values that the last rule found in a document, and this one does not."""
-    then, now = (
-        census.earlier[number].values(field) if census.earlier else (),
-        census.results[number].values(field),
-    )
+    then = census.earlier[number].values(field) if census.earlier else ()
+    now = census.results[number].values(field)
     return [value[:_LONGEST_VALUE] for value in then if value not in now][:_VALUES_LISTED]
 
 

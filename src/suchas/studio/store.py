@@ -23,7 +23,7 @@ from suchas.examples.resolution import resolve, training_set
 from suchas.examples.writer import write_examples
 from suchas.io.documents import read_text
 from suchas.studio.collection import Collection
-from suchas.studio.labels import Entry, Label, Labelling
+from suchas.studio.labelling import Entry, Label, Labelling
 from suchas.studio.marks import PlacedLabels
 
 _KEYS_THAT_ARE_KEPT = {"text", "file", "format", "fields", "records", "partial", "not", "types"}

@@ -13,7 +13,7 @@ from suchas.formats import FORMATS
 from suchas.regex.rule import RegexRule
 from suchas.studio.collection import Collection
 from suchas.studio.downloads import DOWNLOADS, results_file
-from suchas.studio.labels import Label
+from suchas.studio.labelling import Label
 from suchas.studio.marks import Mark
 from suchas.studio.relearner import Findings, Relearner
 from suchas.studio.selection import Filter, Selection

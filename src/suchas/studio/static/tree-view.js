@@ -1,4 +1,4 @@
-// HTML, XML or JSON, drawn from the tree that the learner sees. `nodes` are in document order: a text is
+// HTML or XML, drawn from the tree that the learner sees. `nodes` are in document order: a text is
 // `[parent, text]` and an element `[parent, tag, attributes]`. A point is a node's number, and how many of its
 // characters other than white space come first.
 

@@ -18,11 +18,11 @@ from suchas.tree.json.jq import is_respelt
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.json.parser import Number
 from suchas.tree.json.rule import JsonRule
+from suchas.tree.learn.json.choices import MISSED, Choice, Sheet, choices
 from suchas.tree.learn.json.filters import way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, labels_of, lineage
 from suchas.tree.learn.json.maps import with_maps
-from suchas.tree.learn.json.nesting import Nester
-from suchas.tree.learn.json.paths import MISSED, Choice, Sheet, choices
+from suchas.tree.learn.json.nester import Nester
 from suchas.tree.learn.parts import learn_pattern
 from suchas.tree.nodes import collapsed
 

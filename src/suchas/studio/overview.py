@@ -32,6 +32,7 @@ def summary_of(census: Census, field: str) -> Summary:
     counts = Counter(value for own in values for value in own)
     commonest = counts.most_common(_VALUES_SHOWN)
     commonest = [pair for pair in commonest if pair[1] > 1] or commonest[:1]
+    oddest = [(value, counts[value]) for value in _oddest(counts) if value not in dict(commonest)]
     having = (
         result for result, own in zip(census.results, values, strict=True) if own and len(result.rows) > 1
     )
@@ -41,9 +42,7 @@ def summary_of(census: Census, field: str) -> Summary:
         several=sum(len(own) > 1 for own in values),
         gaps=sum(not result.cell(row, field) for result in having for row in result.rows),
         commonest=commonest,
-        oddest=[(value, counts[value]) for value in _oddest(counts) if value not in dict(commonest)][
-            :_VALUES_SHOWN
-        ],
+        oddest=oddest[:_VALUES_SHOWN],
         shifts=Counter(shift for _, shift in census.shifts(field)),
     )
 

@@ -25,7 +25,7 @@ _INK = re.compile(r"\S")
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 
 
-class Outline:
+class TreeSurface:
     """The `Surface` of HTML and XML."""
 
     def __init__(self, content: str | bytes, format: FormatName) -> None:
