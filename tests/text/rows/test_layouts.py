@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 import suchas
+from benchmarks.tasks.rows import tasks
 from suchas import Example, SuchasError, rule_file
 from suchas.text.rows.stream import last_seam, unfit_lines
 from tests.text.rows.layouts import LAYOUTS, LOG, TABLE, learned, rows_of
@@ -210,3 +211,11 @@ def test_prose_keeps_a_regex_for_each_field():
         Example(t.format(*v), {"order": v[0], "total": v[1]}) for t, v in zip(texts, values, strict=True)
     ]
     assert suchas.learn(examples).saved.rule.is_flat
+
+
+def test_a_line_with_a_value_is_no_header_of_a_table(tmp_path):
+    [task] = (task for task in tasks() if task.name == "two-a-line")
+    suchas.learn(task.examples()).save(tmp_path / "rule.json")
+    people = [record["person"] for example in task.examples() for record in example.records]
+    assert people
+    assert not any(person.text in (tmp_path / "rule.json").read_text() for person in people)

@@ -31,9 +31,9 @@ def tables(evidence: Evidence) -> Iterator[Table]:
     body = own + [
         shown(line.content)[0].rstrip() for line in like if line.text is text or "\n" not in line.text
     ]
-    above = [
-        line for line in text[: evidence.rows[0].start].split("\n")[-2 * _HEADER_LINES :] if line.strip()
-    ]
+    above = text[: evidence.rows[0].start].split("\n")[-2 * _HEADER_LINES :]
+    # The rule quotes a header's titles, and must not quote a value.
+    above = [line for line in above if line.strip() and line.rstrip() not in evidence.filled]
     headers = [shown(line)[0] for line in above[::-1][:_HEADER_LINES] if _may_be_a_header(line)]
     layouts = [
         _titled(header, own, body, values) for header in headers if any("  " in s for s in (header, *own))

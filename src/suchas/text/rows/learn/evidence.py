@@ -1,7 +1,7 @@
 """What speaks for a layout: how much the rows that it finds elsewhere look like the labelled ones."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -45,6 +45,8 @@ class Evidence:
 
     rows: Sequence[Row]
     lines: Sequence[Line]
+    filled: Collection[str] = ()
+    """The lines that hold a labelled value of any field, also of those that the `rows` leave out."""
 
     @cached_property
     def profiles(self) -> dict[str, "Profile"]:

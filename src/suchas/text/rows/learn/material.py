@@ -41,6 +41,7 @@ class Material:
         """If `is_cut`, the rows are only the first of those that are labelled."""
         self.sheets: list[Sheet] = []
         self._weighed: dict[object, list[Line]] = {}
+        self._filled = {row.only([name]).content.rstrip() for own in rows for row in own for name in row.cells}
         for example, own in zip(training.examples, rows, strict=True):
             text = example.index.document
             unwanted = (value for labels in example.labels.values() for value in labels.unwanted)
@@ -77,7 +78,7 @@ class Material:
             if shapes[shape] <= _OF_ONE_SHAPE and room[is_no_row] < _LINES_KEPT:
                 room[is_no_row] += 1
                 lines.append(line)
-        return Evidence(rows, lines)
+        return Evidence(rows, lines, self._filled)
 
     def weighed(self, rows: Sequence[Row], starts: Sequence[int]) -> list[Line]:
         """All lines but those of the rows, which start at `starts`."""
