@@ -1,9 +1,11 @@
 """The default method for text, a field at a time."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from math import exp
 from typing import NamedTuple
 
+from suchas.errors import SuchasError
 from suchas.io.documents import read_text
 from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
@@ -35,10 +37,11 @@ class Hints(NamedTuple):
 
 def learn(training: TrainingSet[str], run: Run) -> Solution:
     starts = training.start.fields if training.start else {}
-    documents = [
-        read_text(document)
-        for _, document in training.documents[:: 1 + len(training.documents) // _MOST_DOCUMENTS]
-    ]
+    documents = []
+    for _, document in training.documents[:: 1 + len(training.documents) // _MOST_DOCUMENTS]:
+        # One that cannot be read is reported when the rule is applied.
+        with suppress(SuchasError):
+            documents.append(read_text(document))
     jobs = [
         (field, examples, Hints(starts.get(field), training.types.get(field, "text"), documents))
         for field, examples in training.labels.items()

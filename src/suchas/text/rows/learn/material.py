@@ -41,7 +41,9 @@ class Material:
         """If `is_cut`, the rows are only the first of those that are labelled."""
         self.sheets: list[Sheet] = []
         self._weighed: dict[object, list[Line]] = {}
-        self._filled = {row.only([name]).content.rstrip() for own in rows for row in own for name in row.cells}
+        self._filled = {
+            row.only([name]).content.rstrip() for own in rows for row in own for name in row.cells
+        }
         for example, own in zip(training.examples, rows, strict=True):
             text = example.index.document
             unwanted = (value for labels in example.labels.values() for value in labels.unwanted)
