@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
@@ -11,7 +11,15 @@ from typing import Any
 _BYTES_BEFORE_IMPORT = 2**23
 # Its arrays take several times the page's memory, and on a short page its calls cost more than they save.
 _SIZES = range(2**13, 2**24)
+_SHORT = 2**15
 _bytes_seen = 0
+
+
+@cache
+def _numpy() -> Any:
+    import numpy
+
+    return numpy
 
 
 class TagPattern:
@@ -24,9 +32,7 @@ class TagPattern:
     @cached_property
     def may_open(self) -> Any:
         """For each two bytes, read as a little-endian number."""
-        import numpy as np
-
-        table = np.zeros(2**16, bool)
+        table = _numpy().zeros(2**16, bool)
         for opening in self._openings:
             for first, second in product(*(letter + letter.upper() for letter in opening)):
                 table[ord(first) + 256 * ord(second)] = True
@@ -40,31 +46,36 @@ class Tags:
         global _bytes_seen
         _bytes_seen += len(content)
         self.content = content
-        self._is_opening: Any = None
+        self._np: Any = None
         if len(content) in _SIZES and (_bytes_seen > _BYTES_BEFORE_IMPORT or "numpy" in sys.modules):
-            import numpy as np
-
-            self._bytes = np.ndarray(len(content), np.uint8, content)
-            self._is_opening = self._bytes[:-2] == ord("<")
-            self._pairs = np.ndarray(len(content) - 2, "<u2", content, 1, (1,))
-            self.count = int(np.count_nonzero(self._is_opening)) + content.count(b"<", -2)
-        else:
-            self.count = content.count(b"<")
+            self._np = _numpy()
+        self._is_start: Any = None
         self._starts: tuple[Any, Any] | None = None
+        if self._np and len(content) > _SHORT:
+            self.count = int(self._np.count_nonzero(self._marked())) + content.count(b"<", -2)
+        else:
+            # This leaps from one to the next, where `count` looks at every byte.
+            self.count = len(content) - len(content.replace(b"<", b""))
+
+    def _marked(self) -> Any:
+        """Whether each byte that has two more after it is a `<`."""
+        if self._is_start is None:
+            self._is_start = self._np.ndarray(len(self.content) - 2, "B", self.content) == ord("<")
+        return self._is_start
 
     def matching(self, pattern: TagPattern, shortest: int = 0) -> Iterator[re.Match[bytes]]:
         """As `finditer`. `shortest` promises that no match has a `>` within so many bytes."""
-        if self._is_opening is None:
+        if (np := self._np) is None:
             yield from pattern.regex.finditer(self.content)
             return
         if self._starts is None:
-            places = self._is_opening.nonzero()[0]
-            self._starts = places, self._pairs[places]
+            places = self._marked().nonzero()[0]
+            self._starts = places, np.ndarray(len(self.content) - 2, "<u2", self.content, 1, (1,))[places]
         places = self._starts[0][pattern.may_open.take(self._starts[1])]
         if shortest:
             # Then neither has the first whole stretch of half that length.
             size = shortest // 2
-            stretches = self._bytes[: len(self._bytes) // size * size].reshape(-1, size)
+            stretches = np.ndarray((len(self.content) // size, size), "B", self.content)
             places = places[~(stretches == ord(">")).any(1).take(places // size + 1, mode="clip")]
         content, match, end = self.content, pattern.regex.match, 0
         for place in places.tolist():

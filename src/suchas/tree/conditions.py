@@ -217,10 +217,10 @@ class After(Test, frozen=True, tag="after"):
         return (self.label,) if self.plural is None else (self.label, self.plural)
 
     def holds(self, node: Node, page: Page) -> bool:
+        if not self.goes_on:
+            return surroundings.is_after(node, page, self.labels, self.heading)
         label = surroundings.label_before(node, page, self.heading)
-        if label is not None and self.goes_on:
-            return surroundings.starts_with(label, self.label)
-        return label is not None and surroundings.reads(label, self.labels)
+        return label is not None and surroundings.starts_with(label, self.label)
 
     def xpath(self, names: Names, node_test: str) -> str:
         sibling = _XPATH_LABEL if self.heading is None else names.element(self.heading)

@@ -22,9 +22,15 @@ def words(node: Node) -> str:
     return _tidy(node.text())
 
 
-def reads(node: Node, labels: tuple[str, ...]) -> bool:
-    """`words(node) in labels`, without tidying most texts."""
-    text = node.text()
+def is_after(node: Node, page: Page, labels: tuple[str, ...], tag: str | None) -> bool:
+    """Whether the `words` of `label_before` are one of the labels. Most texts need no tidying."""
+    before = None if tag else node.prev
+    if before is None or not (text := before.text()).strip(" \t\r\n\xa0"):
+        if (before is None and not tag) or (
+            before := label_before(node if before is None else before, page, tag)
+        ) is None:
+            return False
+        text = before.text()
     for label in labels:
         if label.partition(" ")[0] in text:
             return _tidy(text) in labels

@@ -38,6 +38,7 @@ def literal(text: str) -> str:
     return "concat(" + ", '\"', ".join(f'"{piece}"' for piece in text.split('"')) + ")"
 
 
+@lru_cache(maxsize=1024)
 def attribute_step(name: str) -> str:
     """A step to the attribute that needs no namespace prefix."""
     if is_plain_name(name):

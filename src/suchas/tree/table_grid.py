@@ -1,6 +1,7 @@
 """A table laid out as the HTML Standard's grid, in which a cell may span several columns and rows."""
 
 from collections.abc import Collection, Hashable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -34,22 +35,28 @@ class Cell(msgspec.Struct, frozen=True, gc=False):
 
 
 class Grid:
-    """The cells of a page's tables. A row is laid out when one of its cells is first asked for."""
+    """The cells of a page's tables. A row is laid out when one of its cells is first asked for.
+
+    It must not refer to the page, which keeps it: the cycle would keep the tree until the next collection.
+    """
 
     def __init__(self, page: Page) -> None:
-        # The page keeps its grid, and a cycle would keep the tree until the next collection.
-        self._tree = page.tree
         self._cells: dict[Hashable, Cell | None] = {}
         self._tables: dict[Hashable, Table | None] = {}
         is_html = page.format == "html"
         self._spans: dict[Hashable, tuple[int, int]] = {}
         self.tall: list[Node] = []
         """The cells that span rows."""
-        for cell in page.tree.css("tr > [colspan], tr > [rowspan]") if is_html else _cells_in(page):
+        self._table_nodes: list[Node] = []
+        cell: Any
+        for cell in page.tree.css("table, [colspan], [rowspan]") if is_html else _cells_in(page):
+            if is_html and cell.tag == "table":
+                self._table_nodes.append(cell)
+                continue
             attributes = cell.attributes
             width = _span(attributes["colspan"]) or 1 if "colspan" in attributes else 1
             height = _height(cell) if "rowspan" in attributes else 1
-            if width * height > 1 and cell.mem_id not in self._spans:
+            if width * height > 1 and cell.mem_id not in self._spans and cell.parent.tag == "tr":
                 self._spans[cell.mem_id] = width, height
                 self.tall += [cell] * (height > 1)
         self._entangled = {group.mem_id for cell in self.tall for group in islice(ancestors(cell), 1, 2)}
@@ -81,7 +88,7 @@ class Grid:
         """The columns that have the header in some table of an HTML page."""
         opening = header.partition(" ")[0]
         columns = set()
-        for node in self._tree.css("table"):
+        for node in self._table_nodes:
             table = self._table(node)
             if table and number <= len(table.rows) and opening in table.rows[number - 1].text():
                 columns |= {column for column, text in self._headers(table, number).items() if text == header}
@@ -89,12 +96,7 @@ class Grid:
 
     def sieve(self, columns: Collection[int]) -> str:
         """CSS that lets all cells of the columns through, and few others. `:nth-child` would be quadratic."""
-        if self.tall or max(columns, default=0) > _WIDEST_SIEVE or min(columns, default=1) < 1:
-            return ""
-        plain = [":first-child" + " + *" * (column - 1) for column in columns]
-        # A cell that spans columns moves those after it.
-        moved = ["[colspan]" + " + *" * gap for gap in range(1, max(columns, default=0) * bool(self._spans))]
-        return f":is({', '.join(plain + moved)})" if plain else ":not(*)"
+        return "" if self.tall else _sieve(frozenset(columns), bool(self._spans))
 
     def _headers(self, table: Table, number: int) -> dict[int, str]:
         if number not in table.headers:
@@ -131,6 +133,16 @@ class Grid:
                 is_notice = width > 1 and column == len(cells) == 1
                 self._cells[cell] = None if is_notice else Cell(table, own, column)
                 column += width
+
+
+@lru_cache(maxsize=256)
+def _sieve(columns: frozenset[int], has_spans: bool) -> str:
+    if max(columns, default=0) > _WIDEST_SIEVE or min(columns, default=1) < 1:
+        return ""
+    plain = [":first-child" + " + *" * (column - 1) for column in columns]
+    # A cell that spans columns moves those after it.
+    moved = ["[colspan]" + " + *" * gap for gap in range(1, max(columns, default=0) * has_spans)]
+    return f":is({', '.join(plain + moved)})" if plain else ":not(*)"
 
 
 @remembered
