@@ -17,7 +17,6 @@ from benchmarks.protocol import SPLITS, Setting, json_lines, scored_fields, site
 from benchmarks.scrapers import PEERS, run_peers
 from suchas import Example
 from suchas.extractor import Extractor
-from suchas.io.documents import read_text
 from suchas.report import Score
 from suchas.tree.page import parse_page
 from suchas.tree.preorder import squeeze
@@ -196,11 +195,7 @@ def _over_parsing(data: Path, name: str) -> tuple[float, float]:
 
 
 def _parse(path: Path, format: str) -> object:
-    return (
-        etree.fromstring(path.read_bytes())
-        if format == "xml"
-        else LexborHTMLParser(read_text(path, is_page=True))
-    )
+    return (etree.fromstring if format == "xml" else LexborHTMLParser)(path.read_bytes())
 
 
 def _seconds(work: Callable[[Path], object], paths: Sequence[Path]) -> float:
@@ -217,7 +212,9 @@ def _xpath_in_lxml(data: Path, name: str) -> tuple[int, int, int]:
         return 0, 0, 0
     exports = trial.extractor.export("xpath")
     differing = {field for example in trial.test for field in _differing(trial.extractor, example)}
-    noted = sum("lxml" in " ".join(exports[field].notes) for field in differing)
+    # A value that runs on past its first text is one that XPath cannot select whole.
+    notes = [" ".join(exports[field].notes) for field in differing]
+    noted = sum("lxml" in note or "runs on" in note for note in notes)
     return len(exports) - len(differing), noted, len(differing) - noted
 
 
