@@ -18,6 +18,8 @@ class Kind(NamedTuple):
     regex: str
 
 
+# Not the hyphen of `$5-$10`.
+_MINUS = r"(?:\B-)?"
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _OCTETS = r"\d{1,3}(?:\.\d{1,3}){3}"
 _IPV6 = r"(?i:(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|[\da-f:]*::[\da-f:]*)"
@@ -77,9 +79,9 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "amount": (
         "amount price total cost salary fee sum balance money paid betrag preis prix precio",
         {
-            "sign first": rf"<currency> ?{_NUMBER}",
+            "sign first": rf"{_MINUS}<currency> ?{_NUMBER}",
             "negative": rf"-?<currency> ?-?{_NUMBER}",
-            "millions": rf"<currency> ?{_NUMBER}(?:[kKmMB]|bn| [mb]illion)?",
+            "millions": rf"{_MINUS}<currency> ?{_NUMBER}(?:[kKmMB]|bn| [mb]illion)?",
             "sign last": r"-?\d+(?:[ .,]\d{3})*(?:[.,]\d+)? ?<currency>",
             "code first": rf"[A-Z]{{3}} ?-?{_NUMBER}",
             "code last": rf"-?{_NUMBER} ?[A-Z]{{3}}",

@@ -8,8 +8,10 @@ import suchas
 from suchas import Example
 from suchas.examples.resolution import training_set
 from suchas.run import Run
+from suchas.text.learn.branch import is_safe
 from suchas.text.learn.contexts import Context, either_context
 from suchas.text.learn.learner import learn_field
+from suchas.text.learn.pieces import Piece, repeated
 
 
 def learn(*pairs, **options):
@@ -226,3 +228,31 @@ def test_a_choice_of_contexts_with_an_exception_takes_a_further_one():
     merged = either_context((comma, dot))
     guarded = merged._replace(regex=merged.regex + "(?<!x,)", traits=(*merged.traits, "with an exception"))
     assert re.findall(either_context((guarded, colon)).regex + r"(\d)", "a,1 x,2 b.3 c: 4") == ["1", "3", "4"]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "text", "wanted"),
+    [
+        ([("0715", "715"), ("1340", "1340"), ("2205", "2205")], "0005", ["5"]),
+        ([("id 00042 x", "42"), ("id 00917 y", "917"), ("id 01200 z", "1200")], "id 12005 q", ["12005"]),
+        ([("SKU-007", "7"), ("SKU-120", "120"), ("SKU-045", "45")], "SKU-000", ["0"]),
+    ],
+)
+def test_a_number_without_its_leading_zeros(pairs, text, wanted):
+    assert values(learn(*pairs), text) == wanted
+
+
+def test_an_amount_keeps_its_minus_and_takes_no_hyphen():
+    extractor = learn(("Paid $4.50 today", "$4.50"), ("Total: $12.00", "$12.00"), ("a fee of $3.25", "$3.25"))
+    assert values(extractor, "Refund -$4.00, of $5-$10") == ["-$4.00", "$5", "$10"]
+
+
+def test_a_label_that_every_value_has_beats_its_last_sign():
+    extractor = learn(("at 10 got job_123", "123"), ("job_99 ok in 5", "99"), ("7 of job_4567 sent", "4567"))
+    assert values(extractor, "task_12 job_5") == ["5"]
+
+
+def test_a_repeat_that_divides_a_text_in_many_ways_is_never_run():
+    space, digit = Piece(" ?", "space"), Piece(r"\d", "digits")
+    assert is_safe((digit, repeated((space, digit), 1)))
+    assert not is_safe((digit, repeated((space, Piece(r"\w{1,2}", "alphanumerics")), 1)))

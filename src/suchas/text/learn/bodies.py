@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product, takewhile
 from os.path import commonprefix
 
@@ -116,8 +117,17 @@ def up_to_delimiters(values: Sequence[str], before: Sequence[str], after: Sequen
         yield from _OVER_LINES
 
 
-def shapes(texts: Sequence[str]) -> Iterator[Body]:
+def shapes(texts: Sequence[str]) -> tuple[Body, ...]:
     """Token by token, where the texts have as many tokens each: with shared words and counts, and without."""
+    return _known_shapes(tuple(texts))
+
+
+@lru_cache(maxsize=2**10)
+def _known_shapes(texts: tuple[str, ...]) -> tuple[Body, ...]:
+    return tuple(dict.fromkeys(_shapes(texts)))
+
+
+def _shapes(texts: Sequence[str]) -> Iterator[Body]:
     for tokeniser in _TOKENISERS:
         rows = _aligned([tokeniser.findall(text) for text in texts])
         if not rows or len(rows[0]) > LONGEST_SHAPE:
@@ -149,10 +159,11 @@ def _aligned(rows: list[list[str]]) -> list[list[str]]:
 
 def outline_of(text: str) -> Body:
     """The text's shape with no words and no counts."""
-    return tuple(piece for token in TOKEN.findall(text) for piece in _column([token], False, "open", False))
+    return tuple(piece for token in TOKEN.findall(text) for piece in _column((token,), False, "open", False))
 
 
-def _column(tokens: Sequence[str], keeps_words: bool, letters: str, counts_digits: bool) -> Body:
+@lru_cache(maxsize=2**13)
+def _column(tokens: tuple[str, ...], keeps_words: bool, letters: str, counts_digits: bool) -> Body:
     if "" in tokens:
         return (_OPTIONAL_SPACE,)
     first, lengths = tokens[0], set(map(len, tokens))
@@ -171,7 +182,7 @@ def _column(tokens: Sequence[str], keeps_words: bool, letters: str, counts_digit
     return (alphabet.run(),)
 
 
-def _with_numbers(columns: Sequence[Sequence[str]]) -> Iterator[Body]:
+def _with_numbers(columns: Sequence[tuple[str, ...]]) -> Iterator[Body]:
     """Each number as any number, and the space before its unit as optional."""
     are_numbers = [all(token[:1].isdecimal() for token in column) for column in columns]
     if len(columns) == 1 or not any(are_numbers):

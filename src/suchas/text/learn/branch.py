@@ -67,9 +67,14 @@ def is_safe(body: Body) -> bool:
     if len(body) == 1 and not body[0].parts:
         return True
     repeats = [piece.parts for piece in within(body) if piece.role.endswith("repeat")]
-    if overlaps(body) > 1 or any(overlaps(parts * 2) or within(parts) != list(parts) for parts in repeats):
+    if overlaps(body) > 1 or not all(map(_has_plain_rounds, repeats)):
         return False
     return any(_properties(piece.regex).shortest for piece in body)
+
+
+def _has_plain_rounds(parts: Body) -> bool:
+    r"""In a repeat, even a bounded count multiplies the ways: `(?: ?\w{1,2})+`."""
+    return within(parts) == list(parts) and not _overlaps(parts * 2, [], counts_ranges=True)[0]
 
 
 def overlaps(body: Body) -> int:
@@ -77,17 +82,17 @@ def overlaps(body: Body) -> int:
     return _overlaps(body, [])[0]
 
 
-def _overlaps(body: Body, running: list[CharSet]) -> tuple[int, list[CharSet]]:
+def _overlaps(body: Body, running: list[CharSet], counts_ranges: bool = False) -> tuple[int, list[CharSet]]:
     """`running` has what each earlier loop takes, if it could have taken all the text since."""
     count = 0
     for piece in body:
         own = _properties(piece.regex)
-        if piece.role in ("optional", "repeat"):
+        if piece.role in ("optional", "repeat") and piece.parts:
             inner, after = _overlaps(piece.parts, running)
             count, running = count + inner, after + running
             continue
         running = [taken for taken in running if all(taken.overlaps(needed) for needed in own.required)]
-        if own.longest is None:
+        if own.longest is None or (counts_ranges and own.longest > own.shortest):
             count += overlaps(piece.parts) + any(taken.overlaps(own.first) for taken in running)
             running = [*running, own.consumed]
     return count, running

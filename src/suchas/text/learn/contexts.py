@@ -47,7 +47,8 @@ class Context(NamedTuple):
 
     @property
     def is_assertion(self) -> bool:
-        return self.style in ("none", "word edge", "guard", "exception") or self.regex in ("^", r"\A")
+        is_bare = self.style in ("none", "word edge", "guard", "exception") and "padding" not in self.traits
+        return is_bare or self.regex in ("^", r"\A")
 
     @property
     def depends_on_the_body(self) -> bool:
@@ -291,8 +292,6 @@ class Side:
             yield anchored._replace(
                 regex=regex, style="first" if self.is_left else "last", traits=("number",)
             )
-        if self.is_left and self._inner.isdecimal() and line and not line.strip("0"):
-            yield anchored._replace(regex="^0*", traits=("padding",))
         if self.is_left and line:
             yield anchored._replace(regex="^.*?", style="first")
             yield anchored._replace(regex=f"^.{{{len(line)}}}", style="column")
@@ -436,6 +435,11 @@ def _with_any_sign(sides: Sequence[Side]) -> Iterator[Context]:
             regex = sides[0]._joined([*parts, spaces, escaped(word), r"\b"])
             yield Context(regex, "label", ("any sign",), (word,), frozenset([word]))
         return
+
+
+def with_padding(left: Context) -> Context:
+    """The context, and then any zeros that the value leaves out."""
+    return left._replace(regex=left.regex + "0*", traits=(*left.traits, "padding"))
 
 
 def either_context(contexts: Iterable[Context]) -> Context:

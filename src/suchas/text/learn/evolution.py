@@ -18,6 +18,7 @@ MOST_PATIENCE = 10
 MOST_GENERATIONS = 60
 LOOK_ALIKES = 2
 CROSSOVER_RATE = 0.1
+_PRIOR_HEADROOM = 3
 
 
 class Search:
@@ -58,16 +59,16 @@ class Search:
         judge = self.judge
         if floor is None:
             floor = self.population[-1].fitness if len(self.population) >= POPULATION else -inf
+        # A new body's prior is dear to work out, and is seldom far above the best so far.
+        hope = max((judge.prior.of(one.branch) + _PRIOR_HEADROOM for one in self.population), default=inf)
         for branch in branches:
             if branch and branch not in self._tried and 0 < len(branch.body) <= LONGEST_SHAPE:
                 self._tried.add(branch)
-                if (
-                    is_safe(branch.body)
-                    and judge.spanned_by(branch.body) & judge.open
-                    and judge.allows(branch)
-                ):
-                    scored = judge.estimate(branch)
-                    if scored.taken and scored.fitness >= floor:
+                if not is_safe(branch.body) or not (fit := judge.estimate(branch, 0)).taken:
+                    continue
+                if fit.fitness + hope >= floor and judge.allows(branch):
+                    scored = fit._replace(fitness=fit.fitness + judge.prior.of(branch))
+                    if scored.fitness >= floor:
                         self.population.append(scored)
         self._select()
 

@@ -45,6 +45,7 @@ _LOOSE = ("token", "token up to", "up to", "trimmed up to", "words", "line", "la
 _WIDE = frozenset(_LOOSE) - {"token", "token up to"}
 _KINDS_OF_TYPE = {"date": ("date", "timestamp"), "datetime": ("date", "time"), "url": ("",)}
 _SPELT_WORD = re.compile(r"(?<!\\)[^\W\d]{2,}|\\b")
+_JOINED_LABEL = re.compile(r"[^\W\d_]{2,}[-_=:#]\Z")
 _PREPOSITIONS = frozenset(
     TOKEN.findall("from to by for via per de du des del von vom bis für an aus par pour por para")
 )
@@ -121,13 +122,18 @@ class Describer:
         }  # fmt: skip
         self._form = next((name for name, form in _FORMS.items() if self._all_match(form)), "texts")
         self._has_long_lines = any(compiled(f"^.{{{_LONG_LINE}}}").search(text) for text in evidence.texts)
+        # A value that one document repeats says no more about the wording of others.
+        distinct = {(place.document, evidence.value_at(place)): place for place in firsts[:_MANY]}.values()
         self._inside, self._beside = (
             Counter(
                 token
-                for document, start, end in firsts[:_MANY]
+                for document, start, end in places
                 for token in set(TOKEN.findall(evidence.texts[document], max(0, start - reach), end + reach))
             )
-            for reach in (0, _LABEL_REACH)
+            for reach, places in (
+                (0, distinct if len(distinct) > _FEW else firsts),
+                (_LABEL_REACH, firsts[:_MANY]),
+            )
         )
         self._is_ragged = cache(self._is_ragged_by)
         self._setting = tuple(self._circumstances())
@@ -245,6 +251,8 @@ class Describer:
             is_unique = self._count(context.regex) <= len(self._in_excerpts)
             traits += ["unique" if is_unique else "also elsewhere", _commonness(context.regex)]
             keys.append(f"{where} {traits[-2]}")
+        if side == LEFT and style in ("sign", "sign or edge", "shape", "last") and self._has_label():
+            traits.append("in place of the label")
         if style == "nth field":
             traits.append("ragged" if self._is_ragged(context.traits[0]) else "regular")
         keys += [f"{where} {trait}" for trait in ("paired", "fillers", "echo") if trait in traits]
@@ -253,6 +261,8 @@ class Describer:
         features: Features = dict.fromkeys(names, 1.0)
         features[f"cost of {where} length"] = len(_SPELT_WORD.sub("", context.regex)) / 10
         features[f"cost of {where} {'options' if style == 'either' else 'words'}"] = len(context.words)
+        if style == "exception" or "with an exception" in traits:
+            features["cost of exceptions"] = len(re.findall(r"\(\?<?!", context.regex))
         if self._start:
             given = ((branch.left, branch.right)[side] for branch in self._start)
             features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
@@ -262,6 +272,12 @@ class Describer:
                 self._seen_once(context.words, self._beside) * (0.5, 1.5)[side]
             )
         return Profile(features, tuple(keys))
+
+    def _has_label(self) -> bool:
+        """Whether one word and one sign, such as `job_`, are joined to the front of every value."""
+        fronts = (self._evidence.texts[at][max(0, start - _NEAR) : start] for at, start, _ in self._shown)
+        labels = {found and found[0] for found in map(_JOINED_LABEL.search, fronts)}
+        return len(self._shown) > 1 and len(labels) == 1 and None not in labels
 
     def _seen_once(self, words: Iterable[str], seen: Counter[str]) -> int:
         """A word that only one value has, or has beside it, is learned by heart."""

@@ -62,6 +62,9 @@ class Judge:
         self._outcomes: dict[str, Outcome] = {}
         self.spanned_by, self.followed_by = cache(self._spanned_by), cache(self._followed_by)
         self.aim(())
+        if start and not self.errors(start).stray:
+            # No example speaks against what the start takes.
+            self.unlabelled.keep_values_of(compiled(regex_for(start)))
 
     def aim(self, beside: Sequence[Branch], leniency: float = 1) -> None:
         """Aim at the values that these other branches leave unexplained. `leniency` scales the misses."""

@@ -190,7 +190,7 @@ class Breeder:
         rng, size = self.rng, len(parent.branch.body)
         tokens = TOKEN.findall(self._value(rng.choice(self._open)))
         count, dropped, at_end = rng.choice((1, 1, 2, 3)), rng.choice((0, 0, 1, 2)), rng.random() < 0.6
-        new = rng.choice(list(shapes(["".join(tokens[-count:] if at_end else tokens[:count])])))
+        new = rng.choice(shapes(["".join(tokens[-count:] if at_end else tokens[:count])]))
         first = max(0, size - dropped) if at_end else 0
         return _spliced(parent.branch, first, first + dropped, new)
 

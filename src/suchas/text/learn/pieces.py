@@ -49,6 +49,11 @@ def escaped(text: str) -> str:
 
 def set_of(members: Iterable[str], negated: bool = False) -> str:
     """Members are characters, ranges such as `a-z`, and shorthands."""
+    return _printed_set(tuple(members), negated)
+
+
+@lru_cache(maxsize=2**12)
+def _printed_set(members: tuple[str, ...], negated: bool) -> str:
     return PYTHON.node(Chars(tuple(dict.fromkeys(members)), negated))
 
 

@@ -14,15 +14,20 @@ from suchas.weights import read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
 # Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, further
-# values on a line, words near a value that the field is named after, and plain words as long as a code.
+# values on a line, words near a value that the field is named after, plain words as long as a code, dropped
+# zeros, and exceptions that shut out a single false hit.
 _BY_HAND = {
     "cost of changing a context": -11.0,
     "cost of changing the body": -16.0,
     "cost of narrowing the body": -14.0,
+    "documents with a lost value": -20.0,
     "cost of falling short of the type": -4.0,
     "left by the value": -3.0,
     "left is first": -2.0,
     "left is word and sign & nearest ,": -3.0,
+    "left in place of the label": -3.0,
+    "cost of exceptions": -1.5,
+    "left padding": 6.0,
     "left echo": 1.5,
     "counted alphanumerics & one outline": -2.0,
     "cost of skipped": -4.0,

@@ -23,10 +23,12 @@ from suchas.text.learn.pieces import (
     repeated,
     set_of,
     spelt_out,
+    within,
 )
 
 _MOST_EDITS = 6.0
 _MOST_STATES = 80
+_LONGEST_OPTION = 3
 
 # How many pieces are behind, and the position in the value.
 State = tuple[int, int]
@@ -102,8 +104,10 @@ def bridges(old: Body, texts: Sequence[str], missed: str, terminals: Sequence[Pi
     yield list(loosened(old, missed))
     yield descriptions([*texts, missed], terminals)
     yield descriptions([*texts, missed], ())
-    if not compiled(regex_of(old)).fullmatch(""):
-        yield [(either([old, new]),) for new in news]
+    # A choice between long stretches, or around another, learns values by heart. That is a branch's job.
+    is_small = len(old) <= _LONGEST_OPTION and all(piece.role != "choice" for piece in within(old))
+    if is_small and not compiled(regex_of(old)).fullmatch(""):
+        yield [(either([old, new]),) for new in news if len(new) <= _LONGEST_OPTION]
 
 
 def loosened(old: Body, missed: str) -> Iterator[Body]:
@@ -117,8 +121,8 @@ def loosened(old: Body, missed: str) -> Iterator[Body]:
             pass
         case Choice():
             options = PYTHON.branch(parse(old[0].regex)) if "(?i" in old[0].regex else old[0].regex[3:-1]
-            new = spelt_out(missed)
-            yield (Piece(f"(?:{regex_of(new)}|{options})", old[0].role, "", new + old[0].parts),)
+            if len(new := spelt_out(missed)) <= _LONGEST_OPTION:
+                yield (Piece(f"(?:{regex_of(new)}|{options})", old[0].role, "", new + old[0].parts),)
             return
         case _:
             return

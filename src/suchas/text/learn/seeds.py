@@ -1,5 +1,6 @@
 """The parts that the values suggest, and their best combinations, in order."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,8 +11,17 @@ from typing import Any
 
 from suchas.text.learn.bodies import FILLINGS, RUNS, descriptions, shapes, sort_of, up_to_delimiters
 from suchas.text.learn.branch import Branch, is_safe
-from suchas.text.learn.contexts import LEFT, NO_CONTEXT, RIGHT, WORD_EDGE, Context, Side, alternatives
-from suchas.text.learn.evidence import members
+from suchas.text.learn.contexts import (
+    LEFT,
+    NO_CONTEXT,
+    RIGHT,
+    WORD_EDGE,
+    Context,
+    Side,
+    alternatives,
+    with_padding,
+)
+from suchas.text.learn.evidence import Place, members
 from suchas.text.learn.features import is_of_use
 from suchas.text.learn.fitness import Judge, Scored
 from suchas.text.learn.pieces import TOKEN, Body, is_word
@@ -22,6 +32,8 @@ _MOST_CONTEXTS = 120
 _CLUSTERS = 4
 _FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
 _MOST_STEPS = 20_000
+_PADDING = re.compile(r"(?<!\d)(?<!\d[.,])0+\Z")
+_LONGEST_PADDING = 40
 
 
 class Seeder:
@@ -30,6 +42,12 @@ class Seeder:
         self.terminals = [*RUNS, *kinds]
         self.fillings = [*FILLINGS, *(kind for kind in kinds if kind.detail.startswith(_FILLING_KINDS))]
         """The terminals that may replace a part of a body."""
+        evidence = judge.evidence
+        firsts = evidence.places_in(judge.in_view & ~evidence.later)
+        self._drops_zeros = any(map(self._padding, firsts)) and all(
+            re.match(r"[1-9]|0(?!\d)", evidence.value_at(place)) for place in firsts
+        )
+        """Whether the values are numbers less their leading zeros, as 42 is of 0042."""
         self.side, self.contexts_at = cache(self._side), cache(self._contexts_at)
         self.parts = cache(self._parts)
 
@@ -49,10 +67,17 @@ class Seeder:
     def _side(self, place: int, side: int) -> Side:
         evidence = self.judge.evidence
         document, start, end = evidence.places[place]
+        start -= self._padding(evidence.places[place]) if self._drops_zeros else 0
         return Side(evidence.texts[document], (start, end), side)
 
+    def _padding(self, place: Place) -> int:
+        text = self.judge.evidence.texts[place.document]
+        zeros = _PADDING.search(text, max(0, place.start - _LONGEST_PADDING), place.start)
+        return len(zeros[0]) if zeros else 0
+
     def _contexts_at(self, place: int, side: int) -> list[Context]:
-        return self.side(place, side).contexts()
+        found = self.side(place, side).contexts()
+        return list(map(with_padding, [NO_CONTEXT, *found])) if self._drops_zeros and side == LEFT else found
 
     def _contexts(self, voters: Sequence[Sequence[int]], side: int) -> list[Context]:
         """Those that most values share."""

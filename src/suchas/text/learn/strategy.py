@@ -44,7 +44,7 @@ class Covering:
         if start or len(best) != 1 or not self.judge.fits(best):
             self._covered((), self._seeds, LENIENCY)
             self._covered(start, self._seeds)
-            self._covered((), self._evolved, LENIENCY)
+            self._covered((), self._evolved, LENIENCY + (1 - LENIENCY) * self.judge.prior.describer.plenty)
             self._covered(self._revisited(self._best()), self._seeds)
         self._weigh_rivals()
         return sorted(self.scores, key=self.scores.__getitem__, reverse=True)

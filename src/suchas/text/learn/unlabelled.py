@@ -33,8 +33,13 @@ class Unlabelled:
         )
         self._alike = {text for text in self._texts if len(shared & _wording(text)) >= _ALIKE * len(shared)}
         """Those with the examples' wording. The others may well be about something else."""
+        self._served: set[str] = set()
         self._has_blanks = not all(example.wanted for example in evidence.examples)
         self._usual = {trait for at, *span in places for trait in self._traits(evidence.texts[at], *span)}
+
+    def keep_values_of(self, start: re.Pattern[str]) -> None:
+        """Count it against a rule if it finds nothing where this one found a value."""
+        self._served = set(filter(start.search, self._texts))
 
     def features(self, regex: re.Pattern[str]) -> dict[str, float]:
         """The root of each share, since the first odd value says most."""
@@ -42,6 +47,8 @@ class Unlabelled:
         for text in self._texts:
             spans = [found.span(found.lastindex or 0) for found in regex.finditer(text)][:_MOST_VALUES]
             counts.update({trait for span in spans for trait in self._traits(text, *span)} - self._usual)
+            if not spans and text in self._served:
+                counts["a lost value"] += 1
             if not spans and text in self._alike:
                 counts["no value, as in an example" if self._has_blanks else "no value"] += 1
         return {f"documents with {trait}": sqrt(count / len(self._texts)) for trait, count in counts.items()}
