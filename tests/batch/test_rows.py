@@ -57,7 +57,9 @@ def test_a_large_file_gives_the_records_of_the_whole(suchas, small_batches, layo
 def test_without_records_a_large_file_is_one_row(suchas, small_batches, layout):
     learned(layout).save("rule.json")
     Path("a.txt").write_text(text := f"{LAYOUTS[layout][0]}" * 9)
-    result = suchas("extract", "rule.json", "a.txt", "a.txt", "--workers", "1")
+    result = suchas(
+        "extract", "rule.json", "a.txt", "a.txt", "--workers", "2" if layout == "sections" else "1"
+    )
     assert rows_in(result) == [{"source": "a.txt", "fields": learned(layout).values(text)}] * 2
 
 

@@ -179,6 +179,7 @@ class CompiledJob(NamedTuple):
 
 
 def _with_and_without(counts: Any) -> tuple[Any, Any]:
+    """The numbers of the counts that are above 0, and of the others."""
     if counts.all():
         return range(len(counts)), []
     return np.flatnonzero(counts > 0), np.flatnonzero(counts == 0)

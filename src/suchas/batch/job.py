@@ -1,14 +1,14 @@
-"""What a rule finds in one batch, and the job that a worker does with it."""
+"""What a worker does with one batch: it applies the rule, converts, tallies and encodes."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import msgspec
 from msgspec.structs import replace
 
+from suchas.batch.findings import Findings
 from suchas.batch.runner import attempt
 from suchas.batch.spot_check import slips_in, unfit_in
 from suchas.datatypes.engine import Conversion, TypedEngine
@@ -20,66 +20,13 @@ from suchas.io.documents import read_text
 from suchas.outputs.columns import Column, Rows, columns_of
 from suchas.outputs.kept import check_keys
 from suchas.records.engine import Engine
-from suchas.records.nesting import keys_of, nested
+from suchas.records.nesting import keys_of
 from suchas.records.rows import Record
 from suchas.records.slices import LARGE, Slice, SlicingEngine
 from suchas.text.engine import TextEngine
 from suchas.text.rows.stream import line_templates
 
 Values = Mapping[str, Sequence[str]]
-
-
-class Findings(NamedTuple):
-    """By column: `columns[field][n]` holds the values in document n. `errors` is keyed by n too."""
-
-    sources: Sequence[str]
-    columns: Mapping[str, Sequence[Sequence[Any]]]
-    errors: Mapping[int, str] = {}
-    records: Sequence[Sequence[Mapping[str, Any]]] | None = None
-    others: Sequence[Mapping[str, Any]] | None = None
-    record_errors: Mapping[tuple[int, int], str] = {}
-    """For a value that would not convert, by its document and its record there."""
-
-    def tally(self, earlier: int = 0) -> Tally:
-        if not self.errors:
-            return Tally.of(self.columns, self.sources.__getitem__, earlier)
-        readable = [n not in self.errors for n in range(len(self.sources))]
-        columns = {field: list(compress(column, readable)) for field, column in self.columns.items()}
-        return Findings(list(compress(self.sources, readable)), columns).tally()
-
-    def nested(self, fields: Sequence[str]) -> "Findings":
-        """With the outermost records in place of the rows."""
-        errors = {}
-        for (number, place), cause in self.record_errors.items():
-            errors[number, len(nested((self.records or ())[number][: place + 1], fields)) - 1] = cause
-        records = [nested(rows, fields) for rows in self.records or ()]
-        return self._replace(
-            columns=dict.fromkeys(keys_of(fields), ()), records=records, record_errors=errors
-        )
-
-    def rows(self, columns: Sequence[Column]) -> Rows:
-        if self.records is None:
-            values = {each: self.columns[each.name] for each in columns}
-            return Rows(self.sources, values, self.errors, are_records=False, others=self.others)
-        sources: list[str] = []
-        records: list[Mapping[str, Any]] = []
-        others: list[Mapping[str, Any]] = []
-        errors = {}
-        for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
-            if number in self.errors:
-                errors[len(records)] = self.errors[number]
-                found = [dict.fromkeys(self.columns)]
-            for place in range(len(found)) if self.record_errors else ():
-                if (number, place) in self.record_errors:
-                    errors[len(records) + place] = self.record_errors[number, place]
-            if self.others:
-                # A row of the input is not lost for having no values.
-                found = found or [dict.fromkeys(self.columns)]
-                others += [self.others[number]] * len(found)
-            sources += [source] * len(found)
-            records += found
-        cells = {column: [record[column.name] for record in records] for column in columns}
-        return Rows(sources, cells, errors, True, others or None)
 
 
 class Piece(NamedTuple):

@@ -13,6 +13,7 @@ from suchas.regex.utf8 import Cells, Offsets, Values
 
 def rows_of_lines(typed: TypedEngine, values: Values, counts: Cells) -> tuple[Offsets, Cells]:
     """Each row's line and cells."""
+    # The field of every value, in the order of the text.
     groups, lines = np.nonzero(counts)
     sizes = counts[groups, lines]
     each = np.arange(sizes.sum()) + (values.cells[lines, groups, 0] - sizes.cumsum() + sizes).repeat(sizes)
@@ -21,6 +22,7 @@ def rows_of_lines(typed: TypedEngine, values: Values, counts: Cells) -> tuple[Of
     fields, totals = groups.repeat(sizes)[order].astype(np.int32), counts.sum(axis=0)
     starts = totals.cumsum() - totals
     owners, cells = [], []
+    # Lines with as many values have their fields compared as strings of bytes.
     for total in np.unique(totals[totals > 0]):
         lines = np.flatnonzero(totals == total)
         orders = fields[starts[lines, None] + np.arange(total)].view(f"V{total * fields.itemsize}")[:, 0]

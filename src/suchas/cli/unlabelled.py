@@ -6,8 +6,9 @@ from pathlib import Path
 
 from suchas.errors import SuchasError
 from suchas.examples.example import Example
+from suchas.inputs.logs import are_logs
 from suchas.inputs.pipes import pipes_among
-from suchas.inputs.sample import are_logs, sample_inputs
+from suchas.inputs.sample import sample_inputs
 from suchas.inputs.sources import Reading
 from suchas.training import Unlabelled
 

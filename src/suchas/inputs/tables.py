@@ -12,6 +12,7 @@ import msgspec
 
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Content, Named, TableRow, text_in
+from suchas.inputs.headers import has_column, path_to, position
 from suchas.inputs.streams import read_lines, text_blocks
 from suchas.io.delimited import header_above, parse_table
 
@@ -63,61 +64,6 @@ def _document_in(cell: object) -> Content:
     if type(cell) is str or isinstance(cell, bytes | SuchasError):
         return cell
     return "" if cell is None or (isinstance(cell, float) and isnan(cell)) else str(cell)
-
-
-def position(column: str, header: Sequence[str]) -> int:
-    """Letter case and outer spaces count only where they tell two columns apart."""
-    places = [n for n, name in enumerate(header) if name == column] or [
-        n for n, name in enumerate(header) if _folded(name) == _folded(column)
-    ]
-    if len(places) == 1:
-        return places[0]
-    problem = "more than one column" if places else "no column"
-    raise SuchasError(
-        f"It has {problem} named {column!r}. Choose with --column from: {', '.join(header)[:300]}. "
-        "To read it as plain text, add --lines or --input-format document."
-    )
-
-
-def has_column(column: str, header: Sequence[str]) -> bool:
-    return _folded(column) in map(_folded, header)
-
-
-def _folded(name: str) -> str:
-    return name.strip().casefold()
-
-
-def path_to(column: str, row: Mapping[str, Any]) -> list[Any]:
-    """The keys and indexes that `user.name`, `turns.0.text` or `turns[0].text` means in this row.
-
-    A key that itself holds dots comes first. The path ends early at a null.
-    """
-    if column in row:
-        return [column]
-    steps = [column] if has_column(column, list(row)) else re.sub(r"\[(-?\d+)\]", r".\1", column).split(".")
-    steps = steps[1:] if len(steps) > 1 and steps[0] in ("", "$") else steps
-    path: list[Any] = []
-    cell: Any = row
-    while steps and cell is not None:
-        if isinstance(cell, dict):
-            length = next((n for n in range(len(steps), 1, -1) if ".".join(steps[:n]) in cell), 1)
-            key, steps = ".".join(steps[:length]), steps[length:]
-            if key not in cell:
-                above = "".join(f"{step}." for step in path)
-                wanted = above + (key if has_column(key, list(cell)) else ".".join([key, *steps]))
-                key = list(cell)[position(wanted, [above + name for name in cell])]
-            path.append(key)
-        elif (
-            isinstance(cell, list)
-            and re.fullmatch(r"-?\d+", steps[0])
-            and -len(cell) <= int(steps[0]) < len(cell)
-        ):
-            path.append(int(steps.pop(0)))
-        else:
-            held = f"a list of {len(cell)}" if isinstance(cell, list) else "a single value"
-            raise SuchasError(f"It has no column named {column!r}: {'.'.join(map(str, path))} holds {held}.")
-        cell = cell[path[-1]]
-    return path
 
 
 def _cell_at(column: str, row: Any) -> object:

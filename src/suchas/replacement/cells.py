@@ -12,7 +12,7 @@ from operator import getitem
 from typing import Any
 
 from suchas.errors import SuchasError
-from suchas.inputs.tables import has_column, path_to, position
+from suchas.inputs.headers import has_column, path_to, position
 from suchas.io.delimited import parse_table
 from suchas.replacement.edits import Edit, edited
 
