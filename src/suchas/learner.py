@@ -78,7 +78,7 @@ def learn(
             **parameters,
         )
 
-    return learned_as_meant(training, learned) if method == "auto" else learned(training)
+    return learned_as_meant(training, learned)[0] if method == "auto" else learned(training)
 
 
 def learn_from(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from logging import getLogger
 
+from suchas.doubts.first_rows import learned_as_meant
 from suchas.doubts.survey import Suggestion, Survey
 from suchas.errors import SuchasError
 from suchas.examples.example import Example
@@ -26,8 +27,8 @@ def suggest(
     """
     if isinstance(examples, Extractor) or isinstance(documents, Document):
         raise SuchasError("Give the examples and a list of documents: suggest(examples, [document, ...]).")
-    training = training_set(examples)
-    survey = Survey(extractor or learn_from(training), training.examples, count)
+    learned, training = learned_as_meant(training_set(examples), lambda each: extractor or learn_from(each))
+    survey = Survey(learned, training.examples, count)
     for number, document in enumerate(documents):
         source = source_of(document, number)
         try:

@@ -38,7 +38,11 @@ def extracted(rule):
 
 
 @pytest.mark.parametrize("name", ["typed.csv", "typed.xlsx"])
-@pytest.mark.parametrize("rows", [BARE, WITH_LINES], ids=["the only input", "a column of another name"])
+@pytest.mark.parametrize(
+    "rows",
+    [BARE, [["Bays in May"], [], *BARE], WITH_LINES],
+    ids=["the only input", "under a title", "a column of another name"],
+)
 def test_the_documents_are_found_all_the_same(name, rows):
     save(name, rows)
     assert extracted(name) == ROWS

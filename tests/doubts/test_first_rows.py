@@ -61,3 +61,13 @@ def test_rows_that_stand_apart_are_all_that_is_wanted(tmp_path, name, document, 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_a_row_that_is_added_later_leaves_the_first_a_beginning(tmp_path, name):
     assert learned(tmp_path, name, DOCUMENTS[name], [*ROWS[:3], ROWS[9]])[0] == ROWS
+
+
+def test_suggestions_are_for_the_rule_that_takes_every_row(tmp_path):
+    learned(tmp_path, "tents.html", DOCUMENTS["tents.html"], ROWS[:3])
+    other = f"<!doctype html><ul>{items(ROWS[::-1])}</ul>"
+    unsaid, said = (
+        suchas.suggest(suchas.read_examples(tmp_path / "examples.csv", partial=partial), [other])
+        for partial in (False, True)
+    )
+    assert unsaid == said

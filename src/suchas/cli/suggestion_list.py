@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from suchas.display.safe import for_terminal
+from suchas.doubts.first_rows import learned_as_meant
 from suchas.doubts.survey import Suggestion, Survey
 from suchas.errors import SuchasError
 from suchas.examples.readers import read_examples
@@ -19,8 +20,9 @@ def list_suggestions(
     path: Path, inputs: Sequence[str], reading: Reading, count: int, format: str | None
 ) -> bool:
     """Returns whether some documents could not be read."""
-    training = training_set(read_examples(path, encoding=reading.encoding))
-    survey = Survey(learn_from(training), training.examples, count)
+    examples = read_examples(path, encoding=reading.encoding)
+    extractor, training = learned_as_meant(training_set(examples), learn_from)
+    survey = Survey(extractor, training.examples, count)
     reading = reading._replace(is_of_json=training.format == "json")
     batches = read_batches(inputs, reading, own_files=[path.stat()])
     read = failed = 0

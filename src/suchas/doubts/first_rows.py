@@ -6,6 +6,7 @@ if the rows were partial, and what it then finds in their own documents decides.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
@@ -46,27 +47,31 @@ class _Found(NamedTuple):
         return is_mended or self.rows >= _FOUND_FOR_EACH_TYPED * self.typed
 
 
-def learned_as_meant(training: TrainingSet[Any], learn: Callable[[TrainingSet[Any]], Extractor]) -> Extractor:
+def learned_as_meant(
+    training: TrainingSet[Any], learn: Callable[[TrainingSet[Any]], Extractor]
+) -> tuple[Extractor, TrainingSet[Any]]:
+    """The rule, and the examples as they were read for it."""
     listed = [each for each in training.examples if each.records[1:]]
     is_open = all(each.is_from_a_table and not each.is_partial for each in training.examples)
     if not (is_open and listed) or any(len(each.records) > _MOST_TYPED for each in listed):
-        return learn(training)
-    partial = learn(replace(training, examples=list(map(_as_partial, training.examples))))
-    if partial.report.stopped:
-        return partial
-    found = [_found(partial, each) for each in listed]
+        return learn(training), training
+    partial = replace(training, examples=list(map(_as_partial, training.examples)))
+    extractor = copy(learn(partial))
+    if extractor.report.stopped:
+        return extractor, partial
+    found = [_found(extractor, each) for each in listed]
     if not all(each.is_a_beginning or each.is_a_sample for each in found):
-        return learn(training)
+        return learn(training), training
     # Rows from here and there may be a selection, such as the items on sale. A rule for rows of text keeps
     # to a selection by itself.
-    if not all(each.is_a_beginning for each in found) and not is_of_rows(partial.saved.rule):
+    if not all(each.is_a_beginning for each in found) and not is_of_rows(extractor.saved.rule):
         complete = learn(training)
         if not _lists_its_examples(complete):
-            return complete
+            return complete, training
     typed, rows = sum(each.typed for each in found), sum(each.rows for each in found)
     note = f"The {typed} typed rows are taken as examples of {rows:,} such rows."
-    partial.report = msgspec.structs.replace(partial.report, notes=(note,))
-    return partial
+    extractor.report = msgspec.structs.replace(extractor.report, notes=(note,))
+    return extractor, partial
 
 
 def _as_partial(example: ResolvedExample[Any]) -> ResolvedExample[Any]:

@@ -8,12 +8,14 @@ from suchas.examples.example import Example
 from suchas.examples.readers import label_studio
 from suchas.examples.readers.json_items import examples_of
 from suchas.examples.readers.source import Source
-from suchas.examples.readers.tables import Row, Table, is_header, read_table, with_documents
+from suchas.examples.readers.tables import Row, Table, is_header, names_fields, read_table, with_documents
 from suchas.io import delimited
 
 
 def read_delimited(source: Source) -> list[Example]:
     table = _parsed(source.text)
+    if not _is_header(table.header):
+        table = _parsed(source.text, names_fields)
     if label_studio.is_header(table.header):
         items = [
             (label_studio.item_of_row(table.header, cells), source.line(number))
@@ -37,9 +39,9 @@ def _is_header(cells: Sequence[str]) -> bool:
     return is_header(cells) or label_studio.is_header(cells)
 
 
-def _parsed(text: str) -> delimited.Table:
+def _parsed(text: str, is_header: delimited.HeaderTest = _is_header) -> delimited.Table:
     lines = io.StringIO(text, newline="").readlines()
-    return delimited.parse_table(lines, _is_header, sample=len(lines))
+    return delimited.parse_table(lines, is_header, sample=len(lines))
 
 
 def _rows(table: delimited.Table, source: Source) -> Iterator[tuple[int, list[str]]]:

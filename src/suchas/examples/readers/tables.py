@@ -50,6 +50,12 @@ def is_header(cells: Iterable[Cell]) -> bool:
     return len(names) > 1 and any(name in _DOCUMENT_COLUMNS for name in names)
 
 
+def names_fields(cells: Iterable[Cell]) -> bool:
+    """Whether it may be the header of a table with no column `text` or `file`. A title is a single cell."""
+    names = [str(cell) for cell in cells if _is_filled(cell)]
+    return len(names) > 1 and all(map(_is_name, names))
+
+
 def no_header(path: Path) -> SuchasError:
     return SuchasError(
         f"{path} has no header row with a `text` or `file` column. Name one column `text` (the document) "

@@ -11,7 +11,15 @@ from suchas.errors import SuchasError
 from suchas.examples.example import Example
 from suchas.examples.readers.cells import Cell, TypedCell
 from suchas.examples.readers.source import Source, say_left_out
-from suchas.examples.readers.tables import Row, Table, is_header, no_header, read_table, with_documents
+from suchas.examples.readers.tables import (
+    Row,
+    Table,
+    is_header,
+    names_fields,
+    no_header,
+    read_table,
+    with_documents,
+)
 from suchas.io.delimited import header_above
 from suchas.io.documents import MAX_DOCUMENT_SIZE, read_content
 
@@ -31,7 +39,7 @@ def read_workbook(source: Source) -> list[Example]:
         sheet = f"{source.path}, sheet {title!r}"
         top = header_index(rows, is_header)
         if top is not None or len(sheets) == 1:
-            header, *body = rows[top:]
+            header, *body = rows[header_index(rows, names_fields) if top is None else top :]
             for cell in (cell for cell in uncalculated if cell.row >= header.number):
                 raise SuchasError(
                     f"{sheet}, cell {cell.coordinate}: The formula has no saved result. "
