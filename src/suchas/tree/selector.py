@@ -19,8 +19,8 @@ from suchas.tree.syntax import css_name
 from suchas.tree.table_grid import grid_of
 
 # Checking one node takes as long as looking for a label in so much of a page.
-_CHARACTERS_A_CANDIDATE = 2500
-_FEW_CANDIDATES = 16
+_CHARACTERS_A_CANDIDATE = 1200
+_FEW_CANDIDATES = 30
 _MOST_FAILURES = 3
 
 
