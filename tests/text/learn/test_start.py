@@ -57,3 +57,11 @@ def test_a_start_that_nearly_fits_gets_a_small_change(start, labels, text, expec
     extractor = suchas.learn(examples, start={"v": start})
     assert extractor.report.total.f1 == 1, extractor
     assert extractor.values(text)["v"] == expected, extractor
+
+
+def test_a_mend_keeps_what_the_start_took_in_other_documents():
+    totals = {"Total: 12.50": "12.50", "Total: 3.99": "3.99", "Total: free": "free"}
+    examples = [Example(text, {"v": value}) for text, value in totals.items()]
+    documents = ["Sum 4.20", "Paid 1.00 now", "Total: 8.00"]
+    mended = suchas.learn(examples, start={"v": r"\d+\.\d\d"}, documents=documents)
+    assert [mended.values(text)["v"] for text in documents] == [["4.20"], ["1.00"], ["8.00"]]

@@ -19,6 +19,7 @@ MOST_GENERATIONS = 60
 LOOK_ALIKES = 2
 CROSSOVER_RATE = 0.1
 _PRIOR_HEADROOM = 3
+_LEAST_PROGRESS = 0.025
 
 
 class Search:
@@ -40,12 +41,14 @@ class Search:
     def evolve(self, breeder: Breeder) -> None:
         """Breed until progress stops. The more the champion gets wrong, the longer the search waits."""
         record, stale = -inf, 0
+        # Among many values, one more hit is most often one more value learned by heart.
+        step = -self.judge.prior.of_error.miss * max(1 / 4, self.judge.evidence.values * _LEAST_PROGRESS - 1)
         for _ in range(MOST_GENERATIONS):
             if stale >= min(LEAST_PATIENCE + self.errors(), MOST_PATIENCE) or self.run.should_stop():
                 break
             self.admit(self._offspring(breeder))
             best = self.population[0].fitness
-            is_progress = best > record - self.judge.prior.of_error.miss / 4
+            is_progress = best > record + step
             record, stale = (best, 0) if is_progress else (record, stale + 1)
 
     def polish(self, breeder: Breeder) -> None:
