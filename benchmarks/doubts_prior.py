@@ -26,6 +26,7 @@ from suchas.learner import learn_from
 from suchas.spellings import plain
 
 _POOL = 60
+_CEILINGS = {f"{kind}gap: an example lacks it": -0.5 for kind in ("", "text ", "tree ")}
 # Too few tasks have a field with no labelled value to fit this on.
 _SET_BY_HAND = {"gap: new markup names it": 6.0}
 
@@ -48,7 +49,7 @@ def lessons(data: Path) -> Iterator[Lesson]:
             # The learners' own weights were fitted on the first split, so it flatters them.
             yield lesson_of(task._replace(train=task.test[:3], test=[*task.train, *task.test[3:]]))
     for name in text_tasks(data):
-        for split, count in enumerate((1, 2, 4, 8)):
+        for split, count in enumerate((1, 2, 4)):
             examples = rotated(text_task(data, name), split)
             shown = [example for example in examples[_POOL:] or examples if any(example.fields.values())][
                 :count
@@ -97,7 +98,10 @@ def _is_wrong(spot: Spot, wanted: Sequence[str], found: Mapping[str, Sequence[st
 
 
 def fitted(groups: Sequence[Group]) -> dict[str, float]:
-    return Problem(groups, Settings(penalty=0.5, sparsity=0.2, least_tasks=5)).fitted() | _SET_BY_HAND
+    return (
+        Problem(groups, Settings(penalty=0.5, sparsity=0.2, least_tasks=5, ceilings=_CEILINGS)).fitted()
+        | _SET_BY_HAND
+    )
 
 
 @click.command()

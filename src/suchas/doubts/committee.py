@@ -1,13 +1,15 @@
 """A rule and its rivals on one document: the values on which they differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from suchas.doubts.spot import Spot
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS
 from suchas.matches import Match, Region, Trace
+from suchas.records.engine import Engine
+from suchas.training import ResolvedExample
 
 _MOST_DISPUTES = 500
 _MOST_RIVALS = 12
@@ -15,7 +17,8 @@ _LEAST_CHANCE = 0.002
 
 
 class Committee:
-    def __init__(self, extractor: Extractor) -> None:
+    def __init__(self, extractor: Extractor, partial: Sequence[ResolvedExample[Any]]) -> None:
+        """Labels that are `partial` say that there are more, so a rule that finds no more is no rival."""
         self._engine = extractor.engine
         self._rivals: list[tuple[Any, float]] = []
         seats: Counter[frozenset[str]] = Counter()
@@ -28,7 +31,8 @@ class Committee:
                 and seats[fields := frozenset(engine.fields)] < _MOST_RIVALS
             ):
                 seats[fields] += 1
-                self._rivals.append((engine, chance))
+                if not any(_stops_at_labels(engine, example) for example in partial):
+                    self._rivals.append((engine, chance))
 
     def spots(self, whole: Region, text: str | None) -> list[Spot]:
         """One for each value that the rule takes, and for each other value that only rivals take."""
@@ -65,6 +69,12 @@ class Committee:
                 spot.other = instead.get(key)
             spots.append(spot)
         return spots
+
+
+def _stops_at_labels(engine: Engine, example: ResolvedExample[Any]) -> bool:
+    labels = [example.labels[field] for field in engine.fields if field in example.labels]
+    found = len(engine.traces(example.index.region))
+    return all(each.partial for each in labels) and found <= sum(len(each.wanted) for each in labels)
 
 
 def _keyed(traces: Iterable[Trace], text: str | None) -> Iterator[tuple[Hashable, Match]]:

@@ -27,7 +27,7 @@ _MARKUP = re.compile(r"""<[A-Za-z][\w:-]*+| [\w:-]++=["'][^"'\d/]{1,40}+["']""")
 class Inspector:
     def __init__(self, extractor: Extractor, examples: Sequence[ResolvedExample[Any]]) -> None:
         self._format, self._engine = FORMATS[extractor.format], extractor.engine
-        self._committee = Committee(extractor)
+        self._committee = Committee(extractor, [each for each in examples if each.is_partial][:1])
         self._profiles = {field: extractor.saved.profiles[field] for field in self._engine.fields}
         self._looks = {
             field: Looks([value.text for example in examples for value in _wanted(example, field)])
@@ -119,13 +119,17 @@ class Inspector:
             profile = self._profiles[field]
             if text is not None and DIGITS in profile.usual_traits and not any(map(str.isnumeric, text)):
                 continue
-            signs = {"a document": 1, "examples have it": (profile.present / (profile.documents + 1)) ** 2}
+            signs: dict[str, float] = {"a document": 1}
+            if profile.present < profile.documents:
+                signs["an example lacks it"] = 1
             if counts:
                 signs["other fields are here"] = len(counts) / len(self._profiles)
             elif len(self._profiles) > 1:
                 signs["no field is here"] = 1
             if text is not None and "\n" not in text.strip():
                 signs |= self._lines_of[field].likeness(text)
+            elif text is not None:
+                signs["of several lines"] = 1
             if any(_names(markup, field) for markup in novel):
                 signs["new markup names it"] = 1
             yield Spot(field, "gap", None, signs, likeness=text and outline_of(text)[:4])

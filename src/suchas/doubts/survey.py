@@ -23,9 +23,11 @@ from suchas.training import ResolvedExample
 _SHORTLIST = 1000
 _LEFT_ONCE_SETTLED = 0.1
 _COMMONNESS_POWER = 0.75
-LEAST_CHANCE = 0.25
+LEAST_CHANCE = 0.3
 """A spot that is less likely to be wrong is not worth the user's attention."""
 _DOUBTS_A_FIELD = 2
+# More than these say nothing of the rule, only of the size of the input.
+_MANY_VALUES = 20
 _MOST_DOUBTS = 5
 
 
@@ -97,7 +99,7 @@ class Survey:
             "share of its kind": self._share(spot),
             "share of its standing": share * (spot.standing != "taken"),
             **self._of_the_rule[spot.field],
-            "values found": log(1 + taken) / 5,
+            "values found": log(1 + min(taken, _MANY_VALUES)) / 5,
             "no sign": not spot.signs,
         }
         features = {f"{spot.standing}: {name}": amount for name, amount in (general | spot.signs).items()}
