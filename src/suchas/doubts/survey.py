@@ -23,7 +23,7 @@ from suchas.training import ResolvedExample
 _SHORTLIST = 1000
 _LEFT_ONCE_SETTLED = 0.1
 _COMMONNESS_POWER = 0.75
-LEAST_CHANCE = 0.3
+LEAST_CHANCE = 0.25
 """A spot that is less likely to be wrong is not worth the user's attention."""
 _DOUBTS_A_FIELD = 2
 # More than these say nothing of the rule, only of the size of the input.
