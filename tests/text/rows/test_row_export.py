@@ -60,10 +60,10 @@ def test_a_table_without_gaps_is_read_by_its_spaces(engine):
     assert filled(engine(extractor, DF.splitlines())) == rows
 
 
-@pytest.mark.parametrize("layout", ["pairs", "csv"])
-def test_keys_in_any_order_and_optional_quotes_need_lookaround(layout):
+@pytest.mark.parametrize(("layout", "reason"), [("pairs", "by their labels, in any order"), ("csv", "")])
+def test_keys_in_any_order_and_optional_quotes_need_lookaround(layout, reason):
     assert filled(in_pandas(learned(layout), LAYOUTS[layout][0].splitlines())) == rows_of(layout)
-    with pytest.raises(suchas.SuchasError, match="Cannot export the row to rust"):
+    with pytest.raises(suchas.SuchasError, match=f"Cannot export the row to rust.*{reason}"):
         learned(layout).export_row("rust")
 
 

@@ -30,6 +30,7 @@ from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
 
+WITHOUT_LOOKAROUND = ("re2", "rust")
 _PRINTERS: dict[str, type[dialects.Python]] = {
     "python": dialects.Python,
     "pcre": dialects.Pcre,
@@ -90,7 +91,7 @@ def _branches_for(trees: Sequence[Node], target: str, is_natural: bool) -> list[
         branches = [one_sided_word_edges(branch) for branch in branches]
     if target in ("javascript", "dotnet"):
         return _if_proved(branches, [as_greedy(branch) for branch in branches])
-    return without_lookaround(branches) if target in ("re2", "rust") else branches
+    return without_lookaround(branches) if target in WITHOUT_LOOKAROUND else branches
 
 
 def _if_proved(branches: list[Node], plainer: list[Node]) -> list[Node]:

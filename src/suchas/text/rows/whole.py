@@ -39,7 +39,7 @@ def _lines(record: RecordRule[Any, Any]) -> Iterator[tuple[str, str]]:
     )
 
 
-def row_regex(rule: RecordRule[Any, Any]) -> str:
+def row_regex(rule: RecordRule[Any, Any], has_lookahead: bool) -> str:
     """With a named group for each field, which takes no part where a row lacks it."""
     if not rule.children:
         raise SuchasError("Its fields are found one by one, in any order. Export them without --row.")
@@ -66,6 +66,11 @@ def row_regex(rule: RecordRule[Any, Any]) -> str:
         for field, own in record.fields.items()
         if isinstance(own, Label) and isinstance(region, Blocks)
     ]
+    if labels and not has_lookahead:
+        raise SuchasError(
+            "Its fields are found by their labels, in any order. One regex needs lookahead for that, "
+            "and this engine has none. Export the row to python, as pandas reads it."
+        )
     return "(?m)^" + "".join(labels) + str(Template(tuple(_never_empty(template.parts))))[1:]
 
 

@@ -14,6 +14,8 @@ DELIMITERS = "\t|;,│"
 RARE_DELIMITERS = ":~#"
 """These delimit only a line that has no other separator."""
 CLOSING = dict(zip("([{<\"'", ")]}>\"'", strict=True))
+NAME_AFTER_A_KEY = re.compile(r"(\s*[^\W\d][\w-]*: +)([A-Z][\w.'-]*(?: [\w.'-]+)+)( *(?:<.*)?)")
+"""Such as `Author: Build Robot <`. That the examples share the name does not make it a label."""
 
 _MARKS = re.escape(DELIMITERS + '"()[]{}<>=')
 _TOKEN = re.compile(rf"(?:\s|[{_MARKS}])+|[^\s{_MARKS}]+")
@@ -128,6 +130,10 @@ def _split(texts: Sequence[str]) -> Iterator[Piece]:
                 if number < len(columns) - 1:
                     yield Piece((mark,) * len(texts))
             return
+    if len(set(texts)) == 1 and (named := NAME_AFTER_A_KEY.fullmatch(texts[0])):
+        key, name, rest = ([part] * len(texts) for part in named.groups())
+        yield from (*_split(key), *_whole(name), *_split(rest))
+        return
     rows = [_TOKEN.findall(text) for text in texts]
     is_parallel = len({tuple(map(_kind, tokens)) for tokens in rows}) == 1
     front = _shared_tokens(rows, is_parallel)

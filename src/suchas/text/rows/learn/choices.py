@@ -87,7 +87,8 @@ def space(texts: Sequence[str]) -> str:
 
 def marks_of(texts: Sequence[str]) -> tuple[str, list[tuple[str, ...]]]:
     """A separator's characters but its white space, and the white space before, between and after them."""
-    is_tabbed = len({text.count("\t") for text in texts}) == 1 and not any("\n" in text for text in texts)
+    # One tab is a delimiter. Several only line the text up.
+    is_tabbed = all(text.count("\t") == 1 and "\n" not in text for text in texts)
     split = [re.split(r"([\S\t])" if is_tabbed else r"(\S)", text) for text in texts]
     return "".join(split[0][1::2]), list(zip(*(parts[::2] for parts in split), strict=False))
 
@@ -144,7 +145,8 @@ def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
     choices = [*_free_choices(values, setting), *_strict_choices(values, setting)]
     # What only one row shows may be a label, but not if it is a value, which rule files don't keep.
     if len(set(values)) == 1 and (len(values) > 1 or not (cell.field or re.search(r"[\d@]", values[0]))):
-        choices.append(Choice(2 if cell.field else -0.3 if setting.is_label else 0.07, escaped(values[0])))
+        cost = 2 if cell.field or " " in values[0] else -0.3 if setting.is_label else 0.07
+        choices.append(Choice(cost, escaped(values[0])))
     if (
         not cell.field
         and values
@@ -193,7 +195,7 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     if not is_open and not stop:
         yield Choice(0, r"\S+")
         if len(counts) == 1 and 1 < min(counts) < 7:
-            is_fixed = all(any(map(str.isdigit, value)) for value in values) and bool(shape(values))
+            is_fixed = all(re.search(r"\b\d", value) for value in values) and bool(shape(values))
             is_fixed = is_fixed and not (setting.is_last and values[0][0].isalpha())
             yield Choice(-0.01 if is_fixed else 0.25, " +".join([r"\S+"] * min(counts)))
     if all(text != " " and text.isspace() for text in setting.after):
@@ -244,7 +246,8 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", "[A-Z]+", r"\d\S*", r"[^\s\d]+"))
     yield Choice(0.2, "[A-Z][a-z]+")
     if pattern := shape(values):
-        yield Choice(0.045 if len(pattern) < 40 else 0.2, pattern)
+        is_one_phrase = len(set(values)) == 1 and " " in values[0]
+        yield Choice(0.045 if len(pattern) < 40 and not is_one_phrase else 0.2, pattern)
 
 
 def opening_choices(lines: Sequence[str]) -> Iterator[str]:

@@ -97,7 +97,8 @@ def _titled(
             spans.append((start, end))
     columns = [Column(header[start:end].replace("·", ""), start, end) for start, end in spans]
     margin = [column for column in _untitled(own, values) if column.end < spans[0][0]]
-    return (*margin, *columns) if len(columns) > 1 else ()
+    is_a_sentence = not re.search(r"[^\s.]  +\S", header) and any(c.title.count(" ") > 1 for c in columns)
+    return (*margin, *columns) if len(columns) > 1 and not is_a_sentence else ()
 
 
 def _lined_up(columns: Sequence[Column], lines: Sequence[str]) -> int:

@@ -25,6 +25,8 @@ _MAY_LACK = 0.5
 _SHARE_OF_A_MARK = 0.08
 _MOST_BY_MARKS = 0.4
 _DOUBTFUL = 0.3
+_STRANGE = 0.35
+_OF_ANOTHER_KIND = -0.5
 
 
 class Line(NamedTuple):
@@ -53,6 +55,18 @@ class Evidence:
         names = dict.fromkeys(name for row in self.rows for name in row.cells)
         return {name: Profile(row.value(name) for row in self.rows) for name in names}
 
+    @cached_property
+    def keywords(self) -> set[str]:
+        """The words that stand before or between the values of every row, if each is one line."""
+        if len(self.rows) < 2 or any("\n" in row.content for row in self.rows):
+            return set()
+        return set.intersection(
+            *(
+                {word for gap in row.gaps.values() for word in gap.split() if word.isalpha()}
+                for row in self.rows
+            )
+        )
+
     def gain(
         self, line: Line, values: Mapping[str, str | None], may_lack: bool = False, marks: int = 0
     ) -> float:
@@ -60,10 +74,15 @@ class Evidence:
 
         `marks` counts the labels and punctuation that the line had to have, which speak for it too.
         """
-        likeness = 0.0
+        likeness, strangers = 0.0, []
         for name, profile in self.profiles.items():
             value = values.get(name)
-            likeness += profile[value] if value else _MAY_LACK if may_lack else profile[None]
+            likeness += (own := profile[value] if value else _MAY_LACK if may_lack else profile[None])
+            if own < _STRANGE:
+                strangers.append(value)
+        if len(strangers) > 1 and any(strangers) and not self.keywords.issubset(line.content.split()):
+            # A log's other messages may have as many words, which mean other things.
+            return _OF_ANOTHER_KIND + min(line.weight + 1, 0)
         gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
         gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)

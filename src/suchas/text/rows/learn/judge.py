@@ -22,6 +22,7 @@ class Found(NamedTuple):
     text: str
     last_line: int
     values: frozenset[tuple[str, str]]
+    first_line: int
 
 
 class Judge:
@@ -52,6 +53,9 @@ class Judge:
         # The last line of a block may be any of its lines, so its looks say little.
         lowest = -1.5 if self._is_one_line or len(values) < 3 else -0.2
         weight = max(self._weights.get(found[:2], 0), lowest)
+        if self._is_one_line:
+            # It may have wrapped, though the labelled rows did not.
+            weight = max(weight, self._weights.get((found.text, found.first_line), lowest))
         if self._key is not None and self._key not in values:
             if 2 * len(values) <= len(self._evidence.profiles):
                 return _FRAGMENT
@@ -69,10 +73,9 @@ class Judge:
         for text, labelled, *_ in self._sheets:
             end = line_end(text, labelled + room)
             for row in engine.rows(TextRegion(text, 0, end)):
-                last = line_start(text, max(cell[0].position for cell in row.values()))
-                if last >= labelled:
-                    yield Found(
-                        text, last, frozenset((name, cell[0].match.value) for name, cell in row.items())
-                    )
+                lines = [line_start(text, cell[0].position) for cell in row.values()]
+                if max(lines) >= labelled:
+                    values = frozenset((name, cell[0].match.value) for name, cell in row.items())
+                    yield Found(text, max(lines), values, min(lines))
             if (room := room - (end - labelled)) <= 0:
                 return

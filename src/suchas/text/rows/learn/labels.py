@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from suchas.text.rows.blocks import Label
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, shared_start
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, NAME_AFTER_A_KEY, shared_start
 from suchas.text.rows.learn.choices import LAZY, NEXT_LINE, PHRASE, REST, but, escaped, shape
 from suchas.text.rows.learn.evidence import Profile
 from suchas.text.rows.learn.row import Row
@@ -80,6 +80,10 @@ def _tokens_before(name: str, row: Row) -> list[_Token]:
     if not row.text[first:start].strip():
         first = line_start(row.text, len(row.text[:first].rstrip()))
     text = row.text[first:start]
+    above, _, indent = text.rpartition("\n")
+    if above[: len(indent) + 1].isspace():
+        # No label is indented further than its value, as the last line of a stack trace is.
+        return [_Token(_BLOT * 2, "", text[len(text.rstrip()) :])]
     for other, end in sorted(row.cells.values(), reverse=True):
         if first <= other < start:
             text = (
@@ -87,6 +91,8 @@ def _tokens_before(name: str, row: Row) -> list[_Token]:
                 + _BLOT * (1 + (" " in text[other - first : end - first]))
                 + text[end - first :]
             )
+    if (named := NAME_AFTER_A_KEY.fullmatch(text)) and named[3].strip():
+        text = named[1] + _BLOT * 2 + named[3]
     return [
         _Token(*found)
         for found in _TOKEN.findall(re.sub('="$', "=", text.lstrip()[-400:]))
@@ -156,7 +162,7 @@ def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
         for word in words
     }
     if "@" in words[0].strip("@"):
-        return r"\S+"
+        return r"\S+" + ">" * all(word.endswith(">") for word in words)
     if len(shapes) == 1 and _BLOT not in words[0]:
         return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
     head = re.match(r"[^\W\d][\w.-]*:|", shared_start(words))
@@ -208,7 +214,7 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
     if stop in (*DELIMITERS, *CLOSING.values(), "&") and not (is_a_word and is_in_a_sentence):
         yield "(" + but(stop, r"\n") + "*" + but(stop, r"\s") + ")"
     elif stop and not stop.isalnum() and not any(after[0].isspace() for after in following):
-        yield "(" + but(stop, r"\s") + "+)"
+        yield from ("(" + but(stop, r"\s") + "+)" + end for end in ("", escaped(stop)))
     if following and all(after[:2].isspace() and after[1:] for after in following):
         yield f"({PHRASE})"
     if is_a_word:

@@ -22,7 +22,7 @@ from suchas.text.rows.template import Cell, Parts, Template, line_end, line_star
 Rule = RecordRule[Any, Any]
 
 _MOST_LAYOUTS = 4
-_LINES_OF_A_TEMPLATE = 5
+_LINES_OF_A_TEMPLATE, _LINES_WITHOUT_A_VALUE = 5, 2
 _KEY = re.compile(r'[^\W\d][\w.-]*"?(?:=|": ?)"?$')
 _WORD_AS_KEY = re.compile(r"(?<!\S)[^\W\d][\w-]*:? $")
 
@@ -120,7 +120,8 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Layouts without headings."""
     lines = [{line_start(row.text, start) for start, _ in row.cells.values()} for row in rows]
     is_short = all(
-        row.content.count("\n") < _LINES_OF_A_TEMPLATE or len(own) == 1
+        len(own) == 1
+        or row.content.count("\n") < min(_LINES_OF_A_TEMPLATE, len(own) + _LINES_WITHOUT_A_VALUE)
         for row, own in zip(rows, lines, strict=True)
     )
     blocks = list(_blocks(rows, material)) if any(len(own) > 1 for own in lines) else []
@@ -156,7 +157,10 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Under a header, cells may be empty or hold spaces though none of the labelled ones does."""
     evidence = material.evidence(rows, [row.start for row in rows])
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
+    are_tabbed = all("\t" in row.content for row in rows)
     for number, table in enumerate(tables(evidence)):
+        # Tabs part the cells by themselves, and a long cell moves the rest by a tab stop.
+        has_gaps = has_gaps and (table.is_titled or not are_tabbed)
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
         yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
 
@@ -225,7 +229,8 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
     keys = _keys(rows, _KEY) or _keys(rows, _WORD_AS_KEY)
     has_signs = any(map(_KEY.search, keys.values()))
     is_ragged = len({tuple(sorted(row.cells, key=row.cells.__getitem__)) for row in rows}) > 1
-    if not has_signs and not (len(keys) > 1 and is_ragged):
+    has_colons = all(key.endswith(": ") for key in keys.values())
+    if not has_signs and not (len(keys) > 1 and (is_ragged or has_colons)):
         return
     firsts = [
         min((row.cells[name][0] for name in keys if name in row.cells), default=row.end) for row in rows
@@ -241,6 +246,10 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
         yield from _labelled(
             Blocks(Template(parts), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2)
         )
+    if all(row.cells and "\n" in row.text.strip() for row in fixed):
+        # A longer record may go on in indented lines.
+        for found in _start_templates(fixed, material)[:1]:
+            yield from _labelled(Blocks(found.template, until=r"\S"), rows, material, -0.04, 0.8)
 
 
 def _keys(rows: Sequence[Row], key: re.Pattern[str]) -> dict[str, str]:
@@ -321,7 +330,9 @@ def _labelled(
     fields: dict[str, Any] = dict.fromkeys(region.opening.fields, Cell())
     for name, profile in Evidence(rows, ()).profiles.items():
         if name not in fields:
-            fields[name] = learn_label(name, blocks, profile) or _by_its_line(name, rows, material)
+            fields[name] = learn_label(name, blocks, profile)
+            if fields[name] is None and region.until != "":
+                fields[name] = _by_its_line(name, rows, material)
             if fields[name] is None:
                 return
     yield Candidate((RecordRule(region, fields),), prior, freedom, True, len(fields))

@@ -100,9 +100,18 @@ class _Contest:
         }
         cells = (frozenset((name, *span) for name, span in row.cells.items()) for row in self._rows)
         misread = [row for row, own in zip(self._rows, cells, strict=True) if (row.text, own) not in read]
-        if misread and not any(rule.children for rule in rules):
-            for further in further_layouts(misread, self.material):
-                yield from ((*rules, *further), (*further, *rules))
+        yield from self._with_a_layout_for(misread, rules)
+
+    def _with_a_layout_for(self, rows: Sequence[Row], rules: tuple[Rule, ...]) -> Iterator[tuple[Rule, ...]]:
+        """Beside the rules, or beside those below their heading."""
+        rows = [row for row in rows if row.cells]
+        are_below_headings = any(rule.children for rule in rules) and any("\n" in row.content for row in rows)
+        for further in further_layouts(rows, self.material) if rows and not are_below_headings else ():
+            yield from ((*rules, *further), (*further, *rules))
+        if len(rules) == 1 and (heading := rules[0]).children:
+            inner = [row.only(row.cells.keys() - heading.fields.keys()) for row in rows]
+            for children in self._with_a_layout_for(inner, heading.children):
+                yield (replace(heading, children=children),)
 
     def mend_the_first_rows(self, rows: Sequence[Sequence[Row]]) -> None:
         """A few odd rows, or wrong labels, can hide the layout of all the others."""

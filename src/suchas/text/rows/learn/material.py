@@ -18,7 +18,7 @@ from suchas.training import TrainingSet
 _LINES_READ = 4000
 _LINES_KEPT = 300
 _OF_ONE_SHAPE = 2
-_ALIKE = 0.03
+_ALIKE, _AKIN = 0.03, -0.4
 _NEXT_TO_ROWS = 0.3
 _IN_ANOTHER_TABLE = -1.0
 
@@ -123,15 +123,18 @@ class Material:
         That is so unless the labelled rows all have a word that those lines lack, as a log's errors do.
         """
         kinship = Kinship(firsts, ())
-        alike = {
+        numbered = {
             (sheet.text, start): line
             for sheet, start, line in rest
             if sheet.is_partial
             and start < sheet.labelled
             and start not in sheet.unwanted
-            and kinship.weight(line) > _ALIKE
             and re.search(r"\d", line)
         }
+        alike = {place: line for place, line in numbered.items() if kinship.weight(line) > _ALIKE}
+        if 2 * len(alike) > len(numbered):
+            # Where most are rows, the others differ only in their free text.
+            alike = {place: line for place, line in numbered.items() if kinship.weight(line) > _AKIN}
         shared = set.intersection(*(set(re.findall(r"[^\W\d]{2,}", line)) for line in firsts))
         is_selection = any(not any(word in line for line in alike.values()) for word in shared)
         return set() if is_selection else set(alike)

@@ -9,6 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from suchas.labels import Value
@@ -48,7 +49,8 @@ class _Page:
         cost = 0.0 if is_whole_token(text, span) else 4.0
         for beside in text[max(0, start - 2) : start][::-1], text[end : end + 2]:
             if beside[:1].strip():
-                cost += 0.7 if beside[0] in ".-/:_" and beside[1:].isalnum() else 0.2
+                is_in_a_token = beside[0] in ".-/:_" and beside[1:].isalnum()
+                cost += 0.2 if not is_in_a_token else 0.7 if beside[0] == ":" else 1
         return cost
 
     def _beside(self, span: Span) -> tuple[str, str]:
@@ -59,7 +61,7 @@ class _Page:
     def _surroundings(self, span: Span) -> frozenset[Hashable]:
         """What a field's places have in common from record to record."""
         before, after = self._beside(span)
-        words = re.findall(r"[^\W\d]+", before[-_REACH:])
+        words = re.findall(r"[^\W\d]+|9", re.sub(r"\d[\d.,]*", "9", before[-_REACH:]))
         return frozenset({
             ("nth", len(before.split()), *map(before.count, ",;|\t")),
             ("nth last", len(after.split()), *map(after.count, ",;|\t")),
@@ -152,9 +154,9 @@ def placements(examples: Sequence[ResolvedExample[str]]) -> Iterator[list[list[R
     seen = []
     for keeps_to_line in False, True:
         found = []
-        for lines in anchors:
+        for lines, late in product(anchors, dict.fromkeys([(), _twins(names, records)[::-1]])):
             linked = [_linked(*each, keeps_to_line) for each in zip(pages, records, lines, strict=True)]
-            if (score := _place([record for own in linked for record in own], names)) is not None:
+            if (score := _place([record for own in linked for record in own], names, late)) is not None:
                 found.append((score, [[Row(r.page.text, r.cells) for r in own] for own in linked]))
         for _, rows in sorted(found, key=lambda pair: -pair[0]):
             if rows not in seen and all(
@@ -172,6 +174,12 @@ def _records(example: ResolvedExample[str]) -> list[dict[str, Value]]:
     most = max((len(labels.wanted) for labels in example.labels.values()), default=0)
     columns = {name: labels.wanted for name, labels in example.labels.items() if len(labels.wanted) == most}
     return [{name: values[number] for name, values in columns.items()} for number in range(most)]
+
+
+def _twins(names: Sequence[str], records: Sequence[Sequence[Mapping[str, Value]]]) -> tuple[str, ...]:
+    """Fields that have one and the same value in an example's records. The first may be their heading."""
+    values = [{record.get(name) for record in max(records, key=len)} for name in names]
+    return tuple(n for n, own in zip(names, values, strict=True) if len(own) == 1 and values.count(own) > 1)
 
 
 def _rarest(
@@ -239,15 +247,15 @@ def _linked(
     return linked
 
 
-def _place(records: Sequence[_Record], names: Sequence[str]) -> float | None:
-    """A field at a time, the least ambiguous first. Returns the score, or None if a value has no room."""
+def _place(records: Sequence[_Record], names: Sequence[str], late: Sequence[str]) -> float | None:
+    """A field at a time, the least ambiguous first and then the `late`. None if a value has no room."""
 
     def ambiguity(name: str) -> float:
         costs = [[r.cost(span) for span in r.options(name)] or [3] for r in records if name in r.values]
         return round(sum(sum(cost < own[0] + 0.3 for cost in own) + own[0] for own in costs) / len(costs), 1)
 
     total = 0.0
-    for name in sorted(names, key=ambiguity):
+    for name in [*sorted((name for name in names if name not in late), key=ambiguity), *late]:
         own = [record for record in records if name in record.values]
         options = [
             {span: _appeal(record, name, span, names) for span in record.options(name)} for record in own

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
 
 from suchas.labels import Labelled
 from suchas.text.rows.learn.alignment import aligned, delimited
@@ -48,10 +47,8 @@ def wording_of(rows: Sequence[Row], are_lines: bool) -> Wording:
         return Wording.NONE
     gaps: dict[str, list[str]] = {}
     for row in rows:
-        for (_, (_, end)), (name, (start, _)) in pairwise(
-            [("", (0, row.start)), *sorted(row.cells.items(), key=lambda cell: cell[1])]
-        ):
-            gaps.setdefault(name, []).append(row.text[end:start].rpartition("\n")[2])
+        for name, gap in row.gaps.items():
+            gaps.setdefault(name, []).append(gap)
     if all(_KEYED.search(gap) for own in gaps.values() for gap in own):
         return Wording.NONE
     worded = [

@@ -26,6 +26,14 @@ class Row(NamedTuple):
     def content(self) -> str:
         return self.text[self.start : self.end]
 
+    @property
+    def gaps(self) -> dict[str, str]:
+        """The text before each value, back to the previous one or the start of its line."""
+        gaps, position = {}, self.start
+        for name, (start, end) in sorted(self.cells.items(), key=lambda cell: cell[1]):
+            gaps[name], position = self.text[position:start].rpartition("\n")[2], end
+        return gaps
+
     def value(self, name: str) -> str | None:
         return self.text[slice(*self.cells[name])] if name in self.cells else None
 

@@ -24,6 +24,8 @@ _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
 # Where it stands for a missing value.
 _DASH = r"(?:-(?![\w.]))?"
 _NUMBER = r"[-+]?[\d.,]+"
+_TIME = re.compile(r".*\d:\d\d:\d\d")
+_PREPOSITIONS = ("to", "from", "on", "at", "for", "by")
 _MOST_GUARDS = 3
 _GUARD_COST = 0.5
 _MOST_TEMPLATES = 700
@@ -288,6 +290,9 @@ class Search:
                 and self.is_label(number + 1)
             ):
                 return [Choice(0, " "), Choice(0.2, " +")]
+            if 0 < number == len(pieces) - 5 and set(pieces[-4].texts) == {"#"} and _is_a_gap(texts):
+                # A comment closes its line, whatever stands before it.
+                return [Choice(0, r"[ \t].*?")]
             before_number = number == 0 and all(text.isdecimal() for text in pieces[1].texts)
             may_wrap = number in (2, 4) and any("\n" in line.text.strip() for line in self.evidence.lines[:1])
             return _distinct(separator_choices(texts, number == 0, before_number, may_wrap))
@@ -311,6 +316,9 @@ class Search:
         # Of two cells that keep the same lines out, the earlier is the safer.
         choices = cell_choices(piece, setting)
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
+            if any(" " in text for text in piece.texts):
+                # Text that may be missing keeps no line out: a strict pattern would only drop or cut it.
+                choices = [c for c in choices if c.pattern == REST and c.cost < 0] or choices
             choices += [
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
             ]
@@ -363,13 +371,29 @@ class Search:
             and not own.isupper()
             for side in (-1, 1)
         )
+        # In a syslog, the word after the time is the host.
+        is_sentence &= not (
+            own.islower() and number > 2 and _TIME.fullmatch(self.pieces[number - 2].texts[0])
+        )
         return own.isalpha() and (
             self.is_opening
             or is_sentence
             or own.casefold() in names
-            or (own.islower() and (len(own) < 4 or own == "from"))
+            or (own.islower() and len(own) < 4)
+            or own.casefold() in _PREPOSITIONS
+            or own == self._kind_word
             or not after
         )
+
+    @cached_property
+    def _kind_word(self) -> str:
+        """The rows' first shared word, if like lines have another there. It may say what a line is about."""
+        words = self.evidence.rows[0].content.split()
+        for place, word in enumerate(words):
+            if word in self.evidence.keywords and word.islower():
+                like = (line.content.split() for line in self.evidence.lines if line.weight > -0.3)
+                return word if any(word not in own[place : place + 1] for own in like) else ""
+        return ""
 
     def _absences(self, number: int) -> list[Absence]:
         piece, final = self.pieces[number], len(self.pieces) - 1
@@ -441,6 +465,10 @@ def marks_in(template: Template) -> int:
         isinstance(part, str) and part != " {2,}" and _MARK.fullmatch(part) is not None
         for part in template.parts
     )
+
+
+def _is_a_gap(texts: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"[ \t]+", text) for text in texts) and set(texts) != {"\t"}
 
 
 def _misfit(template: Template, row: Row, start: int) -> int:
