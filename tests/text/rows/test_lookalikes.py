@@ -92,7 +92,8 @@ def test_later_rows_are_read_as_they_were_meant(case):
 
 
 def test_a_correction_below_a_heading_keeps_the_table():
-    first = "Site: north\nHost    Owner        Load\nweb1    web team       12\nweb2                    7\ndb1     data           40\n"
+    first = "Site: north\nHost    Owner        Load\n"
+    first += "web1    web team       12\nweb2                    7\ndb1     data           40\n"
     other = "Site: south\nmail3 (post) load=9\n"
     later = "Site: east\nHost    Owner        Load\ndns1    the net team    1\ndns2                    2\n"
     rows = [("web1", "web team", "12"), ("web2", None, "7"), ("db1", "data", "40")]

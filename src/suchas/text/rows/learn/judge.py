@@ -16,6 +16,7 @@ _LINES_THAT_HALVE_FREEDOM = 20
 _ROWS_THAT_DOUBLE_THE_PRIOR = 12
 _AS_BEFORE = 0.2
 _FRAGMENT = -0.5
+_MISSING = 0.02
 
 
 class Found(NamedTuple):
@@ -61,6 +62,8 @@ class Judge:
                 return _FRAGMENT
             weight -= 1
         gain = self._evidence.gain(Line(*found[:2], weight), values, candidate.may_lack, candidate.marks)
+        # Of two readings that are both good, the fuller.
+        gain -= _MISSING * candidate.may_lack * (len(self._evidence.profiles) - len(values))
         return gain + _AS_BEFORE if found in self._before else gain
 
     def reading(self, engine: TextEngine) -> list[Found]:

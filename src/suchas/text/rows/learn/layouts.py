@@ -159,9 +159,10 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
     are_tabbed = all("\t" in row.content for row in rows)
     for number, table in enumerate(tables(evidence)):
-        # Tabs part the cells by themselves, and a long cell moves the rest by a tab stop.
-        has_gaps = has_gaps and (table.is_titled or not are_tabbed)
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
+        if are_tabbed and not table.is_titled:
+            # Tabs part the cells by themselves, and a long cell moves the rest by a tab stop.
+            prior, has_gaps = -0.5, False
         yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
 
 
