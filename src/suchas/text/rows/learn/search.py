@@ -290,8 +290,7 @@ class Search:
                 and self.is_label(number + 1)
             ):
                 return [Choice(0, " "), Choice(0.2, " +")]
-            if 0 < number == len(pieces) - 5 and set(pieces[-4].texts) == {"#"} and _is_a_gap(texts):
-                # A comment closes its line, whatever stands before it.
+            if number == len(pieces) - 5 and self._has_a_comment:
                 return [Choice(0, r"[ \t].*?")]
             before_number = number == 0 and all(text.isdecimal() for text in pieces[1].texts)
             may_wrap = number in (2, 4) and any("\n" in line.text.strip() for line in self.evidence.lines[:1])
@@ -323,6 +322,13 @@ class Search:
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
             ]
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in choices)
+
+    @cached_property
+    def _has_a_comment(self) -> bool:
+        """Whether the last cell follows a `#`. Other lines may have more words before that, or no comment."""
+        if len(self.pieces) < 7 or set(self.pieces[-4].texts) != {"#"} or self._delimiter:
+            return False
+        return all(re.fullmatch(r"[ \t]+", text) for text in self.pieces[-5].texts)
 
     @cached_property
     def _has_touching_numbers(self) -> bool:
@@ -445,6 +451,7 @@ class Search:
             or self._is_in_a_sentence(last)
             or all(t[0].isdigit() for t in self.pieces[last].texts)
         )
+        is_loose |= self._has_a_comment
         is_bracketed = (
             CLOSING.get(self.pieces[last - 1].texts[0][-1:]) == self.pieces[final].texts[0]
             and final < last + 4
@@ -465,10 +472,6 @@ def marks_in(template: Template) -> int:
         isinstance(part, str) and part != " {2,}" and _MARK.fullmatch(part) is not None
         for part in template.parts
     )
-
-
-def _is_a_gap(texts: Sequence[str]) -> bool:
-    return all(re.fullmatch(r"[ \t]+", text) for text in texts) and set(texts) != {"\t"}
 
 
 def _misfit(template: Template, row: Row, start: int) -> int:
