@@ -105,3 +105,16 @@ def test_a_correction_below_a_heading_keeps_the_table():
     corrected = suchas.learn(examples, start=start, documents=[later])
     assert corrected.records(other) == [{"site": "south", "host": "mail3", "owner": "post", "load": "9"}]
     assert [row["owner"] for row in corrected.records(later)] == ["the net team", None]
+
+
+def test_single_tabs_part_the_cells_however_long_they_are():
+    zones = [
+        ("AD", "Europe/Andorra", "all"),
+        ("AE", "Asia/Dubai", "the coast"),
+        ("AQ", "Antarctica/Casey", "base"),
+    ]
+    zones += [("AU", "Australia/Perth", "Western Australia"), ("AR", "America/Argentina/Salta", "north")]
+    text = "#code\tcoordinates\tTZ\t\t\tcomments\n"
+    text += "".join(f"{code}\t+4230+00131\t{zone}\t{remark}\n" for code, zone, remark in zones)
+    rows = [dict(zip(("code", "zone", "remark"), own, strict=True)) for own in zones]
+    assert suchas.learn([Example(text, records=rows[:3], partial=True)]).records(text) == rows

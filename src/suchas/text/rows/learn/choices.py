@@ -220,7 +220,6 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
         )
     if is_open and len(set(map(len, values))) == 1:
         yield Choice(0.1, (r"\d" if all(map(str.isdecimal, values)) else r"\S") + f"{{{len(values[0])}}}")
-        yield Choice(0.5, f".{{{len(values[0])}}}")
 
 
 def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
@@ -232,19 +231,10 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         rest = but(stop, r"\n") if is_spaced else but(stop, r"\s") if stop and stop != "\t" else r"\S"
         yield Choice(0.02, r"\d" + rest + "*")
         yield Choice(0.03, but(stop, r"\s\d") + r"*\d" + rest + "*")
-        for cost, first in (0.05, "[A-Za-z]"), (0.08, "[a-z]"), (0.08, "[A-Z]"):
-            yield Choice(cost, first + rest + "*")
-        yield Choice(0.04, r"[-+]?\d[\d.,]*" if stop not in (",", ".") else r"[-+]?\d[\d.]*")
-    yield Choice(0.019, r"\d+")
-    yield from (
-        Choice(0.06, r"[^\W\d]+"),
-        Choice(0.085, "[A-Z]+"),
-        Choice(0.09, r"[\d.]+"),
-        Choice(LAST_RESORT, r"\D+"),
-    )
+        yield from (Choice(0.08, first + rest + "*") for first in ("[a-z]", "[A-Z]"))
+    yield from (Choice(0.019, r"\d+"), Choice(0.06, r"[^\W\d]+"), Choice(0.09, r"[\d.]+"))
     if any(" " in value for value in values):
-        yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", "[A-Z]+", r"\d\S*", r"[^\s\d]+"))
-    yield Choice(0.2, "[A-Z][a-z]+")
+        yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", r"[^\s\d]+"))
     if pattern := shape(values):
         is_one_phrase = len(set(values)) == 1 and " " in values[0]
         yield Choice(0.045 if len(pattern) < 40 and not is_one_phrase else 0.2, pattern)

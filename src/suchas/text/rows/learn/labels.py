@@ -232,7 +232,7 @@ def _odd_values(values: Sequence[str], following: Sequence[str]) -> Iterator[str
         yield f"(.*){escaped(marks[0])}"
     if pattern := shape(values):
         yield f"({pattern})"
-    yield from (r"([\d.,]*\d)", f"({PHRASE})", r"(\S.*?)(?=  | [^\W\d][\w-]*:|\s*$)")
+    yield f"({PHRASE})"
 
 
 def _lines(values: Sequence[str]) -> Iterator[str]:

@@ -160,7 +160,7 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     are_tabbed = all("\t" in row.content for row in rows)
     for number, table in enumerate(tables(evidence)):
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
-        if are_tabbed and not table.is_titled:
+        if are_tabbed and not (table.is_titled and any("\t\t" in row.content for row in rows)):
             # Tabs part the cells by themselves, and a long cell moves the rest by a tab stop.
             prior, has_gaps = -0.5, False
         yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
@@ -250,7 +250,7 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
     if all(row.cells and "\n" in row.text.strip() for row in fixed):
         # A longer record may go on in indented lines.
         for found in _start_templates(fixed, material)[:1]:
-            yield from _labelled(Blocks(found.template, until=r"\S"), rows, material, -0.04, 0.8)
+            yield from _labelled(Blocks(found.template, until=r"\S"), rows, material, -0.0301, 0.8)
 
 
 def _keys(rows: Sequence[Row], key: re.Pattern[str]) -> dict[str, str]:

@@ -123,18 +123,18 @@ class Material:
         That is so unless the labelled rows all have a word that those lines lack, as a log's errors do.
         """
         kinship = Kinship(firsts, ())
-        numbered = {
+        akin = {
             (sheet.text, start): line
             for sheet, start, line in rest
             if sheet.is_partial
             and start < sheet.labelled
             and start not in sheet.unwanted
+            and kinship.weight(line) > _AKIN
             and re.search(r"\d", line)
         }
-        alike = {place: line for place, line in numbered.items() if kinship.weight(line) > _ALIKE}
-        if 2 * len(alike) > len(numbered):
-            # Where most are rows, the others differ only in their free text.
-            alike = {place: line for place, line in numbered.items() if kinship.weight(line) > _AKIN}
+        alike = {place: line for place, line in akin.items() if kinship.weight(line) > _ALIKE}
+        # Where most are rows, the others differ only in their free text.
+        alike = akin if 2 * len(alike) > len(akin) else alike
         shared = set.intersection(*(set(re.findall(r"[^\W\d]{2,}", line)) for line in firsts))
         is_selection = any(not any(word in line for line in alike.values()) for word in shared)
         return set() if is_selection else set(alike)

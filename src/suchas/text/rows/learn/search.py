@@ -300,7 +300,6 @@ class Search:
             return _distinct(self._continued(all("\n" in text for text in before)))
         is_last = number == len(pieces) - 2 or all("\n" in text for text in after)
         after = tuple("" if text.isspace() and "\n" in text else text for text in after)
-        is_in_a_sentence = self._is_in_a_sentence(number)
         setting = Setting(
             before,
             after,
@@ -308,7 +307,7 @@ class Search:
             self._delimiter,
             self.is_quoted,
             self.is_label(number),
-            is_in_a_sentence,
+            self._is_in_a_sentence(number),
             number > 1,
             pieces[number + 2].texts[0] if number + 2 < len(pieces) and self.is_label(number + 2) else "",
         )
