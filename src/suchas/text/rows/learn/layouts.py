@@ -162,7 +162,7 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
         if are_tabbed and not (table.is_titled and any("\t\t" in row.content for row in rows)):
             # Tabs part the cells by themselves, and a long cell moves the rest by a tab stop.
-            prior, has_gaps = -0.5, False
+            prior, freedom, marks, has_gaps = -0.5, 0, 0, False
         yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
 
 
