@@ -256,3 +256,11 @@ def test_a_repeat_that_divides_a_text_in_many_ways_is_never_run():
     space, digit = Piece(" ?", "space"), Piece(r"\d", "digits")
     assert is_safe((digit, repeated((space, digit), 1)))
     assert not is_safe((digit, repeated((space, Piece(r"\w{1,2}", "alphanumerics")), 1)))
+
+
+def test_a_lone_false_hit_far_into_a_very_long_example_is_shut_out():
+    quiet = "all is well and there is nothing to tell\n"
+    text = "from 10.0.0.1 port\nto 192.168.10.200 ok\nat=172.16.5.4\n" + quiet * 9_050
+    text += "kernel version 5.4.0.1 up\n" + quiet * 9_000
+    wanted = ["10.0.0.1", "192.168.10.200", "172.16.5.4"]
+    assert values(learn((text, wanted)), text) == wanted

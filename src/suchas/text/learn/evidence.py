@@ -5,23 +5,21 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import cycle
 from typing import NamedTuple
 
 from suchas.labels import Labelled
 from suchas.spellings import Span, is_whole_token
 from suchas.text.kinds import kinds_for
+from suchas.text.learn.excerpts import LONG_EXAMPLES, Place, excerpts_around
 from suchas.text.learn.pieces import Piece, compiled, of_kind
 from suchas.text.learn.reading import Reading
 
 _MOST_PLACES_A_VALUE = 40
 _STRAYS_TOLERATED = 30
 _VALUES_SEARCHED = 150
-
-
-class Place(NamedTuple):
-    document: int
-    start: int
-    end: int
+_VALUES_OF_LONG_EXAMPLES = 200
+_STRAYS_ADDED = 100
 
 
 class Demand(NamedTuple):
@@ -58,9 +56,18 @@ class Evidence:
         """The places that lie inside a token, and those after as many others as are needed."""
         self._refused: set[Place] = set()
         self.last_label = [0] * len(examples)
+        self.is_long = is_long = sum(map(len, self.texts)) > LONG_EXAMPLES
+        self._stride = 1 + is_long * sum(len(e.wanted) for e in examples) // _VALUES_OF_LONG_EXAMPLES
+        self._left_out: set[Place] = set()
+        """Of long examples, only some values are asked for. A match of another counts for nothing."""
+        is_asked = cycle([True] + [False] * (self._stride - 1))
         for number, (example, reading) in enumerate(zip(examples, readings, strict=True)):
             for value, count in Counter(example.wanted).items():
-                self._add_demand(number, list(map(reading.span, example.index.places(value))), count)
+                spans = list(map(reading.span, example.index.places(value)))
+                if next(is_asked):
+                    self._add_demand(number, spans, count)
+                else:
+                    self._left_out.update(Place(number, *span) for span in spans)
             self._refused |= {
                 Place(number, *reading.span(s))
                 for value in example.unwanted
@@ -74,6 +81,11 @@ class Evidence:
         self._refused -= set(self.places_in(self.certain))
         self._in_order = sorted(self.places)
         self.hits = cache(self._hits)
+        self._whole = [Place(number, 0, len(text)) for number, text in enumerate(self.texts)]
+        self._excerpts = (
+            excerpts_around(self.texts, [*self.places, *self._refused]) if is_long else self._whole
+        )
+        self._trouble: list[Place] = []
 
     @cached_property
     def kinds(self) -> list[Piece]:
@@ -98,18 +110,36 @@ class Evidence:
         overlaps = before and nearest.document == span.document and nearest.end > span.start
         return self._numbers[nearest] if overlaps else None
 
+    def take_in_strays(self, regex: re.Pattern[str]) -> bool:
+        """Add excerpts with its false hits in the rest of the text, if they outweigh its known errors."""
+        if not self.is_long:
+            return False
+        seen = self.outcome(regex)
+        known = set(seen.strays)
+        new = [stray for stray in self._outcome_in(self._whole, regex).strays if stray not in known]
+        if len(new) <= (len(known) + self.values - self.hits(seen.taken)) * self._stride:
+            return False
+        self._trouble += new[:: max(self._stride, 1 + len(new) // _STRAYS_ADDED)]
+        self._excerpts = excerpts_around(self.texts, [*self.places, *self._refused, *self._trouble])
+        return True
+
     def outcome(self, regex: re.Pattern[str]) -> Outcome:
+        return self._outcome_in(self._excerpts, regex)
+
+    def _outcome_in(self, excerpts: Sequence[Place], regex: re.Pattern[str]) -> Outcome:
         """A regex with far too many false hits is not run to the end."""
         taken, strays, others = 0, [], Counter[str]()
-        for match in self._matches(regex):
+        for match in self._matches(excerpts, regex):
             if match in self._refused:
                 others["refused"] += 1
                 strays.append(match)
             elif (number := self._numbers.get(match)) is not None:
                 taken |= 1 << number
+            elif match in self._left_out:
+                continue
             elif not self.examples[match.document].partial or self._spoils_a_value(match):
                 strays.append(match)
-                if len(strays) > self.values + _STRAYS_TOLERATED:
+                if len(strays) > self.values * self._stride + _STRAYS_TOLERATED:
                     break
             else:
                 others["skipped" if match.start < self.last_label[match.document] else "unlabelled"] += 1
@@ -127,9 +157,9 @@ class Evidence:
         uncertain = sum(min((d.places & taken).bit_count(), d.needed) for d in self._open_questions)
         return (taken & self.certain).bit_count() + uncertain
 
-    def _matches(self, regex: re.Pattern[str]) -> Iterator[Place]:
-        for number, text in enumerate(self.texts):
-            for found in regex.finditer(text):
+    def _matches(self, excerpts: Sequence[Place], regex: re.Pattern[str]) -> Iterator[Place]:
+        for number, first, last in excerpts:
+            for found in regex.finditer(self.texts[number], first, last):
                 start, end = found.span(found.lastindex or 0)
                 if start < end:
                     yield Place(number, start, end)

@@ -16,7 +16,8 @@ from suchas.text.kinds import is_suggested
 from suchas.text.learn.bodies import sort_of
 from suchas.text.learn.branch import Branch, Rule, overlaps
 from suchas.text.learn.contexts import FILLERS, LEFT, RIGHT, SENTENCE_END, Context, Side
-from suchas.text.learn.evidence import Evidence, Place
+from suchas.text.learn.evidence import Evidence
+from suchas.text.learn.excerpts import Place
 from suchas.text.learn.pieces import (
     KIND_ROLES,
     LITERAL_ROLES,
@@ -121,7 +122,7 @@ class Describer:
             if place.document == number and start <= place.start and place.end <= end
         }  # fmt: skip
         self._form = next((name for name, form in _FORMS.items() if self._all_match(form)), "texts")
-        self._has_long_lines = any(compiled(f"^.{{{_LONG_LINE}}}").search(text) for text in evidence.texts)
+        self.has_long_lines = any(compiled(f"^.{{{_LONG_LINE}}}").search(text) for text in evidence.texts)
         # A value that one document repeats says no more about the wording of others.
         distinct = {(place.document, evidence.value_at(place)): place for place in firsts[:_MANY]}.values()
         self._inside, self._beside = (
@@ -201,7 +202,7 @@ class Describer:
         if any(found and found.end() > end for found, end in ends):
             yield "overruns"
         if not _WIDE.isdisjoint(piece.role for piece in pieces[:2]):
-            yield "wide on long lines" if self._has_long_lines else "wide"
+            yield "wide on long lines" if self.has_long_lines else "wide"
         if re.match(r"-\?|\[-\+", regex.pattern):
             yield "signed"
         if pieces[0].role.endswith(("set", "figures")) and pieces[0].role != "word set":

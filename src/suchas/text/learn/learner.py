@@ -12,12 +12,12 @@ from suchas.records.learner import in_one_region
 from suchas.regex.rule import Kind, RegexRule
 from suchas.run import Run
 from suchas.text.kinds import meaning_of
-from suchas.text.learn.branch import Rule
+from suchas.text.learn.branch import Rule, regex_for
 from suchas.text.learn.doubts import doubts_about
 from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.lists import with_rest_of_list
-from suchas.text.learn.pieces import KIND_ROLES, within
+from suchas.text.learn.pieces import KIND_ROLES, compiled, within
 from suchas.text.learn.reading import as_written
 from suchas.text.learn.start import branches_of
 from suchas.text.learn.strategy import Covering
@@ -25,6 +25,7 @@ from suchas.training import Learned, Solution, TrainingSet
 
 _MOST_RULES = 30
 _MOST_DOCUMENTS = 60
+_MOST_ROUNDS = 3
 
 
 class Hints(NamedTuple):
@@ -67,14 +68,20 @@ def _learn_as_labelled(
     evidence = Evidence(field, examples, hints.type)
     if not evidence.demands:
         return Learned(RegexRule(()), doubts=("No example has a value for it, so it extracts nothing.",))
-    judge = Judge(evidence, branches_of(hints.start, evidence.kinds) if hints.start else (), hints.documents)
-    if judge.start and judge.fits(judge.start):
-        # The caller keeps such a start, and needs rivals that owe nothing to it.
-        judge = Judge(evidence, (), hints.documents)
-    covering = Covering(judge, run)
-    ranked = covering.ranked_rules()[:_MOST_RULES]
-    if not ranked:
-        return Learned(RegexRule(()))
+    start = branches_of(hints.start, evidence.kinds) if hints.start else ()
+    if start:
+        evidence.take_in_strays(compiled(regex_for(start)))
+    for _ in range(_MOST_ROUNDS):
+        judge = Judge(evidence, start, hints.documents)
+        if start and judge.fits(start):
+            # The caller keeps such a start, and needs rivals that owe nothing to it.
+            judge = Judge(evidence, (), hints.documents)
+        covering = Covering(judge, run)
+        ranked = covering.ranked_rules()[:_MOST_RULES]
+        if not ranked:
+            return Learned(RegexRule(()))
+        if run.should_stop() or not evidence.take_in_strays(compiled(regex_for(ranked[0]))):
+            break
     rule, *rivals = map(regex_rule, ranked)
     odds = [exp(covering.scores[one] - covering.scores[ranked[0]]) for one in ranked]
     chances = tuple(one / sum(odds) for one in odds)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import heapify, heappop, heappush
 from itertools import count
+from math import inf
 from operator import itemgetter
 from typing import Any
 
@@ -21,7 +22,8 @@ from suchas.text.learn.contexts import (
     alternatives,
     with_padding,
 )
-from suchas.text.learn.evidence import Place, members
+from suchas.text.learn.evidence import members
+from suchas.text.learn.excerpts import Place
 from suchas.text.learn.features import is_of_use
 from suchas.text.learn.fitness import Judge, Scored
 from suchas.text.learn.pieces import TOKEN, Body, is_word
@@ -32,6 +34,7 @@ _MOST_CONTEXTS = 120
 _CLUSTERS = 4
 _FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
 _MOST_STEPS = 20_000
+_MOST_LONG_RUNS = 15
 _PADDING = re.compile(r"(?<!\d)(?<!\d[.,])0+\Z")
 _LONGEST_PADDING = 40
 
@@ -77,6 +80,9 @@ class Seeder:
 
     def _contexts_at(self, place: int, side: int) -> list[Context]:
         found = self.side(place, side).contexts()
+        if self.judge.evidence.is_long and self.judge.prior.describer.has_long_lines:
+            # Probes cannot rule these out, so each would be run, and slowly.
+            found = [context for context in found if not context.depends_on_the_body]
         return list(map(with_padding, [NO_CONTEXT, *found])) if self._drops_zeros and side == LEFT else found
 
     def _contexts(self, voters: Sequence[Sequence[int]], side: int) -> list[Context]:
@@ -152,17 +158,21 @@ class Parts:
         judge, order = self._judge, count()
         queue: list[tuple[float, int, Any]] = [(-hope, next(order), tail) for hope, tail in self._tails()]
         heapify(queue)
+        runs_left = _MOST_LONG_RUNS if judge.evidence.is_long else inf
         for step in count():
             if not queue:
                 return
             hope, _, entry = heappop(queue)
             if isinstance(entry, Scored):
                 yield entry
+            elif runs_left <= 0:
+                continue
             elif isinstance(entry, Branch):
                 scored = judge.estimate(entry)
                 if scored.fitness < -hope - 1e-9:
                     heappush(queue, (-scored.fitness, next(order), entry))
                 elif (scored := judge.run(entry)).taken:
+                    runs_left -= 1
                     heappush(queue, (-scored.fitness, next(order), scored))
             elif step < _MOST_STEPS:
                 for new_hope, new in self._with_next_left(-hope, *entry):
