@@ -129,6 +129,9 @@ class Inspector:
             if text is not None and "\n" not in text.strip():
                 signs |= self._lines_of[field].likeness(text)
             elif text is not None:
+                if profile.present < profile.documents:
+                    # The examples allow it, and a missed value in a long text is a spot of its own.
+                    continue
                 signs["of several lines"] = 1
             if any(_names(markup, field) for markup in novel):
                 signs["new markup names it"] = 1
