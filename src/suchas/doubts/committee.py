@@ -18,8 +18,9 @@ _LEAST_CHANCE = 0.002
 
 class Committee:
     def __init__(self, extractor: Extractor, partial: Sequence[ResolvedExample[Any]]) -> None:
-        """Labels that are `partial` say that there are more, so a rule that finds no more is no rival."""
+        """Where the rule goes on beyond `partial` labels, one that stops at them is no rival."""
         self._engine = extractor.engine
+        partial = [example for example in partial if not _stops_at_labels(self._engine, example)]
         self._rivals: list[tuple[Any, float]] = []
         seats: Counter[frozenset[str]] = Counter()
         for rule, chance in sorted(extractor.rivals, key=lambda rival: -rival.chance):
