@@ -14,6 +14,7 @@ from click.testing import CliRunner
 import suchas
 from suchas import Example, SuchasError
 from suchas.cli import main
+from suchas.exporting import export_fields
 from suchas.outputs import parquet
 from suchas.outputs.columns import Column, Rows
 
@@ -299,6 +300,45 @@ def test_a_sign_or_multiplier_that_touches_a_number_is_never_dropped(page):
     for text in ("$1.2M", "$1.2m", "$3.50k", "$1.25bn", "$1.2 million"):
         with pytest.raises(suchas.SuchasError, match="is not a number without"):
             extractor.values(page.format(f"Paid {text} to Bo"))
+
+
+@pytest.mark.parametrize("page", ["{}", "<html><p class=sum>{}</p><p>Thanks</p></html>"])
+def test_an_accountants_negative_is_never_positive(page):
+    extractor = taught([(page.format(text), label) for text, label in PRICES])
+    right = {"$4.00-": [-4], "$4.00-, in all": [-4], "(only $4.00)": [4], "$4.00-5.00": [4], "$4.00--a": [4]}
+    for text, values in right.items():
+        assert extractor.values(page.format(f"Paid {text}"))["v"] == values
+    for text, quoted in {"the fee ($4.00) today": r"'\(\$4.00\)' has brackets", "$4- $5": r"4- \$5"}.items():
+        with pytest.raises(SuchasError, match=quoted):
+            extractor.values(page.format(f"Paid {text}"))
+
+
+@pytest.mark.parametrize("value", [-7, 7])
+def test_an_example_says_what_brackets_mean(value):
+    extractor = taught([*PRICES, ("Fee ($7.00) in May", str(value))])
+    assert extractor.values("Sum ($7.00) in June")["v"] == [value]
+    assert extractor.values("Paid -$4.00 to Bo")["v"] == [-4]
+
+
+def test_brackets_around_an_amount_with_no_currency():
+    extractor = taught([(text.replace("$", ""), label) for text, label in PRICES])
+    assert extractor.values("The fee (USD 4.00) is due, less 2.50-")["v"] == [4, Decimal("-2.5")]
+    with pytest.raises(SuchasError, match="has brackets"):
+        extractor.values("Paid (4.00)")
+
+
+@pytest.mark.parametrize("line", ["{d} {n} {v} by card", "{d} {v} {n}", "{d} {n} paid {v}", "{d};{n};{v};ok"])
+def test_a_template_keeps_signs_and_multipliers(line):
+    rows = [("2024-01-02", "Ann", "12.50"), ("2024-02-12", "Bob Ray", "7.25"), ("2024-03-22", "Cy", "130.00")]
+    examples = [
+        Example(line.format(d=d, n=n, v=f"${v}"), records=[{"d": d, "n": n, "v": v}]) for d, n, v in rows
+    ]
+    extractor = suchas.learn(examples, types={"v": "number"}, workers=1)
+    for text, value in {"$4.00": 4, "$4.00-": -4, "$(4.00)": -4}.items():
+        assert [row["v"] for row in extractor.records(line.format(d="2024-05-05", n="Di", v=text))] == [value]
+    with pytest.raises(SuchasError, match=r"'1\.2 million' is not a number without"):
+        extractor.records(line.format(d="2024-05-05", n="Di", v="$1.2 million"))
+    assert export_fields(extractor.saved, "re2", "v")
 
 
 def test_a_label_that_stands_inside_a_token_is_text():

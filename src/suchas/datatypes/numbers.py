@@ -45,6 +45,8 @@ class Number(Notation, frozen=True, tag="number"):
     """Whether `7%` is 0.07, and not 7."""
     m_is_million: bool = False
     """Whether `1.2m` is refused as `1.2M` is. Where the examples have that unit, it is metres or minutes."""
+    brackets_may_be_asides: bool = False
+    """Whether `($4)` is refused: the rule finds it in prose too, and no example says that it is negative."""
 
     def readings(self, text: str) -> Readings:
         parts = _compiled(_PARTS).fullmatch(text.strip().translate(_ARABIC_MARKS))
@@ -53,6 +55,8 @@ class Number(Notation, frozen=True, tag="number"):
         before, digits, exponent, after = parts.groups("")
         if _compiled(_MULTIPLIER).match(after) or (self.m_is_million and after == "m"):
             raise ConversionError(text, f"is not a number without its {after.strip()!r}")
+        if self.brackets_may_be_asides and "(" in before and ")" in after:
+            raise ConversionError(text, "has brackets that may or may not be a minus")
         sign = _sign(text, before, after)
         is_fraction = self.percent_as_fraction and "%" in before + after
         values: dict[str, int | Decimal] = {}

@@ -18,6 +18,7 @@ from suchas.datatypes.engine import FieldType, base_in
 from suchas.datatypes.flags import Answer
 from suchas.datatypes.notation import AmbiguityError, ConversionError, Notation, Readings
 from suchas.datatypes.numbers import Number, decimals_of, with_its_signs
+from suchas.datatypes.signs import takes_in_brackets
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS
 from suchas.records.engine import Engine
@@ -46,7 +47,11 @@ def settled_types(
     """The types of the engine's fields that are not text, and the doubts about them."""
     names = {field: name for field in engine.fields if (name := training.types.get(field)) in NOTATIONS}
     evidence = _gathered(training, engine, names) if names else {}
-    own = {field: _settled(NOTATIONS[name], evidence[field]) for field, name in names.items()}
+    blanks = {field: NOTATIONS[name] for field, name in names.items()}
+    for field in (field for field in names if takes_in_brackets(engine.rule, field)):
+        if names[field] == "number" and not any("(" in text for text in evidence[field].said):
+            blanks[field] = Number(brackets_may_be_asides=True)
+    own = {field: _settled(blank, evidence[field]) for field, blank in blanks.items()}
     types: dict[str, FieldType] = {}
     doubts = {}
     for field, notation in own.items():

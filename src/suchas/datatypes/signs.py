@@ -1,4 +1,4 @@
-r"""Widening a number's regex, so that it takes in a minus or a multiplier that touches the value.
+r"""Widening a number's regex, so that it takes in a minus, brackets or a multiplier that touch the value.
 
 A type sees only the text that is found, and `\$(\d+)` finds 4 in `-$4` and in `$4M`. The widened rule finds
 `-$4`, which converts, and `4M`, which is an error in its row. Patterns are changed as text, because printing
@@ -8,7 +8,7 @@ their trees would spell out `(?i:total)`.
 import dataclasses
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -19,9 +19,16 @@ from suchas.regex.ast import Choice
 from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import Kind, RegexRule
+from suchas.text.rows.template import Option, Slot, Template
 from suchas.training import Solution, TrainingSet
 
-_SUFFIX = Kind("(?:[A-Za-z万億亿]+| [mb]illion)?", "any unit or multiplier that touches the number")
+_WORD = " (?:[mb]|tr)illion| thousand"
+# `4- 5` may be a range or two amounts. Taken whole, it is an error.
+_LAST_MINUS = r"-(?: [$£€¥]?\d+)?"
+_NO_RANGE = r"(?![\w$£€¥>-])"
+_SUFFIX = Kind(f"(?:[A-Za-z万億亿]+|{_WORD})?", "any unit or multiplier that touches the number")
+_SLOT_SUFFIX = rf"(?:[A-Za-z万億亿]+|{_WORD}|-(?:[$£€¥]?\d[\d.,]*)?)?"
+_OPENING = r"(\("
 _GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
 _WITHOUT_A_GROUP = re.compile(rf"((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)", re.DOTALL)
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|.", re.DOTALL)
@@ -43,50 +50,95 @@ def with_signs(solution: Solution, training: TrainingSet[Any]) -> Solution:
         traces = (trace for example in training.examples for trace in engine.traces(example.index.region))
         return [trace.match.value for trace in traces]
 
-    for field in (field for field, type in training.types.items() if type == "number"):
-        given = [record.fields.get(field) for _, record in training.start.walk()] if training.start else []
-        rule, *rivals = (_in_records(each, field, given) for each in (solution.rule, *solution.rivals))
+    numbers = [field for field, type in training.types.items() if type == "number"]
+    widened = set()
+    # Where an example has an amount in brackets as an aside, the brackets are left out.
+    for field, brackets in product(numbers, (True, False)):
+        if field in widened:
+            continue
+        records = training.start.walk() if training.start else ()
+        given = [each for _, record in records for each in (record.region, record.fields.get(field))]
+        rule, *rivals = (
+            _in_records(each, field, given, brackets) for each in (solution.rule, *solution.rivals)
+        )
         if rule != solution.rule and found(rule) == found(solution.rule):
+            widened.add(field)
             # Rivals that were left as they are would raise a doubt at every such number.
             fields = dict(solution.fields)
             if own := fields.get(field):
-                wider = tuple(map(_widened, own.rivals))
-                fields[field] = dataclasses.replace(own, rule=_widened(own.rule), rivals=wider)
+                wider = tuple(_widened(rival, brackets) for rival in own.rivals)
+                fields[field] = dataclasses.replace(own, rule=_widened(own.rule, brackets), rivals=wider)
             solution = Solution(rule, fields, tuple(rivals), solution.chances)
     return solution
 
 
-def _in_records(rule: RecordRule[Any, Any], field: str, given: list[Any]) -> RecordRule[Any, Any]:
-    fields = dict(rule.fields)
+def takes_in_brackets(rule: RecordRule[Any, Any], field: str) -> bool:
+    """Whether it finds the `($4)` of "the fee ($4) is due", as it does that of a ledger."""
+    rules = (record.fields.get(field) for _, record in rule.walk())
+    regexes = (getattr(each, "part", each) for each in rules)
+    return any(_OPENING in pattern for each in regexes for pattern in getattr(each, "patterns", ()))
+
+
+def _in_records(
+    rule: RecordRule[Any, Any], field: str, given: list[Any], brackets: bool
+) -> RecordRule[Any, Any]:
+    fields, region = dict(rule.fields), rule.region
+    if isinstance(region, Template) and region not in given:
+        region = Template(tuple(_wider_parts(region.parts, field)))
     if field in fields and fields[field] not in given:
-        fields[field] = _widened(fields[field])
-    children = tuple(_in_records(child, field, given) for child in rule.children)
-    return replace(rule, fields=fields, children=children)
+        fields[field] = _widened(fields[field], brackets)
+    children = tuple(_in_records(child, field, given, brackets) for child in rule.children)
+    return replace(rule, region=region, fields=fields, children=children)
 
 
-def _widened(rule: Any) -> Any:
+def _wider_parts(parts: tuple[Any, ...], field: str) -> Iterator[Any]:
+    for part in parts:
+        if isinstance(part, Option):
+            yield Option(tuple(_wider_parts(part.parts, field)))
+        elif isinstance(part, Slot) and part.field == field:
+            yield Slot(field, _wider_slot(part.pattern))
+        else:
+            yield part
+
+
+def _wider_slot(pattern: str) -> str:
+    if re.fullmatch(pattern, "1 million"):
+        return pattern
+    suffix = f"(?:{_WORD})?" if "M" in properties_of(parse(pattern)).consumed else _SLOT_SUFFIX
+    return (f"(?:{pattern})" if isinstance(parse(pattern), Choice) else pattern) + suffix
+
+
+def _widened(rule: Any, brackets: bool) -> Any:
     """A page's rule may have a regex for a `part` of each node."""
     if getattr(rule, "part", None):
-        return replace(rule, part=_widened(rule.part))
+        return replace(rule, part=_widened(rule.part, brackets))
     if not isinstance(rule, RegexRule):
         return rule
-    patterns = tuple(wider for pattern in rule.patterns for wider in _wider_patterns(pattern))
+    patterns = tuple(wider for pattern in rule.patterns for wider in _wider_patterns(pattern, brackets))
     has_suffix = any(_SUFFIX.regex in pattern for pattern in patterns)
     return RegexRule(patterns, rule.natural, (*rule.kinds, _SUFFIX) if has_suffix else rule.kinds)
 
 
-def _wider_patterns(pattern: str) -> Iterator[str]:
+def _wider_patterns(pattern: str, brackets: bool) -> Iterator[str]:
     if (parts := _parts_of(pattern)) is None:
         yield pattern
         return
     before, value, after = parts
     tree = parse(value)
     own = properties_of(tree)
+    bare = value = f"(?:{value})" if isinstance(tree, Choice) else value
     if "M" not in own.consumed and _is_only_guards(after):
-        value = (f"(?:{value})" if isinstance(tree, Choice) else value) + _SUFFIX.regex
-    elif isinstance(tree, Choice):
-        value = f"(?:{value})"
+        yield f"{before}({bare}{_LAST_MINUS}){_NO_RANGE}"
+        value += _SUFFIX.regex
     currency = _LAST_CURRENCY.search(before)
+    if brackets and _is_only_guards(after) and "(" not in own.first:
+        if currency:
+            label = before[: currency.start()]
+            label = "" if _is_only_guards(label) else label
+            yield rf"{label}{_OPENING}{currency[1] or currency[2]}{bare}\))"
+        elif _is_only_guards(before) and "." in own.consumed:
+            # A whole number in brackets, with no currency, is a count or a year.
+            yield rf"{_OPENING}(?![\d,]+\)){bare}\))"
     if currency or (_is_only_guards(before) and "-" not in own.first):
         sign = "[-−]" + (currency[1] or currency[2] if currency else "")
         label = before[: currency.start()] if currency else ""
