@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -77,6 +78,24 @@ def test_an_unreadable_document_is_named_and_spoils_nothing(start, client):
     assert "INV-2210" in results[1]
     assert "binary" in client.get(f"{address}documents/0").json()["problem"]
     assert "binary" in client.get(f"{address}documents?count=2").json()[0]["problem"]
+
+
+def test_nested_records_are_downloaded_as_the_command_writes_them(start, client):
+    def order(name, *items):
+        return {"name": name, "items": [{"sku": sku} for sku in items]}
+
+    Path("orders").mkdir()
+    first = [order("Ann", "a1", "b2"), order("Bob", "c3"), order("Cy", "d4", "e5")]
+    Path("orders/1.json").write_text(json.dumps(first))
+    Path("orders/2.json").write_text(json.dumps([order("Di", "f6"), order("Di", "g7", "h8")]))
+    Path("orders/3.json").write_text("{")
+    Path("labels.jsonl").write_text(json.dumps({"file": "orders/1.json", "records": first}) + "\n")
+    address = start("orders")
+    got = client.get(f"{address}downloads/results.jsonl").text
+    Path("rule.json").write_bytes(client.get(f"{address}downloads/rule.json").content)
+    CliRunner().invoke(main, ["extract", "rule.json", "orders", "--records", "-o", "all.jsonl"])
+    assert got == Path("all.jsonl").read_text()
+    assert json.loads(got.splitlines()[4])["record"] == order("Di", "g7", "h8")
 
 
 def test_a_killed_studio_resumes(folder, client, monkeypatch):
