@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from suchas.beginnings import may_be_partial
 from suchas.comparison import Mistake, Score
 from suchas.datatypes.engine import TypedEngine
+from suchas.doubts.first_rows import learned_as_meant
 from suchas.errors import SuchasError
 from suchas.evaluation import evaluation_of, traced
 from suchas.examples.example import Example
 from suchas.examples.resolution import training_set
 from suchas.examples.unlabelled import sample_of
+from suchas.extractor import Extractor
 from suchas.formats import FORMATS
 from suchas.io.documents import read_content
 from suchas.learner import learn_from
@@ -25,7 +28,15 @@ def cross_validate(examples: Iterable[Example], *, folds: int = 5, **options: An
         training_set(examples, options.pop("types", None)),
         documents=sample_of(options.pop("documents", None)),
     )
-    dealt = list(zip(everything.examples, _folds(everything.examples, folds), strict=True))
+    numbers, notes = _folds(everything.examples, folds), []
+    if options.get("method", "auto") == "auto" and may_be_partial(everything):
+        _, meant = learned_as_meant(everything, lambda training: _extractor(training, options))
+        if meant is not everything:
+            everything, notes = (
+                meant,
+                ["The typed rows are taken as partial, so further rows are no mistakes."],
+            )
+    dealt = list(zip(everything.examples, numbers, strict=True))
     count = max(fold for _, fold in dealt) + 1
     scores = dict.fromkeys(everything.types, Score())
     mistakes: list[Mistake] = []
@@ -38,7 +49,7 @@ def cross_validate(examples: Iterable[Example], *, folds: int = 5, **options: An
             scores[field] += score
         mistakes += evaluation.mistakes
     note = f"Cross-validated in {count} folds: each example is scored by a rule that never saw it."
-    return Evaluation(scores, tuple(mistakes), (note,))
+    return Evaluation(scores, tuple(mistakes), (note, *notes))
 
 
 def _folds(examples: Sequence[ResolvedExample[Any]], folds: int) -> list[int]:
@@ -56,7 +67,11 @@ def _learned(training: TrainingSet[Any], options: dict[str, Any]) -> TypedEngine
     has_values = any(labelled.wanted for labels in training.labels.values() for labelled in labels)
     if not (has_values or any(example.flags for example in training.examples)):
         return TypedEngine(FORMATS[training.format].engine(RecordRule()), FORMATS[training.format], (), {})
+    return _extractor(training, options).typed
+
+
+def _extractor(training: TrainingSet[Any], options: dict[str, Any]) -> Extractor:
     extractor = learn_from(training, **options)
     if extractor.report.stopped == "Ctrl-C":
         raise KeyboardInterrupt
-    return extractor.typed
+    return extractor

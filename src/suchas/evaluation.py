@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from suchas.beginnings import are_beginnings, as_partial
 from suchas.comparison import Mistake, Score, compare, compare_rows
 from suchas.datatypes.comparison import as_labelled, compare_flag
 from suchas.datatypes.engine import TypedEngine
@@ -40,9 +41,10 @@ def evaluate(extractor: Extractor, examples: Iterable[Example]) -> Evaluation:
     examples = [_fitted(example, extractor) for example in named(examples)]
     others = _fields_beyond(extractor, examples)
     examples = [example.without(others) for example in completed(examples, extractor.fields)]
-    evaluation = evaluation_of(
-        extractor.typed, traced(extractor.engine, (resolve(each, extractor.types) for each in examples))
-    )
+    resolved = (resolve(each, extractor.types) for each in examples)
+    if are_beginnings(extractor, (resolve(each, extractor.types) for each in examples)):
+        resolved = (as_partial(each) for each in resolved)
+    evaluation = evaluation_of(extractor.typed, traced(extractor.engine, resolved))
     labelled = {field for example in examples for field in example.labelled_fields}
     notes = [
         *evaluation.notes,

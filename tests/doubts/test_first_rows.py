@@ -71,3 +71,30 @@ def test_suggestions_are_for_the_rule_that_takes_every_row(tmp_path):
         for partial in (False, True)
     )
     assert unsaid == said
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_first_rows_are_scored_as_a_beginning(tmp_path, name):
+    learned(tmp_path, name, DOCUMENTS[name], ROWS[:3])
+    examples = suchas.read_examples(tmp_path / "examples.csv")
+    evaluation = suchas.evaluate(suchas.learn(examples), examples)
+    assert evaluation.total.f1 == evaluation.rows.f1 == 1
+    assert "9 more rows" in evaluation.notes[-1]
+
+
+def test_a_rule_that_takes_more_than_a_selection_is_scored_as_wrong(tmp_path):
+    learned(tmp_path, "a.html", f"<!doctype html><ul>{items(ROWS, NAMES[1:10:4])}</ul>", ROWS[1:10:4])
+    selection = suchas.read_examples(tmp_path / "examples.csv")
+    learned(tmp_path, "b.html", f"<!doctype html><ul>{items(ROWS, NAMES[1::2])}</ul>", ROWS)
+    every_row = suchas.learn(suchas.read_examples(tmp_path / "examples.csv"))
+    assert suchas.evaluate(every_row, selection).total.precision == 0.25
+
+
+def test_cross_validation_takes_first_rows_as_a_beginning(tmp_path):
+    table = ["file,name,price"]
+    for name, rows in {"a.html": ROWS, "b.html": ROWS[::-1]}.items():
+        (tmp_path / name).write_text(f"<!doctype html><ul>{items(rows)}</ul>")
+        table += [",".join((name, *row)) for row in rows[: 3 if rows is ROWS else 4]]
+    (tmp_path / "examples.csv").write_text("\n".join(table))
+    evaluation = suchas.cross_validate(suchas.read_examples(tmp_path / "examples.csv"), workers=1)
+    assert evaluation.total.f1 == 1 and "partial" in evaluation.notes[-1]

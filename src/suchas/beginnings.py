@@ -1,0 +1,105 @@
+"""Whether the rows that a rule finds go on from the few that a table lists for a document."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+from typing import Any, NamedTuple
+
+from suchas.comparison import compare_rows
+from suchas.extractor import Extractor
+from suchas.formats import FORMATS, TEXT
+from suchas.records.rows import Row, texts_of
+from suchas.training import ResolvedExample, TrainingSet
+
+# Whoever types more rows than this for one document is listing them all.
+_MOST_TYPED = 12
+# One more row may be a total.
+_FEWEST_MORE = 2
+_FOUND_FOR_EACH_TYPED = 4
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+class Found(NamedTuple):
+    """Of the rows that the rule finds in an example: the first that are typed ones, and what follows them."""
+
+    typed: int
+    leading: int
+    rows: int
+    goes_on: bool
+
+    @property
+    def is_a_beginning(self) -> bool:
+        return self.goes_on and self.leading == self.typed <= self.rows - _FEWEST_MORE
+
+    @property
+    def is_mended(self) -> bool:
+        """The first rows, and some that were added to mend the rule."""
+        return self.goes_on and 2 * self.leading > self.typed and self.rows >= self.typed + _FEWEST_MORE
+
+    @property
+    def is_a_sample(self) -> bool:
+        """Rows from here and there."""
+        return self.is_mended or self.rows >= _FOUND_FOR_EACH_TYPED * self.typed
+
+
+def may_be_partial(training: TrainingSet[Any]) -> bool:
+    return any(each.records[1:] for each in training.examples) and all(map(_is_open, training.examples))
+
+
+def are_beginnings(extractor: Extractor, examples: Iterable[ResolvedExample[Any]]) -> bool:
+    """Whether the rule goes on from each table's first rows. Scattered rows may be a selection."""
+    has_rows = False
+    for example in examples:
+        if not _is_open(example):
+            return False
+        if example.records[1:]:
+            has_rows, found = True, found_in(extractor, example)
+            if not (found.is_a_beginning or found.is_mended):
+                return False
+    return has_rows
+
+
+def _is_open(example: ResolvedExample[Any]) -> bool:
+    return example.is_from_a_table and not example.is_partial and len(example.records) <= _MOST_TYPED
+
+
+def as_partial(example: ResolvedExample[Any]) -> ResolvedExample[Any]:
+    """A row of empty cells still says that its document has nothing."""
+    if not example.records:
+        return example
+    return replace(example, labels={name: replace(own, partial=True) for name, own in example.labels.items()})
+
+
+def found_in(extractor: Extractor, example: ResolvedExample[Any]) -> Found:
+    rows = list(extractor.engine.rows(example.index.region))
+    records = example.records
+    leading = len(list(takewhile(lambda row: compare_rows(records, [texts_of(row)], True).right, rows)))
+    leading = min(leading, len(records))
+    goes_on = 1 < leading < len(rows) and _goes_on(
+        rows[: leading + 1], example, FORMATS[extractor.format] is TEXT
+    )
+    return Found(len(records), leading, len(rows), goes_on)
+
+
+def _goes_on(rows: Sequence[Row], example: ResolvedExample[Any], is_text: bool) -> bool:
+    """Whether the last row follows as closely as the others do, or opens the next heading's rows."""
+    first, *_, before, last = rows
+    if any(
+        cell and cell == before.get(name) and last.get(name, cell) != cell for name, cell in first.items()
+    ):
+        return True
+    *earlier, latest = _breaks(rows, example, is_text)
+    return latest <= max(earlier)
+
+
+def _breaks(rows: Sequence[Row], example: ResolvedExample[Any], is_text: bool) -> Iterator[int]:
+    """How far each row is from the next: by a blank line, or by the height of the node that holds both."""
+    for pair in pairwise(rows):
+        one, other = ([trace.match for cell in row.values() for trace in cell] for row in pair)
+        if is_text:
+            start, end = (max(match.start or 0 for match in matches) for matches in (one, other))
+            yield bool(_BLANK_LINE.search(example.index.shown, start, end))
+        else:
+            paths = [(match.xpath or "").split("/") for match in (*one, *other)]
+            yield -len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))))
