@@ -82,7 +82,7 @@ def test_no_cell_is_a_formula(cell):
     assert next(csv.reader(StringIO(csv_bytes([[cell]]).decode(), newline=""))) == [f"'{cell}"]
 
 
-@pytest.mark.parametrize("cell", ["-5", "+5", "-1,234.50", "-.5", "-1e-3", "-5%", "-$4", "a=b", "5-3"])
+@pytest.mark.parametrize("cell", ["-5", "+5", "-1,234.50", "-.5", "-1e-3", "-5%", "-$4", "a=b", "5-3", "-"])
 def test_numbers_and_plain_text_stay_as_they_are(cell):
     assert next(csv.reader(StringIO(csv_bytes([[cell]]).decode()))) == [cell]
 

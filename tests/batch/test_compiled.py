@@ -97,6 +97,14 @@ def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
         assert found._replace(output=None) == expected._replace(output=None)
 
 
+def test_a_lone_dash_is_no_formula_on_either_path():
+    engine = TextEngine(RecordRule(fields={"a": regex(r"\S+")}))
+    job = Job(TypedEngine(engine, TEXT, engine.fields, {}), False, Output(None, "csv").encode)
+    batch = Lines("a", 1, "-\n-A1\n--1\n- =1\n")
+    for each in (job, CompiledJob.like(job, "csv", True)):
+        assert bytes(each(batch).output) == b"a:1,-,\r\na:2,'-A1,\r\na:3,'--1,\r\na:4,\"'-\n=1\",\r\n"
+
+
 def test_damaged_machine_code_is_not_loaded(tmp_path):
     file = tmp_path / "new" / "kernel.o"
     assert native._saved(file, b"code")

@@ -9,7 +9,8 @@ from suchas.outputs.columns import Rows
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _MAY_BE_FORMULA = re.compile(f"\0(?:{FORMULA.pattern})")
-SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+# A signed number, or the lone dash that logs write for no value.
+HARMLESS = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?|-")
 
 
 def csv_rows(rows: Rows) -> bytes:
@@ -26,4 +27,4 @@ def csv_bytes(columns: Iterable[Sequence[str]]) -> bytes:
 
 def as_text(cell: str) -> str:
     """An apostrophe in front makes a spreadsheet take a cell as text."""
-    return f"'{cell}" if FORMULA.match(cell) and not SIGNED_NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if FORMULA.match(cell) and not HARMLESS.fullmatch(cell) else cell

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from suchas.errors import SuchasError
 from suchas.outputs.columns import Column
-from suchas.outputs.csv import FORMULA, SIGNED_NUMBER, csv_bytes
+from suchas.outputs.csv import FORMULA, HARMLESS, csv_bytes
 from suchas.regex.ast import Capture
 from suchas.regex.native import Native
 from suchas.regex.parser import parse
@@ -111,7 +111,7 @@ def packed_csv(rows: Packed) -> Bytes:
     guarded = np.zeros(len(values.spans), np.uint8)
     suspects = np.flatnonzero(_formula_openings().take(values.data.take(values.spans[:, 0])))
     if len(suspects):
-        pattern = rf"(?!(?:{SIGNED_NUMBER.pattern})\Z)(?:{FORMULA.pattern})"
+        pattern = rf"(?!(?:{HARMLESS.pattern})\Z)(?:{FORMULA.pattern})"
         guarded[suspects] = holds_for(pattern, values.data, values.spans.take(suspects, axis=0))
     source = csv_bytes([[f"{rows.source}:0" if rows.numbers.any() else rows.source]]).decode()[:-2]
     before, _, after = source.rpartition("0") if rows.numbers.any() else (source, "", "")
