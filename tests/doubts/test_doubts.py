@@ -97,4 +97,5 @@ def test_a_long_right_document_raises_none_and_a_doubt_in_one_names_its_line():
 def test_a_partly_labelled_line_keeps_its_rivals():
     example = Example("login for root from 10.0.0.1", {"user": "root"}, partial=True)
     odd = "login for www-data from 10.0.0.9"
-    assert doubts_of([example], documents=[*USUAL, odd], start={"user": "for ([a-z]+)"})[0].document == odd
+    doubts = doubts_of([example], documents=[odd], start={"user": "for ([a-z]+)"})
+    assert "“www” or “www-data”" in doubts[0]
