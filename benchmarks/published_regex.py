@@ -30,8 +30,8 @@ TABLE_3 = {
 }
 # The paper's labels were made by regexes, so none contradicts another. This does the same for our tweets.
 TWEET_ENTITY = re.compile(r"https?://[\w./-]*\w|[@#]\w+")
-# The larger sizes of the other two tasks take too long.
-SIZES = {"tweets_all": (25, 100), "headers_ip_date": (25,), "bills_date_mixed": (25,)}
+# The other sizes, and the bills, take minutes each.
+SIZES = {"tweets_all": (25, 100), "headers_ip_date": (25,)}
 SPLITS = 2
 
 

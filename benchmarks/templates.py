@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from html import escape
 
-from suchas.tree.nodes import BLOCKS, TEXT, UNSHOWN, Node, is_element
+from suchas.tree.nodes import BLOCKS, LINE, TEXT, UNSHOWN, Node, is_element
 from suchas.tree.page import Hit, Page
 from suchas.tree.syntax import local_name
 
@@ -57,7 +57,7 @@ class Source:
     def put(self, tokens: Tokens, hit: Hit, text: str) -> None:
         """Writes another text where the value is."""
         first, last = self.span(hit.node)
-        if hit.attribute is not None:
+        if hit.attribute not in (None, LINE):
             old = escape(hit.node.attributes[hit.attribute] or "")
             tokens[first] = tokens[first].replace(
                 f' {hit.attribute}="{old}"', f' {hit.attribute}="{escape(text)}"'

@@ -3,9 +3,12 @@
 import filecmp
 import json
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
+
+from regex import compile as compile_regex
 
 import suchas
 from benchmarks import protocol
@@ -16,6 +19,8 @@ from suchas.io.documents import read_text
 # Tasks whose documents are single lines.
 FIELD_TASKS = ("log_ssh_port", "log_mac_ip", "log_mixed_timestamp", "address_zip", "ja_date", "refs_author")
 FIELD_SIZE = 50
+# Unlike `re`, a learned rule keeps a combining mark in its word, and takes a no-break space for a space.
+_READ_OTHERWISE = compile_regex(r"[\p{M}\xa0\u202f]")
 PLAIN_LOOP = Path(__file__).with_name("plain_loop.py")
 ROW_SIZES = {"parquet": 300, "csv": 100, "jsonl": 100}
 ROW_PEERS = Path(__file__).with_name("row_peers.py")
@@ -104,7 +109,8 @@ def fields(data: Path, meter: Meter) -> str:
     for task in FIELD_TASKS:
         train, test = protocol.split_by_values(protocol.text_task(data, task), 0, 25)
         (extractor := suchas.learn(train)).save(meter.folder / "rule.json")
-        log = _repeated(meter.folder, [read_text(example.document) for example in test], FIELD_SIZE * MB)
+        texts = (read_text(example.document) for example in test)
+        log = _repeated(meter.folder, list(filterfalse(_READ_OTHERWISE.search, texts)), FIELD_SIZE * MB)
         regexes = json.dumps({field: str(regex) for field, regex in extractor.rules.items()})
         plain = meter.python(PLAIN_LOOP, regexes, log, "plain.jsonl").cpu_seconds
         ours = meter.extract("rule.json", log, "--lines", output="ours.jsonl").cpu_seconds
