@@ -159,10 +159,10 @@ class Survey:
         return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[spot.kind]
 
     def _worth(self, identity: Path | str) -> float:
-        """Doubts about several fields are worth more than as many about one."""
+        """One likely mistake is worth more than many faint ones, and so are doubts about several fields."""
         by_field: defaultdict[str, float] = defaultdict(float)
         for spot in self.candidates[identity].spots.values():
-            by_field[spot.field] += self._weight(spot)
+            by_field[spot.field] += self._weight(spot) * self.chance(spot)
         return sum(map(sqrt, by_field.values()))
 
 
