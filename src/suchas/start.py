@@ -183,7 +183,7 @@ def _faults(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> Counter[s
     engine = FORMATS[training.format].engine(rule)
     faults = Counter(training.labels.keys() - _fields_of(rule))
     for example in training.examples:
-        matches = [trace.match for trace in engine.traces(example.index.region)]
+        matches = engine.matches_in(example.index.region)
         for field, labels in example.labels.items():
             found = compare(labels, [match for match in matches if match.field == field])
             faults[field] += len(found.missed) + len(found.extra) + len(found.repeats)

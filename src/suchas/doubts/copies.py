@@ -26,7 +26,7 @@ def several_places(
     """With documents, it is a doubt only once the places are seen to differ."""
     if sum(score.right for score in extractor.report.fields.values()) > _MOST_LABELS * len(extractor.fields):
         return
-    taken = [[trace.match for trace in extractor.engine.traces(each.index.region)] for each in examples]
+    taken = [extractor.engine.matches_in(each.index.region) for each in examples]
     for field in extractor.engine.fields:
         labelled = [
             (example, match, _copy_of(value, match, example, matches))

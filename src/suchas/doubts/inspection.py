@@ -139,7 +139,7 @@ class Inspector:
 
     def _places(self, example: ResolvedExample[str]) -> dict[str, list[Span]]:
         """Of the labels: where the rule takes them, and else the likeliest."""
-        matches = [trace.match for trace in self._engine.traces(example.index.region)]
+        matches = self._engine.matches_in(example.index.region)
         places = {}
         for field, labels in example.labels.items():
             found = compare(labels, [match for match in matches if match.field == field])

@@ -11,7 +11,6 @@ from suchas.errors import first_few
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS
 from suchas.matches import Match
-from suchas.records.engine import Engine
 from suchas.report import Doubt
 from suchas.training import ResolvedExample, Solution, TrainingSet
 
@@ -46,7 +45,7 @@ def untyped_cells(
         replace(training, examples=[each for each in others if each.labels], documents=(), start=None)
     ).rule
     engine = FORMATS[training.format].engine(rule)
-    found = [(example, fields, _matches(engine, example)) for example, fields in blanks]
+    found = [(example, fields, engine.matches_in(example.index.region)) for example, fields in blanks]
     for field in dict.fromkeys(field for _, fields in blanks for field in fields):
         typed = [(e, m) for e, fields, own in found if field not in fields for m in own if m.field == field]
         looks = Looks([match.value for _, match in typed])
@@ -61,10 +60,6 @@ def untyped_cells(
                     field, question, example.origin, example.given, ((), (match,)), match, advice
                 )
                 break
-
-
-def _matches(engine: Engine, example: ResolvedExample[Any]) -> list[Match]:
-    return [trace.match for trace in engine.traces(example.index.region)]
 
 
 def _blank_fields(example: ResolvedExample[Any], training: TrainingSet[Any]) -> list[str]:

@@ -50,7 +50,11 @@ class Engine(ABC):
     def matches(self, document: Document) -> list[Match]:
         if self._is_flat:
             return self.open(document).matches(self.rule.fields)
-        return [trace.match for trace in self.traces(self.open(document))]
+        return self.matches_in(self.open(document))
+
+    def matches_in(self, whole: Region) -> list[Match]:
+        """Of a document that is parsed already."""
+        return [trace.match for trace in self.traces(whole)]
 
     def records(self, document: Document) -> list[Record]:
         return self.records_of(self.rows(self.open(document)))
