@@ -14,7 +14,6 @@ from click.testing import CliRunner
 import suchas
 from suchas import Example, SuchasError
 from suchas.cli import main
-from suchas.exporting import export_fields
 from suchas.outputs import parquet
 from suchas.outputs.columns import Column, Rows
 
@@ -297,7 +296,7 @@ def test_a_sign_or_multiplier_that_touches_a_number_is_never_dropped(page):
     extractor = taught([(page.format(text), label) for text, label in PRICES])
     for text, values in {"-$4.00": [-4], "−$4.00": [-4], "$-4.00": [-4], "$3.00-$5.00": [3, 5]}.items():
         assert extractor.values(page.format(f"Paid {text} to Bo"))["v"] == values
-    for text in ("$1.2M", "$1.2m", "$3.50k", "$1.25bn", "$1.2 million"):
+    for text in ("$1.2M", "$1.2m", "$3.50k", "$1.25bn", "$1.2b", "$1.20MM", "$1.2 million"):
         with pytest.raises(suchas.SuchasError, match="is not a number without"):
             extractor.values(page.format(f"Paid {text} to Bo"))
 
@@ -334,11 +333,37 @@ def test_a_template_keeps_signs_and_multipliers(line):
         Example(line.format(d=d, n=n, v=f"${v}"), records=[{"d": d, "n": n, "v": v}]) for d, n, v in rows
     ]
     extractor = suchas.learn(examples, types={"v": "number"}, workers=1)
-    for text, value in {"$4.00": 4, "$4.00-": -4, "$(4.00)": -4}.items():
+    for text, value in {"$4.00": 4, "$4.00-": -4, "$(4.00)": -4, "-$4.00": -4, "($4.00)": -4}.items():
         assert [row["v"] for row in extractor.records(line.format(d="2024-05-05", n="Di", v=text))] == [value]
     with pytest.raises(SuchasError, match=r"'1\.2 million' is not a number without"):
         extractor.records(line.format(d="2024-05-05", n="Di", v="$1.2 million"))
-    assert export_fields(extractor.saved, "re2", "v")
+    assert not extractor.records(line.format(d="2024-05-05", n="Di", v="4.00"))
+
+
+@pytest.mark.parametrize("line", ["{n} paid {v} today", "To {n}.\nYour total is {v}\nBye"])
+@pytest.mark.parametrize("labels", [("4", "12", "725"), ("4.00", "12.50", "7.25")])
+def test_a_number_after_a_label_keeps_signs_that_no_example_has(line, labels):
+    rows = zip(("A-17", "A-204", "A-33"), labels, strict=True)
+    examples = [Example(line.format(n=n, v=v), {"n": n, "v": v}) for n, v in rows]
+    extractor = suchas.learn(examples, types={"v": "number"}, workers=1)
+    for text, value in {"-4": -4, "−4": -4, "4-": -4, "1e3": 1000}.items():
+        assert extractor.values(line.format(n="A-5", v=text))["v"] == [value]
+
+
+@pytest.mark.parametrize(
+    ("header", "record"),
+    [
+        ("", "Invoice: A-{n}\nCustomer: Bo\nTotal: {v}\n\n"),
+        ("", "id=A-{n} total={v} user=bo\n"),
+        ("ID       NAME      TOTAL\n", "A-{n:<5}  Bo   {v:>10}\n"),
+    ],
+)
+def test_a_refund_keeps_its_row_in_any_layout(header, record):
+    sums = ["$4.00", "$12.50", "$7.25", "$3.00", "-$5.00", "($6.00)"]
+    text = header + "".join(record.format(n=n, v=v) for n, v in enumerate(sums))
+    first = [{"id": f"A-{n}", "v": v[1:]} for n, v in enumerate(sums[:3])]
+    extractor = suchas.learn([Example(text, records=first, partial=True)], types={"v": "number"}, workers=1)
+    assert [row["v"] for row in extractor.records(text)][3:] == [3, -5, -6]
 
 
 def test_a_label_that_stands_inside_a_token_is_text():

@@ -45,7 +45,7 @@ _TIME = (
     rf"(?P<hour>\d\d?)(?:[:h時时](?P<minute>\d\d)(?:[:分](?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?!\d)"
     rf"|(?={_HALF}))(?P<half>{_HALF})?"
 )
-_ZONE = r"(?P<zone>\s?(?:UTC|GMT)?[-+−](?:\d\d:?\d\d|\d\d?)(?![\d:])|Z\b|\s?(?:UTC?|[A-Z]{2,4}T|MES?Z|MSK)\b)"
+_ZONE = r"(?P<zone>\s?(?:UTC|GMT)?[-+−]\d\d?(?::?\d\d)?(?![\d:])|Z\b|\s?(?:UTC?|[A-Z]{2,4}T|MES?Z|MSK)\b)"
 _CLOCK = rf"(?<!\d)(?!\d{{2}}:\d\d:\d\d:){_TIME}{_ZONE}?"
 _WORD = r"(?!(?:st|nd|rd|th)\b)(?P<month>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"

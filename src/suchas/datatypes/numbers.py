@@ -25,7 +25,7 @@ _PARTS = (
 )
 # To drop one of these, as a unit is dropped, would give another number.
 _MULTIPLIER = (
-    r"[kKMB]\b|\s?(?:[KM]\b|[万萬億亿千¼-¾⅐-⅞]|(?i:bn|mn|mio|mrd|mln|mld|tsd|thousands?|lakhs?|crores?"
+    r"(?:[bB]|MM)\b|\s?(?:[kKM]\b|[万萬億亿千¼-¾⅐-⅞]|(?i:bn|mn|mio|mrd|mln|mld|tsd|thousands?|lakhs?|crores?"
     r"|(?:m|b|tr)ill?i?[oóõa]\w*)\b)"
 )
 _LONGEST = 100

@@ -7,33 +7,38 @@ their trees would spell out `(?i:total)`.
 
 import dataclasses
 import re
-from collections.abc import Iterator
 from itertools import accumulate, product
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from suchas.comparison import Score, compare
 from suchas.formats import FORMATS
 from suchas.records.rule import RecordRule
 from suchas.regex.ast import Choice
 from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import Kind, RegexRule
-from suchas.text.rows.template import Option, Slot, Template
+from suchas.text.rows.blocks import Label
+from suchas.text.rows.template import Option, Part, Slot, Template
 from suchas.training import Solution, TrainingSet
 
 _WORD = " (?:[mb]|tr)illion| thousand"
-# `4- 5` may be a range or two amounts. Taken whole, it is an error.
-_LAST_MINUS = r"-(?: [$£€¥]?\d+)?"
-_NO_RANGE = r"(?![\w$£€¥>-])"
-_SUFFIX = Kind(f"(?:[A-Za-z万億亿]+|{_WORD})?", "any unit or multiplier that touches the number")
-_SLOT_SUFFIX = rf"(?:[A-Za-z万億亿]+|{_WORD}|-(?:[$£€¥]?\d[\d.,]*)?)?"
-_OPENING = r"(\("
+_UNIT = rf"[Ee][-+]?\d+|[A-Za-z万億亿]+|{_WORD}"
+# The dash of `4-5` is no minus. `4- 5` may be a range or two amounts: taken whole, it is an error.
+_SUFFIX = Kind(
+    rf"(?:{_UNIT}|-(?: [$£€¥]?\d+)?(?![\w$£€¥>-]))?", "any unit, multiplier or minus that touches the number"
+)
+# A slot holds one value, so there a range is an error too.
+_SLOT_SUFFIX = rf"(?:{_UNIT}|-(?:[$£€¥]?\d[\d.,]*)?)?"
+# Before a minus, since the dash of `$3-$5` is none.
+_APART = r"(?<![\w-])"
+_IN_BRACKETS = r"|\("
 _GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
 _WITHOUT_A_GROUP = re.compile(rf"((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)", re.DOTALL)
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|.", re.DOTALL)
 _CURRENCY = r"(?:\\\$|[¢-¥₠-⃀]|\[(?!\^)[^\]]*[$¢-¥₠-⃀][^\]]*\])\??(?: [*+?]?)?"
-_LAST_CURRENCY = re.compile(rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))\Z")
+_LAST_CURRENCY = re.compile(rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))?\Z")
 
 
 class _Parts(NamedTuple):
@@ -43,12 +48,16 @@ class _Parts(NamedTuple):
 
 
 def with_signs(solution: Solution, training: TrainingSet[Any]) -> Solution:
-    """Each number is widened, unless its rule is the start's or that changes what the examples give."""
+    """Each number is widened, unless its rule is the start's or that changes its fit to the labels."""
 
-    def found(rule: RecordRule[Any, Any]) -> list[str]:
+    def scores(rule: RecordRule[Any, Any]) -> list[Score]:
         engine = FORMATS[training.format].engine(rule, training.labels)
-        traces = (trace for example in training.examples for trace in engine.traces(example.index.region))
-        return [trace.match.value for trace in traces]
+        return [
+            compare(labels, (match for match in matches if match.field == field)).score
+            for example in training.examples
+            for matches in [engine.matches_in(example.index.region)]
+            for field, labels in example.labels.items()
+        ]
 
     numbers = [field for field, type in training.types.items() if type == "number"]
     widened = set()
@@ -61,7 +70,7 @@ def with_signs(solution: Solution, training: TrainingSet[Any]) -> Solution:
         rule, *rivals = (
             _in_records(each, field, given, brackets) for each in (solution.rule, *solution.rivals)
         )
-        if rule != solution.rule and found(rule) == found(solution.rule):
+        if rule != solution.rule and scores(rule) == scores(solution.rule):
             widened.add(field)
             # Rivals that were left as they are would raise a doubt at every such number.
             fields = dict(solution.fields)
@@ -76,80 +85,103 @@ def takes_in_brackets(rule: RecordRule[Any, Any], field: str) -> bool:
     """Whether it finds the `($4)` of "the fee ($4) is due", as it does that of a ledger."""
     rules = (record.fields.get(field) for _, record in rule.walk())
     regexes = (getattr(each, "part", each) for each in rules)
-    return any(_OPENING in pattern for each in regexes for pattern in getattr(each, "patterns", ()))
+    return any(_IN_BRACKETS in pattern for each in regexes for pattern in getattr(each, "patterns", ()))
 
 
 def _in_records(
     rule: RecordRule[Any, Any], field: str, given: list[Any], brackets: bool
 ) -> RecordRule[Any, Any]:
-    fields, region = dict(rule.fields), rule.region
-    if isinstance(region, Template) and region not in given:
-        region = Template(tuple(_wider_parts(region.parts, field)))
+    fields = dict(rule.fields)
+    region = rule.region if rule.region in given else _wider_region(rule.region, field, brackets)
     if field in fields and fields[field] not in given:
         fields[field] = _widened(fields[field], brackets)
     children = tuple(_in_records(child, field, given, brackets) for child in rule.children)
     return replace(rule, region=region, fields=fields, children=children)
 
 
-def _wider_parts(parts: tuple[Any, ...], field: str) -> Iterator[Any]:
+def _wider_region(region: Any, field: str, brackets: bool) -> Any:
+    """A template, or a table or blocks, which hold templates."""
+    if isinstance(region, Template):
+        return Template(tuple(_wider_parts("", region.parts, field, brackets)[1:]))
+    if not isinstance(region, Part):
+        return region
+    return replace(
+        region, **{name: _wider_region(own, field, brackets) for name, own in asdict(region).items()}
+    )
+
+
+def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, brackets: bool) -> list[Any]:
+    """The `last` part before these, and then these. It may end in the currency of a slot that comes first."""
+    wider = [last]
     for part in parts:
+        last = wider.pop()
         if isinstance(part, Option):
-            yield Option(tuple(_wider_parts(part.parts, field)))
+            last, *inner = _wider_parts(last, part.parts, field, brackets)
+            part = Option(tuple(inner))
         elif isinstance(part, Slot) and part.field == field:
-            yield Slot(field, _wider_slot(part.pattern))
-        else:
-            yield part
-
-
-def _wider_slot(pattern: str) -> str:
-    if re.fullmatch(pattern, "1 million"):
-        return pattern
-    suffix = f"(?:{_WORD})?" if "M" in properties_of(parse(pattern)).consumed else _SLOT_SUFFIX
-    return (f"(?:{pattern})" if isinstance(parse(pattern), Choice) else pattern) + suffix
+            before, pattern = _wider(
+                last if isinstance(last, str) else "", part.pattern, _SLOT_SUFFIX, brackets
+            )
+            last = before or last
+            part = Slot(field, f"(?:{pattern})" if isinstance(parse(pattern), Choice) else pattern)
+        wider += last, part
+    return wider
 
 
 def _widened(rule: Any, brackets: bool) -> Any:
     """A page's rule may have a regex for a `part` of each node."""
     if getattr(rule, "part", None):
         return replace(rule, part=_widened(rule.part, brackets))
+    if isinstance(rule, Label):
+        return replace(rule, pattern=_wider_pattern(rule.pattern, brackets))
     if not isinstance(rule, RegexRule):
         return rule
-    patterns = tuple(wider for pattern in rule.patterns for wider in _wider_patterns(pattern, brackets))
+    patterns = tuple(_wider_pattern(pattern, brackets) for pattern in rule.patterns)
     has_suffix = any(_SUFFIX.regex in pattern for pattern in patterns)
     return RegexRule(patterns, rule.natural, (*rule.kinds, _SUFFIX) if has_suffix else rule.kinds)
 
 
-def _wider_patterns(pattern: str, brackets: bool) -> Iterator[str]:
+def _wider_pattern(pattern: str, brackets: bool) -> str:
     if (parts := _parts_of(pattern)) is None:
-        yield pattern
-        return
-    before, value, after = parts
-    tree = parse(value)
-    own = properties_of(tree)
+        return pattern
+    is_last = _is_only_guards(parts.after)
+    flag, before = ("(?m)", parts.before[4:]) if parts.before.startswith("(?m)") else ("", parts.before)
+    suffix = _SUFFIX.regex if is_last else ""
+    before, value = _wider(before, parts.value, suffix, brackets and is_last, is_searched=True)
+    return (
+        f"{flag}{before}({value}){parts.after}" if value != parts.value or before != parts.before else pattern
+    )
+
+
+def _wider(
+    before: str, value: str, suffix: str, brackets: bool, is_searched: bool = False
+) -> tuple[str, str]:
+    r"""What stands `before` a number, and the number with whichever of its signs it does not take already.
+
+    `\$(\d+)` becomes `(?:\$|(?=[-−(]\$))((?:[-−]\$)?\d+|\(\$\d+\))`: the currency is in the value only where
+    a sign stands before it. A regex that `is_searched` for may have nothing but guards to place it.
+    """
+    own = properties_of(tree := parse(value))
     bare = value = f"(?:{value})" if isinstance(tree, Choice) else value
-    if "M" not in own.consumed and _is_only_guards(after):
-        yield f"{before}({bare}{_LAST_MINUS}){_NO_RANGE}"
-        value += _SUFFIX.regex
-    currency = _LAST_CURRENCY.search(before)
-    if brackets and _is_only_guards(after) and "(" not in own.first:
-        if currency:
-            label = before[: currency.start()]
-            label = "" if _is_only_guards(label) else label
-            yield rf"{label}{_OPENING}{currency[1] or currency[2]}{bare}\))"
-        elif _is_only_guards(before) and "." in own.consumed:
-            # A whole number in brackets, with no currency, is a count or a year.
-            yield rf"{_OPENING}(?![\d,]+\)){bare}\))"
-    if currency or (_is_only_guards(before) and "-" not in own.first):
-        sign = "[-−]" + (currency[1] or currency[2] if currency else "")
-        label = before[: currency.start()] if currency else ""
-        if _is_only_guards(label):
-            # The dash of `$3-$5` is no minus.
-            label = "(?m)" * before.startswith("(?m)") + r"(?<![\w-])"
-        yield f"{label}({sign}{value}){after}"
-        value = f"-?{value}" if currency and "-" not in own.first else value
-    elif _is_only_guards(before) and "−" not in own.first:
-        value = f"−?{value}"
-    yield f"{before}({value}){after}" if re.compile(pattern).groups else before + value + after
+    found = _LAST_CURRENCY.search(before)
+    assert found
+    label, currency = before[: found.start()], found[1] or found[2] or ""
+    is_floating = is_searched and _is_only_guards(label)
+    if suffix and not re.fullmatch(value, "1 million"):
+        value += f"(?:{_WORD})?" if "M" in own.consumed else suffix
+    if "−" not in own.first:
+        sign = f"{_APART if is_floating else ''}[-−]{currency}"
+        value = ("-?" if currency else "") + value.removeprefix("-?")
+        value = (f"(?:{sign})?" if is_floating or currency else f"{sign}?") + value
+    if brackets and "(" not in own.first:
+        # A whole number in brackets, with no label or currency, is a count or a year.
+        value += _IN_BRACKETS + (currency or (r"(?![\d,]+\))" if is_floating else "")) + rf"{bare}\)"
+    if currency:
+        label, usual = ("", before) if is_floating else (label, found[0])
+        before = f"{label}(?:{usual}|(?=[-−(]{currency}))"
+    elif is_floating and before:
+        before = f"(?:{before}|{_APART}(?=[-−(]))"
+    return before, value
 
 
 def _parts_of(pattern: str) -> _Parts | None:

@@ -34,7 +34,7 @@ def test_an_export_is_short(patterns, target, regex):
         (r"(?<=,)a(?=,)", "re2", "In ',a,a,' the rule finds 'a' at 1 and 'a' at 3, but"),
         (r"\b-?\d+\b", "re2", "In 'x-1' the rule finds '-1' at 1"),
         (r"\w++\d", "rust", "no possessive repeat"),
-        (r"a(?!bc)\w+", "rust", r"nothing like \(\?!bc\)"),
+        (r"a(?!bc)\w+", "rust", "In 'abc' the rule finds nothing, but"),
         (r"(?:a{50}b){50}", "re2", "counts only to 1000"),
         (r"\w{1,300}", "rust", "times the size that this engine takes"),
         (r"a\d{1,3000}b", "rust", "to 3000 copies"),

@@ -58,8 +58,7 @@ def without_lookaround(branches: list[Node]) -> list[Node]:
         )
     lean = [_without_idle_guards(branch) for branch in greedy]
     nearest = [_consumed(branch) for branch in lean]
-    if guards := _guards_in(nearest):
-        raise SuchasError(f"That engine has nothing like {BRIEF.node(guards[0])} there. {_OTHER_TARGETS}")
+    nearest = [replaced(branch, dict.fromkeys(_guards_in([branch]), EMPTY)) for branch in nearest]
     counterexamples: list[str] = []
     for candidate in chain(_arrangements(nearest), _resuming(merged(lean))):
         if any(spans(branches, text) != spans(candidate, text) for text in counterexamples):
