@@ -79,8 +79,8 @@ def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
     lines = ["".join(chance.choices(PIECES, k=chance.randrange(9))) for _ in range(600)]
     lines.insert(200, "1 a" + "[" * 3000 + "[]" * 6000 + ":k")
     lines.insert(300, "1 ab[é]: k=" + "日" * 17_000 + ", 2")
-    batch = Lines('=a, "é".log', 99_901, "\n".join(lines) + "\n")
-    batch = Passage(*batch, is_numbered=True) if rule is TRACES else batch
+    batch = Lines('=a, "é".log', 99_901, ("\n".join(lines) + "\n").encode())
+    batch = Passage(*batch[:2], batch.text, is_numbered=True) if rule is TRACES else batch
     engine = TextEngine(rule)
     typed = TypedEngine(engine, TEXT, engine.fields, types)
     for in_records in (False, True) if format else (False,):
@@ -100,7 +100,7 @@ def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
 def test_a_lone_dash_is_no_formula_on_either_path():
     engine = TextEngine(RecordRule(fields={"a": regex(r"\S+")}))
     job = Job(TypedEngine(engine, TEXT, engine.fields, {}), False, Output(None, "csv").encode)
-    batch = Lines("a", 1, "-\n-A1\n--1\n- =1\n")
+    batch = Lines("a", 1, b"-\n-A1\n--1\n- =1\n")
     for each in (job, CompiledJob.like(job, "csv", True)):
         assert bytes(each(batch).output) == b"a:1,-,\r\na:2,'-A1,\r\na:3,'--1,\r\na:4,\"'-\n=1\",\r\n"
 

@@ -49,7 +49,7 @@ def test_an_unreadable_document_neither_ends_the_run_nor_vanishes(where, caplog)
 
 def test_a_long_run_moves_to_workers_without_losing_a_batch(monkeypatch):
     monkeypatch.setattr(runner, "_SECONDS_ALONE", 0)
-    batches = [Lines("a", number, "x\n") for number in range(20)]
+    batches = [Lines("a", number, b"x\n") for number in range(20)]
     assert list(runner.run_batches(Lines.portable, batches, None, None)) == batches
 
 
@@ -59,7 +59,12 @@ def test_no_workers_is_a_mistake():
 
 
 def test_large_batches_and_results_do_not_block_each_other():
-    batches = [Lines("a", number, "x" * (3_000_000 if number % 3 else 1)) for number in range(30)]
+    batches = [Lines("a", number, b"x" * (number % 3 * 3_000_000 + 1)) for number in range(30)]
+    assert list(runner.run_batches(Lines.portable, batches, 2, None)) == batches
+
+
+def test_results_that_are_kept_are_not_written_over():
+    batches = [Lines("a", number, b"%d\n" % number * 1000) for number in range(300)]
     assert list(runner.run_batches(Lines.portable, batches, 2, None)) == batches
 
 
@@ -69,9 +74,9 @@ def process_of(batch):
 
 
 def test_a_few_long_batches_get_a_process_each():
-    assert len(set(runner.run_batches(process_of, [Lines("a", 1, "x\n")] * 3, 3, None))) == 3
+    assert len(set(runner.run_batches(process_of, [Lines("a", 1, b"x\n")] * 3, 3, None))) == 3
 
 
 def test_an_error_in_a_worker_reaches_the_caller():
     with pytest.raises(TypeError):
-        list(runner.run_batches(int, [Lines("a", 1, "x\n")], 2, None))
+        list(runner.run_batches(int, [Lines("a", 1, b"x\n")], 2, None))

@@ -30,7 +30,7 @@ class _Text(NamedTuple):
 
     @classmethod
     def of(cls, batch: Lines | Passage) -> "_Text":
-        data = np.frombuffer(batch.text.encode(), np.uint8)
+        data = np.frombuffer(batch.data, np.uint8)
         ends = np.flatnonzero(data == ord("\n"))
         return cls(batch, data, np.column_stack([np.concatenate([[0], ends[:-1] + 1]), ends]))
 

@@ -34,9 +34,9 @@ class Compiling:
         self._compiled_paces: list[float] = []
 
     def __call__(self, batch: Batch) -> Outcome:
-        if isinstance(batch, Documents) or len(batch.text) < _SMALLEST_BATCH:
+        if isinstance(batch, Documents) or (size := len(batch.data)) < _SMALLEST_BATCH:
             return self._job(batch)
-        self._due -= len(batch.text)
+        self._due -= size
         compiled = self._compiled(batch) if self._is_due() and not self._is_slower else None
         outcome = _timed(compiled.__call__, batch, self._compiled_paces) if compiled else None
         return outcome or _timed(self._job, batch, self._plain_paces)
@@ -72,5 +72,5 @@ def _timed(way: Callable[[Lines | Passage], Result], batch: Lines | Passage, pac
     start = time.process_time()
     result = way(batch)
     if len(paces) < _BATCHES_TIMED:
-        paces.append((time.process_time() - start) / len(batch.text))
+        paces.append((time.process_time() - start) / len(batch.data))
     return result

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
 from functools import lru_cache, partial
 from itertools import chain
 from math import inf
@@ -88,15 +87,9 @@ def run_batches(
     if workers == 1:
         yield from map(job, batches)
     else:
-        yield from _on_processes(job, batches, workers)
+        from suchas.parallel.workers import map_on_processes
 
-
-def _on_processes(job: Callable[[Batch], Result], batches: Iterable[Batch], workers: int) -> Iterator[Result]:
-    from suchas.parallel import map_in_order
-    from suchas.parallel.workers import UNDER_WAY_A_WORKER, Processes
-
-    with closing(Processes(job, workers)) as pool:
-        yield from map_in_order(pool, job, batches, UNDER_WAY_A_WORKER * workers)
+        yield from map_on_processes(job, batches, workers)
 
 
 def _on_executor(

@@ -66,11 +66,21 @@ class TableRows(Documents):
 
 
 class Lines(NamedTuple):
-    """Whole lines of one file, each ended by LF. They stay one string until a worker has them."""
+    """Whole lines of one file in UTF-8, each ended by LF. They stay one buffer until a worker has them."""
 
     source: str
     first_number: int
-    text: str
+    data: bytes
+
+    @property
+    def text(self) -> str:
+        return str(self.data, "utf-8")
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """So that a worker reads them in shared memory."""
+        from pickle import PickleBuffer
+
+        return Lines, (*self[:2], PickleBuffer(self.data) if protocol >= 5 else self.data)
 
     def opened(self) -> Documents:
         lines = self.text.split("\n")
@@ -94,6 +104,10 @@ class Passage(NamedTuple):
     text: str
     carried: str = ""
     is_numbered: bool = False
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(errors="replace")
 
     def opened(self) -> Documents:
         return Documents([self.source], [self.carried + self.text])

@@ -48,7 +48,7 @@ class Cutter(NamedTuple):
 
     def _passages(self, source: str, blocks: Iterable[str], is_numbered: bool) -> Iterator[Passage]:
         if is_by_line(self.rule):
-            yield from (Passage(*lines) for lines in lines_in(source, blocks))
+            yield from (Passage(source, lines.first_number, lines.text) for lines in lines_in(source, blocks))
             return
         number, carried, held, tried = 1, "", "", 0
         try:

@@ -186,25 +186,26 @@ def with_line_feeds(block: str) -> str:
 def lines_in(source: str, blocks: Iterable[str]) -> Iterator[Lines]:
     number = 1
     for text in blocks:
-        for part, count in _not_too_many(text if text.endswith("\n") else text + "\n", number):
+        lines = text if text.endswith("\n") else text + "\n"
+        for part, count in _not_too_many(lines.encode(errors="replace"), number):
             yield Lines(source, number, part)
             number += count
 
 
-def _not_too_many(lines: str, number: int) -> Iterator[tuple[str, int]]:
+def _not_too_many(lines: bytes, number: int) -> Iterator[tuple[bytes, int]]:
     """Parts, with their numbers of lines. A short line's results take far more memory than the line."""
     if (count := _line_count(lines, number)) <= _MOST_LINES:
         yield lines, count
     else:
-        middle = lines.rfind("\n", 0, len(lines) // 2) + 1 or lines.index("\n") + 1
+        middle = lines.rfind(b"\n", 0, len(lines) // 2) + 1 or lines.index(b"\n") + 1
         yield from _not_too_many(lines[:middle], number)
         yield from _not_too_many(lines[middle:], number)
 
 
-def _line_count(lines: str, first_number: int) -> int:
+def _line_count(lines: bytes, first_number: int) -> int:
     """NumPy counts five times as fast, and far into a file it is worth its import."""
     if first_number < _LINES_WORTH_NUMPY:
-        return lines.count("\n")
+        return lines.count(b"\n")
     import numpy as np
 
-    return int(np.count_nonzero(np.frombuffer(lines.encode(errors="replace"), np.uint8) == ord("\n")))
+    return int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))

@@ -4,10 +4,13 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedWriter, FileIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from suchas.errors import SuchasError
+
+_BYTES_A_HINT = 2**23
 
 
 @contextmanager
@@ -27,11 +30,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise SuchasError(f"Cannot write {path}: {error.strerror}.") from error
 
 
+class _Draft(BufferedWriter):
+    """The disk starts on a large file at once, so that the closing `fsync` has little to wait for."""
+
+    _hinted = 0
+
+    def write(self, data: Any) -> int:
+        size = super().write(data)
+        if hasattr(os, "posix_fadvise") and self.tell() > self._hinted + _BYTES_A_HINT:
+            os.posix_fadvise(self.fileno(), self._hinted, 0, os.POSIX_FADV_DONTNEED)
+            self._hinted = self.tell()
+        return size
+
+
 @contextmanager
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
     try:
-        with draft.open("xb") as stream:
+        with _Draft(FileIO(draft, "xb")) as stream:
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream

@@ -2,34 +2,29 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from suchas.errors import SuchasError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-
-class Pending(Protocol):
-    """The part of a `Future` that `map_in_order` uses."""
-
-    def done(self) -> bool: ...
-    def result(self) -> Any: ...
-    def cancel(self) -> bool: ...
-
-
-class Pool(Protocol):
-    """Any `Executor`, or our own `workers.Processes`."""
-
-    def submit(self, job: Callable[[Any], Any], item: Any, /) -> Pending: ...
+WORKER_KILLED = (
+    "A worker process was killed, perhaps for lack of memory, so the run is incomplete. "
+    "Run it again, with fewer workers if need be."
+)
 
 
 def map_in_order(
-    pool: Pool, job: Callable[[Item], Result], items: Iterable[Item], most_under_way: int
+    pool: "Executor", job: Callable[[Item], Result], items: Iterable[Item], most_under_way: int
 ) -> Iterator[Result]:
     """Unlike `Executor.map`, this reads only so far ahead, so the items may be endless."""
-    under_way: deque[Pending] = deque()
+    from concurrent.futures import BrokenExecutor
+
+    under_way: deque[Future[Result]] = deque()
     try:
         for item in items:
             under_way.append(pool.submit(job, item))
@@ -38,10 +33,7 @@ def map_in_order(
         while under_way:
             yield under_way.popleft().result()
     except BrokenExecutor as error:
-        raise SuchasError(
-            "A worker process was killed, perhaps for lack of memory, so the run is incomplete. "
-            "Run it again, with fewer workers if need be."
-        ) from error
+        raise SuchasError(WORKER_KILLED) from error
     finally:
         for pending in under_way:
             pending.cancel()

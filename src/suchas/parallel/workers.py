@@ -1,92 +1,142 @@
-"""A pool of local processes for one job, of which this process is one.
+"""Mapping a job over items in local processes, of which this one is one.
 
 `ProcessPoolExecutor` is about a tenth slower on two cores, since it sends batches through pipes and threads.
 It also waits for ever if a worker is killed while it sends a result.
 """
 
+import ctypes
 import multiprocessing
 import os
 import pickle
 import signal
 import sys
 import threading
+import weakref
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import count
 from multiprocessing.connection import Connection
+from multiprocessing.heap import Arena
+from time import process_time
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
-from suchas.parallel import Pending
+from suchas.errors import SuchasError
+from suchas.parallel import WORKER_KILLED, Item, Result
 
-UNDER_WAY_A_WORKER = 4
-_LONGEST_BACKLOG = 3
-_TRAY_SIZE = 4 * 2**20
+Receipt = list[slice] | bytes
+"""Where the parts of a load are in its tray or, if that is too small, the load itself."""
 
-
-class Processes:
-    """The helpers get the job once, as they start. Results must be asked for in the order of their items."""
-
-    def __init__(self, job: Callable[[Any], object], workers: int) -> None:
-        self._turns = count()
-        self._round = UNDER_WAY_A_WORKER * workers
-        with ExitStack() as stack:
-            with _signals_held(), _main_script_hidden():
-                self._helpers = [stack.enter_context(closing(_Helper(job))) for _ in range(workers - 1)]
-            self.close = stack.pop_all().close
-
-    def submit(self, job: Callable[[Any], object], item: object, /) -> Pending:
-        """The job is done here and now if the helpers have enough."""
-        helper = min(self._helpers, key=_Helper.backlog)
-        # Backlogs start short, so that a few long items spread out.
-        has_room = helper.backlog() < min(1 + next(self._turns) // self._round, _LONGEST_BACKLOG)
-        if has_room and helper.accepts(item):
-            return _NextResult(helper)
-        finished: Future[object] = Future()
-        finished.set_result(job(item))
-        return finished
+_UNDER_WAY_A_WORKER = 8
+# A helper must not run dry while this process writes. But nobody shares its backlog at the end.
+_BACKLOG_OF_SLOW_ITEMS, _BACKLOG_OF_QUICK_ITEMS, _QUICK_SECONDS = 3, 6, 0.01
+_TRAY_SIZE = 2**22
+_ALIGNMENT = 64
 
 
-class _NextResult(NamedTuple):
-    helper: "_Helper"
+def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Lazily and in order. An item is done here if the helpers have enough."""
+    trays = _Trays(_BACKLOG_OF_QUICK_ITEMS * workers)
+    under_way: deque[_Helper | tuple[Result]] = deque()
+    longest = _BACKLOG_OF_SLOW_ITEMS
 
-    def done(self) -> bool:
-        return bool(self.helper.finished)
+    def next_result() -> Any:
+        first = under_way.popleft()
+        return first[0] if isinstance(first, tuple) else first.result()
 
-    def result(self) -> Any:
-        return self.helper.result()
+    with ExitStack() as stack:
+        with _signals_held(), _main_script_hidden():
+            helpers = [stack.enter_context(closing(_Helper(job, trays))) for _ in range(workers - 1)]
+        for turn, item in enumerate(items):
+            helper = min(helpers, key=_Helper.backlog)
+            # Backlogs start short, so that a few long items spread out.
+            if helper.backlog() < min(1 + turn // (4 * workers), longest) and helper.accepts(item):
+                under_way.append(helper)
+            else:
+                start = process_time()
+                under_way.append((job(item),))
+                is_quick = process_time() - start < _QUICK_SECONDS
+                longest = _BACKLOG_OF_QUICK_ITEMS if is_quick else _BACKLOG_OF_SLOW_ITEMS
+            while under_way and (
+                isinstance(first := under_way[0], tuple)
+                or first.finished
+                or len(under_way) == _UNDER_WAY_A_WORKER * workers
+            ):
+                yield next_result()
+        while under_way:
+            yield next_result()
 
-    def cancel(self) -> bool:
-        return False
+
+class _Trays:
+    """Shared memory, since a pipe is far slower. An item goes in an even tray, and its result in the next.
+
+    A load's large buffers are copied in, and are read where they lie.
+    """
+
+    def __init__(self, pairs: int) -> None:
+        self._arena = Arena(2 * pairs * _TRAY_SIZE)
+        self.free = list(range(0, 2 * pairs, 2))
+        self._lent = weakref.WeakValueDictionary[int, Any]()
+
+    def __getstate__(self) -> object:
+        return {"_arena": self._arena}
+
+    def put(self, tray: int, load: object) -> Receipt:
+        buffers: list[pickle.PickleBuffer] = []
+        head = pickle.dumps(load, pickle.HIGHEST_PROTOCOL, buffer_callback=buffers.append)
+        places, start, memory = [], 0, self.memory(tray)
+        for part in (memoryview(head), *(each.raw() for each in buffers)):
+            if (end := start + len(part)) > _TRAY_SIZE:
+                return pickle.dumps(load, pickle.HIGHEST_PROTOCOL) if buffers else head
+            memory[start:end] = part
+            places.append(slice(start, end))
+            start = end + -end % _ALIGNMENT
+        return places
+
+    def memory(self, tray: int) -> memoryview:
+        return memoryview(self._arena.buffer)[tray * _TRAY_SIZE : (tray + 1) * _TRAY_SIZE]
+
+    def result(self, tray: int, receipt: Receipt) -> Any:
+        """The pair is free once the result is dropped. While many are kept, further ones are copies."""
+        memory = (ctypes.c_char * _TRAY_SIZE).from_buffer(self.memory(tray + 1))
+        weakref.finalize(memory, self.free.append, tray)
+        is_copied = len(self._lent) >= _BACKLOG_OF_QUICK_ITEMS
+        self._lent[tray] = memory
+        return _loaded(memoryview(memory).cast("B"), receipt, bytearray if is_copied else memoryview)
+
+
+def _loaded(memory: memoryview, receipt: Receipt, buffer_of: Callable[[Any], Any] = memoryview) -> Any:
+    if isinstance(receipt, bytes):
+        return pickle.loads(receipt)
+    return pickle.loads(memory[receipt[0]], buffers=[buffer_of(memory[place]) for place in receipt[1:]])
 
 
 class _Helper:
     """Another process, which does the job on the items that it accepts, in their order."""
 
-    def __init__(self, job: Callable[[Any], object]) -> None:
+    def __init__(self, job: Callable[[Any], object], trays: _Trays) -> None:
         self.finished: deque[object] = deque()
-        self._sent = self._received = 0
-        self._trays = _Trays()
+        self._trays, self._sent = trays, deque[int]()
         self._pipe, far_end = multiprocessing.Pipe()
-        self._process = multiprocessing.Process(target=_serve, args=(job, self._trays, far_end), daemon=True)
+        self._process = multiprocessing.Process(target=_serve, args=(job, trays, far_end), daemon=True)
         with far_end:
             self._process.start()
 
     def backlog(self) -> int:
-        while self._received < self._sent and self._pipe.poll():
+        while self._sent and self._pipe.poll():
             self._receive()
-        return self._sent - self._received
+        return len(self._sent)
 
     def accepts(self, item: object) -> bool:
         """One too large for a tray needs an idle helper, or both ends of the pipe might wait to write."""
-        receipt = self._trays.put(self._sent, item)
+        tray = self._trays.free.pop()
+        receipt = self._trays.put(tray, item)
         if isinstance(receipt, bytes) and self.backlog():
+            self._trays.free.append(tray)
             return False
         with _noticing_death():
-            self._pipe.send(receipt)
-        self._sent += 1
+            self._pipe.send((tray, receipt))
+        self._sent.append(tray)
         return True
 
     def result(self) -> Any:
@@ -104,30 +154,7 @@ class _Helper:
             receipt = self._pipe.recv()
         if isinstance(receipt, Exception):
             raise receipt
-        self.finished.append(self._trays.take(self._received, receipt))
-        self._received += 1
-
-
-class _Trays:
-    """Shared memory that carries an item out and its result back, in rotation. A pipe is far slower."""
-
-    def __init__(self) -> None:
-        self._memory = multiprocessing.RawArray("B", _LONGEST_BACKLOG * _TRAY_SIZE)
-
-    def put(self, turn: int, load: object) -> int | bytes:
-        """The receipt for `take`: the load's size or, where the tray is too small, the load itself."""
-        data = pickle.dumps(load, pickle.HIGHEST_PROTOCOL)
-        if len(data) > _TRAY_SIZE:
-            return data
-        self._tray(turn, len(data))[:] = data
-        return len(data)
-
-    def take(self, turn: int, receipt: int | bytes) -> Any:
-        return pickle.loads(self._tray(turn, receipt) if isinstance(receipt, int) else receipt)
-
-    def _tray(self, turn: int, size: int) -> memoryview:
-        start = turn % _LONGEST_BACKLOG * _TRAY_SIZE
-        return memoryview(self._memory).cast("B")[start : start + size]
+        self.finished.append(self._trays.result(self._sent.popleft(), receipt))
 
 
 @contextmanager
@@ -135,7 +162,7 @@ def _noticing_death() -> Iterator[None]:
     try:
         yield
     except (EOFError, OSError) as error:
-        raise BrokenExecutor from error
+        raise SuchasError(WORKER_KILLED) from error
 
 
 @contextmanager
@@ -171,10 +198,10 @@ def _serve(job: Callable[[Any], object], trays: _Trays, pipe: Connection) -> Non
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
-        for turn in count():
-            receipt = pipe.recv()
+        while True:
+            tray, receipt = pipe.recv()
             try:
-                pipe.send(trays.put(turn, job(trays.take(turn, receipt))))
+                pipe.send(trays.put(tray + 1, job(_loaded(trays.memory(tray), receipt))))
             except Exception as error:
                 pipe.send(error)
 
