@@ -1,4 +1,4 @@
-"""Whether the rows that a rule finds go on from the few that a table lists for a document."""
+"""Whether the rows that a rule finds go on from the few that are listed for a document."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,6 +29,10 @@ class Found(NamedTuple):
     goes_on: bool
 
     @property
+    def is_whole(self) -> bool:
+        return self.leading == self.typed == self.rows
+
+    @property
     def is_a_beginning(self) -> bool:
         return self.goes_on and self.leading == self.typed <= self.rows - _FEWEST_MORE
 
@@ -38,30 +42,34 @@ class Found(NamedTuple):
         return self.goes_on and 2 * self.leading > self.typed and self.rows >= self.typed + _FEWEST_MORE
 
     @property
-    def is_a_sample(self) -> bool:
-        """Rows from here and there."""
-        return self.is_mended or self.rows >= _FOUND_FOR_EACH_TYPED * self.typed
+    def is_a_small_part(self) -> bool:
+        return self.rows >= _FOUND_FOR_EACH_TYPED * self.typed
 
 
 def may_be_partial(training: TrainingSet[Any]) -> bool:
-    return any(each.records[1:] for each in training.examples) and all(map(_is_open, training.examples))
+    """In a page, `records` that do not say `partial` can ask for the first few items."""
+    examples, is_text = training.examples, FORMATS[training.format] is TEXT
+    return any(each.records[1:] for each in examples) and all(
+        (each.is_from_a_table or is_text) and _is_open(each) for each in examples
+    )
 
 
 def are_beginnings(extractor: Extractor, examples: Iterable[ResolvedExample[Any]]) -> bool:
     """Whether the rule goes on from each table's first rows. Scattered rows may be a selection."""
     has_rows = False
     for example in examples:
-        if not _is_open(example):
+        if not (example.is_from_a_table and _is_open(example)):
             return False
         if example.records[1:]:
-            has_rows, found = True, found_in(extractor, example)
-            if not (found.is_a_beginning or found.is_mended):
+            found = found_in(extractor, example)
+            if not (found.is_whole or found.is_a_beginning or found.is_mended):
                 return False
+            has_rows |= not found.is_whole
     return has_rows
 
 
 def _is_open(example: ResolvedExample[Any]) -> bool:
-    return example.is_from_a_table and not example.is_partial and len(example.records) <= _MOST_TYPED
+    return not example.is_partial and len(example.records) <= _MOST_TYPED
 
 
 def as_partial(example: ResolvedExample[Any]) -> ResolvedExample[Any]:

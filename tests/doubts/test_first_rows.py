@@ -98,3 +98,26 @@ def test_cross_validation_takes_first_rows_as_a_beginning(tmp_path):
     (tmp_path / "examples.csv").write_text("\n".join(table))
     evaluation = suchas.cross_validate(suchas.read_examples(tmp_path / "examples.csv"), workers=1)
     assert evaluation.total.f1 == 1 and "partial" in evaluation.notes[-1]
+
+
+def as_records(rows):
+    return [{"name": name, "price": price} for name, price in rows]
+
+
+def test_first_records_of_a_text_ask_for_them_all():
+    extractor = suchas.learn([suchas.Example(DOCUMENTS["tents.txt"], records=as_records(ROWS[:3]))])
+    assert extractor.records(DOCUMENTS["tents.txt"]) == as_records(ROWS)
+
+
+def test_first_records_of_a_page_are_all_that_is_wanted():
+    extractor = suchas.learn([suchas.Example(DOCUMENTS["tents.html"], records=as_records(ROWS[:3]))])
+    assert extractor.records(DOCUMENTS["tents.html"]) == as_records(ROWS[:3])
+
+
+def test_a_whole_short_document_leaves_another_a_beginning(tmp_path):
+    (tmp_path / "long.txt").write_text(DOCUMENTS["tents.txt"])
+    (tmp_path / "short.txt").write_text(f"NAME      PRICE\n{lines(ROWS[5:8])}")
+    rows = [*(("long.txt", *row) for row in ROWS[:3]), *(("short.txt", *row) for row in ROWS[5:8])]
+    (tmp_path / "a.csv").write_text("\n".join(map(",".join, [("file", "name", "price"), *rows])))
+    extractor = suchas.learn(suchas.read_examples(tmp_path / "a.csv"))
+    assert extractor.records(tmp_path / "long.txt") == as_records(ROWS)

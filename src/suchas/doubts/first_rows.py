@@ -1,6 +1,6 @@
-"""Whether a table's few rows for a document are all that is wanted from it, or only a beginning.
+"""Whether the few rows listed for a document are all that is wanted from it, or only a beginning.
 
-A table has no way to say `partial`, and people type three rows of a thousand. So the rule is first learned as
+People type three rows of a thousand, and a table has no way to say `partial`. So the rule is first learned as
 if the rows were partial, and what it then finds in their own documents decides.
 """
 
@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from suchas.beginnings import as_partial, found_in, may_be_partial
+from suchas.beginnings import Found, as_partial, found_in, may_be_partial
 from suchas.extractor import Extractor
 from suchas.text.rows.stream import is_of_rows
 from suchas.training import TrainingSet
@@ -28,11 +28,10 @@ def learned_as_meant(
     if extractor.report.stopped:
         return extractor, partial
     found = [found_in(extractor, each) for each in training.examples if each.records[1:]]
-    if not all(each.is_a_beginning or each.is_a_sample for each in found):
+    found = [each for each in found if not each.is_whole]
+    if not found or not all(each.is_a_beginning or each.is_mended or each.is_a_small_part for each in found):
         return learn(training), training
-    # Rows from here and there may be a selection, such as the items on sale. A rule for rows of text keeps
-    # to a selection by itself.
-    if not all(each.is_a_beginning for each in found) and not is_of_rows(extractor.saved.rule):
+    if _may_be_a_selection(found, extractor, training):
         complete = learn(training)
         if not _lists_its_examples(complete):
             return complete, training
@@ -40,6 +39,15 @@ def learned_as_meant(
     note = f"The {typed} typed rows are taken as examples of {rows:,} such rows."
     extractor.report = msgspec.structs.replace(extractor.report, notes=(note,))
     return extractor, partial
+
+
+def _may_be_a_selection(found: list[Found], extractor: Extractor, training: TrainingSet[Any]) -> bool:
+    """Such as the items on sale. A rule for rows of text keeps to a selection by itself."""
+    are_first, is_of_text = all(each.is_a_beginning for each in found), is_of_rows(extractor.saved.rule)
+    if all(each.is_from_a_table for each in training.examples):
+        return not (are_first or is_of_text)
+    # These could have said `partial`, and may be a correction that shows where the rows end.
+    return not (are_first and is_of_text and all(each.is_a_small_part for each in found))
 
 
 def _lists_its_examples(extractor: Extractor) -> bool:

@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from suchas import Example, Extractor, SuchasError, load
+from suchas.doubts.first_rows import learned_as_meant
 from suchas.examples.resolution import training_set
 from suchas.examples.unlabelled import sample_of
 from suchas.learner import learn_from
@@ -72,7 +73,8 @@ class Lessons:
             on_rule(extractor)
 
         training = replace(training_set(labelling.examples()), documents=self._sample)
-        extractor = learn_from(training, start=self._start(labelling), on_rule=keep, progress=False)
+        learn = partial(learn_from, start=self._start(labelling), on_rule=keep, progress=False)
+        extractor, _ = learned_as_meant(training, learn)
         mended = (name for name, regex in self._written.items() if str(extractor.rules.get(name)) != regex)
         return extractor, {name: [_MENDED] for name in mended}
 
