@@ -47,7 +47,8 @@ def test_a_flush_line_is_cut_as_any_other():
                 cell = random.choice(["a", "-", "12", "ab 3", "1.5 GB", "a  b", "abcdefg", "é", "", ""])
                 start = random.choice([column.start, column.start, column.end - len(cell)])
                 line = (line + " " * bool(line)).ljust(start) + cell
-            if cut := table._flush_cut(line, 7, table._edges):
+            if run := table._run("header\n" + line, 7, 7 + len(line), table._edges):
                 flush += 1
+                [(_, _, cut)] = run.cuts()
                 assert placed(cut) == placed(table._cut(line, 7, table._edges, True, [], None)), line
     assert flush > 200

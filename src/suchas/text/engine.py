@@ -2,24 +2,23 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from suchas.io.documents import Document, read_text
 from suchas.matches import Match, Rule, Trace
 from suchas.records.engine import Engine
-from suchas.records.layout import Layout
 from suchas.records.rows import Record
 from suchas.records.rule import NestedRule, RecordRule
 from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.field import RowField
-from suchas.text.rows.matching import needs_no_care
+from suchas.text.rows.reader import Reader, can_read
 from suchas.text.rows.table import Table
-from suchas.text.rows.template import Cell, Template
+from suchas.text.rows.template import Cell, Template, Texts
 
 RegionRule = RegexRule | Template | Table | Blocks
 FieldRule = RegexRule | Cell | Label
@@ -107,71 +106,36 @@ class TextEngine(Engine):
         return TextRegion(read_text(document))
 
     @cached_property
-    def _only_layout(self) -> TextRule | None:
-        """The commonest rule for rows. Each of its regions is one row, so it needs no traces."""
-        if self.rule.region or self.rule.fields or len(self.rule.children) != 1 or self.is_nested:
-            return None
-        [only] = self.rule.children
-        has_regex = any(isinstance(rule, RegexRule) for rule in (only.region, *only.fields.values()))
-        is_plain = only.region and only.layout == Layout() and not (only.children or has_regex)
-        return only if is_plain and list(only.fields) == self.fields else None
-
-    def _cells(self, text: str, layout: TextRule) -> Iterator[Mapping[str, tuple[int, int, str]]]:
-        labels = {field: rule for field, rule in layout.fields.items() if isinstance(rule, Label)}
-        for start, end, cells in cast(Blocks, layout.region).stretches(text, 0, len(text)):
-            if labels:
-                found = {field: label.cell(text, start, end) for field, label in labels.items()}
-                cells = {field: cell for field, cell in {**cells, **found}.items() if cell}
-            yield cells
-
-    def _texts(self, document: Document, layout: TextRule) -> list[Sequence[str]]:
-        """Each row's values in the order of the fields, and "" for none."""
-        text, fields = read_text(document), self.fields
-        rows: Iterator[Sequence[str]]
-        if self._groups and needs_no_care(text, 0, len(text)):
-            rows = map(self._groups, cast(Template, layout.region).regex.findall(text))
-        else:
-            rows = ([each[f][2] if f in each else "" for f in fields] for each in self._cells(text, layout))
-        return list(filter(any, rows))
-
-    @cached_property
-    def _groups(self) -> Callable[[Any], Sequence[str]] | None:
-        """Puts what `findall` gives in the order of the fields, if a template holds them all."""
-        layout = self._only_layout
-        if not (layout and isinstance(layout.region, Template) and self.fields[1:]):
-            return None
-        slots = layout.region.fields
-        is_whole = sorted(slots) == sorted(self.fields) and set(layout.fields.values()) == {Cell()}
-        return itemgetter(*map(slots.index, self.fields)) if is_whole else None
+    def _reader(self) -> Reader | None:
+        return Reader(self.rule.children, self.fields) if can_read(self.rule) and not self.is_nested else None
 
     def values(self, document: Document) -> dict[str, list[str]]:
-        return self.found(document, in_records=False)[0] if self._only_layout else super().values(document)
+        return self.found(document, in_records=False)[0] if self._reader else super().values(document)
 
     def records(self, document: Document) -> list[Record]:
-        layout = self._only_layout
-        return self._records(self._texts(document, layout)) if layout else super().records(document)
+        if self._reader is None:
+            return super().records(document)
+        return self._records(self._reader.rows(text := read_text(document), 0, len(text), []))
 
     def found(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
-        if self._only_layout is None:
+        if (reader := self._reader) is None:
             return super().found(document, in_records)
-        rows = self._texts(document, self._only_layout)
-        values = {f: list(filter(None, map(itemgetter(n), rows))) for n, f in enumerate(self.fields)}
+        headings: list[Texts] = []
+        rows = reader.rows(text := read_text(document), 0, len(text), headings)
+        values = {
+            field: list(filter(None, map(itemgetter(n), headings if field in reader.of_headings else rows)))
+            for n, field in enumerate(self.fields)
+        }
         return values, self._records(rows) if in_records else []
 
-    def _records(self, rows: list[Sequence[str]]) -> list[Record]:
+    def _records(self, rows: list[Texts]) -> list[Record]:
         cells = rows if all(map(all, rows)) else ([text or None for text in row] for row in rows)
         return list(map(dict, map(zip, repeat(self.fields), cells)))
 
     def matches(self, document: Document) -> list[Match]:
-        if (layout := self._only_layout) is None:
+        if self._reader is None:
             return super().matches(document)
-        matches = [
-            Match(field, cell[2], cell[0], cell[1])
-            for cells in self._cells(read_text(document), layout)
-            for field in self.fields
-            if (cell := cells.get(field))
-        ]
-        return sorted(matches, key=attrgetter("start"))
+        return self._reader.matches(text := read_text(document), 0, len(text))
 
     def _rule_of(self, field: str) -> Rule:
         rule = super()._rule_of(field)

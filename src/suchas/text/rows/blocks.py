@@ -26,6 +26,10 @@ class Blocks(Part, frozen=True, tag="blocks"):
     def __post_init__(self) -> None:
         checked(self.until or "")
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.opening.fields
+
     @cached_property
     def _until(self) -> re.Pattern[str] | None:
         return None if self.until is None else checked(f"(?m)\\n(?:{self.until})")

@@ -91,12 +91,19 @@ def _last_records(rule: Rule, text: str, start: int) -> list[tuple[Any, Stretch]
     size = len(text) if _has_table(rule) else _FIRST_LOOK_BACK
     while True:
         begin = max(start, line_start(text, max(0, len(text) - size)))
-        found = [(c, stretch) for c in rule.children for stretch in _stretches(c, text, begin, len(text))]
+        found = [(c, stretch) for c in rule.children for stretch in _last_of(c, text, begin)]
         # A row of a table may repeat cells of the one above, and cannot be cut off from that.
         found = [(c, own) for c, own in found if all(cell[0] >= own.start for cell in own.cells.values())]
         if begin == start or len(found) > 1:
             return found
         size *= 8
+
+
+def _last_of(rule: Rule, text: str, start: int) -> Iterator[Stretch]:
+    """A table's runs are left out, as a row follows each."""
+    if isinstance(rule.region, Table):
+        return (row for row in rule.region.runs_and_rows(text, start, len(text)) if isinstance(row, Stretch))
+    return _stretches(rule, text, start, len(text))
 
 
 def _stretches(rule: Rule, text: str, start: int, end: int) -> Iterator[Stretch]:
@@ -121,6 +128,9 @@ def is_blank_or_ruler(line: str) -> bool:
 
 def _read(rules: Sequence[Rule], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for rule in rules:
+        if isinstance(rule.region, Table):
+            yield from rule.region.extents(text, start, end)
+            continue
         for first, last, cells in _stretches(rule, text, start, end):
             if rule.children:
                 yield from _read(rule.children, text, first, last)

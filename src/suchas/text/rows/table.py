@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress, zip_longest
+from itertools import accumulate, chain, compress, islice, takewhile, zip_longest
+from operator import attrgetter, itemgetter, methodcaller
 from typing import NamedTuple
 
 from suchas.errors import SuchasError
@@ -15,29 +16,32 @@ from suchas.text.rows.template import (
     Slot,
     Stretch,
     Template,
+    Texts,
     flat,
     line_end,
     line_start,
-    lines_of,
+    texts_in,
     written,
 )
 
 RULER = re.compile(r"(?=.*?[-=_─━═]{3})[-=_~*+|:\s\u2500-\u257f]+")
 # In English and its neighbours.
-TOTAL = re.compile(
-    r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale|totaal"
+_TOTAL = (
+    r"(?i:(?:grand |sub-? ?)?totals?|sum(?:me|ma)?|gesamt\w*|totale|totaal"
     r"|(?:closing|ending|new) balance)(?![\w-])"
 )
+TOTAL = re.compile(rf"\W*{_TOTAL}")
 _ESCAPE_OR_SET = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
 _NUMBER = re.compile(r"(?<![\w-])\d")
 # A first cell that makes a row by itself, as a prompt does not.
 _KEY = re.compile(r"[\w/.:-]*\d")
-_WHOLE_CELLS = re.compile(r"(?:\(?\[\^\\t\\n\]\*\)?(?:\\t|$))+")
+_WHOLE_CELL = r"[^\t\n]*"
 _LOOK_BACK = 20_000
+_LONGEST_RUN = 500
 # So much text pays for compiling a regex for its header.
 _LONG_TEXT = 4000
 # Each of these takes one column of the screen.
-_NARROW = re.compile(r"[ -\u02ff\u0370-\u0482]*")
+_NARROW = r"[ -\u02ff\u0370-\u0482]"
 
 
 class Column(Part, frozen=True, tag="column"):
@@ -77,6 +81,20 @@ class Cut(NamedTuple):
         return "\t".join(self.cells)
 
 
+class Run(NamedTuple):
+    """Lines whose cells are flush with their titles. `own` has the number of each column's title."""
+
+    lines: Sequence[re.Match[str]]
+    own: Sequence[int]
+
+    def cuts(self) -> Iterator[tuple[int, int, Cut]]:
+        for found in self.lines:
+            (start, end), *spans = found.regs
+            cells = found.groups("")
+            cut = Cut([cells[n] for n in self.own], [max(start, spans[n][0]) for n in self.own], True)
+            yield start, end - found[0].endswith("\n"), cut
+
+
 class Table(Part, frozen=True, tag="table"):
     """A line is a row if its cells, with a tab between each two, fit the template `row`."""
 
@@ -105,15 +123,55 @@ class Table(Part, frozen=True, tag="table"):
                 tabs += _ESCAPE_OR_SET.findall(part).count(r"\t")
         return numbers
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.row.fields
+
     def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
+        for each in self.runs_and_rows(text, start, end):
+            if isinstance(each, Stretch):
+                yield each
+            else:
+                placed = ((first, last, self._placed(cut)) for first, last, cut in each.cuts())
+                yield from (Stretch(first, last, cells) for first, last, cells in placed if cells is not None)
+
+    def texts(self, text: str, start: int, end: int) -> Iterable[Texts]:
+        """The values of `stretches`, far sooner."""
+        return chain.from_iterable(
+            [texts_in(each, self.fields)] if isinstance(each, Stretch) else self._texts_in(each)
+            for each in self.runs_and_rows(text, start, end)
+        )
+
+    def _texts_in(self, run: Run) -> Iterable[Texts]:
+        cells = map(methodcaller("groups", ""), run.lines)
+        if self._takes_whole_cells and self.fields[1:]:
+            return map(itemgetter(*(run.own[self.column_of[field]] for field in self.fields)), cells)
+        text = "\n".join("\t".join(map(own.__getitem__, run.own)) for own in cells)
+        return self.row.texts(text, 0, len(text))
+
+    def extents(self, text: str, start: int, end: int) -> Iterator[Span]:
+        """Where `stretches` start and end. Those of a run are one, if all its lines are rows."""
+        for each in self.runs_and_rows(text, start, end):
+            if isinstance(each, Stretch):
+                yield each.start, each.end
+            elif self._takes_whole_cells or len(list(self._texts_in(each))) == len(each.lines):
+                yield each.lines[0].start(), each.lines[-1].end() - 1
+            else:
+                yield from (
+                    (first, last) for first, last, cut in each.cuts() if self._placed(cut) is not None
+                )
+
+    def runs_and_rows(self, text: str, start: int, end: int) -> Iterator[Run | Stretch]:
         row: Stretch | None = None
-        for first, last, cut in self.cuts(text, start, end):
-            if row and cut and self._goes_on(cut):
+        for first, last, cut in self._lines(text, start, end):
+            if row and isinstance(cut, Cut) and self._goes_on(cut):
                 row = self._continued(row, cut)._replace(end=last)
                 continue
             if row:
                 yield row
-            cells = self._placed(cut) if cut and cut.may_be_a_row else None
+            if isinstance(cut, Run):
+                yield cut
+            cells = self._placed(cut) if isinstance(cut, Cut) and cut.may_be_a_row else None
             row = None if cells is None else Stretch(first, last, cells)
         if row:
             yield row
@@ -123,54 +181,57 @@ class Table(Part, frozen=True, tag="table"):
 
         Where a cell was too long, so that its row goes on in the next line, the two lines are one.
         """
+        for first, last, cut in self._lines(text, start, end):
+            yield from cut.cuts() if isinstance(cut, Run) else [(first, last, cut)]
+
+    def _lines(self, text: str, start: int, end: int) -> Iterator[tuple[int, int, Run | Cut | None]]:
+        """`cuts`, with flush lines in runs. The last of them stays apart, as its row may go on below."""
         edges = self.edges_in(self.header_above(text, start, _LOOK_BACK).partition("\n")[0]) or self._edges
         has_ended = is_in_run = False
         last_row: Cut | None = None
         above: list[tuple[int, str]] = []
-        for position, line in lines_of(text, start, end):
-            cut, first = None, position
+        last, is_worth_it = start - 1, end - start > _LONG_TEXT or edges.spans == self._edges.spans
+        while (position := last + 1) <= end:
+            if is_worth_it and is_in_run and not has_ended and (run := self._run(text, position, end, edges)):
+                [(first, last, last_row)] = run._replace(lines=run.lines[-1:]).cuts()
+                if run.lines[1:]:
+                    yield position, first - 1, run._replace(lines=run.lines[:-1])
+                yield first, last, last_row
+                above = []
+                continue
+            line = text[position : (last := line_end(text, position, end))]
+            cut, first, is_ruler = None, position, RULER.fullmatch(line)
             if found := self.edges_in(line):
                 edges, last_row, has_ended, is_in_run = found, None, False, True
+                is_worth_it = end - start > _LONG_TEXT or edges.spans == self._edges.spans
             elif not line.strip():
                 has_ended = has_ended or (self.ends_at_blank and last_row is not None)
                 is_in_run = is_in_run and not last_row
-            elif RULER.fullmatch(line):
+            elif is_ruler:
                 dashes = [word.span() for word in WORD.finditer(line)]
                 edges = edges._replace(spans=dashes) if len(dashes) == len(edges.spans) else edges
                 is_in_run = is_in_run and not last_row
             elif last_row and not is_in_run and self._is_numeric and is_header(line):
                 has_ended = True
             elif not has_ended and (self.has_totals or not TOTAL.match(line)):
-                is_worth_it = is_in_run and (end - start > _LONG_TEXT or edges.spans == self._edges.spans)
-                cut = self._flush_cut(line, position, edges) if is_worth_it else None
-                cut = cut or self._cut(
-                    line, position, edges, is_in_run, above, last_row if is_in_run else None
-                )
-                first = (
-                    line_start(text, above[0][0])
-                    if above and cut and cut.starts[0] == above[0][0]
-                    else position
-                )
+                cut = self._cut(line, position, edges, is_in_run, above, last_row if is_in_run else None)
+                if above and cut and cut.starts[0] == above[0][0]:
+                    first = line_start(text, above[0][0])
                 if cut and cut.may_be_a_row:
                     last_row, is_in_run = cut, True
-            is_short = (
-                is_in_run and not found and not (cut and cut.may_be_a_row) and not RULER.fullmatch(line)
-            )
+            is_short = is_in_run and not (found or is_ruler or (cut and cut.may_be_a_row))
             above = [(position + word.start(), word[0]) for word in WORD.finditer(line)] if is_short else []
-            yield first, position + len(line), cut
+            yield first, last, cut
 
-    def _flush_cut(self, line: str, position: int, edges: Edges) -> Cut | None:
-        """What `_cut` gives in a run of rows, far sooner, if the cells are flush with their titles."""
-        found = _flush_line(tuple(edges.spans), tuple(edges.habits)).fullmatch(line := line.rstrip())
-        if not found or None in edges.own or not _NARROW.fullmatch(line):
+    def _run(self, text: str, start: int, end: int, edges: Edges) -> Run | None:
+        """The flush lines from here on. One regex cuts them as `_cut` would."""
+        own = [number for number in edges.own if number is not None]
+        if len(own) < len(self.columns):
             return None
-        spans = found.regs
-        own = [spans[number + 1] for number in edges.own if number is not None]
-        cells = [
-            "" if (cell := line[start:end]) == column.blank else cell
-            for (start, end), column in zip(own, self.columns, strict=True)
-        ]
-        return Cut(cells, [position + start for start, _ in own], True)
+        blanks = dict(zip(own, (column.blank for column in self.columns), strict=True))
+        regex = _flush_line(tuple(edges.spans), tuple(edges.habits), tuple(blanks.items()), self._first_words)
+        lines = takewhile(attrgetter("lastindex"), regex.finditer(text, start, end))
+        return Run(found, own) if (found := list(islice(lines, _LONGEST_RUN))) else None
 
     def _cut(
         self,
@@ -239,9 +300,17 @@ class Table(Part, frozen=True, tag="table"):
 
     def header_above(self, text: str, start: int, reach: int | None = None) -> str:
         """The nearest header, with its ruler. Empty if there is none."""
-        end = start - 1
-        while end > (0 if reach is None else max(0, start - reach)) and self._titles:
-            first = line_start(text, end)
+        end, top = start - 1, 0 if reach is None else max(0, start - reach)
+        places = [end] * len(self._first_words)
+        while end > top and places:
+            places = [
+                place if place < end else text.rfind(word, line_start(text, top), end)
+                for place, word in zip(places, self._first_words, strict=True)
+            ]
+            # No line below this one has most of the titles.
+            if (place := sorted(places)[(len(places) - 1) // 2]) < 0:
+                break
+            first, end = line_start(text, place), line_end(text, place)
             if self.edges_in(text[first:end]):
                 below = text[end + 1 : line_end(text, end + 1)]
                 return text[first:end] + "\n" + (below + "\n" if RULER.fullmatch(below) else "")
@@ -270,8 +339,8 @@ class Table(Part, frozen=True, tag="table"):
         return Edges(ordered, own, [habits.get(number, Habit(0)) for number in range(len(ordered))])
 
     @cached_property
-    def _first_words(self) -> list[str]:
-        return [column.title.split()[0] for column in self.columns if column.title.strip()]
+    def _first_words(self) -> tuple[str, ...]:
+        return tuple(column.title.split()[0] for column in self.columns if column.title.strip())
 
     @cached_property
     def _titles(self) -> list[tuple[int, re.Pattern[str]]]:
@@ -285,7 +354,7 @@ class Table(Part, frozen=True, tag="table"):
     def _placed(self, cut: Cut) -> dict[str, tuple[int, int, str]] | None:
         """The values, if the cells fit the template."""
         if self._takes_whole_cells:
-            texts, starts = cut.cells, cut.starts
+            texts, starts, _ = cut
             own = self.column_of.items()
             return {f: (starts[n], starts[n] + len(texts[n]), texts[n]) for f, n in own if texts[n]}
         if (found := next(self.row.stretches(cut.text), None)) is None:
@@ -301,9 +370,10 @@ class Table(Part, frozen=True, tag="table"):
     @cached_property
     def _takes_whole_cells(self) -> bool:
         """Whether the template is just cells with tabs between them, which every row fits."""
-        shape = written(self.row.parts, lambda slot: "(")
-        needed = shape.count(r"[^\t\n]*") + shape.endswith(r"\t")
-        return bool(_WHOLE_CELLS.fullmatch(shape)) and needed <= len(self.columns)
+        shape = written(self.row.parts, lambda slot: None).removeprefix(" *")
+        cells = shape.replace(rf"(?:{_WHOLE_CELL}[^\s])?\s*$", _WHOLE_CELL).split(r"*\t")
+        is_plain = set(cells[:-1]) <= {_WHOLE_CELL[:-1]} and cells[-1] in ("", _WHOLE_CELL)
+        return is_plain and len(cells) <= len(self.columns)
 
     def _goes_on(self, cut: Cut) -> bool:
         return not any(compress(cut.cells, self._never_wrap))
@@ -336,23 +406,31 @@ class Table(Part, frozen=True, tag="table"):
 
 
 @lru_cache(maxsize=256)
-def _flush_line(titles: tuple[Span, ...], habits: tuple[Habit, ...]) -> re.Pattern[str]:
+def _flush_line(
+    titles: tuple[Span, ...],
+    habits: tuple[Habit, ...],
+    blanks: tuple[tuple[int, str], ...],
+    title_words: tuple[str, ...],
+) -> re.Pattern[str]:
     """A group for each title: words that start where it does, or one word that ends where it does.
 
-    A cell may be empty if it was in the examples, unless it is the first.
+    A cell may be empty if it was in the examples, unless it is the first. A last, empty group says that the
+    line fits. Where it does not, or may be a header, ruler or total, the match is empty.
     """
-
-    def at(place: int) -> str:
-        return f"(?<=.{{{place}}})(?<!.{{{place + 1}}})"
-
+    no_title = f"(?!(?:{'|'.join(map(re.escape, title_words))})(?!\\S))" if title_words else ""
     regex = ""
-    for (start, end), following, habit in zip_longest(titles, titles[1:], habits):
+    for number, ((start, end), following, habit) in enumerate(zip_longest(titles, titles[1:], habits)):
         word = rf"\S++(?<!.{{{following[0]}}})" if following else r"\S++"
-        words = rf"{word}(?: {word})*+" if following else r"\S.*"
-        cell = f"((?>{at(start)}{words}|{word}{at(end)}))"
-        empty = "" if habit.is_filled else rf"|(?= *+(?:\Z|(?<=.{{{end + 1}}})))"
+        words = rf"{word}(?: {word})*+" if following else r"\S(?:.*\S)?"
+        forms = [f"(?<=^.{{{start}}})", f"(?<=^.{{{end}}})"]
+        cell = f"{no_title}((?>{forms[0]}{words}|{word}{forms[1]}))"
+        if blank := re.escape(dict(blanks).get(number, "")):
+            is_flush = f"(?=(?:{forms[0]}{blank}|{blank}{forms[1]})(?:  | *\\r?$))"
+            cell = rf"(?>{is_flush}{word}|(?!{blank}(?!\S)){cell})"
+        empty = "" if habit.is_filled else rf"|(?= *+(?:\r?$|(?<=.{{{end + 1}}})))"
         regex += f"(?> ++{cell}{empty})" if regex else f" *+{cell}"
-    return re.compile(regex, re.DOTALL)
+    is_plain = rf"(?=[^\w\n]*+(?!{_TOTAL})[^\W_])(?={_NARROW}*+\r?$)"
+    return re.compile(rf"(?m){is_plain}{regex} *\r?(?:\n|\Z)()|")
 
 
 def is_header(line: str) -> bool:

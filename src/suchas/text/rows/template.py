@@ -13,7 +13,7 @@ import msgspec
 
 from suchas.errors import SuchasError
 from suchas.regex.parser import checked
-from suchas.text.rows.matching import matches
+from suchas.text.rows.matching import matches, needs_no_care
 
 _FREE_TEXT = (r"\S.*?", ".*?", r".*\S", ".*")
 _SPACES = re.compile(r"(?<!\\)(?: |\[ \\t\])(?:[*+]|\{\d,\})(?![?+])")
@@ -27,6 +27,15 @@ class Stretch(NamedTuple):
     start: int
     end: int
     cells: Mapping[str, tuple[int, int, str]]
+
+
+Texts = tuple[str, ...]
+"""A row's values, with "" for a missing one."""
+
+
+def texts_in(stretch: Stretch, fields: Iterable[str]) -> Texts:
+    cells = stretch.cells
+    return tuple([cells[field][2] if field in cells else "" for field in fields])
 
 
 class Part(
@@ -98,6 +107,12 @@ class Template(Part, frozen=True, tag="template"):
                 field: (a, b, text[a:b]) for field, (a, b) in zip(self.fields, spans, strict=True) if a < b
             }
             yield Stretch(first, line_end(text, first + len(text[first:last].rstrip()), end), cells)
+
+    def texts(self, text: str, start: int, end: int) -> Iterable[Texts]:
+        """The values of `stretches`, far sooner."""
+        if len(self.fields) > 1 and needs_no_care(text, start, end):
+            return self.regex.findall(text, start, end)
+        return (texts_in(stretch, self.fields) for stretch in self.stretches(text, start, end))
 
     def _plain(self) -> str:
         return "(?m)^" + written(self.parts, lambda slot: "(")
