@@ -145,3 +145,7 @@ def test_the_compiled_way_gives_what_records_does(extractor, monkeypatch, fields
     monkeypatch.setattr(frames, "_FEWEST_COMPILED", 1)
     assert extractor.table(given).to_pylist() == expected.to_pylist()
     assert expected["a"].null_count < len(expected)
+    if not types:
+        blank = [dict.fromkeys(extractor.fields)]
+        records = [row for text in given.to_pylist() for row in extractor.records(text or "") or blank]
+        assert expected.select(extractor.fields).to_pylist() == records

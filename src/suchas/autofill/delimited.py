@@ -3,14 +3,16 @@
 import codecs
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
 
 from suchas.autofill.sheet import Filling, Request, Sheet
 from suchas.errors import SuchasError
 from suchas.io.charsets import decoded, say_encoding
 from suchas.io.delimited import parse_table
 from suchas.io.documents import checked_text
-from suchas.outputs.csv import as_text
+from suchas.outputs.csv import as_texts
 
 _LINE_BREAK = re.compile("\r\n?|\n")
 
@@ -29,7 +31,7 @@ def filled_delimited(
     for number, cells in table.rows:
         if isinstance(cells, SuchasError):
             raise SuchasError(f"{name}, line {number}: {cells}")
-        if any(map(str.strip, cells[len(table.header) :])):
+        if len(cells) > len(table.header) and any(map(str.strip, cells[len(table.header) :])):
             raise SuchasError(
                 f"{name}, line {number}: The row has more cells than the header. Name each column, and put "
                 "double quotes around any cell that holds the separator."
@@ -41,27 +43,42 @@ def filled_delimited(
         return [row[place].replace("\r\n", "\n") if place < len(row) else "" for row in rows]
 
     filling = Sheet(table.header, column, lambda row: f"{name}, line {starts[row] + 1}").filled(request)
-    for row in set().union(*filling.cells.values()):
-        new = {place: cells[row] for place, cells in filling.cells.items() if row in cells}
-        start = starts[row]
-        end = start + 1 + len(_LINE_BREAK.findall(" ".join(rows[row])))
-        written = _with_cells("".join(lines[start:end]), rows[row], table.separator, new)
-        lines[start:end] = [written, *[""] * (end - start - 1)]
+    separator = table.separator
+    columns = [(place, _written(cells, separator)) for place, cells in filling.cells.items()]
+    for row, (start, end) in enumerate(pairwise([*starts, len(lines)])):
+        whole = lines[start]
+        if end > start + 1:
+            whole = "".join(lines[start : (end := start + 1 + len(_LINE_BREAK.findall(" ".join(rows[row]))))])
+            lines[start:end] = [whole, *[""] * (end - start - 1)]
+        parts = (body := whole.rstrip("\r\n")).split(separator)
+        if len(parts) != len(rows[row]):
+            parts = _cells_as_saved(separator).findall(body + separator)
+        for place, cells in columns:
+            if (cell := cells.get(row)) is not None:
+                if place >= len(parts):
+                    parts += [""] * (place + 1 - len(parts))
+                # Where empty cells are quoted, all are.
+                parts[place] = _quoted(cell) if '"' in parts[place] and cell[:1] != '"' else cell
+                lines[start] = ""
+        lines[start] = lines[start] or separator.join(parts) + whole[len(body) :]
     return _encoded("".join(lines), found, content), filling
 
 
-def _with_cells(row: str, cells: Sequence[str], separator: str, new: Mapping[int, str]) -> str:
-    body = row.rstrip("\r\n")
-    parts, special = body.split(separator), {*'"\r\n', separator}
-    if len(parts) != len(cells):
-        mark = re.escape(separator)
-        parts = re.findall(rf'( *"(?:[^"]|"")*+" *|[^{mark}]*){mark}', body + separator)
-    parts += [""] * (max(new) + 1 - len(parts))
-    for place, cell in new.items():
-        text = as_text(cell)
-        needs_quotes = not special.isdisjoint(text) or parts[place].strip() == '""'
-        parts[place] = '"' + text.replace('"', '""') + '"' if needs_quotes else text
-    return separator.join(parts) + row[len(body) :]
+@cache
+def _cells_as_saved(separator: str) -> re.Pattern[str]:
+    mark = re.escape(separator)
+    return re.compile(rf'( *"(?:[^"]++|"")*+" *|[^{mark}]*){mark}')
+
+
+def _written(cells: Mapping[int, str], separator: str) -> dict[int, str]:
+    special, texts = {*'"\r\n', separator}, as_texts(list(cells.values()))
+    if any(map("".join(texts).__contains__, special)):
+        texts = [text if special.isdisjoint(text) else _quoted(text) for text in texts]
+    return dict(zip(cells, texts, strict=True))
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _encoded(text: str, encoding: str, before: bytes) -> bytes:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress, count, filterfalse
+from operator import not_
 from typing import Any, NamedTuple
 
 from suchas.autofill.likeness import like
-from suchas.batch.runner import attempt
-from suchas.datatypes.engine import Columns, Conversion, TypedEngine, name_of
+from suchas.batch.findings import Columns, find
+from suchas.datatypes.engine import Conversion, TypedEngine, name_of
 from suchas.datatypes.flags import answer_of
 from suchas.errors import SuchasError, first_few, unknown_name
 from suchas.examples.example import Example, field_name
@@ -63,7 +65,7 @@ class Sheet:
         return {
             row: cell
             for row, cell in enumerate(self.column(place))
-            if not isinstance(cell, str) or cell.strip()
+            if cell != "" and not (isinstance(cell, str) and cell.isspace())
         }
 
     def place_of(self, name: str) -> int:
@@ -81,7 +83,7 @@ class Sheet:
         types = {self.place_of(name): type for name, type in (request.types or {}).items()}
         for source, targets in self._together(plan):
             documents = self.typed(source)
-            blank = [row for row in documents if row not in self.typed(targets[0])]
+            blank = list(filterfalse(self.typed(targets[0]).__contains__, documents))
             extractor = learn(
                 list(self._examples(source, targets)),
                 documents=[
@@ -93,10 +95,11 @@ class Sheet:
             if extractor.report.stopped:
                 raise KeyboardInterrupt
             filling.extractors.append(extractor)
-            typed, texts = extractor.typed.at(request.base_url), list(map(str, documents.values()))
-            found = _found(typed, texts)
+            typed = extractor.typed.at(request.base_url)
+            texts = dict(zip(documents, map(str, documents.values()), strict=True))
+            found = find(typed.engine, (), list(texts.values()), in_records=False).columns
             for place in targets:
-                self._fill(place, typed, list(documents), texts, found, filling)
+                self._fill(place, typed, texts, found, filling)
         return filling
 
     def _plan(self, request: Request) -> dict[int, list[int]]:
@@ -181,42 +184,29 @@ class Sheet:
         return Example(document, labels, types=types_of([cells]), origin=self.row_name(row))
 
     def _fill(
-        self,
-        place: int,
-        typed: TypedEngine,
-        rows: list[int],
-        texts: list[str],
-        found: Columns,
-        filling: Filling,
+        self, place: int, typed: TypedEngine, documents: Mapping[int, str], found: Columns, filling: Filling
     ) -> None:
         """A cell takes the first value of its row, and stays blank if that will not convert."""
+        rows, texts = list(documents), list(documents.values())
         name, known, conversion = self.names[place], self.typed(place), Conversion(typed, texts)
         spellings = found.get(name) or [()] * len(rows)
-        values = conversion.column(name, [each[:1] for each in spellings])
-        seen = [
-            (known[row], next(iter(each), None))
-            for row, each in zip(rows, values, strict=True)
-            if row in known
-        ]
+        crowded = [n for n, each in enumerate(spellings) if len(each) > 1]
+        values = conversion.column(name, [each[:1] for each in spellings] if crowded else spellings)
+        firsts = {row: each[0] for row, each in zip(rows, values, strict=True) if each}
+        seen = [(known[row], firsts.pop(row, None)) for row in known if row in documents]
         written = like(spread(seen, _CELLS_TRIED * 4), name_of(typed.types.get(name)))
-        blank = {number: row for number, row in enumerate(rows) if row not in known}
-        filling.cells[place] = cells = {row: written(values[n][0]) for n, row in blank.items() if values[n]}
-        filling.counts.append(f"{name}: filled {len(cells):,} of {len(blank):,} blank cells.")
-        failed = [number for number in conversion.errors if number in blank]
+        filling.cells[place] = dict(zip(firsts, map(written, firsts.values()), strict=True))
+        filling.counts.append(f"{name}: filled {len(firsts):,} of {len(rows) - len(seen):,} blank cells.")
+        failed = [n for n in conversion.errors if rows[n] not in known]
         filling.some_failed |= bool(failed)
-        several = [n for n in blank if len(spellings[n]) > 1 and len(set(spellings[n])) > 1]
+        several = [n for n in crowded if rows[n] not in known and len(set(spellings[n])) > 1]
+        empty = compress(count(), map(not_, values))
         for numbers, remark in (
             (several, "The first of several values was taken in"),
             (failed, f"{conversion.errors[failed[0]] if failed else ''} Left blank:"),
-            ([n for n in blank if not (values[n] or n in conversion.errors)], "Nothing was found in"),
+            ([n for n in empty if not (rows[n] in known or n in conversion.errors)], "Nothing was found in"),
         ):
             if numbers:
                 filling.remarks.append(
                     f"{name}: {remark} {first_few([self.row_name(rows[n]) for n in numbers])}."
                 )
-
-
-def _found(typed: TypedEngine, texts: Sequence[str]) -> Columns:
-    found = {text: attempt(typed.engine.values, text) for text in set(texts)}
-    each = [{} if isinstance(values := found[text], SuchasError) else values for text in texts]
-    return {name: [values.get(name, ()) for values in each] for name in typed.engine.fields}

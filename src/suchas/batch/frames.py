@@ -1,6 +1,7 @@
 """A rule applied to a frame's column, as Arrow arrays with a row for each record."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from logging import getLogger
 from typing import Any, NamedTuple
 
@@ -8,12 +9,13 @@ import numpy as np
 import pyarrow as arrow
 from pyarrow import compute
 
+from suchas.batch.findings import find
+from suchas.batch.line_rows import rows_of_lines
 from suchas.batch.patterns import search_for
-from suchas.batch.runner import attempt
-from suchas.datatypes.engine import Conversion, TypedEngine
+from suchas.datatypes.engine import TypedEngine
 from suchas.display.safe import for_terminal
 from suchas.io.frames import Frame
-from suchas.outputs.arrays import array_of, converted, wider
+from suchas.outputs.arrays import array_of, converted, places, strings, wider
 from suchas.outputs.columns import Column, column_names, columns_kept, columns_of
 from suchas.outputs.kept import Kept
 from suchas.outputs.packed import spans_between
@@ -41,68 +43,73 @@ def table_of(typed: TypedEngine, frame: Frame, place: int) -> Any:
     names = [column.name for column in columns_kept([Kept(name, None) for name in frame.names], named)]
     if errors:
         name = column_names([*names, *named])[-1]
-        named[name] = arrow.array(list(map(errors.get, range(len(owners)))), arrow.string())
+        named[name] = strings(list(map(errors.get, range(len(owners)))))
         row, cause = min(errors.items())
         place_of_it = frame.row_name(int(owners[row]))
         warning = f"The column {name!r} has {len(errors):,} errors. The first, in {place_of_it}: {cause}"
         getLogger("suchas").warning(for_terminal(warning))
-    return (frame if len(owners) == len(texts) else frame.rows(owners)).beside(names, named)
+    return (frame if len(owners) == len(texts) else frame.rows(places(owners))).beside(names, named)
 
 
 def _parts(typed: TypedEngine, columns: Sequence[Column], texts: arrow.Array) -> Iterator[Part]:
     left = np.arange(len(texts))
     if len(texts) >= _FEWEST_COMPILED and not typed.engine.lists and (search := search_for(typed)):
-        arrays, is_left = _single_rows(typed, search, columns, texts)
-        left, done = np.flatnonzero(is_left), np.flatnonzero(~is_left)
-        yield Part(done, [array.take(done) for array in arrays] if len(left) else arrays, {})
+        part, is_left = _searched(typed, search, columns, texts)
+        left = np.flatnonzero(is_left)
+        yield part
         if not len(left):
             return
     for start in range(0, len(left) or 1, _ROWS_A_BATCH):
         numbers = left[start : start + _ROWS_A_BATCH]
-        yield _by_records(typed, columns, numbers, texts.take(numbers).to_pylist())
+        yield _by_records(typed, columns, numbers, texts.take(places(numbers)).to_pylist())
 
 
-def _single_rows(
+def _searched(
     typed: TypedEngine, search: Utf8Search, columns: Sequence[Column], texts: arrow.Array
-) -> tuple[list[arrow.Array], Any]:
-    """A row for each text, and which texts need `records` after all."""
+) -> tuple[Part, Any]:
+    """The rows of most texts, and which texts need `records` after all."""
     rule = typed.engine.rule
-    _, offsets, data = (whole := texts.fill_null("") if texts.null_count else texts).buffers()
-    offsets = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * whole.offset)
+    _, offsets, data = texts.buffers()
+    offsets = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
     data = np.frombuffer(data or b"", np.uint8)
-    values, _, is_left = search.values(data, spans_between(offsets))
-    is_left[np.flatnonzero(values.counts > 1) // len(columns)] = True
-    values.cells[is_left] = 0
-    if rule.is_flat and len(rule.fields) > 1 and not rule.layout.joins_single_values:
+    spans = spans_between(offsets)
+    spans[~filled(texts)] = 0
+    values, _, is_left = search.values(data, spans)
+    repeating = np.flatnonzero(values.counts > 1) // len(columns)
+    if typed.flags or not rule.is_flat or rule.layout.fields_with("page"):
+        is_left[repeating] = True
+    if rule.is_flat and (len(rule.fields) > 1 or rule.layout.roles):
         # Values on two lines may be of two rows.
         breaks = np.flatnonzero(data[offsets[0] : offsets[-1]] == ord("\n")) + offsets[0]
-        is_left[np.searchsorted(offsets, breaks, "right") - 1] = True
+        broken = np.searchsorted(offsets, breaks, "right") - 1
+        is_left[np.intersect1d(broken, repeating) if rule.layout.joins_single_values else broken] = True
+    cells, owners = values.cells, np.arange(len(texts))
+    cells[is_left] = 0
+    if not is_left[repeating].all():
+        owners, cells = rows_of_lines(typed, values, np.ascontiguousarray(values.counts.T), keeps_empty=True)
     arrays = []
     for number, column in enumerate(columns):
-        array = strings = strings_in(values, values.cells[:, number])
+        array = found = strings_in(values, cells[:, number])
         if column.name in typed.flags:
-            array = compute.if_else(texts.is_valid(), strings.is_valid(), None)
+            array = compute.if_else(texts.is_valid(), found.is_valid(), None)
         elif column.name in typed.types:
-            array = converted(column, typed.types[column.name], strings)
-            is_left |= filled(strings) & ~filled(array)
+            array = converted(column, typed.types[column.name], found)
+            is_left[owners[filled(found) & ~filled(array)]] = True
         arrays.append(array)
-    return arrays, is_left
+    if is_left.any():
+        done = np.flatnonzero(~is_left[owners])
+        owners, arrays = owners[done], [array.take(places(done)) for array in arrays]
+    return Part(owners, arrays, {}), is_left
 
 
 def _by_records(typed: TypedEngine, columns: Sequence[Column], numbers: Any, texts: list[Any]) -> Part:
     """A text without a record, a null among them, still has its row."""
-    found = [None if text is None else attempt(typed.engine.records, text) for text in texts]
-    unread = {number: each for number, each in enumerate(found) if not isinstance(each, list)}
-    conversion = Conversion(typed, texts, unread)
-    records: Any = [[] if number in unread else each for number, each in enumerate(found)]
-    records = conversion.records(records) if typed.types else records
-    counts = np.array([len(each) or 1 for each in records], np.int64)
-    starts = (counts.cumsum() - counts).tolist()
-    errors = {starts[number]: str(error) for number, error in unread.items() if error}
-    errors |= {starts[number] + place: cause for (number, place), cause in conversion.record_errors.items()}
-    rows = [row for each in records for row in each or [{}]]
-    arrays = [array_of(column, [row.get(column.name) for row in rows]) for column in columns]
-    return Part(numbers.repeat(counts), arrays, errors)
+    found = find(typed.engine, numbers.tolist(), [text or "" for text in texts], in_records=True)
+    nulls = {number: "" for number, text in enumerate(texts) if text is None}
+    found = found._replace(errors={**found.errors, **nulls}, others=[{}] * len(texts))
+    rows = found.converted(typed, texts)[1].rows(columns)
+    errors = {row: cause for row, cause in rows.errors.items() if cause}
+    return Part(np.array(rows.sources, np.int64), list(map(array_of, columns, rows.cells.values())), errors)
 
 
 def _joined(parts: Sequence[Part]) -> Part:
@@ -113,13 +120,12 @@ def _joined(parts: Sequence[Part]) -> Part:
     order = owners.argsort(kind="stable")
     arrays = []
     for pieces in zip(*(part.arrays for part in parts), strict=True):
-        type = pieces[0].type
-        for piece in pieces:
-            type = wider(type, piece.type)
-        arrays.append(arrow.concat_arrays([piece.cast(type, safe=False) for piece in pieces]).take(order))
+        type = reduce(wider, (piece.type for piece in pieces))
+        whole = arrow.concat_arrays([piece.cast(type, safe=False) for piece in pieces])
+        arrays.append(whole.take(places(order)))
     errors: dict[int, str] = {}
-    start, places = 0, order.argsort() if any(part.errors for part in parts) else order
+    start, new = 0, order.argsort() if any(part.errors for part in parts) else order
     for part in parts:
-        errors |= {int(places[start + row]): cause for row, cause in part.errors.items()}
+        errors |= {int(new[start + row]): cause for row, cause in part.errors.items()}
         start += len(part.owners)
     return Part(owners[order], arrays, errors)

@@ -11,8 +11,10 @@ from suchas.records.rows import rows_of
 from suchas.regex.utf8 import Cells, Offsets, Values
 
 
-def rows_of_lines(typed: TypedEngine, values: Values, counts: Cells) -> tuple[Offsets, Cells]:
-    """Each row's line and cells."""
+def rows_of_lines(
+    typed: TypedEngine, values: Values, counts: Cells, keeps_empty: bool = False
+) -> tuple[Offsets, Cells]:
+    """Each row's line and cells. If it `keeps_empty`, a line without values has a row too."""
     # The field of every value, in the order of the text.
     groups, lines = np.nonzero(counts)
     sizes = counts[groups, lines]
@@ -21,7 +23,8 @@ def rows_of_lines(typed: TypedEngine, values: Values, counts: Cells) -> tuple[Of
     order = np.argsort(values.spans[each, 0] * len(ranks) + ranks[groups].repeat(sizes), kind="stable")
     fields, totals = groups.repeat(sizes)[order].astype(np.int32), counts.sum(axis=0)
     starts = totals.cumsum() - totals
-    owners, cells = [], []
+    owners = [np.flatnonzero((totals == 0) & keeps_empty)]
+    cells = [values.cells[owners[0]]]
     # Lines with as many values have their fields compared as strings of bytes.
     for total in np.unique(totals[totals > 0]):
         lines = np.flatnonzero(totals == total)

@@ -1,13 +1,13 @@
 """A close look at a few texts of a batch, and the lines that fit no layout."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from operator import add
-from typing import TypeVar
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import filterfalse
+from typing import Any, TypeVar
 
 from suchas.drift.slips import Slips
 from suchas.drift.unfit import Unfit
-from suchas.inputs.batches import Batch, Documents, Lines, Passage
+from suchas.inputs.batches import Batch, Documents, Passage
 from suchas.matches import Match
 from suchas.records.engine import Engine
 from suchas.text.rows.stream import is_of_rows, required_words, unfit_lines
@@ -48,29 +48,36 @@ def slips_among(
     return Slips.of(engine.fields, sample())
 
 
-def unfit_in(engine: Engine, batch: Batch, texts: Documents) -> Unfit:
+def unfit_in(engine: Engine, batch: Batch, texts: Documents, columns: Mapping[str, Sequence[Any]]) -> Unfit:
+    """`columns` has the values of the `texts`. A single line that has some is known to fit."""
     if not is_of_rows(engine.rule):
         return Unfit()
-    if isinstance(batch, Lines | Passage):
-        carried = getattr(batch, "carried", "")
-        return _unfit(engine, carried, batch.text, lambda line: f"{batch.source}:{batch.first_number + line}")
+    carried = getattr(batch, "carried", "")
+    has_values = [False] if isinstance(batch, Passage) else map(any, zip(*columns.values(), strict=True))
+    lines: list[str] = []
+    unfit: list[int] = []
+    firsts = []
+    for text, fits in zip(texts.documents, has_values, strict=True):
+        firsts.append(number := len(lines))
+        if not isinstance(text, str):
+            continue
+        if fits and "\n" not in text:
+            lines.append(text)
+            continue
+        lines += text.removesuffix("\n").split("\n")
+        position = 0
+        for start, _ in unfit_lines(engine.rule, carried + text):
+            if (start := start - len(carried)) >= 0:
+                number, position = number + text.count("\n", position, start), start
+                unfit.append(number)
 
-    def of_one(source: str, text: str) -> Unfit:
-        return _unfit(engine, "", text, lambda line: f"{source}:{line + 1}" if "\n" in text else source)
+    def named(number: int) -> tuple[str, str]:
+        own = bisect_right(firsts, number) - 1
+        line = number - firsts[own] + (batch.first_number if isinstance(batch, Passage) else 1)
+        is_numbered = isinstance(batch, Passage) or "\n" in str(texts.documents[own])
+        return texts.names[own] + f":{line}" * is_numbered, lines[number]
 
-    each = (of_one(source, text) for source, text in zip(*texts, strict=True) if isinstance(text, str))
-    return reduce(add, each, Unfit())
-
-
-def _unfit(engine: Engine, carried: str, text: str, source_of: Callable[[int], str]) -> Unfit:
-    unfit, number, position = [], 0, 0
-    for start, _ in unfit_lines(engine.rule, carried + text):
-        if (start := start - len(carried)) >= 0:
-            number, position = number + text.count("\n", position, start), start
-            unfit.append(number)
-    lines, skipped = text.split("\n"), set(unfit)
-    read = [number for number in range(len(lines) - (not lines[-1])) if number not in skipped]
-    return unfit_among(engine, lambda number: (source_of(number), lines[number]), unfit, read)
+    return unfit_among(engine, named, unfit, list(filterfalse(set(unfit).__contains__, range(len(lines)))))
 
 
 def unfit_among(

@@ -48,6 +48,12 @@ def strings(cells: Sequence[str | None]) -> arrow.Array:
     return arrow.Array.from_buffers(arrow.string(), len(texts), [validity, offsets, data])
 
 
+def places(numbers: Any) -> arrow.Array:
+    """For `take`, from NumPy's numbers."""
+    buffer = arrow.py_buffer(np.ascontiguousarray(numbers, np.int64))
+    return arrow.Array.from_buffers(arrow.int64(), len(numbers), [None, buffer])
+
+
 def numbers(texts: arrow.Array, decimals: int) -> arrow.Array:
     """Numbers such as `-1204.50`, in the narrowest type that has `decimals` and holds them all exactly.
 

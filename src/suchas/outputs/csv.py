@@ -18,11 +18,12 @@ def csv_rows(rows: Rows) -> bytes:
 
 
 def csv_bytes(columns: Iterable[Sequence[str]]) -> bytes:
-    safe = (
-        map(as_text, cells) if _MAY_BE_FORMULA.search("\0".join(["", *cells])) else cells for cells in columns
-    )
-    csv.writer(text := StringIO()).writerows(zip(*safe, strict=True))
+    csv.writer(text := StringIO()).writerows(zip(*map(as_texts, columns), strict=True))
     return text.getvalue().encode()
+
+
+def as_texts(cells: Sequence[str]) -> Sequence[str]:
+    return list(map(as_text, cells)) if _MAY_BE_FORMULA.search("\0".join(["", *cells])) else cells
 
 
 def as_text(cell: str) -> str:
