@@ -219,3 +219,14 @@ def test_a_line_with_a_value_is_no_header_of_a_table(tmp_path):
     people = [record["person"] for example in task.examples() for record in example.records]
     assert people
     assert not any(person.text in (tmp_path / "rule.json").read_text() for person in people)
+
+
+def test_a_long_text_is_learned_from_its_opening_and_a_row_far_below_still_counts():
+    lines = [f"{n % 7} node{n % 5} {'up' if n % 3 else 'down'}" for n in range(9000)]
+    text = "\n".join([*lines, "3 node1 up, draining"])
+    first = [dict(zip(("slot", "node", "state"), line.split(), strict=True)) for line in lines[:3]]
+    last = {"slot": "3", "node": "node1", "state": "up, draining"}
+    for records in first, [*first, last]:
+        extractor = suchas.learn([suchas.Example(text, records=records, partial=True)])
+        assert len(extractor.values(text)["node"]) == 9001 and not extractor.report.mistakes
+    assert extractor.values(text)["state"][-1] == "up, draining"

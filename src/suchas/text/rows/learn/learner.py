@@ -12,19 +12,20 @@ from suchas.text.engine import TextEngine, TextRegion
 from suchas.text.rows.learn.judge import Judge
 from suchas.text.rows.learn.layouts import Candidate, Rule, candidates, further_layouts
 from suchas.text.rows.learn.material import Material
+from suchas.text.rows.learn.openings import openings_of
 from suchas.text.rows.learn.placement import placements
 from suchas.text.rows.learn.prose import Wording, may_have_rows, wording_of
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.stream import is_of_rows, unfit_lines
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Template, line_end
-from suchas.training import ResolvedExample, TrainingSet
+from suchas.training import TrainingSet
 
 _MOST_RULES = 7
 _FIRST_ROWS = 3
 _LINES_TRIED = 200
 _NEARLY_ALL = 0.9
-_READ_BEYOND_LABELS = 40_000
+_REST_OF_A_RECORD = 4000
 _MOST_MISREAD = 0.25
 
 Ranked = list[tuple[Rule, float]]
@@ -32,9 +33,15 @@ Ranked = list[tuple[Rule, float]]
 
 def ranked_rules(training: TrainingSet[str]) -> Ranked:
     """Each with its chance of being the one meant. None where the text has no rows."""
+    if not may_have_rows(training):
+        return []
+    openings = openings_of(training)
+    return _ranked(openings) or ([] if openings is training else _ranked(training))
+
+
+def _ranked(training: TrainingSet[str]) -> Ranked:
     nearly: Ranked = []
-    for number, placed in enumerate(placements(training.examples) if may_have_rows(training) else ()):
-        rows = list(map(_in_the_opening, training.examples, placed))
+    for number, rows in enumerate(placements(training.examples)):
         labelled = [row for own in rows for row in own]
         wording = wording_of(labelled, all(example.is_one_line for example in training.examples))
         if wording is Wording.FREE or (wording is Wording.FIXED and not training.documents):
@@ -53,15 +60,6 @@ def ranked_rules(training: TrainingSet[str]) -> Ranked:
         if not number and wording is Wording.NONE:
             nearly = contest.ranked()
     return nearly
-
-
-def _in_the_opening(example: ResolvedExample[str], rows: Sequence[Row]) -> Sequence[Row]:
-    """Of a long text that is labelled in part, only so much is read beyond the labels."""
-    if not (rows and example.is_partial) or any(labels.unwanted for labels in example.labels.values()):
-        return rows
-    text = example.index.document
-    opening = text[: line_end(text, max(row.end for row in rows) + _READ_BEYOND_LABELS)]
-    return [Row(opening, row.cells) for row in rows]
 
 
 def _takes_nearly_all(rule: Rule, material: Material) -> bool:
@@ -126,7 +124,8 @@ class _Contest:
     def _mistakes(self, engine: TextEngine) -> int:
         mistakes = 0
         for example, sheet in zip(self._training.examples, self.material.sheets, strict=False):
-            rows = engine.rows(TextRegion(sheet.text))
+            end = line_end(sheet.text, max([sheet.labelled, *sheet.unwanted]) + _REST_OF_A_RECORD)
+            rows = engine.rows(TextRegion(sheet.text, 0, end))
             matches = {id(cell[0]): cell[0].match for row in rows for cell in row.values()}.values()
             wrong = 0
             for name, labels in example.labels.items():

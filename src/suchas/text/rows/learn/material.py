@@ -51,7 +51,7 @@ class Material:
                 line_start(text, start) for value in unwanted for start, _ in example.index.places(value)[:1]
             }
             end = max((row.end for row in own), default=0) if example.is_partial or is_cut else len(text)
-            self.sheets.append(Sheet(own[0].text if own else text, end, example.is_partial, starts))
+            self.sheets.append(Sheet(text, end, example.is_partial, starts))
         known, room = {example.index.document for example in training.examples}, _LINES_READ
         for _, document in training.documents:
             with suppress(SuchasError):
