@@ -40,10 +40,20 @@ def filled_delimited(
         rows.append(cells)
 
     def column(place: int) -> list[str]:
-        return [row[place].replace("\r\n", "\n") if place < len(row) else "" for row in rows]
+        cells = [row[place] if place < len(row) else "" for row in rows]
+        return (
+            [cell.replace("\r\n", "\n") for cell in cells] if len(rows) + table.line < len(lines) else cells
+        )
 
     filling = Sheet(table.header, column, lambda row: f"{name}, line {starts[row] + 1}").filled(request)
-    separator = table.separator
+    _set_cells(lines, starts, rows, table.separator, filling)
+    return _encoded("".join(lines), found, content), filling
+
+
+def _set_cells(
+    lines: list[str], starts: list[int], rows: list[list[str]], separator: str, filling: Filling
+) -> None:
+    """A row of several lines is gathered in its first."""
     columns = [(place, _written(cells, separator)) for place, cells in filling.cells.items()]
     for row, (start, end) in enumerate(pairwise([*starts, len(lines)])):
         whole = lines[start]
@@ -61,7 +71,6 @@ def filled_delimited(
                 parts[place] = _quoted(cell) if '"' in parts[place] and cell[:1] != '"' else cell
                 lines[start] = ""
         lines[start] = lines[start] or separator.join(parts) + whole[len(body) :]
-    return _encoded("".join(lines), found, content), filling
 
 
 @cache

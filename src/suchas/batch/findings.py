@@ -22,6 +22,8 @@ from suchas.text.rows.stream import is_by_line
 
 Columns = Mapping[str, Sequence[Sequence[Any]]]
 
+_LINES_AT_ONCE = 500
+
 
 class Findings(NamedTuple):
     """By column: `columns[field][n]` holds the values in document n. `errors` is keyed by n too."""
@@ -113,18 +115,20 @@ def find(engine: Engine, sources: Sequence[Any], documents: Sequence[Content], i
 
 
 def _columns(engine: TextEngine, texts: Sequence[str]) -> Columns | None:
-    joined = "\n".join(texts)
-    are_lines = joined.count("\n") < len(texts)
+    are_lines = "\n" not in "".join(texts)
     if engine.rule.is_flat:
         return engine.values_of_each(texts, are_lines)
     if not (are_lines and is_by_line(engine.rule)):
         return None
     columns: dict[str, list[tuple[str, ...]]] = {field: [()] * len(texts) for field in engine.fields}
-    line, ends = 0, list(accumulate(len(text) + 1 for text in texts))
-    for match in engine.matches(joined):
-        while (match.start or 0) >= ends[line]:
-            line += 1
-        columns[match.field][line] += (match.value,)
+    # Few matches at a time stay in the processor's cache.
+    for first in range(0, len(texts), _LINES_AT_ONCE):
+        some, line = texts[first : first + _LINES_AT_ONCE], 0
+        ends = list(accumulate(len(text) + 1 for text in some))
+        for match in engine.matches("\n".join(some)):
+            while (match.start or 0) >= ends[line]:
+                line += 1
+            columns[match.field][first + line] += (match.value,)
     return columns
 
 
