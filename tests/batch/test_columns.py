@@ -1,7 +1,7 @@
 """Workbooks and nested keys as inputs, and the columns that are kept beside the values."""
 
 import json
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -129,3 +129,10 @@ def test_tables_with_other_columns_add_up(suchas):
         "extract", "rule.json", "a.csv", "b.csv", "--keep-columns", "--format", "csv", "--workers", "2"
     )
     assert result.stdout.split() == ["source,x,y,port,user,error", "a.csv:2,1,,1,,", "b.csv:2,,2,2,,"]
+
+
+def test_times_and_early_days_come_back_from_a_workbook(suchas):
+    cells = [datetime(1900, 1, 2), datetime(1900, 3, 1, 6), time(9, 30), timedelta(hours=30)]
+    save_workbook(one=[[*"abcd", "text"], [*cells, "port 1"]])
+    suchas("extract", "rule.json", "in.xlsx", "--keep-columns", "-o", "out.xlsx")
+    assert list(list(openpyxl.load_workbook("out.xlsx", read_only=True).active.values)[1][1:5]) == cells

@@ -177,3 +177,9 @@ def test_a_misspelt_command_is_guessed(suchas):
     result = suchas("extrct", "rule.json")
     assert "Did you mean 'extract'?" in result.stderr
     assert result.exit_code == 2
+
+
+def test_examples_give_parquet_of_single_values(suchas):
+    Path("examples.csv").write_text("text,port\nport 22 for ann,22\nport 8080 for bob,8080\n")
+    suchas("extract", "examples.csv", "--lines", "-o", "out.parquet", input="port 1 for eve\n")
+    assert pyarrow.parquet.read_table("out.parquet")["port"].to_pylist() == ["1"]

@@ -22,7 +22,8 @@ from suchas.cli.options import base_url_option, reading_options, scheduler_optio
     "--records/--no-records",
     default=None,
     help="Write a row for each record, not for each document. By default, where a table is written from "
-    "examples that give a document several rows, or from files by a rule for rows.",
+    "examples that give a document several rows, or from files by a rule for rows; and for Parquet "
+    "from examples.",
 )
 @click.option("--keep-columns", is_flag=True, help="Carry a table's other columns into the output.")
 @click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
@@ -63,12 +64,12 @@ def command(
     chosen = Output.chosen(output, format, bool(records))
     named = or_standard_input(inputs)
     given = given_rule(rule, named, Reading(**reading), chosen.path, partial, types)
-    # Programs read JSON Lines, so its shape changes only when that is asked for.
     are_files = all(Reading(**reading).kind_of(Path(each)) == "document" for each in named)
     has_records = given.has_records or (are_files and is_of_rows(given.saved.rule))
-    if records is None and has_records and chosen.format != "jsonl":
-        chosen = chosen._replace(records=True)
-    if records is None and given.saved.engine().is_nested:
+    # Programs read JSON Lines, so its shape changes only when that is asked for.
+    # A row for each document would hold a list in each cell of Parquet.
+    is_table = (has_records and chosen.format != "jsonl") or (given.is_new and chosen.format == "parquet")
+    if records is None and (is_table or given.saved.engine().is_nested):
         chosen = chosen._replace(records=True)
     try:
         verdict = apply_rule(

@@ -37,7 +37,10 @@ class Output(NamedTuple):
             return cls(path, format or ("table" if sys.stdout.isatty() else "jsonl"), records)
         if format is None and plain_suffix(path) in _UNWRITTEN_SUFFIXES:
             raise SuchasError(f"Cannot write {path}: end its name with .csv, .xlsx, .jsonl or .parquet.")
-        return cls(path, format or _FORMAT_OF_SUFFIX.get(plain_suffix(path), "jsonl"), records)
+        format = format or _FORMAT_OF_SUFFIX.get(plain_suffix(path), "jsonl")
+        if format == "xlsx" and path.suffix.lower() in COMPRESSIONS:
+            raise SuchasError(f"A workbook is compressed already. Leave out {path.suffix}.")
+        return cls(path, format, records)
 
     @property
     def encode(self) -> Callable[[Rows], object]:

@@ -1,39 +1,31 @@
-"""Rows as an Excel workbook. Text stays text, so no cell is a formula or loses its zeros."""
+"""Rows as an Excel workbook. Text stays text, so no cell is a formula or loses its zeros.
+
+XlsxWriter makes the empty workbook. It would take three times as long over the rows.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from html import escape
 from io import BufferedIOBase, BytesIO
-from itertools import chain, count, islice, repeat
+from itertools import chain, count, repeat
 from math import isfinite
-from shutil import copyfileobj
-from tempfile import TemporaryFile, gettempdir
 from typing import Any, BinaryIO
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
-from lxml.etree import SerialisationError
-from openpyxl import Workbook, load_workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.utils import get_column_letter
-from openpyxl.utils.datetime import to_excel
-from openpyxl.utils.escape import unescape
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_col_to_name
 
 from suchas.errors import SuchasError
 from suchas.outputs.columns import Column, Rows, column_names
 
-_SHEET = "xl/worksheets/sheet1.xml"
+_EPOCH = datetime(1899, 12, 30)
 _COMPRESSION = 3
-# A datetime is a date too, so it comes first.
-_FORMATS: dict[object, str] = {
-    datetime: "yyyy-mm-dd h:mm:ss",
-    date: "yyyy-mm-dd",
-    time: "h:mm:ss",
-    timedelta: "[hh]:mm:ss",
-    "instant": 'yyyy-mm-dd hh:mm:ss "UTC"',
-}
+# By style, from 1. A datetime is a date too, so it comes first. The last is for an instant.
+_KINDS = datetime, date, time, timedelta
+_FORMATS = "yyyy-mm-dd h:mm:ss", "yyyy-mm-dd", "h:mm:ss", "[hh]:mm:ss", 'yyyy-mm-dd hh:mm:ss "UTC"'
 _MOST_ROWS = 2**20
 _MOST_DIGITS = 15
 _FIRST_YEAR = 1900
@@ -42,100 +34,86 @@ _LONGEST_CELL = 2**15 - 1
 _TO_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
+_SHEET = "xl/worksheets/sheet1.xml"
+
+
 @contextmanager
 def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callable[[Rows], None]]:
-    """openpyxl writes the workbook and its header. It would take six times as long over the rows."""
-    with _in_temporary_files():
-        skeleton, styles = _skeleton(column_names(fields))
-        sheet = TemporaryFile(buffering=0)  # noqa: SIM115
-    opening, end, rest = skeleton.read(_SHEET).partition(b"</sheetData>")
-    numbers = count(2)
+    last = size = 0
+
+    def append(columns: Sequence[Sequence[str]]) -> None:
+        nonlocal last, size
+        numbers = range(last + 1, (last := last + len(columns[0])) + 1)
+        placed = (
+            [cell and f'<c r="{letters}{n}"{cell}</c>' for n, cell in zip(numbers, cells, strict=True)]
+            for letters, cells in zip(map(xl_col_to_name, count()), columns, strict=False)
+        )
+        lines = zip([f'<row r="{number}">' for number in numbers], *placed, repeat("</row>"), strict=False)
+        xml = "".join(chain.from_iterable(lines)).encode()
+        if last > _MOST_ROWS or (size := size + len(xml)) > 0.99 * ZIP64_LIMIT:
+            raise SuchasError(f"A sheet holds {_MOST_ROWS:,} rows and 2 GB at most. Write .csv or .parquet.")
+        sheet.write(xml)
 
     def write(rows: Rows) -> None:
-        own = list(islice(numbers, len(rows.sources)))
-        if own and own[-1] > _MOST_ROWS:
-            raise SuchasError(f"A sheet holds {_MOST_ROWS:,} rows at most. Write .csv or .parquet.")
-        texts = rows.texts()
-        columns = list(map(_text_cells, texts))
+        columns = list(map(_text_cells, rows.texts()))
         for place, (column, cells) in enumerate(rows.cells.items(), 1):
             if column.kept or column.type != "string":
-                typed = (_typed_cell(column, cell, styles) for cell in cells)
+                typed = (_typed_cell(column, cell) for cell in cells)
                 columns[place] = [cell or text for cell, text in zip(typed, columns[place], strict=True)]
-        placed = (
-            [cell and f'<c r="{letter}{number}"{cell}</c>' for number, cell in zip(own, cells, strict=True)]
-            for letter, cells in zip(map(get_column_letter, count(1)), columns, strict=False)
-        )
-        lines = zip([f'<row r="{number}">' for number in own], *placed, repeat("</row>"), strict=False)
-        append("".join(chain.from_iterable(lines)).encode())
+        append(columns)
 
-    def append(xml: bytes) -> None:
-        with _in_temporary_files():
-            while xml:
-                xml = xml[sheet.write(xml) :]
-
-    with sheet:
-        append(opening)
-        yield write
-        append(end + rest)
-        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION) as archive:
-            for name in skeleton.namelist():
-                if name != _SHEET:
-                    archive.writestr(name, skeleton.read(name))
-            is_huge = sheet.tell() * 1.05 > ZIP64_LIMIT
-            sheet.seek(0)
-            with archive.open(_SHEET, "w", force_zip64=is_huge) as part:
-                copyfileobj(sheet, part)
+    skeleton = _skeleton()
+    opening, _, _, _, end = re.split(rb"(</?sheetData>)", skeleton.read(_SHEET))
+    with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION) as archive:
+        for name in filter(_SHEET.__ne__, skeleton.namelist()):
+            archive.writestr(name, skeleton.read(name))
+        with archive.open(_SHEET, "w") as sheet:
+            sheet.write(re.sub(rb"<dimension .*?>", b"", opening) + b"<sheetData>")
+            append([_text_cells([name]) for name in column_names(fields)])
+            yield write
+            sheet.write(b"</sheetData>" + end)
 
 
-@contextmanager
-def _in_temporary_files() -> Iterator[None]:
-    try:
-        yield
-    except (SerialisationError, OSError) as error:
-        raise SuchasError(
-            f"Cannot write the sheet's temporary file in {gettempdir()} ({error}). Is that disk full?"
-        ) from error
-
-
-def _skeleton(names: Sequence[str]) -> tuple[ZipFile, dict[object, int]]:
-    """A workbook with only the header, and the number of its style for each of `_FORMATS`."""
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A2"
-    styles = {}
-    for kind, format in _FORMATS.items():
-        cell = WriteOnlyCell(sheet)
-        cell.number_format = format
-        styles[kind] = cell.style_id
-    header = [WriteOnlyCell(sheet, escaped(name)) for name in names]
-    for cell in header:
-        cell.data_type = "s"
-    sheet.append(header)
-    sheet.close()
-    book.save(content := BytesIO())
-    return ZipFile(content), styles
+def _skeleton() -> ZipFile:
+    """Styles are numbered as they are used."""
+    with Workbook(content := BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Sheet")
+        sheet.freeze_panes(1, 0)
+        for place, format in enumerate(_FORMATS):
+            sheet.write_blank(0, place, None, book.add_format({"num_format": format}))
+    return ZipFile(content)
 
 
 def workbook_header(stream: BufferedIOBase) -> list[str]:
     """Nothing, if somebody has added a sheet."""
-    with closing(load_workbook(stream, read_only=True)) as book:
-        return list(map(unescape, next(book.active.values))) if len(book.sheetnames) == 1 else []
+    from python_calamine import CalamineWorkbook
+
+    book: Any = CalamineWorkbook.from_filelike(stream)
+    return list(book.get_sheet_by_index(0).to_python(nrows=1)[0]) if len(book.sheet_names) == 1 else []
 
 
-def _typed_cell(column: Column, value: Any, styles: Mapping[object, int]) -> str:
+def _typed_cell(column: Column, value: Any) -> str:
     """What follows a cell's address in the XML. Empty if the value is exact only as text."""
     if column.is_list and value:
         value = value[0] if len(value) == 1 else None
-    style = next(
-        (style for kind, style in styles.items() if isinstance(kind, type) and isinstance(value, kind)), 0
-    )
+    style = next((style for style, kind in enumerate(_KINDS, 1) if isinstance(value, kind)), 0)
     if column.type == "instant" and isinstance(value, datetime) and value.year > _FIRST_YEAR:
-        value, style = value.astimezone(UTC).replace(tzinfo=None), styles["instant"]
+        value, style = value.astimezone(UTC).replace(tzinfo=None), len(_FORMATS)
     if not fits_a_sheet(value):
         return ""
     if isinstance(value, bool):
         return f' t="b"><v>{value:d}</v>'
-    return f' s="{style}"><v>{to_excel(value)!r}</v>' if style else f"><v>{value}</v>"
+    return f' s="{style}"><v>{_days_of(value)!r}</v>' if style else f"><v>{value}</v>"
+
+
+def _days_of(value: date | time | timedelta) -> float:
+    """As a sheet keeps it, which counts a 29 February in 1900."""
+    if isinstance(value, time):
+        value = datetime.combine(_EPOCH, value) - _EPOCH
+    if isinstance(value, date):
+        value = (value if isinstance(value, datetime) else datetime.combine(value, time())) - _EPOCH
+        value -= timedelta(days=value.days <= 60)
+    return value / timedelta(days=1)
 
 
 def fits_a_sheet(value: object) -> bool:
