@@ -6,12 +6,11 @@ first way that is known to succeed. This costs about 0.1 seconds a megabyte, far
 """
 
 from collections.abc import Iterator
-from graphlib import TopologicalSorter
 from itertools import accumulate, chain
 from operator import attrgetter, getitem
 
 from suchas.regex.ast import Node
-from suchas.regex.nfa import Fork, Mark, Nfa, Step, Test
+from suchas.regex.nfa import Fork, Mark, Nfa, Step
 from suchas.regex.printer import compiled
 from suchas.regex.properties import properties_of
 
@@ -29,11 +28,11 @@ _Symbol = str | tuple[str | int, ...]
 class _Outlook(dict[_Symbol, "_Outlook"]):
     """The states from which a match can be completed at a position. A symbol gives the outlook before."""
 
-    __slots__ = ("automaton", "by_class", "starts", "viable")
+    __slots__ = ("automaton", "ready", "starts", "viable")
 
-    def __init__(self, automaton: "Automaton", viable: bytes, starts: int) -> None:
-        self.automaton, self.viable, self.starts = automaton, viable, starts
-        self.by_class: dict[object, _Outlook] = {}
+    def __init__(self, automaton: "Automaton", nfa: Nfa, viable: bytes) -> None:
+        self.automaton, self.viable = automaton, viable
+        self.starts, self.ready = viable[nfa.start], nfa.ready(viable)
 
     def __missing__(self, symbol: _Symbol) -> "_Outlook":
         before = self[symbol] = self.automaton.before(self, symbol)
@@ -47,19 +46,13 @@ class Automaton:
         self._nfa = nfa = Nfa(pattern)
         if properties_of(pattern).can_be_empty:
             nfa.refuse_empty_matches()
-        needs = {
-            number: state if isinstance(state, Fork) else [state.next] if isinstance(state, Mark) else []
-            for number, state in enumerate(nfa.states)
-        }
-        self._in_order = [(number, nfa.states[number]) for number in TopologicalSorter(needs).static_order()]
-        self._sets = list({state.chars for state in nfa.states if isinstance(state, Step)})
-        self._outlooks: dict[bytes, _Outlook] = {}
+        self._outlooks: dict[object, _Outlook] = {}
 
     def matches(self, text: str, start: int = 0) -> Iterator[Groups]:
         """As `finditer` from `start`, without the empty matches."""
         if len(self._outlooks) * len(self._nfa.states) > _MOST_REMEMBERED:
             self._outlooks = {}
-        beyond = self._outlook(bytes(len(self._nfa.states)))
+        beyond = _Outlook(self, self._nfa, bytes(len(self._nfa.states)))
         outlooks = list(accumulate(self._symbols_backwards(text), getitem, initial=beyond))
         outlooks.reverse()
         starts = bytes(map(attrgetter("starts"), outlooks))
@@ -70,23 +63,10 @@ class Automaton:
 
     def before(self, after: _Outlook, symbol: _Symbol) -> _Outlook:
         character, *tests = (symbol,) if isinstance(symbol, str) else symbol
-        holders = frozenset(chars for chars in self._sets if character and str(character) in chars)
-        if (key := (holders, *tests)) not in after.by_class:
-            viable = bytearray(len(self._in_order))
-            for number, state in self._in_order:
-                if type(state) is Step:
-                    viable[number] = after.viable[state.next] and state.chars in holders
-                elif type(state) is Fork:
-                    viable[number] = viable[state.first if viable[state.condition] else state.second]
-                elif type(state) is Mark:
-                    viable[number] = viable[state.next]
-                else:
-                    viable[number] = bool(tests[state.number] if type(state) is Test else state)
-            after.by_class[key] = self._outlook(bytes(viable))
-        return after.by_class[key]
-
-    def _outlook(self, viable: bytes) -> _Outlook:
-        return self._outlooks.setdefault(viable, _Outlook(self, viable, viable[self._nfa.start]))
+        key = self._nfa.taking(after.ready, str(character)), tuple(tests)
+        if key not in self._outlooks:
+            self._outlooks[key] = _Outlook(self, self._nfa, self._nfa.viable(*key))
+        return self._outlooks[key]
 
     def _symbols_backwards(self, text: str) -> Iterator[_Symbol]:
         characters = chain([""], reversed(text))

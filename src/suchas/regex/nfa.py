@@ -1,7 +1,9 @@
 """A pattern as states and the ways between them, in the order in which `re` tries those."""
 
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from graphlib import TopologicalSorter
 from itertools import product
 from typing import NamedTuple
 
@@ -58,6 +60,7 @@ class Test(NamedTuple):
 
 State = Step | Fork | Mark | Test | bool
 """True ends a match, and False fails."""
+Steps = tuple[int, ...]
 
 
 class Nfa:
@@ -70,6 +73,48 @@ class Nfa:
         self.tests: dict[Node, int] = {}
         self.groups = len(captures_in(pattern))
         self.start = self._build(pattern, self.ACCEPT, self.groups)
+
+    def apart(self, node: Node) -> int:
+        """The start of further states that match the node by itself."""
+        return self._build(node, self._add(True), 0)
+
+    @cached_property
+    def steps(self) -> dict[int, Step]:
+        return {number: state for number, state in enumerate(self.states) if isinstance(state, Step)}
+
+    @cached_property
+    def _in_order(self) -> list[tuple[int, State]]:
+        """The states that consume nothing, each after those that it depends on."""
+        needs = {
+            number: state if isinstance(state, Fork) else [state.next] if isinstance(state, Mark) else []
+            for number, state in enumerate(self.states)
+        }
+        order = TopologicalSorter(needs).static_order()
+        return [(number, self.states[number]) for number in order if number not in self.steps]
+
+    def ready(self, viable: bytes) -> Steps:
+        """The steps that lead to a viable state."""
+        return tuple(number for number, step in self.steps.items() if viable[step.next])
+
+    def taking(self, steps: Steps, character: str) -> Steps:
+        return tuple(number for number in steps if character in self.steps[number].chars)
+
+    def viable(self, steps: Steps, tests: Sequence[object]) -> bytes:
+        """For each state, whether a match can be completed from it at a position.
+
+        `steps` are those that take the character there and are `ready` after it. `tests` says which hold.
+        """
+        viable = bytearray(len(self.states))
+        for number in steps:
+            viable[number] = True
+        for number, state in self._in_order:
+            if type(state) is Fork:
+                viable[number] = viable[state.first if viable[state.condition] else state.second]
+            elif type(state) is Mark:
+                viable[number] = viable[state.next]
+            else:
+                viable[number] = bool(tests[state.number] if type(state) is Test else state)
+        return bytes(viable)
 
     def _add(self, state: State) -> int:
         self.states.append(state)
@@ -105,7 +150,7 @@ class Nfa:
 
     def _assertion(self, node: Node, then: int) -> int:
         if isinstance(node, Look) and not node.behind:
-            condition = self._build(node.item, self._add(True), 0)
+            condition = self.apart(node.item)
         else:
             test = Look(node.item, behind=True) if isinstance(node, Look) else node
             condition = self._add(Test(self.tests.setdefault(test, len(self.tests))))
@@ -185,9 +230,8 @@ def is_ambiguous(item: Node) -> bool:
     """Whether rounds of the item may match one text in two ways, as those of `\\w+ ?` do."""
     if not is_supported(loop := Repeat(item, 0, None)):
         return True
-    states = Nfa(loop).states
-    steps = {number: state for number, state in enumerate(states) if isinstance(state, Step)}
-    following = {number: _steps_from(states, step.next) for number, step in steps.items()}
+    steps = (nfa := Nfa(loop)).steps
+    following = {number: _steps_from(nfa.states, step.next) for number, step in steps.items()}
     if any(len(set(numbers)) < len(numbers) for numbers in following.values()):
         return True
     # Follow two ways through the same text, from where they part, to see whether they meet again.

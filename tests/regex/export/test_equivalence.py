@@ -4,6 +4,7 @@ import random
 import pytest
 
 from suchas.regex.ast import Chars, concat, items_of, walk
+from suchas.regex.charset import charset_of
 from suchas.regex.export.equivalence import SMALL_EFFORT, Verdict, alphabet, compare, spans
 from suchas.regex.export.rewrites import as_greedy
 from suchas.regex.parser import parse
@@ -56,7 +57,7 @@ def test_verdicts_on_random_neighbours_agree_with_re():
             assert spans([first], counterexample) != spans([second], counterexample)
         elif proved and first != second:
             proofs += 1
-            characters = alphabet(node for node in walk(first) if isinstance(node, Chars))
+            characters = alphabet(charset_of(node) for node in walk(first) if isinstance(node, Chars))
             text = "".join(itertools.chain(*itertools.product(characters, repeat=3)))
             assert spans([first], text) == spans([second], text)
     assert min(proofs, refutations) >= 5

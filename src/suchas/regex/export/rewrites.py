@@ -9,7 +9,6 @@ from suchas.regex.ast import (
     Capture,
     Choice,
     Concat,
-    Edge,
     Greed,
     Look,
     Node,
@@ -17,7 +16,6 @@ from suchas.regex.ast import (
     captures_in,
     children_of,
     concat,
-    edge_as_looks,
     either,
     items_of,
     map_children,
@@ -77,10 +75,6 @@ def choice(options: Iterable[Node]) -> Node:
 def merged(branches: Sequence[Node]) -> Node:
     """All the branches around one group, which is the same only if their parts can't be mixed."""
     return Parts(*map(choice, zip(*map(parts_of, branches), strict=True))).branch()
-
-
-def edges_as_looks(node: Node) -> Node:
-    return edge_as_looks(node) if isinstance(node, Edge) else map_children(node, edges_as_looks)
 
 
 def as_greedy(node: Node) -> Node:
