@@ -60,7 +60,7 @@ def without_lookaround(branches: list[Node]) -> list[Node]:
     nearest = [_consumed(branch) for branch in lean]
     nearest = [replaced(branch, dict.fromkeys(_guards_in([branch]), EMPTY)) for branch in nearest]
     counterexamples: list[str] = []
-    for candidate in chain(_arrangements(nearest), _resuming(merged(lean))):
+    for candidate in chain([nearest], _resuming(merged(lean))):
         if any(spans(branches, text) != spans(candidate, text) for text in counterexamples):
             continue
         proved, counterexample = compare(branches, candidate)
@@ -240,26 +240,6 @@ def _inwards(node: Node, from_the_left: bool) -> tuple[Node, ...]:
 
 def _joined(inwards: list[Node], from_the_left: bool) -> Node:
     return concat(inwards if from_the_left else inwards[::-1])
-
-
-def _arrangements(branches: list[Node]) -> Iterator[list[Node]]:
-    """Orders for consumed branches. One that now starts earlier must not jump the queue by that."""
-    yield branches
-    if (ordered := _by_context(branches)) != branches:
-        yield ordered
-    shadowed: list[Node] = []
-    for index, branch in enumerate(branches):
-        before = parts_of(branch).before
-        earlier = [parts for parts in map(parts_of, branches[:index]) if parts.before == EMPTY]
-        if not is_zero_width(before):
-            shadowed += [parts._replace(before=before).branch() for parts in earlier]
-        shadowed.append(branch)
-    if shadowed != branches:
-        yield _by_context(shadowed)
-
-
-def _by_context(branches: list[Node]) -> list[Node]:
-    return sorted(dict.fromkeys(branches), key=lambda each: properties_of(parts_of(each).before).longest or 0)
 
 
 def _resuming(branch: Node) -> Iterator[list[Node]]:
