@@ -21,7 +21,7 @@ from suchas.errors import SuchasError, at
 from suchas.examples.readers.cells import Cell, cell_of
 from suchas.examples.readers.tables import Row
 from suchas.examples.readers.workbook import header_index
-from suchas.inputs.workbook import sheets_in
+from suchas.inputs.workbook import as_typed, sheets_in
 from suchas.outputs.xlsx import escaped, fits_a_sheet
 
 _OPENING_ROWS = 50
@@ -62,7 +62,7 @@ def filled_workbook(content: bytes, path: Path, request: Request) -> tuple[bytes
 
 def _sheet_with(request: Request, content: bytes) -> tuple[str, list[list[Any]], int]:
     for title, each in sheets_in(content):
-        rows = list(each)
+        rows = list(map(as_typed, each))
         opening = [Row(n, list(map(cell_of, row))) for n, row in enumerate(rows[:_OPENING_ROWS])]
         if (top := header_index(opening, request.is_header)) is not None:
             return title, rows, top

@@ -32,7 +32,7 @@ class Findings(NamedTuple):
     columns: Columns
     errors: Mapping[int, str] = {}
     records: Sequence[Sequence[Mapping[str, Any]]] | None = None
-    others: Sequence[Mapping[str, Any]] | None = None
+    others: Sequence[Mapping[str, Any] | None] | None = None
     record_errors: Mapping[tuple[int, int], str] = {}
     """For a value that would not convert, by its document and its record there."""
 
@@ -75,7 +75,7 @@ class Findings(NamedTuple):
             return Rows(self.sources, values, self.errors, are_records=False, others=self.others)
         sources: list[Any] = []
         records: list[Mapping[str, Any]] = []
-        others: list[Mapping[str, Any]] = []
+        others: list[Mapping[str, Any] | None] = []
         errors = {}
         for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
             if number in self.errors:

@@ -127,7 +127,7 @@ class Job(msgspec.Struct, frozen=True):
     def _with_kept(self, rows: Rows) -> Rows:
         if self.kept is None:
             return rows
-        others = rows.others or [{}] * len(rows.sources)
+        others = [row or {} for row in rows.others or [{}] * len(rows.sources)]
         keys = {column: column.kept.key for column in self.kept if column.kept}
         check_keys(others, keys.values())
         cells = {column: [row.get(key) for row in others] for column, key in keys.items()}

@@ -3,20 +3,22 @@
 Where batches are cut depends on the input alone, so the number of workers changes no result.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from suchas.errors import SuchasError
 from suchas.io.documents import Document, read_content
 
+Item = TypeVar("Item")
 Content = Document | SuchasError
 """A document, or the reason why it could not be had."""
 
 _BATCH_SIZE = 2**20
+_FEWEST = 128
 # What a document costs beyond its size, so that empty ones fill a batch too.
-_OVERHEAD = 2**7
+OVERHEAD = 2**7
 
 
 class Named(NamedTuple):
@@ -26,20 +28,6 @@ class Named(NamedTuple):
 
 class NamedSlice(Named):
     """A stretch of a large document, which is a batch by itself."""
-
-
-class TableRow(Named):
-    """A document with its row's `others` cells, and their Arrow `types` where the table declares them."""
-
-    others: Mapping[str, Any]
-    types: Mapping[str, Any]
-
-    def __new__(
-        cls, source: str, document: Content, others: Mapping[str, Any], types: Mapping[str, Any]
-    ) -> "TableRow":
-        row = tuple.__new__(cls, (source, document))
-        row.others, row.types = others, types
-        return row
 
 
 class Documents(NamedTuple):
@@ -57,9 +45,10 @@ class Documents(NamedTuple):
 
 
 class TableRows(Documents):
-    """Documents with the `others` cells of their rows."""
+    """With any `others` cells of their rows, and the Arrow `types` of those where the table declares them."""
 
-    others: Sequence[Mapping[str, Any]]
+    others: Sequence[Mapping[str, Any] | None] | None
+    types: Mapping[str, Any]
 
     def portable(self) -> "TableRows":
         return self
@@ -116,7 +105,7 @@ class Passage(NamedTuple):
         return self
 
 
-Part = Named | Lines | Passage
+Part = Named | TableRows | Lines | Passage
 Batch = Documents | Lines | Passage
 
 
@@ -129,43 +118,36 @@ def text_in(cell: object) -> str:
 
 
 def batched(parts: Iterable[Part]) -> Iterator[Batch]:
-    """Single documents gathered into batches; lines are batches already."""
+    """Single documents gathered into batches; lines and rows are batches already."""
     for kind, run in groupby(parts, type):
         alike: Iterator[Any] = run
         if kind is NamedSlice:
             yield from (Documents([source], [each]) for source, each in alike)
+        elif kind is Named:
+            groups = gathered(alike, lambda named: _size_of(named.document), is_eager=True)
+            yield from (Documents(*map(list, zip(*group, strict=True))) for group in groups)
         else:
-            yield from alike if kind in (Lines, Passage) else _gathered(alike)
+            yield from alike
 
 
-def _gathered(named: Iterable[Named]) -> Iterator[Documents]:
-    """The first batches are small, so that results start at once and a few documents still spread out."""
-    names: list[str] = []
-    documents: list[Content] = []
-    others: list[Mapping[str, Any]] = []
+def gathered(items: Iterable[Item], size_of: Callable[[Item], int], is_eager: bool) -> Iterator[list[Item]]:
+    """If it `is_eager`, batches grow slowly, so that results start at once and a few documents spread out."""
+    group: list[Item] = []
     size = sent = 0
-    for part in named:
-        source, document = part
-        if isinstance(part, TableRow):
-            others.append(part.others)
-            size += sum(len(cell) if type(cell) is str else _OVERHEAD for cell in part.others.values())
-        names.append(source)
-        documents.append(document)
-        size += _OVERHEAD + _size_of(document)
-        if size >= _BATCH_SIZE or len(names) > sent // 8:
-            yield _batch(names, documents, others)
-            sent += len(names)
-            names, documents, others, size = [], [], [], 0
-    if names:
-        yield _batch(names, documents, others)
-
-
-def _batch(names: list[str], documents: list[Content], others: list[Mapping[str, Any]]) -> Documents:
-    if not others:
-        return Documents(names, documents)
-    rows = TableRows(names, documents)
-    rows.others = others
-    return rows
+    most = 0 if is_eager else _FEWEST
+    try:
+        for item in items:
+            group.append(item)
+            size += OVERHEAD + size_of(item)
+            if size >= _BATCH_SIZE or len(group) > most:
+                yield group
+                sent += len(group)
+                group, size, most = [], 0, sent // 8 if is_eager else 2 * sent
+    except Exception:
+        # What precedes damage in a file is not lost with it.
+        yield from filter(None, [group])
+        raise
+    yield from filter(None, [group])
 
 
 def _size_of(document: Content) -> int:

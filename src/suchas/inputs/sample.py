@@ -12,12 +12,14 @@ from pathlib import Path
 
 from suchas.errors import SuchasError
 from suchas.examples.sampling import spread
-from suchas.inputs.batches import Named, Part
+from suchas.inputs.batches import Lines, Named, Part, Passage, TableRows
 from suchas.inputs.paths import find_files
 from suchas.inputs.sources import Reading, is_bundle, is_one_plain_document, parts_of, parts_of_stream
 from suchas.inputs.streams import COMPRESSIONS
 from suchas.io.charsets import marked_encoding
 from suchas.io.documents import CONVERTED_SUFFIXES, cost_of
+
+Sampled = Named | Lines | Passage
 
 _MOST_DOCUMENTS = 2000
 # Of those that must be opened here, since they hold many documents or are compressed.
@@ -72,10 +74,15 @@ def front_of(file: Named, reading: Reading) -> Iterator[Part]:
     return parts_of_stream(file.source, BufferedReader(BytesIO(opening)), reading)
 
 
-def _within(parts: Iterable[Part], budget: int) -> tuple[list[Part], bool]:
+def _singly(parts: Iterable[Part]) -> Iterator[Sampled]:
+    for part in parts:
+        yield from map(Named, *part) if isinstance(part, TableRows) else [part]
+
+
+def _within(parts: Iterable[Part], budget: int) -> tuple[list[Sampled], bool]:
     """The first parts, and whether they are all."""
     taken = []
-    for part in parts:
+    for part in _singly(parts):
         taken.append(part)
         if not isinstance(part, Named):
             budget -= len(part.text) // _LINES_ARE_CHEAPER
@@ -89,7 +96,7 @@ def _within(parts: Iterable[Part], budget: int) -> tuple[list[Part], bool]:
     return taken, True
 
 
-def _chosen(parts: Sequence[Part], count: int) -> list[Named]:
+def _chosen(parts: Sequence[Sampled], count: int) -> list[Named]:
     size = sum(len(part.text) for part in parts if not isinstance(part, Named))
     found: list[Named] = []
     for part in parts:
@@ -125,7 +132,7 @@ def _from_windows(file: Named, reading: Reading, windows: int) -> list[Named]:
             stream.readline(_WINDOW_SIZE)
             start, content = stream.tell(), stream.read(_WINDOW_SIZE)
             lines = content[: content.rfind(b"\n") + 1].splitlines(keepends=True)
-            parts = list(parts_of_stream(source, BufferedReader(BytesIO(b"".join(lines))), reading))
+            parts = list(_singly(parts_of_stream(source, BufferedReader(BytesIO(b"".join(lines))), reading)))
             for name, document in _chosen(parts, _MOST_DOCUMENTS // _WINDOWS):
                 if (number := name.removeprefix(f"{source}:")) != name:
                     name = f"{source}, byte {start + sum(map(len, lines[: int(number) - 1]))}"

@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import BufferedIOBase, StringIO
 from itertools import chain, islice, repeat
 from math import isnan
+from operator import itemgetter
 from typing import Any
 
 import msgspec
 
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Content, Named, TableRow, text_in
+from suchas.inputs.batches import OVERHEAD, Content, TableRows, gathered, text_in
 from suchas.inputs.headers import has_column, path_to, position
 from suchas.inputs.streams import read_lines, text_blocks
 from suchas.io.delimited import header_above, parse_table
 
-Cells = Sequence[object] | SuchasError
+Cells = Sequence[Any] | SuchasError
 # A row's number, its cells in the wanted columns or what is wrong with it, and any other cells to keep.
 Row = tuple[int, Cells, dict[str, Any] | None]
+Picker = Callable[[list[Any]], Any]
 
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _ROWS_FOR_A_HEADER = 10_000
@@ -34,7 +36,7 @@ class Nanoseconds(str):
 
 def read_column(
     source: str, stream: BufferedIOBase, kind: str, column: str, id_column: str | None, keep: bool = False
-) -> Iterator[Named]:
+) -> Iterator[TableRows]:
     """Rows are named by their cell in `id_column`, or else by the file and their number."""
     columns = [column, id_column] if id_column else [column]
     types: dict[str, Any] = {}
@@ -45,14 +47,26 @@ def read_column(
     else:
         tables = [(source, (_csv_rows if kind == "csv" else _json_rows)(stream, columns, keep))]
     for table, rows in tables:
-        for number, cells, others in rows:
-            document: Content
-            if isinstance(cells, SuchasError):
-                name, document = f"{table}:{number}", cells
-            else:
-                has_id = id_column and cells[1] not in (None, "", b"")
-                name, document = text_in(cells[1]) if has_id else f"{table}:{number}", _document_in(cells[0])
-            yield Named(name, document) if others is None else TableRow(name, document, others, types)
+        for group in gathered(rows, _size_of, is_eager=not stream.seekable()):
+            numbers, cells, others = zip(*group, strict=True)
+            names = [f"{table}:{number}" for number in numbers]
+            for place, own in enumerate(cells if id_column else ()):
+                if not isinstance(own, SuchasError) and own[1] not in (None, "", b""):
+                    names[place] = text_in(own[1])
+            firsts = [own if isinstance(own, SuchasError) else own[0] for own in cells]
+            batch = TableRows(names, [each if type(each) is str else _document_in(each) for each in firsts])
+            batch.others, batch.types = others if keep else None, types
+            yield batch
+
+
+def _size_of(row: Row) -> int:
+    _, cells, others = row
+    size = len(cells[0]) if not isinstance(cells, SuchasError) and type(cells[0]) in (str, bytes) else 0
+    return (
+        size + sum(len(each) if type(each) is str else OVERHEAD for each in others.values())
+        if others
+        else size
+    )
 
 
 def _document_in(cell: object) -> Content:
@@ -61,7 +75,7 @@ def _document_in(cell: object) -> Content:
         return SuchasError(
             f"The cell holds a list or an object, not text. Add a part, such as .{step}, to --column."
         )
-    if type(cell) is str or isinstance(cell, bytes | SuchasError):
+    if isinstance(cell, bytes | SuchasError):
         return cell
     return "" if cell is None or (isinstance(cell, float) and isnan(cell)) else str(cell)
 
@@ -72,13 +86,18 @@ def _cell_at(column: str, row: Any) -> object:
     return row
 
 
-def _others(header: Sequence[str], document: int) -> Callable[[Sequence[Any]], dict[str, Any]]:
-    """What picks a row's other cells. A column without a name of its own is named by its number."""
+def _pickers(header: Sequence[str], columns: Sequence[str]) -> tuple[Picker, Picker]:
+    """For a row's wanted cells, and for its others. A column with no name of its own gets its number."""
+    wanted = [position(column, header) for column in columns]
     places: dict[str, int] = {}
     for place, name in enumerate(header):
-        if place != document:
+        if place != wanted[0]:
             places[name if name and name not in places else f"{name or 'column'}_{place + 1}"] = place
-    return lambda row: {name: row[place] if place < len(row) else None for name, place in places.items()}
+    pick, width, padding = itemgetter(wanted[0], wanted[-1]), len(header), [None] * len(header)
+    return (
+        lambda row: pick(row if len(row) >= width else row + padding),
+        lambda row: {name: row[place] if place < len(row) else None for name, place in places.items()},
+    )
 
 
 def _csv_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:
@@ -87,33 +106,31 @@ def _csv_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Ite
     header, line, separator, rows = parse_table(lines, lambda cells: has_column(columns[0], cells))
     if not header and not any(row for _, row in rows):
         return
-    places = [position(column, header) for column in columns]
-    others = _others(header, places[0])
+    pick, others = _pickers(header, columns)
     for number, (_, row) in enumerate(rows, line + 1):
         if isinstance(row, SuchasError):
             yield number, row, None
-        elif any(map(str.strip, row[len(header) :])):
+        elif len(row) > len(header) and "".join(row[len(header) :]).strip():
             advice = f"Quote a cell that holds {separator!r}."
             yield number, SuchasError(f"The row has more cells than the header. {advice}"), None
         elif any(map(str.strip, row)) or len(row) == len(header) == 1:
-            cells = [row[place] if place < len(row) else "" for place in places]
-            yield number, cells, others(row) if keep else None
+            yield number, pick(row), others(row) if keep else None
 
 
 def _sheets(
     source: str, stream: BufferedIOBase, columns: Sequence[str], keep: bool
 ) -> list[tuple[str, Iterator[Row]]]:
     """The sheets that have the column. Their titles are in the rows' names only if there are several."""
-    from suchas.inputs.workbook import sheets_in
+    from suchas.inputs.workbook import as_typed, sheets_in
 
     tables = {}
     likeliest: list[str] = []
     for title, rows in sheets_in(stream.read()):
-        opening = list(islice(rows, _ROWS_ABOVE_A_HEADER))
+        opening = map(as_typed, rows[:_ROWS_ABOVE_A_HEADER])
         texts = [["" if cell is None else str(cell).strip() for cell in row] for row in opening]
         top = next((index for index, row in enumerate(texts) if has_column(columns[0], row)), None)
         if top is not None and header_above(texts[:top], texts[top]) is None:
-            body = enumerate(chain(opening[top + 1 :], rows), top + 2)
+            body = enumerate(rows[top + 1 :], top + 2)
             tables[f"{source}/{title}"] = _sheet_rows(texts[top], body, columns, keep)
         likeliest = likeliest or max((list(filter(None, row)) for row in texts), key=len, default=[])
     if not tables and likeliest:
@@ -125,12 +142,17 @@ def _sheets(
 def _sheet_rows(
     header: Sequence[str], rows: Iterator[tuple[int, list[Any]]], columns: Sequence[str], keep: bool
 ) -> Iterator[Row]:
-    places = [position(column, header) for column in columns]
-    others = _others(header, places[0])
+    from suchas.inputs.workbook import as_typed
+
+    pick, others = _pickers(header, columns)
     for number, row in rows:
-        if row.count(None) == len(row):
+        cells: Cells = pick(row)
+        if not keep and type(cells[0]) is str and cells[0] and not columns[1:]:
+            yield number, cells, None
             continue
-        cells: Cells = [row[place] if place < len(row) else None for place in places]
+        if (row := as_typed(row)).count(None) == len(row):
+            continue
+        cells = pick(row)
         kept = others(row) if keep else {}
         for name, cell in list(kept.items()):
             if isinstance(cell, SuchasError):

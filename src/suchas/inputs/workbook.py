@@ -15,8 +15,8 @@ _LARGEST_EXACT_INTEGER = 2**53
 _FORMULA_WITHOUT_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
 
-def sheets_in(content: bytes) -> Iterator[tuple[str, Iterator[list[Any]]]]:
-    """Each sheet's title, and its rows from row 1. A cell is None if empty, and an error if uncalculated."""
+def sheets_in(content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
+    """Each sheet's title, and its rows from row 1. A cell is "" if empty, and an error if uncalculated."""
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(content))
     except PasswordError as error:
@@ -33,10 +33,12 @@ def sheets_in(content: bytes) -> Iterator[tuple[str, Iterator[list[Any]]]]:
                 rows += ([] for _ in range(row - len(rows)))
                 rows[row - 1] += [""] * (column - len(rows[row - 1]))
                 rows[row - 1][column - 1] = rows[row - 1][column - 1] or _no_result()
-            yield (
-                sheet.name,
-                ([each or None if type(each) is str else _cell(each) for each in row] for row in rows),
-            )
+            yield sheet.name, rows
+
+
+def as_typed(row: list[Any]) -> list[Any]:
+    """With None for an empty cell, and whole numbers as such."""
+    return [each or None if type(each) is str else _cell(each) for each in row]
 
 
 def _cell(value: object) -> object:

@@ -59,7 +59,7 @@ class Rows(NamedTuple):
     cells: Mapping[Column, Sequence[Any]]
     errors: Mapping[int, str]
     are_records: bool
-    others: Sequence[Mapping[str, Any]] | None = None
+    others: Sequence[Mapping[str, Any] | None] | None = None
     """Each row's other cells in the input, for a format that needs no header."""
 
     def error_cells(self) -> list[str | None]:

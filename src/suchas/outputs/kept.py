@@ -1,15 +1,16 @@
 """The input's own columns, which `--keep-columns` carries into the output with their types."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from suchas.errors import SuchasError
-from suchas.inputs.batches import TableRow, text_in
+from suchas.inputs.batches import TableRows, text_in
 from suchas.inputs.paths import find_files
 from suchas.inputs.sources import Reading, is_bundle
 
@@ -36,27 +37,19 @@ class Kept(NamedTuple):
 
 def kept_columns(inputs: Sequence[str], reading: Reading, own_files: Sequence[os.stat_result]) -> list[Kept]:
     """Those of all the tables. An output's header comes first, so tables that declare none are read twice."""
-    found: dict[str, set[Any]] = {}
-    for row in _telling_rows(inputs, reading, own_files):
-        for key, cell in row.others.items():
-            kind = str if type(cell) is int and cell not in _INT64 else type(cell)
-            found.setdefault(key, set()).add(row.types.get(key, kind))
-    return [Kept(key, _common_type(kinds - {type(None)})) for key, kinds in found.items()]
-
-
-def _telling_rows(
-    inputs: Sequence[str], reading: Reading, own_files: Sequence[os.stat_result]
-) -> Iterator[TableRow]:
     from suchas.inputs.sample import front_of
 
+    found: dict[str, set[Any]] = {}
     for file in find_files(inputs, own_files):
         path = Path(file.source)
         has_header = reading.kind_of(path) in ("csv", "parquet") and not is_bundle(path)
-        for part in front_of(file, reading):
-            if isinstance(part, TableRow):
-                yield part
-                if has_header:
-                    break
+        batches = (part for part in front_of(file, reading) if isinstance(part, TableRows))
+        rows = ((row, batch.types) for batch in batches for row in batch.others or () if row is not None)
+        for row, types in islice(rows, 1 if has_header else None):
+            for key, cell in row.items():
+                kind = str if type(cell) is int and cell not in _INT64 else type(cell)
+                found.setdefault(key, set()).add(types.get(key, kind))
+    return [Kept(key, _common_type(kinds - {type(None)})) for key, kinds in found.items()]
 
 
 def _common_type(kinds: set[Any]) -> Any:

@@ -89,7 +89,9 @@ def workbook_header(stream: BufferedIOBase) -> list[str]:
     from python_calamine import CalamineWorkbook
 
     book: Any = CalamineWorkbook.from_filelike(stream)
-    return list(book.get_sheet_by_index(0).to_python(nrows=1)[0]) if len(book.sheet_names) == 1 else []
+    if len(book.sheet_names) > 1:
+        return []
+    return list(book.get_sheet_by_index(0, load_merged_cells=False).to_python(nrows=1)[0])
 
 
 def _typed_cell(column: Column, value: Any) -> str:
