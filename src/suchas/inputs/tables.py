@@ -146,7 +146,7 @@ def _sheet_rows(
 
     pick, others = _pickers(header, columns)
     for number, row in rows:
-        cells: Cells = pick(row)
+        cells = pick(row)
         if not keep and type(cells[0]) is str and cells[0] and not columns[1:]:
             yield number, cells, None
             continue
