@@ -59,7 +59,7 @@ class Explanation:
 
 
 def explain(saved: SavedRule[Any]) -> Explanation:
-    rules = saved.typed().rules
+    rules = saved.rules()
     return Explanation(
         {
             name: _explained(rules[name], field, saved.format_of(name), saved.types.get(name))

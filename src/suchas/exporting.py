@@ -42,7 +42,9 @@ def export_row(saved: SavedRule[Any], target: str) -> Export:
     try:
         if FORMATS[saved.format] is not TEXT:
             raise SuchasError(f"This rule {FORMATS[saved.format].description}. Export it without --row.")
-        found = export.export_row(row_regex(saved.rule, target not in export.WITHOUT_LOOKAROUND), target)
+        found = export.export_row(
+            row_regex(saved.engine().rule, target not in export.WITHOUT_LOOKAROUND), target
+        )
     except SuchasError as error:
         raise SuchasError(f"Cannot export the row to {target}. {error}") from error
     return replace(found, notes=(*found.notes, *row_notes(saved.rule, list(saved.fields))))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,9 +53,9 @@ class Extractor:
         self.report = report or Report({name: field.fit for name, field in saved.fields.items()})
         self.rivals = list(rivals)
 
-    @property
+    @cached_property
     def rules(self) -> Mapping[str, Rule]:
-        return self.typed.rules
+        return self.saved.rules()
 
     @property
     def outline(self) -> Mapping[str, object]:

@@ -14,7 +14,7 @@ from suchas import rule_file
 from suchas.comparison import Score, compare_rows
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.flags import ANSWERS, Flag
-from suchas.datatypes.settlement import learn_flags, settled_types
+from suchas.datatypes.settlement import learn_flags, settled_types, signed_numbers
 from suchas.datatypes.signs import with_signs
 from suchas.doubts.first_rows import learned_as_meant
 from suchas.doubts.review import review_of
@@ -109,8 +109,6 @@ def learn_from(
         solution = solved(training, learner, run)
         flags = learn_flags(training, run) | flags_kept(starting, training)
         training = _as_far_as_needed(training, solution)
-        if method == "auto":
-            solution = with_signs(solution, training)
         extractor = _extractor_of(solution, flags, training, starting, method)
         on_rule(extractor)
         is_quick = method == "auto" and not run.stopped
@@ -153,9 +151,10 @@ def _extractor_of(
     method: str,
 ) -> Extractor:
     """What is reported and saved is what the finished rule really extracts from the examples."""
-    engine = FORMATS[training.format].engine(solution.rule, training.labels)
+    numbers = signed_numbers(training, solution.rule) if method == "auto" else {}
+    engine = FORMATS[training.format].engine(with_signs(solution.rule, numbers), training.labels)
     traced = [(example, engine.traces(example.index.region)) for example in training.examples]
-    types, unsettled = settled_types(training, engine)
+    types, unsettled = settled_types(training, engine, numbers)
     types |= {name: Flag(found.rule) for name, found in flags.items()}
     unlabelled = engine.fields - training.labels.keys()
     types |= {name: type for name, type in starting.types.items() if name in unlabelled}

@@ -1,5 +1,6 @@
 """The rule file: versioned JSON that holds data only."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 from zlib import crc32
@@ -10,12 +11,14 @@ from msgspec.structs import replace
 from suchas.comparison import Score
 from suchas.datatypes.engine import FieldType, TypedEngine
 from suchas.datatypes.flags import Flag
+from suchas.datatypes.signs import with_signs
 from suchas.display.safe import for_terminal
 from suchas.drift.profile import Profile
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT, Format
 from suchas.io.documents import FormatName, read_text
 from suchas.io.files import replacing
+from suchas.matches import Rule
 from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
@@ -71,9 +74,14 @@ class SavedRule(Header, Generic[RuleT], frozen=True, omit_defaults=True):
         return {name: field.profile for name, field in self.fields.items()}
 
     def engine(self: "SavedRule[Any]") -> Engine:
-        return FORMATS[self.format].engine(
-            self.rule, (name for name in self.fields if name not in self.flags)
-        )
+        return self._engine_of(with_signs(self.rule, self.types))
+
+    def rules(self: "SavedRule[Any]") -> Mapping[str, Rule]:
+        """Each field's, as it is saved and printed. Those that are run also take in a number's signs."""
+        return TypedEngine(self._engine_of(self.rule), FORMATS[self.format], self.fields, self.types).rules
+
+    def _engine_of(self, rule: RecordRule[Any, Any]) -> Engine:
+        return FORMATS[self.format].engine(rule, (name for name in self.fields if name not in self.flags))
 
     def typed(self: "SavedRule[Any]", base_url: str | None = None) -> TypedEngine:
         return TypedEngine(self.engine(), FORMATS[self.format], self.fields, self.types).at(base_url)
@@ -88,7 +96,7 @@ class SavedRule(Header, Generic[RuleT], frozen=True, omit_defaults=True):
 
 
 def encode(saved: SavedRule[Any]) -> bytes:
-    rules = saved.typed().rules
+    rules = saved.rules()
     fields = {
         name: replace(
             field,
@@ -136,7 +144,7 @@ def _decoded(content: str | bytes) -> SavedRule[Any]:
     for field in sorted((in_rule | saved.flags).symmetric_difference(saved.fields)):
         raise SuchasError(f"the field {field!r} is named under only one of `rule` and `fields`.")
     saved = replace(saved, rule=_with_named_groups(saved.rule))
-    for field, rule in saved.typed().rules.items():
+    for field, rule in saved.rules().items():
         # Printing parses the rule, so that a damaged one fails here and not midway through a run.
         str(rule)
         if isinstance(rule, RegexRule) and not rule.natural and rule.caution:

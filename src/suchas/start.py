@@ -90,7 +90,7 @@ def _by_field(part: Extractor | Regexes, training: TrainingSet[Any]) -> Iterator
             with at(f"The start for {field!r}"):
                 yield field, _written(regex, field, training)
     elif part.saved.rule.is_flat or FORMATS[part.format] is not TEXT:
-        yield from part.engine.rules.items()
+        yield from ((field, part.rules[field]) for field in part.engine.fields)
     else:
         for field in part.engine.fields:
             # A field that no single regex can find is learned afresh.

@@ -81,7 +81,8 @@ def apply_rule(
         reading = reading._replace(slicer=Slicer(typed.engine, in_records=not output or output.records))
     if is_of_rows(saved.rule) and not (typed.flags or nests):
         of_lines = all(profile.of_lines for profile in saved.profiles.values())
-        reading = reading._replace(cutter=Cutter(saved.rule, of_lines, of_lines and not reading.input_format))
+        cutter = Cutter(typed.engine.rule, of_lines, of_lines and not reading.input_format)
+        reading = reading._replace(cutter=cutter)
     reading = reading._replace(is_of_json=typed.format.name == "json")
     batches = read_batches(inputs, reading, ours)
     if STANDARD_INPUT in inputs:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
@@ -45,6 +45,8 @@ class Number(Notation, frozen=True, tag="number"):
     """Whether `7%` is 0.07, and not 7."""
     m_is_million: bool = False
     """Whether `1.2m` is refused as `1.2M` is. Where the examples have that unit, it is metres or minutes."""
+    signs: Literal["all", "unbracketed"] | None = None
+    """Those that the field's rule takes in with the number. See `signs.py`."""
     brackets_may_be_asides: bool = False
     """Whether `($4)` is refused: the rule finds it in prose too, and no example says that it is negative."""
 
@@ -73,9 +75,15 @@ class Number(Notation, frozen=True, tag="number"):
         return Readings("." if "." in digits else ",", values)
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
-        in_percent = (not values & self.meanings(text) for text, values in said.items() if values)
+        in_percent = (not values & Number().meanings(text) for text, values in said.items() if values)
         has_metres = any(text.endswith("m") for text in said)
-        return replace(self, percent_as_fraction=any(in_percent), m_is_million=not has_metres)
+        has_brackets = any("(" in text for text in said)
+        return replace(
+            self,
+            percent_as_fraction=any(in_percent),
+            m_is_million=not has_metres,
+            brackets_may_be_asides=self.brackets_may_be_asides and not has_brackets,
+        )
 
     def converter(self) -> Callable[[str], Any]:
         convert = self.convert

@@ -12,16 +12,18 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from suchas.comparison import Score, compare
 from suchas.datatypes.addresses import Url
 from suchas.datatypes.dates import Date, DateTime
 from suchas.datatypes.engine import FieldType, base_in
 from suchas.datatypes.flags import Answer
 from suchas.datatypes.notation import AmbiguityError, ConversionError, Notation, Readings
 from suchas.datatypes.numbers import Number, decimals_of, with_its_signs
-from suchas.datatypes.signs import takes_in_brackets
+from suchas.datatypes.signs import with_signs
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS
 from suchas.records.engine import Engine
+from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.training import Learned, TrainingSet
@@ -41,16 +43,36 @@ class _Evidence(NamedTuple):
     """Where each text is, labelled or not."""
 
 
+def signed_numbers(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> dict[str, Number]:
+    """Each number field, with as many signs as it can take in and still fit the labels as it did."""
+
+    def scores(numbers: Mapping[str, Number]) -> list[Score]:
+        engine = FORMATS[training.format].engine(with_signs(rule, numbers), training.labels)
+        return [
+            compare(labels, (match for match in matches if match.field == field)).score
+            for example in training.examples
+            for matches in [engine.matches_in(example.index.region)]
+            for field, labels in example.labels.items()
+        ]
+
+    numbers = {field: Number() for field, type in training.types.items() if type == "number"}
+    fit = scores({}) if numbers else []
+    for field in numbers:
+        choices = [Number(signs="all"), Number(signs="unbracketed")]
+        # A regex that has to be widened for `($4)` finds it in "the fee ($4) is due" too.
+        wide, narrow = (with_signs(rule, {field: each}).fields for each in choices)
+        choices[0] = replace(choices[0], brackets_may_be_asides=wide != narrow)
+        numbers[field] = next((each for each in choices if scores(numbers | {field: each}) == fit), Number())
+    return numbers
+
+
 def settled_types(
-    training: TrainingSet[Any], engine: Engine
+    training: TrainingSet[Any], engine: Engine, numbers: Mapping[str, Number]
 ) -> tuple[dict[str, FieldType], dict[str, tuple[str, ...]]]:
     """The types of the engine's fields that are not text, and the doubts about them."""
     names = {field: name for field in engine.fields if (name := training.types.get(field)) in NOTATIONS}
     evidence = _gathered(training, engine, names) if names else {}
-    blanks = {field: NOTATIONS[name] for field, name in names.items()}
-    for field in (field for field in names if takes_in_brackets(engine.rule, field)):
-        if names[field] == "number" and not any("(" in text for text in evidence[field].said):
-            blanks[field] = Number(brackets_may_be_asides=True)
+    blanks = {field: numbers.get(field, NOTATIONS[name]) for field, name in names.items()}
     own = {field: _settled(blank, evidence[field]) for field, blank in blanks.items()}
     types: dict[str, FieldType] = {}
     doubts = {}

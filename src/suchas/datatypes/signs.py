@@ -1,39 +1,33 @@
-r"""Widening a number's regex, so that it takes in a minus, brackets or a multiplier that touch the value.
+r"""A rule as it is run, in which a number takes in a minus, brackets or a multiplier that touch it.
 
 A type sees only the text that is found, and `\$(\d+)` finds 4 in `-$4` and in `$4M`. The widened rule finds
-`-$4`, which converts, and `4M`, which is an error in its row. Patterns are changed as text, because printing
-their trees would spell out `(?i:total)`.
+`-$4`, which converts, and `4M`, which is an error in its row. The rule is saved and printed as learned.
 """
 
-import dataclasses
 import re
-from itertools import accumulate, product
+from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from suchas.comparison import Score, compare
-from suchas.formats import FORMATS
 from suchas.records.rule import RecordRule
 from suchas.regex.ast import Choice
+from suchas.regex.optimizer import in_ascii
 from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
-from suchas.regex.rule import Kind, RegexRule
+from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.template import Option, Part, Slot, Template
-from suchas.training import Solution, TrainingSet
 
 _WORD = " (?:[mb]|tr)illion| thousand"
-_UNIT = rf"[Ee][-+]?\d+|[A-Za-z万億亿]+|{_WORD}"
+_UNIT = rf"(?:['’\xa0\u202f]\d{{3}})+(?:[.,]\d+)?|[Ee][-+]?\d+|[A-Za-z万億亿]+|{_WORD}"
 # The dash of `4-5` is no minus. `4- 5` may be a range or two amounts: taken whole, it is an error.
-_SUFFIX = Kind(
-    rf"(?:{_UNIT}|-(?: [$£€¥]?\d+)?(?![\w$£€¥>-]))?", "any unit, multiplier or minus that touches the number"
-)
+_SUFFIX = rf"(?:{_UNIT}|-(?: [$£€¥]?\d+)?(?![\w$£€¥>-]))?"
 # A slot holds one value, so there a range is an error too.
 _SLOT_SUFFIX = rf"(?:{_UNIT}|-(?:[$£€¥]?\d[\d.,]*)?)?"
 # Before a minus, since the dash of `$3-$5` is none.
 _APART = r"(?<![\w-])"
-_IN_BRACKETS = r"|\("
 _GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
 _WITHOUT_A_GROUP = re.compile(rf"((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)", re.DOTALL)
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|.", re.DOTALL)
@@ -47,55 +41,14 @@ class _Parts(NamedTuple):
     after: str
 
 
-def with_signs(solution: Solution, training: TrainingSet[Any]) -> Solution:
-    """Each number is widened, unless its rule is the start's or that changes its fit to the labels."""
-
-    def scores(rule: RecordRule[Any, Any]) -> list[Score]:
-        engine = FORMATS[training.format].engine(rule, training.labels)
-        return [
-            compare(labels, (match for match in matches if match.field == field)).score
-            for example in training.examples
-            for matches in [engine.matches_in(example.index.region)]
-            for field, labels in example.labels.items()
-        ]
-
-    numbers = [field for field, type in training.types.items() if type == "number"]
-    widened = set()
-    # Where an example has an amount in brackets as an aside, the brackets are left out.
-    for field, brackets in product(numbers, (True, False)):
-        if field in widened:
-            continue
-        records = training.start.walk() if training.start else ()
-        given = [each for _, record in records for each in (record.region, record.fields.get(field))]
-        rule, *rivals = (
-            _in_records(each, field, given, brackets) for each in (solution.rule, *solution.rivals)
-        )
-        if rule != solution.rule and scores(rule) == scores(solution.rule):
-            widened.add(field)
-            # Rivals that were left as they are would raise a doubt at every such number.
-            fields = dict(solution.fields)
-            if own := fields.get(field):
-                wider = tuple(_widened(rival, brackets) for rival in own.rivals)
-                fields[field] = dataclasses.replace(own, rule=_widened(own.rule, brackets), rivals=wider)
-            solution = Solution(rule, fields, tuple(rivals), solution.chances)
-    return solution
-
-
-def takes_in_brackets(rule: RecordRule[Any, Any], field: str) -> bool:
-    """Whether it finds the `($4)` of "the fee ($4) is due", as it does that of a ledger."""
-    rules = (record.fields.get(field) for _, record in rule.walk())
-    regexes = (getattr(each, "part", each) for each in rules)
-    return any(_IN_BRACKETS in pattern for each in regexes for pattern in getattr(each, "patterns", ()))
-
-
-def _in_records(
-    rule: RecordRule[Any, Any], field: str, given: list[Any], brackets: bool
-) -> RecordRule[Any, Any]:
-    fields = dict(rule.fields)
-    region = rule.region if rule.region in given else _wider_region(rule.region, field, brackets)
-    if field in fields and fields[field] not in given:
-        fields[field] = _widened(fields[field], brackets)
-    children = tuple(_in_records(child, field, given, brackets) for child in rule.children)
+def with_signs(rule: RecordRule[Any, Any], types: Mapping[str, object]) -> RecordRule[Any, Any]:
+    """Each field is widened as far as the `signs` of its type say."""
+    fields, region = dict(rule.fields), rule.region
+    for field, type in types.items():
+        if signs := getattr(type, "signs", None):
+            region = _wider_region(region, field, signs == "all")
+            fields |= {field: _widened(fields[field], signs == "all")} if field in fields else {}
+    children = tuple(with_signs(child, types) for child in rule.children)
     return replace(rule, region=region, fields=fields, children=children)
 
 
@@ -134,11 +87,10 @@ def _widened(rule: Any, brackets: bool) -> Any:
         return replace(rule, part=_widened(rule.part, brackets))
     if isinstance(rule, Label):
         return replace(rule, pattern=_wider_pattern(rule.pattern, brackets))
-    if not isinstance(rule, RegexRule):
-        return rule
-    patterns = tuple(_wider_pattern(pattern, brackets) for pattern in rule.patterns)
-    has_suffix = any(_SUFFIX.regex in pattern for pattern in patterns)
-    return RegexRule(patterns, rule.natural, (*rule.kinds, _SUFFIX) if has_suffix else rule.kinds)
+    # A regex that somebody wrote or edited means what `re` means.
+    if isinstance(rule, RegexRule) and rule.natural:
+        return RegexRule(tuple(_wider_pattern(each, brackets) for each in rule.patterns), natural=True)
+    return rule
 
 
 def _wider_pattern(pattern: str, brackets: bool) -> str:
@@ -146,11 +98,9 @@ def _wider_pattern(pattern: str, brackets: bool) -> str:
         return pattern
     is_last = _is_only_guards(parts.after)
     flag, before = ("(?m)", parts.before[4:]) if parts.before.startswith("(?m)") else ("", parts.before)
-    suffix = _SUFFIX.regex if is_last else ""
+    suffix = _SUFFIX if is_last else ""
     before, value = _wider(before, parts.value, suffix, brackets and is_last, is_searched=True)
-    return (
-        f"{flag}{before}({value}){parts.after}" if value != parts.value or before != parts.before else pattern
-    )
+    return f"{flag}{before}({value}){parts.after}"
 
 
 def _wider(
@@ -161,7 +111,7 @@ def _wider(
     `\$(\d+)` becomes `(?:\$|(?=[-−(]\$))((?:[-−]\$)?\d+|\(\$\d+\))`: the currency is in the value only where
     a sign stands before it. A regex that `is_searched` for may have nothing but guards to place it.
     """
-    own = properties_of(tree := parse(value))
+    own = properties_of(in_ascii(tree := parse(value)))
     bare = value = f"(?:{value})" if isinstance(tree, Choice) else value
     found = _LAST_CURRENCY.search(before)
     assert found
@@ -169,18 +119,18 @@ def _wider(
     is_floating = is_searched and _is_only_guards(label)
     if suffix and not re.fullmatch(value, "1 million"):
         value += f"(?:{_WORD})?" if "M" in own.consumed else suffix
-    if "−" not in own.first:
-        sign = f"{_APART if is_floating else ''}[-−]{currency}"
+    if "(" not in own.first:
+        sign = f"{_APART if is_floating else ''}[-−–]{currency}"
         value = ("-?" if currency else "") + value.removeprefix("-?")
         value = (f"(?:{sign})?" if is_floating or currency else f"{sign}?") + value
     if brackets and "(" not in own.first:
         # A whole number in brackets, with no label or currency, is a count or a year.
-        value += _IN_BRACKETS + (currency or (r"(?![\d,]+\))" if is_floating else "")) + rf"{bare}\)"
+        value += r"|\(" + (currency or (r"(?![\d,]+\))" if is_floating else "")) + rf"{bare}\)"
     if currency:
         label, usual = ("", before) if is_floating else (label, found[0])
-        before = f"{label}(?:{usual}|(?=[-−(]{currency}))"
+        before = f"{label}(?:{usual}|(?=[-−–(]{currency}))"
     elif is_floating and before:
-        before = f"(?:{before}|{_APART}(?=[-−(]))"
+        before = f"(?:{before}|{_APART}(?=[-−–(]))"
     return before, value
 
 

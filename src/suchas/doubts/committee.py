@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
+from suchas.datatypes.signs import with_signs
 from suchas.doubts.spot import Spot
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS
@@ -24,7 +25,7 @@ class Committee:
         self._rivals: list[tuple[Any, float]] = []
         seats: Counter[frozenset[str]] = Counter()
         for rule, chance in sorted(extractor.rivals, key=lambda rival: -rival.chance):
-            engine = FORMATS[extractor.format].engine(rule)
+            engine = FORMATS[extractor.format].engine(with_signs(rule, extractor.saved.types))
             is_new = any(self._engine.rules.get(field) != engine.rules[field] for field in engine.fields)
             if (
                 is_new
