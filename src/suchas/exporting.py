@@ -1,7 +1,9 @@
 """A rule for another engine. It extracts exactly the same there, or is refused with the reason."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from suchas.display.safe import for_terminal
@@ -21,33 +23,48 @@ def export_fields(saved: SavedRule[Any], target: str, field: str | None = None) 
     rules = {name: rule for name, rule in saved.typed().rules.items() if field in (None, name)}
     for name in rules:
         _check_target(target, saved.format_of(name))
-    return {name: _export(name, rule, saved.format_of(name), target) for name, rule in rules.items()}
-
-
-def _export(field: str, rule: object, format: Format, target: str) -> Export:
-    try:
-        if isinstance(rule, NestedRule):
-            raise SuchasError("It is found within regions, which one expression cannot say.")
-        return format.export(rule, target)
-    except SuchasError as error:
-        raise SuchasError(f"Cannot export {field!r} to {target}. {error}") from error
+    written = saved.rules()
+    return {
+        name: _export(repr(name), target, partial(_of_field, saved.format_of(name)), rule, written[name])
+        for name, rule in rules.items()
+    }
 
 
 def export_row(saved: SavedRule[Any], target: str) -> Export:
     """One regex for a whole row, with a named group for each field."""
-    from suchas.regex import export
-    from suchas.text.rows.whole import row_notes, row_regex
+    _check_target(target, format := FORMATS[saved.format])
+    if format is not TEXT:
+        raise SuchasError(f"This rule {format.description}. Export it without --row.")
+    from suchas.text.rows.whole import row_notes
 
-    _check_target(target, FORMATS[saved.format])
-    try:
-        if FORMATS[saved.format] is not TEXT:
-            raise SuchasError(f"This rule {FORMATS[saved.format].description}. Export it without --row.")
-        found = export.export_row(
-            row_regex(saved.engine().rule, target not in export.WITHOUT_LOOKAROUND), target
-        )
-    except SuchasError as error:
-        raise SuchasError(f"Cannot export the row to {target}. {error}") from error
+    found = _export("the row", target, _of_row, saved.engine().rule, saved.rule)
     return replace(found, notes=(*found.notes, *row_notes(saved.rule, list(saved.fields))))
+
+
+def _export(what: str, target: str, export: Callable[[Any, str], Export], rule: Any, written: Any) -> Export:
+    """The `rule` that is run differs from the `written` one only by its numbers' signs."""
+    try:
+        return export(rule, target)
+    except SuchasError as error:
+        reason = str(error)
+    if rule != written:
+        with suppress(SuchasError):
+            nearest = export(written, target)
+            reason = f"That engine cannot take in a number's signs, as in -$4. Without them it is {nearest}"
+    raise SuchasError(f"Cannot export {what} to {target}. {reason}")
+
+
+def _of_field(format: Format, rule: object, target: str) -> Export:
+    if isinstance(rule, NestedRule):
+        raise SuchasError("It is found within regions, which one expression cannot say.")
+    return format.export(rule, target)
+
+
+def _of_row(rule: Any, target: str) -> Export:
+    from suchas.regex import export
+    from suchas.text.rows.whole import row_regex
+
+    return export.export_row(row_regex(rule, target not in export.WITHOUT_LOOKAROUND), target)
 
 
 def listing(exports: Mapping[str, Export]) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from datetime import UTC, date, datetime
@@ -281,6 +282,24 @@ def test_a_sum_keeps_a_minus_and_a_multiplier_that_no_example_has():
             extractor.values(text)
 
 
+def test_a_number_is_printed_as_learned_and_saved_and_exported_with_its_signs(tmp_path):
+    extractor = taught([("Pay $1,204.50 now", "1204.5"), ("$89.90 is due", "89.9"), ("We sent $5.00.", "5")])
+    assert len(str(extractor.rules["v"])) < 40
+    extractor.save(tmp_path / "rule.json")
+    loaded = suchas.load(tmp_path / "rule.json")
+    assert loaded.values("-$4.00")["v"] == [-4]
+    assert re.findall(loaded.export("python")["v"].pattern, "-$4.00 or $5") == ["-$4.00", "5"]
+    with pytest.raises(SuchasError, match=r"Without them it is \\\$"):
+        loaded.export("re2")
+    assert taught(PRICES, start=loaded).values("-$4.00")["v"] == [-4]
+
+
+@pytest.mark.parametrize("text", ["a;{};ok", "<html><p>Sum <b>{}</b></p></html>"])
+def test_brackets_that_fill_a_cell_are_a_minus(text):
+    extractor = taught([(text.format(v), v) for v in ("4.00", "12.50", "7.25")], types={"v": "number"})
+    assert extractor.values(text.format("(4.00)"))["v"] == [-4]
+
+
 def test_a_flag_may_be_a_kind_of_value():
     yeses = ["write to ann@example.com", "it is bob.lee@mail.org now", "cc: x@y.net", "z9@corp.de, thanks"]
     noes = ["write to Ann @ home", "it is example.com now", "cc: @team", "thanks, me@work"]
@@ -346,7 +365,7 @@ def test_a_number_after_a_label_keeps_signs_that_no_example_has(line, labels):
     rows = zip(("A-17", "A-204", "A-33"), labels, strict=True)
     examples = [Example(line.format(n=n, v=v), {"n": n, "v": v}) for n, v in rows]
     extractor = suchas.learn(examples, types={"v": "number"}, workers=1)
-    for text, value in {"-4": -4, "−4": -4, "4-": -4, "1e3": 1000}.items():
+    for text, value in {"-4": -4, "−4": -4, "4-": -4, "1e3": 1000, "1'204": 1204}.items():
         assert extractor.values(line.format(n="A-5", v=text))["v"] == [value]
 
 
@@ -364,6 +383,11 @@ def test_a_refund_keeps_its_row_in_any_layout(header, record):
     first = [{"id": f"A-{n}", "v": v[1:]} for n, v in enumerate(sums[:3])]
     extractor = suchas.learn([Example(text, records=first, partial=True)], types={"v": "number"}, workers=1)
     assert [row["v"] for row in extractor.records(text)][3:] == [3, -5, -6]
+
+
+def test_a_label_that_is_a_whole_text_node_is_as_written():
+    page = "<html><h1>March 18, 2025</h1><p><span hidden>20251</span>03/18/2025</p></html>"
+    assert taught([(page, "03/18/2025")]).values(page) == {"v": ["03/18/2025"]}
 
 
 def test_a_label_that_stands_inside_a_token_is_text():

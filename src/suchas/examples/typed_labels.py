@@ -81,7 +81,7 @@ class Sheet:
                 return True
         if isinstance(self.index, TextIndex):
             return False
-        return re.search(rf"""["'=:]\s?{re.escape(label)}["',\s>}}]""", self._source) is not None
+        return re.search(rf"""["'=:>]\s?{re.escape(label)}["',\s<>}}]""", self._source) is not None
 
     def has_inside(self, value: Value) -> bool:
         """Whether the label stands there, if only within a token. 12 in 12.00 is that number respelt."""
