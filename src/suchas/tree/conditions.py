@@ -1,5 +1,6 @@
 """The tests that a query makes of one node. Each says here how it is checked and how it is spelt."""
 
+from itertools import islice
 from typing import Annotated, Literal
 
 import msgspec
@@ -13,6 +14,7 @@ from suchas.tree.table_grid import grid_of
 
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
+MOST_GAP = 6
 _XPATH_LABEL = f"node()[self::* or self::text()][{XPATH_TEXT}]"
 _XPATH_CELL = "parent::tr and (../*[2] or not(@colspan>1))"
 _XPATH_COLUMN = "count({0}preceding-sibling::*[not(@colspan>1)])+sum({0}preceding-sibling::*/@colspan[.>1])"
@@ -150,16 +152,17 @@ class Related(Test, frozen=True, tag="related"):
     """A relative has the tag, and the `mark` if there is one.
 
     It is a child, an ancestor, the element just before, or the nearest earlier sibling that has any text.
+    The last two pass over a `gap` of so many others.
     """
 
     relation: Literal["child", "ancestor", "previous", "label"]
     tag: Name
-    mark: Class | Attribute | None = None
+    mark: "Class | Attribute | Related | None" = None
+    gap: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAP)] = 0
 
     def holds(self, node: Node, page: Page) -> bool:
         if self.relation in ("previous", "label"):
-            is_label = self.relation == "label"
-            before = surroundings.label_before(node, page) if is_label else surroundings.element_before(node)
+            before = next(islice(surroundings.earlier(node, page, self.relation == "label"), self.gap, None), None)
             return before is not None and self._fits(before, page)
         relatives = children(node) if self.relation == "child" else ancestors(node)
         return any(self._fits(relative, page) for relative in relatives)
@@ -168,28 +171,29 @@ class Related(Test, frozen=True, tag="related"):
         return node.tag == self.tag and (self.mark is None or self.mark.holds(node, page))
 
     def xpath(self, names: Names, node_test: str) -> str:
-        axis = {"child": "", "ancestor": "ancestor::", "previous": "preceding-sibling::*[1]/self::"}
-        axis["label"] = f"preceding-sibling::{_XPATH_LABEL}[1]/self::"
+        sibling = f"preceding-sibling::{_XPATH_LABEL if self.relation == 'label' else '*'}[{self.gap + 1}]/self::"
+        axis = {"child": "", "ancestor": "ancestor::"}.get(self.relation, sibling)
         predicate = "" if self.mark is None else f"[{self.mark.xpath(names, '*')}]"
-        return f"{axis[self.relation]}{names.element(self.tag)}{predicate}"
+        return f"{axis}{names.element(self.tag)}{predicate}"
 
     def css(self) -> str | None:
-        return None if self.relation == "label" else str(self)
+        return None if self.relation == "label" or (self.mark and not self.mark.css()) else str(self)
 
     def lexbor(self) -> str | None:
         # An ancestor would be sought anew from every node.
         form = {"child": ":has(> {})", "previous": ":is({} + *)"}.get(self.relation)
-        return form and form.format(css_name(self.tag) + (self.mark.lexbor() if self.mark else ""))
+        mark = self.mark.lexbor() if self.mark else ""
+        return None if mark is None else form and form.format(css_name(self.tag) + mark + " + *" * self.gap)
 
     def relative(self) -> str:
-        return f"{css_name(local_name(self.tag))}{self.mark or ''}"
+        return f"{css_name(local_name(self.tag))}{self.mark or ''}{' + *' * self.gap}"
 
     def meaning(self) -> str:
         verb = {"child": "holds", "ancestor": "lies inside", "previous": "follows"}.get(
             self.relation, "reads on from"
         )
         detail = "" if self.mark is None else f" that {self.mark.meaning()}"
-        return f"{verb} a <{local_name(self.tag)}>{detail}"
+        return f"{verb} a <{local_name(self.tag)}>{detail}" + f", with {self.gap} between" * (self.gap > 0)
 
     def __str__(self) -> str:
         forms = {

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -16,7 +16,7 @@ from suchas.io.documents import read_text
 from suchas.labels import Labelled, Value
 from suchas.text.index import TextIndex
 from suchas.tree.engine import PageRegion
-from suchas.tree.nodes import LINE, TEXT, Node, ancestors, collapsed, descendants
+from suchas.tree.nodes import EMPHASIS, LINE, TEXT, Node, ancestors, collapsed, descendants
 from suchas.tree.page import Page, remembered
 from suchas.tree.pins import pinned_nodes
 from suchas.tree.preorder import Preorder, squeeze
@@ -64,8 +64,18 @@ class PageIndex(Preorder):
         return self.whole(value) or self.parts(value, in_list=True) or self.in_sources(value)
 
     def count(self, value: Value, enough: int) -> int:
+        """In places of one kind, since a heading that an index repeats is still one heading."""
+        texts = (number for _, number in islice(self.find(squeeze(value.text)), _MOST_PARTS * enough))
+        kinds = Counter(self._holder_tag(number) for number in texts)
+        kinds.update(f"@{place.attribute}" for place in self.whole(value) if place.attribute)
         # A value that no reader sees is in an attribute or a script.
-        return self._shown_index.count(value, enough) or self._source_index.count(value, enough)
+        anywhere = self._shown_index.count(value, enough) or self._source_index.count(value, enough)
+        return min(anywhere, max(kinds.values(), default=enough))
+
+    def _holder_tag(self, number: int) -> str:
+        while number and (self.tags[number] == TEXT or self.tags[number] in EMPHASIS):
+            number = self.parents[number]
+        return self.tags[number]
 
     @cached_property
     def _shown_index(self) -> TextIndex:

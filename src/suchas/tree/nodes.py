@@ -22,6 +22,8 @@ BLOCKS = frozenset(
 """HTML elements whose edges part words."""
 EMPHASIS = frozenset({"b", "strong", "i", "em", "u", "font", "small", "big", "center"})
 """HTML elements that pages edited by hand have around one value and not around the next."""
+WRAPPERS = EMPHASIS | {"a", "code", "div", "ins", "mark", "p", "span"}
+"""These too may be around one item's value and not the next, but may also be what marks it."""
 UNSHOWN = frozenset({"script", "style", "noscript", "noembed", "noframes", "iframe"})
 """HTML elements that hold source code, which is no part of the text around them."""
 

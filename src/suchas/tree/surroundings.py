@@ -4,7 +4,7 @@ Labels are read exactly as XPath 1.0 can read them, so that an exported rule sel
 """
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 
 from suchas.tree.nodes import TEXT, Node, is_element, siblings
@@ -83,6 +83,13 @@ def label_after(node: Node, page: Page) -> Node | None:
 
 def element_before(node: Node) -> Node | None:
     return next(filter(is_element, siblings(node)), None)
+
+
+def earlier(node: Node, page: Page, with_text: bool) -> Iterator[Node]:
+    """The earlier siblings that are elements, or else those that have any text, from the nearest on."""
+    before: Node | None = node
+    while before is not None and (before := label_before(before, page) if with_text else element_before(before)):
+        yield before
 
 
 def _nearest(

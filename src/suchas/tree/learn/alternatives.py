@@ -148,10 +148,18 @@ def seeds_by_value(task: Task, taken: Mapping[str | None, int]) -> Iterator[list
     for value in islice(in_turns, _MOST_VALUES):
         seeds: dict[Hashable, Seed] = {}
         for seed in value.places[:_MOST_PLACES]:
-            is_idle = seed.attribute is None and forest.is_only_text(seed.number)
-            if not (is_idle or taken.get(seed.attribute, 0) >> seed.number & 1):
+            if not (_is_idle(task, seed) or taken.get(seed.attribute, 0) >> seed.number & 1):
                 seeds.setdefault(seed if task.is_single else kind_of(forest, seed), seed)
         yield sorted(seeds.values(), key=lambda seed: cost_of_seed(task, seed))[:_MOST_SEEDS]
+
+
+def _is_idle(task: Task, seed: Seed) -> bool:
+    """An element's only text says no more than the element, unless others of its kind have remarks."""
+    forest = task.forest
+    if seed.attribute is not None or not forest.is_only_text(seed.number):
+        return False
+    kin = forest.holders(forest.tags[forest.parents[seed.number]])
+    return not (task.frame and kin & task.partial & task.frame.slots.inside & forest.with_remarks)
 
 
 def cost_of_seed(task: Task, seed: Seed) -> float:

@@ -11,7 +11,7 @@ from suchas.tree.conditions import Attribute, Class
 from suchas.tree.learn import features
 from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
-from suchas.tree.learn.counterparts import odd_ones
+from suchas.tree.learn.counterparts import misshapen, odd_ones
 from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import Forest, members
 from suchas.tree.learn.goal import Goal, Task
@@ -42,7 +42,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     own = dict(of_seed(forest, clues.seed, task.field))
     own["cost: distance from the other fields"] = _distance(task, clues.seed.number)
     if task.frame and task.partial:
-        goal.expect(odd_ones(clues, goal), _kind_of_repeat(task, clues))
+        goal.expect(odd_ones(clues, goal), misshapen(clues, goal), _kind_of_repeat(task, clues))
     elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
         own |= {**_of_list(forest, goal), "cost: several lists": _spans_named_boxes(clues, goal)}
@@ -112,7 +112,7 @@ def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:
         is_sound = clue.evidence == "tag" or (clue.evidence in ("mark", "label") and clue.worth.is_sound)
         if is_sound and goal.hits(nodes & clue.nodes) == hits:
             nodes &= clue.nodes
-    strays = islice(members(nodes & goal.wrong), _MOST_STRAYS)
+    strays = islice(members(nodes & goal.strays), _MOST_STRAYS)
     return list(
         {(clue.tests, clue.links): clue for stray in strays for clue in clues.exceptions(stray)}.values()
     )

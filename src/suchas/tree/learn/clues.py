@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from suchas.tree import surroundings
 from suchas.tree.conditions import (
+    MOST_GAP,
     After,
     Attribute,
     Class,
@@ -200,9 +201,9 @@ class Clues:
             return
         yield from self._marks(level, node)
         yield from self._labels(level, node)
-        if level <= 1:
-            for related in traits.preceded(node, self._page) + (traits.held(node) if level == 0 else []):
-                yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
+        relatives = traits.preceded(node, self._page, MOST_GAP if self._is_in_a_run(level) else level <= 1)
+        for related in (*relatives, *(traits.held(node) if level == 0 else ())):
+            yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
         if (
             level == 0
             and self.seed.attribute not in (ITSELF, LINE)
@@ -211,6 +212,11 @@ class Clues:
             yield from self._wording(node)
         if level + 1 < min(len(self.path), _FURTHEST_POSITION_LEVEL):
             yield from self._positions(level, node)
+
+    def _is_in_a_run(self, level: int) -> bool:
+        """Whether the ancestor is one of the siblings that make a record."""
+        inside = self.frame.slots.inside if self.frame and self.record is None else 0
+        return [inside >> number & 1 for number in self.path[level : level + 2]] == [1, 0]
 
     def _marks(self, level: int, node: Node) -> Iterator[Clue]:
         for mark in traits.marks(node):
@@ -225,7 +231,7 @@ class Clues:
         if level and TEXT in (before := self.forest.tags[self.path[level] : self.path[level - 1]]):
             labels += traits.label_opening(self.forest.nodes[self.path[level] + before.index(TEXT)])
         if level == 0 and self.seed.attribute is None:
-            labels += traits.labels_within(self.seed.lead.strip(), self.seed.tail.strip())
+            labels += traits.labels_within(*self._without_data(self.seed.lead, self.seed.tail))
         for label in filter(None, (traits.before_data(label, self._phrases) for label in labels)):
             is_number = any(map(str.isdigit, label.text)) and not any(map(str.isalpha, label.text))
             if label.text not in self._data and not is_number:
@@ -233,6 +239,13 @@ class Clues:
                 if not (self.forest.is_html or label.looks_like_one):
                     worth = worth.plus({"cost: label in XML": 1})
                 yield from self._clues(level, label.condition, worth, "label")
+
+    def _without_data(self, *texts: str) -> Iterator[str]:
+        """Other fields' values beside a part are no labels of it."""
+        for text in texts:
+            for value in (value for value in islice(self._data, _MOST_DATA) if value[2:]):
+                text = text.replace(value, "0")
+            yield text.strip()
 
     def _wording(self, node: Node) -> Iterator[Clue]:
         """A value's currency or unit, or the caption of the link whose address it is."""
@@ -250,9 +263,11 @@ class Clues:
     def _of_related(self, related: Related) -> Worth:
         if related.mark is None:
             worth = features.of_tag(related.tag, self.forest.is_html, "")
+        elif isinstance(related.mark, Related):
+            worth = self._of_related(related.mark).plus({"cost: test of what a neighbour holds": 1})
         else:
             worth = features.of_mark(related.mark, self.field, is_confirmed=False)
-        return worth.plus({"cost: test of a neighbour": 1})
+        return worth.plus({"cost: test of a neighbour": 1, "cost: siblings between": related.gap})
 
     def _positions(self, level: int, node: Node) -> Iterator[Clue]:
         """A position means most together with what marks the parent."""

@@ -1,28 +1,30 @@
 """The nodes that are to other records what a labelled value's node is to its own."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from suchas.tree.conditions import After, Class, Column, Starts
+from suchas.tree.conditions import After, Column, Starts
 from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.goal import Goal
-from suchas.tree.nodes import EMPHASIS
+from suchas.tree.nodes import BLOCKS, WRAPPERS
 
 _MOST_GIVEN = 30
 _READ = 80
 _FURTHEST_SHARE = 0.3
 _FURTHEST_LENGTH = 6
+_LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
 def same_tags(clues: Clues, top: int, is_run: bool) -> dict[int, int]:
     """The nodes that have the seed's tags up to that level, emphasis aside, each with its ancestor there."""
     forest = clues.forest
     tags, parents = forest.tags, forest.parents
-    skipped = EMPHASIS if forest.is_html else ()
     chain = clues.tags[1 : top + 1 + is_run]
+    skipped = WRAPPERS - BLOCKS - {*chain[-1:]} if forest.is_html else ()
     expected = [tag for tag in chain[:-1] if tag not in skipped] + chain[-1:]
     owners = {}
     for number in members(clues.candidates):
@@ -59,25 +61,50 @@ def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:
 
 
 def odd_ones(clues: Clues, goal: Goal) -> int:
-    """The nodes in the frame that read unlike the labelled values, or have other names or labels."""
+    """The nodes in the frame that read unlike the labelled values, or have other names, labels or markup."""
     assert clues.frame is not None
     forest, slots = clues.forest, clues.frame.slots
     nodes = clues.candidates & slots.inside
     given = nodes & goal.wanted
     usual = alike(forest, nodes, given, clues.seed.attribute)
+    for marked in _struck_out(forest), 0 if clues.seed.attribute else forest.with_remarks:
+        usual &= ~marked if not given & marked else usual
     for clue in clues.all:
         if not clue.worth.is_sound or given & ~clue.nodes or (clue.links and clue.level > 1):
             continue
+        if not slots.inside >> clues.path[clue.level] & 1:
+            continue
         tag = clues.tags[clue.level]
-        if isinstance(clue.condition, Class) and clue.level < (clues.record or (2,))[0]:
-            node = forest.nodes[clues.path[clue.level]]
-            if features.role(node) == clue.condition.word:
+        if clue.evidence == "mark" and clue.level < (clues.record or (2,))[0]:
+            if features.is_role(clue.condition, forest.nodes[clues.path[clue.level]], clue.worth):
                 usual &= clue.nodes
         elif isinstance(clue.condition, After | Starts) and clue.evidence == "label":
             recurs = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)
-            if recurs or not clue.worth.features["cost: label without a colon"]:
+            # The opening of a text may be data, such as a weekday, unless it sets the value apart.
+            is_telling = isinstance(clue.condition, After) or usual & clues.frame.given & ~clue.nodes
+            if (recurs and is_telling) or not clue.worth.features["cost: label without a colon"]:
                 usual &= clue.nodes
     return nodes & ~usual
+
+
+def _struck_out(forest: Forest) -> int:
+    struck = sum(map(forest.holders, ("del", "s", "strike"))) if forest.is_html else 0
+    return struck | forest.below(struck)
+
+
+def misshapen(clues: Clues, goal: Goal) -> int:
+    """Where the labelled values are codes or dates of one shape: the nodes in the frame with another."""
+    assert clues.frame is not None
+    forest, seed = clues.forest, clues.seed
+    nodes = clues.candidates & clues.frame.slots.inside
+    given = {shape_of(forest.text(n, seed.attribute)) for n in islice(members(nodes & goal.wanted), _MOST_GIVEN)}
+    if len(given) > 1 or not all("9" in shape for shape in given):
+        return 0
+    return bits(n for n in members(nodes) if shape_of(forest.text(n, seed.attribute)) not in given)
+
+
+def shape_of(text: str) -> str:
+    return _DIGITS.sub("9", _LETTERS.sub("a", text))
 
 
 def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:

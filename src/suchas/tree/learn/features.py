@@ -230,6 +230,12 @@ def names(mark: object) -> bool:
     return isinstance(mark, Class)
 
 
+def is_role(mark: object, node: Node, worth: Worth) -> bool:
+    if isinstance(mark, Class):
+        return role(node) == mark.word
+    return isinstance(mark, Attribute) and mark.name != "id" and worth.names_value
+
+
 def role(node: Node) -> str:
     """An element's first class says what it is; the others, and its id, say which one it is."""
     return _role(node.attributes.get("class") or "") if is_element(node) else ""

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from suchas.tree.conditions import After, Before, Column, Condition, Contains, Not, Position, Related, Starts
 from suchas.tree.index import PageIndex, Place, index_of
-from suchas.tree.nodes import BLOCKS, LINE, TEXT, Node
+from suchas.tree.nodes import BLOCKS, LINE, TEXT, WRAPPERS, Node
 from suchas.tree.page import Page, remembered
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query, Step
@@ -131,7 +131,6 @@ class Forest:
         return paths
 
     def is_only_text(self, number: int) -> bool:
-        """An element's only text says no more than the element."""
         index, number = self.index_of(number)
         return index.tags[number] == TEXT and index.span(number) == index.span(index.parents[number])
 
@@ -234,6 +233,13 @@ class Forest:
             if tag == TEXT or tag in BLOCKS:
                 is_open[parent] = tag == TEXT
         return bits(openers)
+
+    @cached_property
+    def with_remarks(self) -> int:
+        """The elements just around a footnote's mark, or around a further line that is set in other type."""
+        lines = (n + 1 for n in self._with_tag("br") if not WRAPPERS.isdisjoint(self.tags[n + 1 : n + 2]))
+        remarks = (n for n in (*lines, *self._with_tag("sup")) if self.text(n, None))
+        return bits(above for n in remarks for above in self.path(n)[1:4])
 
     def holders(self, tag: str | None, condition: Condition | None = None) -> int:
         """The nodes with the tag (None: all elements) that meet the condition."""

@@ -110,7 +110,7 @@ class Goal:
         self.likely = 0
         """On pages that are labelled in part, the nodes that are presumably wanted too."""
         self.unlikely = 0
-        self._odd = 0
+        self._odd = self._misshapen = 0
         self._repeat = ""
         self._slots: Slots | None = None
         self._outside = 0
@@ -125,12 +125,17 @@ class Goal:
         pages = sum(page for page in self._pages if page & likely & self.wanted)
         self.unlikely = self._free & pages & ~likely & ~self.wanted
 
-    def expect(self, odd: int, repeat: str) -> None:
+    def expect(self, odd: int, misshapen: int, repeat: str) -> None:
         """Each record is to have one node, and best not an `odd` one. A second one is a `repeat`."""
         assert self._task.frame is not None
         self._slots = self._task.frame.slots
-        self._odd, self._repeat = odd & ~self.wanted, repeat
+        self._odd, self._misshapen, self._repeat = odd & ~self.wanted, misshapen, repeat
         self._outside = self._task.partial & ~self._slots.inside & ~self.wanted
+
+    @property
+    def strays(self) -> int:
+        """The nodes that are wrong, or presumably so."""
+        return self.wrong | self._odd
 
     def hits(self, nodes: int) -> int:
         nodes &= self.wanted
@@ -174,6 +179,7 @@ class Goal:
         counts = {
             "strays": (nodes & self._outside).bit_count(),
             "odd values": (nodes & self._odd).bit_count(),
+            "values of another shape": (nodes & self._misshapen).bit_count(),
             self._repeat: slots.repeats(nodes & ~self._complete) if self._repeat else 0,
         }
         return {

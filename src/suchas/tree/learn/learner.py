@@ -74,8 +74,10 @@ def _faults(training: TrainingSet[Page], solution: Solution) -> int:
     for example in training.examples:
         whole = PageRegion(example.index.document).dealt(engine.rules)
         for field, labelled in example.labels.items():
-            score = compare(labelled, whole.matches({field: None})).score
-            faults += score.missed + score.extra
+            found = compare(labelled, whole.matches({field: None}))
+            # The rows say whether a value that is found once serves for all that list it.
+            served = {value for value, _ in found.right if example.records}
+            faults += len(found.extra) + sum(value not in served for value in found.missed)
         if example.records:
             rows = map(texts_of, engine.rows(example.index.region))
             faults += compare_rows(example.records, rows, partial=True).missed

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from suchas.tree.learn.features import Features, role
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.slots import Span
+from suchas.tree.nodes import TEXT
 
 _DIGITS = re.compile(r"\d+")
 _MARGINS = ("aside", "nav", "header", "footer")
@@ -27,13 +28,17 @@ class Counterpart(NamedTuple):
 
 
 class Likeness:
-    """`given` and `others` are openers in document order. A record has to hold one of any `inner` nodes."""
+    """`given` and `others` are openers in document order. A record has to hold one of any `inner` nodes.
+
+    `is_headed` says that labelled records share all their other values, and so are surely a list.
+    """
 
     def __init__(
-        self, forest: Forest, given: Sequence[int], others: Sequence[int], is_run: bool, inner: int
+        self, forest: Forest, given: Sequence[int], others: Sequence[int], is_run: bool, inner: int, is_headed: bool
     ) -> None:
         self._forest = forest
         self._is_run = is_run
+        self._is_headed = is_headed
         self._inner = list(members(inner))
         self._boxes = cache(self._boxes_around)
         self._models = models = given[:_FEW]
@@ -65,7 +70,7 @@ class Likeness:
             "fields that read alike": sum(one.is_alike for one in counted) / len(counted),
             "fields with their marks": sum(one.is_marked for one in counted) / len(counted),
             "lacks a field": any(one.text is None for one in counted),
-            "one field": len(counterparts) == 1 and not self._inner,
+            "one field": len(counterparts) == 1 and not (self._inner or self._is_headed),
             "holds no record": bool(self._inner)
             and bisect_left(self._inner, opener) == bisect_left(self._inner, end),
             "in the labelled list": is_listed,
@@ -118,7 +123,8 @@ class Likeness:
         while child < forest.ends[number] and len(tags) < _FEW:
             tags.append(forest.tags[child])
             child = forest.ends[child]
-        return tuple(tags)
+        # Which words of a text are marked up differs from one to the next.
+        return () if TEXT in tags else tuple(tags)
 
     def _boxes_around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The classes and the ids of the element and of those around it, up to the body."""

@@ -13,6 +13,7 @@ from suchas.tree.learn.counterparts import alike, narrowed, same_tags
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.likeness import Counterpart, Likeness
 from suchas.tree.learn.placement import Row
+from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots, Span
 
 _FEW_ROWS = 30
@@ -147,12 +148,29 @@ class Lister:
         forest = self._forest
         own = [(row.places[name], home) for row, home in zip(rows, homes, strict=True) if name in row.places]
         own = own[:_FEW_ROWS]
+        builds: defaultdict[tuple[str, ...], list[tuple[Seed, Span]]] = defaultdict(list)
+        for seed, home in own:
+            builds[tuple(forest.tags[n] for n in forest.path(seed.number) if n >= home[0])].append((seed, home))
+        owners: dict[int, int] = {}
+        marked = 0
+        for some in builds.values():
+            more, narrower = self._of_one_build(name, some, is_run)
+            owners, marked = more | owners, marked | narrower
+        seed = own[0][0]
+        like = alike(forest, bits(owners), bits(other.number for other, _ in own), seed.attribute)
+        is_optional = any(name not in row.values for row in rows)
+        return _Counterparts(owners, set(members(like)), set(members(marked)), seed.attribute, is_optional)
+
+    def _of_one_build(
+        self, name: str, own: Sequence[tuple[Seed, Span]], is_run: bool
+    ) -> tuple[dict[int, int], int]:
+        """The owner of each node that has these places' tags, and those of them that have their marks."""
+        forest = self._forest
         seed, (opener, _) = own[0]
         given = bits(other.number for other, _ in own)
         top = forest.depths[seed.number] - forest.depths[opener]
         clues = Clues(forest, seed, name, given, self._data, top=top)
         owners = same_tags(clues, top, is_run)
-        tagged = bits(owners)
         openers = {start for _, (start, _) in own}
         if is_run:
             beside = Slots(home for _, home in own).inside
@@ -160,10 +178,7 @@ class Lister:
             beside = bits(number for number, owner in owners.items() if owner in openers)
         # Where an opener stands among its siblings, and what its neighbour says, differs by record.
         usable = (c for c in clues.all if c.level < top or (is_run and c.evidence != "position"))
-        marked = narrowed(tagged, usable, given, beside & ~given)
-        like = alike(forest, tagged, given, seed.attribute)
-        is_optional = any(name not in row.values for row in rows)
-        return _Counterparts(owners, set(members(like)), set(members(marked)), seed.attribute, is_optional)
+        return owners, narrowed(bits(owners), usable, given, beside & ~given)
 
     def _listing(
         self,
@@ -184,12 +199,14 @@ class Lister:
             for number, owner in part.owners.items():
                 by_opener[opener_of.get(owner)].append(number)
         others = bits(spans.keys() - given)
-        likeness = Likeness(forest, sorted(given), list(members(others & self._partial)), is_run, inner)
+        rests = {tuple(seed for name, seed in row.places.items() if name not in fields) for row in rows}
+        unlabelled = list(members(others & self._partial))
+        likeness = Likeness(forest, sorted(given), unlabelled, is_run, inner, len(rests) < len(rows))
         described = {
             opener: likeness.features(
                 spans[opener], [self._found(part, own[opener]) for part, own in zip(parts, held, strict=True)]
             )
-            for opener in members(others & self._partial)
+            for opener in unlabelled
         }
         marked = (opener_of.get(part.owners[number]) for part in parts for number in part.marked)
         strays = others & bits(opener for opener in marked if opener is not None)

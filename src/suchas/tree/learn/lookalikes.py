@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from suchas.tree.conditions import After, Attribute, Class, Column, Not, Position, Related, Starts
+from suchas.tree.conditions import After, Column, Not, Position, Related, Starts
 from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import members
@@ -147,11 +147,9 @@ def _trust(clue: Clue) -> tuple[int, float]:
 
 
 def _names_a_role(clue: Clue, clues: Clues) -> bool:
-    if features.echoes(str(clue.condition), clues.field):
-        return True
-    if isinstance(clue.condition, Class):
-        return features.role(clues.forest.nodes[clues.path[clue.level]]) == clue.condition.word
-    return isinstance(clue.condition, Attribute) and clue.condition.name != "id" and clue.worth.names_value
+    node = clues.forest.nodes[clues.path[clue.level]]
+    is_echo = features.echoes(str(clue.condition), clues.field) > 0
+    return is_echo or features.is_role(clue.condition, node, clue.worth)
 
 
 def _is_template_label(clue: Clue, item: int, has_columns: bool, field: str) -> bool:

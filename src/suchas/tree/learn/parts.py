@@ -2,9 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import log2
 
 from suchas.labels import Labelled, Value
 from suchas.regex.rule import RegexRule
@@ -14,19 +14,17 @@ from suchas.text.index import labelled_text
 from suchas.training import Learned
 from suchas.tree.index import PageIndex, Place
 from suchas.tree.learn.bounds import bounded_parts, have_no_shape
+from suchas.tree.learn.cuts import Cuts
+from suchas.tree.learn.features import Features, cost_of
 from suchas.tree.learn.forest import bits, members
 from suchas.tree.learn.goal import Task
 from suchas.tree.page import Page
 from suchas.tree.query import Query
 from suchas.tree.rule import QueryRule
 
-Side = tuple[str, str]
-
 _MOST_TEXTS = 60
 _MOST_BOUNDED = 12
-_SIDE = 3
 _REST_OF_CODE = re.compile(r"-[A-Z][A-Z\d-]*\b")
-_LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
 def learn_part(
@@ -39,6 +37,16 @@ def learn_part(
 
 
 def learn_pattern(field: str, texts: Sequence[Labelled[str]], run: Run) -> Learned[RegexRule]:
+    candidates, doubts = patterns_for(field, texts, run)
+    costs = {pattern: cost_of(features) for pattern, features in candidates.items()}
+    best, *others = sorted(costs, key=costs.__getitem__)
+    return Learned(best, tuple(others), doubts)
+
+
+def patterns_for(
+    field: str, texts: Sequence[Labelled[str]], run: Run
+) -> tuple[dict[RegexRule, Features], tuple[str, ...]]:
+    """Those that fit the labels, with their features; and the text learner's doubts."""
     with_values = _spread([text for text in texts if text.wanted])
     without = _spread([text for text in texts if not text.wanted and (text.unwanted or not text.partial)])
     # The further items of a list that is labelled in part presumably hold a value each.
@@ -46,18 +54,23 @@ def learn_pattern(field: str, texts: Sequence[Labelled[str]], run: Run) -> Learn
         text.document
         for text in _spread([one for one in texts if one.partial and not one.wanted + one.unwanted])
     ]
-    ranked = partial(_ranked, items=items, sides=_sides_of(with_values))
+    cuts = Cuts(with_values, items)
     is_shapeless = have_no_shape(with_values)
     bounded = list(islice(bounded_parts(with_values + without), _MOST_BOUNDED if items else is_shapeless))
-    serving = [one for one in bounded if all(len(one.values(text)) == 1 for text in items)]
-    if is_shapeless and serving:
-        best, *others = ranked(serving)
-        return Learned(best, tuple(others))
-    from suchas.text.learn.learner import learn_field
+    candidates = {
+        one: {**cuts.features(one), "part: rank by its bounds": log2(1 + rank), "part: has a shape": not is_shapeless}
+        for rank, one in enumerate(bounded)
+    }
+    if is_shapeless and any(not cuts.features(one) for one in bounded):
+        return candidates, ()
+    from suchas.text.learn.learner import Hints, learn_field
 
-    learned = learn_field(field, with_values + _with_other_ending(with_values) + without, run)
-    best, *others = ranked([learned.rule, *learned.rivals, *bounded])
-    return Learned(best, tuple(others), learned.doubts)
+    examples = with_values + _with_other_ending(with_values) + without
+    learned = learn_field(field, examples, run, Hints(documents=items))
+    for rank, one in enumerate((learned.rule, *learned.rivals)):
+        prior = {"part: rank by its shape": log2(1 + rank), "part: has no shape": is_shapeless}
+        candidates.setdefault(one, {**cuts.features(one), **prior})
+    return candidates, learned.doubts
 
 
 def _with_other_ending(texts: Sequence[Labelled[str]]) -> list[Labelled[str]]:
@@ -72,34 +85,6 @@ def _with_other_ending(texts: Sequence[Labelled[str]]) -> list[Labelled[str]]:
             document = f"{text[:start]}{other}-XQ{rest[0]}Z{text[rest.end() :]}"
             return [labelled_text(document, (Value(other, start),), (), partial=texts[0].partial)]
     return []
-
-
-def _ranked(parts: Sequence[RegexRule], items: Sequence[str], sides: Collection[Side]) -> list[RegexRule]:
-    """The first is the likeliest before the items are seen, so one odd item does not outweigh it."""
-    return sorted(parts, key=lambda part: -_merit(part, items, sides) - 1.5 * (part is parts[0]))
-
-
-def _merit(part: RegexRule, items: Sequence[str], sides: Collection[Side]) -> int:
-    """For each item that has one value, and more if that stands between the same signs as a labelled one."""
-    found = ((text, list(part.spans(text))) for text in items)
-    return sum(
-        2 + sum(side in sides for side in _sides(text, *spans[0])) for text, spans in found if len(spans) == 1
-    )
-
-
-def _sides_of(texts: Sequence[Labelled[str]]) -> set[Side]:
-    spans = (
-        (text.document, occurrences(value.text, text.document)) for text in texts for value in text.wanted
-    )
-    return {side for text, found in spans for span in found for side in _sides(text, *span)}
-
-
-def _sides(text: str, start: int, end: int) -> tuple[Side, Side]:
-    """The shapes of the few characters before the span and after it."""
-    before, after = (
-        _DIGITS.sub("9", _LETTERS.sub("a", side)) for side in (text[:start][-40:], text[end:][:40])
-    )
-    return ("before", before[-_SIDE:]), ("after", after[:_SIDE])
 
 
 def _labelled_texts(

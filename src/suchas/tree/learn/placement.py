@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from math import log2
 from typing import NamedTuple
 
@@ -10,10 +10,10 @@ from suchas.labels import Value
 from suchas.tree.index import Place
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.seeds import Seed
-from suchas.tree.nodes import EMPHASIS, TEXT
+from suchas.tree.nodes import TEXT, WRAPPERS, Node
 
-# In the units of the distance between two values, which is the log2 of the nodes in the element around both.
-_PART, _ATTRIBUTE, _OTHER_LIST, _LIST = 4.0, 2.0, 2.5, 5.0
+# In the units of the distance between two values: the log2 of the nodes around both, and of those between.
+_PART, _ATTRIBUTE, _OTHER_KIND, _OTHER_LIST, _LIST = 3.5, 2.0, 4.0, 2.5, 5.0
 _FEW_ROWS = 12
 _MOST_TRIES = 30
 
@@ -40,9 +40,15 @@ class _Placer:
         self._page = page
         self._listed = Counter(pair for record in records for pair in record.items())
         self._is_long = len(records) > _FEW_ROWS
+        index = forest.indexes[page]
+        self._links = {p.number for _, value in self._listed for p in index.whole(value) if p.attribute}
+        """The elements with a value in an attribute, which may be records by themselves."""
         # A field at a time, since the index looks for a part from where it found the last.
         self._places = {pair: self._find(*pair) for pair in sorted(self._listed, key=lambda pair: pair[0])}
         self._records = [{f: v for f, v in record.items() if self._places[f, v]} for record in records]
+        self._by_kind = {pair: self._filed(seeds) for pair, seeds in self._places.items()}
+        self._kinds: dict[str, Hashable] = {}
+        """The kind of place that each field has in most rows."""
         self._used: set[tuple[str, int]] = set()
         crowds: defaultdict[str, float] = defaultdict(float)
         for (field, _), places in self._places.items():
@@ -53,10 +59,23 @@ class _Placer:
     def rows(self) -> list[Row]:
         records = list(filter(None, self._records))
         path = self._commonest_path(records[:_FEW_ROWS])
-        rows = []
+        gains: defaultdict[str, defaultdict[Hashable, float]] = defaultdict(lambda: defaultdict(float))
+        for key, row in self._keyed_rows(records[:_FEW_ROWS], path):
+            for field, value in row.values.items():
+                options = self._options(field, value, key)
+                least = min(cost for cost, _ in options.values())
+                for kind, (cost, _) in options.items():
+                    gains[field][kind] += max(_OTHER_KIND + least - cost, 0)
+        self._kinds = {field: max(own, key=own.__getitem__) for field, own in gains.items()}
+        return [row for _, row in self._keyed_rows(records, path)]
+
+    def _keyed_rows(
+        self, records: Sequence[Mapping[str, Value]], path: int | None
+    ) -> Iterator[tuple[int, Row]]:
+        self._used.clear()
         last = 0
         for record in records:
-            _, key, places = min(
+            _, last, places = min(
                 (
                     (cost + _OTHER_LIST * len(record) * (self._forest.tag_path(key) != path), key, places)
                     for cost, key, places in self._placements(record, last)
@@ -64,9 +83,7 @@ class _Placer:
                 key=lambda placement: (placement[0], placement[1] < last),
             )
             self._used.update((field, seed.number) for field, seed in places.items())
-            rows.append(Row(record, places))
-            last = key
-        return rows
+            yield last, Row(record, places)
 
     def _commonest_path(self, records: Sequence[Mapping[str, Value]]) -> int | None:
         """A record may stand twice, as in a box of news. The list meant has all of them, and is long."""
@@ -98,14 +115,29 @@ class _Placer:
             yield sum(cost for cost, _ in nearest.values()), key.number, places
 
     def _nearest(self, field: str, value: Value, key: int) -> tuple[float, Seed]:
-        forest, seeds = self._forest, self._places[field, value]
-        middle = bisect_left(seeds, (key,))
-        near = seeds[max(middle - 3, 0) : middle + 4]
-        arounds = (forest.around([key, seed.number]) for seed in near)
-        costs = [log2(forest.ends[n] - n) + _cost_of(seed) for n, seed in zip(arounds, near, strict=True)]
-        return min(
-            zip(costs, near, strict=True), key=lambda pair: (pair[0], (field, pair[1].number) in self._used)
-        )
+        options, usual = self._options(field, value, key).items(), self._kinds.get(field)
+        costs = ((cost + _OTHER_KIND * (kind != usual), seed) for kind, (cost, seed) in options)
+        return min(costs, key=lambda pair: pair[0])
+
+    def _options(self, field: str, value: Value, key: int) -> dict[Hashable, tuple[float, Seed]]:
+        """Of each kind of the value's places, the last before the key and the first from it on."""
+        forest = self._forest
+        options: dict[Hashable, tuple[float, Seed]] = {}
+        for kind, seeds in self._by_kind[field, value].items():
+            middle = bisect_left(seeds, (key,))
+            for seed in seeds[max(middle - 1, 0) : middle + 1]:
+                around = forest.around([key, seed.number])
+                distance = log2((forest.ends[around] - around) * (2 + abs(seed.number - key))) / 2
+                options[kind, seed.number < key] = distance + _cost_of(seed), seed
+        return options
+
+    def _filed(self, seeds: Sequence[Seed]) -> dict[Hashable, list[Seed]]:
+        forest = self._forest
+        filed: dict[Hashable, list[Seed]] = {}
+        for seed in seeds:
+            tags = forest.tags[seed.number], forest.tags[forest.parents[seed.number]]
+            filed.setdefault((tags, seed.attribute, seed.is_part), []).append(seed)
+        return filed
 
     def _find(self, field: str, value: Value) -> list[Seed]:
         """The innermost nodes that are the value or hold it, in document order."""
@@ -123,14 +155,18 @@ class _Placer:
         return sorted(found, key=lambda seed: seed.number)
 
     def _own(self, place: Place) -> tuple[int, str | None]:
-        """A text that is all of a link or a cell is that, whatever emphasis stands between."""
+        """A text that is all of a link or a cell is that, whatever nameless wrappers stand between."""
         index, number = self._forest.indexes[self._page], place.number
         above = number
-        while place.attribute is None and index.tags[above] in (TEXT, *EMPHASIS):
+        while place.attribute is None and above not in self._links and _is_plain(index.nodes[above]):
             if index.span(above := index.parents[above]) != index.span(number):
                 break
             number = above
         return number, place.attribute
+
+
+def _is_plain(node: Node) -> bool:
+    return node.tag == TEXT or (node.tag in WRAPPERS and "class" not in node.attributes)
 
 
 def _sides(text: str, value: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from suchas.tree.learn import features
 from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import ITSELF, Forest
 from suchas.tree.nodes import BLOCKS, EMPHASIS, LINE, TEXT, UNSHOWN
+from suchas.tree.preorder import squeeze
 from suchas.tree.surroundings import rank
 from suchas.tree.syntax import local_name
 
@@ -61,6 +62,10 @@ def of_seed(forest: Forest, seed: Seed, field: str) -> Features:
         own["cost: prose in a text node"] = forest.is_html and is_prose(index.text(index.place(number)))
     if seed.attribute is not None:
         return {**own, **features.of_attribute(seed.attribute, forest.is_html, field)}
+    if seed.is_part and tag != TEXT and tag not in UNSHOWN:
+        start, end = index.span(number)
+        holder = index.around(start + len(squeeze(seed.lead)), end - len(squeeze(seed.tail)))
+        own["cost: part of a wrapper"] = index.span(holder) != (start, end)
     if not forest.is_html:
         own["value's name echoes the field"] = features.echoes(local_name(tag), field)
     return own if tag == TEXT else own | _of_wrapping(index, number)

@@ -93,7 +93,9 @@ class Tasks:
             index, offset = forest.indexes[page], forest.offsets[page]
             wanted: set[tuple[int, str | None]] = set()
             for value, listed in Counter(labelled.wanted).items():
-                seeds = _within(find(index, value, listed), self._homes.get((page, value)), offset)
+                homes = self._homes.get((page, value))
+                listed = len(homes) if homes else listed
+                seeds = _within(find(index, value, listed), homes, offset)
                 wanted.update(seed[:2] for seed in seeds)
                 unplaced[page] += 0 if seeds else listed
                 count = min(listed, _occurrences(index, seeds)) or listed

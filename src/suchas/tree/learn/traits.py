@@ -69,15 +69,17 @@ def held(node: Node) -> list[Related]:
     return [Related("child", child.tag, mark) for child in elements for mark in (None, *marks(child)[:2])]
 
 
-def preceded(node: Node, page: Page) -> list[Related]:
-    """By an icon, say, which is a label without text. A loose text is known by the link or name before it."""
+def preceded(node: Node, page: Page, most: int) -> Iterator[Related]:
+    """By an icon, say, which is a label without text. A loose text is known by the link or name before it.
+
+    In a run of siblings, it takes the `most` that lead back to the record's first.
+    """
     is_text = node.tag == TEXT
-    before = surroundings.label_before(node, page) if is_text else surroundings.element_before(node)
-    if before is None or not is_element(before):
-        return []
-    plain = [None] if before.tag != node.tag else []
     relation: Literal["label", "previous"] = "label" if is_text else "previous"
-    return [Related(relation, before.tag, mark) for mark in (*plain, *marks(before)[:4])]
+    for gap, before in enumerate(islice(surroundings.earlier(node, page, is_text), most)):
+        if is_element(before):
+            own = [*[None] * (before.tag != node.tag), *marks(before)[:4], *held(before)[: most > 1]]
+            yield from (Related(relation, before.tag, mark, gap) for mark in own)
 
 
 def labels_beside(node: Node, page: Page) -> Iterator[Label]:
