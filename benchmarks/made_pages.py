@@ -9,7 +9,7 @@ from html import escape
 
 import click
 
-from benchmarks.suites import Record, Sample, Task, measured, rows_by_document, summary
+from benchmarks.suites import Record, Sample, Task, report
 
 _WORDS = """amber birch cedar delta ember fjord gable harbour inlet juniper kestrel lantern meadow north
 orchard pebble quarry river saddle timber upland valley willow yarrow zephyr anchor bramble copper
@@ -328,14 +328,7 @@ def made_tasks(seeds: range) -> Iterator[Task]:
 @click.argument("count", default=200)
 @click.option("--first", default=0, help="The seed of the first site.")
 def main(count: int, first: int) -> None:
-    results = list(map(measured, made_tasks(range(first, first + count))))
-    for task, f1, _, extractor in (result for result in results if result.f1 < 1):
-        click.echo(f"{f1:.3f} {task.name}, from {task.first_rows}: {extractor!r:.400}")
-        for wanted, found in rows_by_document(extractor, task) if count == 1 else ():
-            click.echo(f"  missed {list(wanted - found)[:3]}\n  extra {list(found - wanted)[:3]}")
-    click.echo(
-        "F1 {:.3f}, wholly right {:.0%}, CPU s median {:.3f}, slowest {:.2f}".format(*summary(results))
-    )
+    report(made_tasks(range(first, first + count)), with_rows=count == 1)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 """Fits the weights of the learner for pages: `python -m benchmarks.page_prior DATA`.
 
-The learner is run on a few pages of each site, and every query near its choice that fits those as well is
-scored on the site's other pages. So is each element that it took for a record, or did not.
+The learner is run with a table of first guesses, on a few pages of each site. Every query, path or regex near
+its choice that fits those as well is scored on the site's other pages, and so is each element that it took
+for a record, or did not.
 
-Thirty sites are too few to teach all that scrapers know, so the fit scales a table of first guesses and
-corrects each. With sites held out, that chooses a little better than the guesses do.
+The sites are too few to teach all that scrapers know, so the fit scales the guesses and corrects each.
 """
 
-import pickle
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from math import inf
 from pathlib import Path
 from statistics import mean
@@ -22,26 +22,32 @@ from benchmarks import protocol, suites
 from benchmarks.fit import Group, Problem, Settings, write_weights
 from benchmarks.made_pages import detail_tasks, made_tasks
 from benchmarks.pages import first_values
+from benchmarks.tasks import notices, responses
 from suchas import Example, SuchasError
 from suchas.examples.resolution import training_set
 from suchas.labels import Value
 from suchas.run import Run
+from suchas.tree.json.rule import JsonRule
 from suchas.tree.learn import features, learner
-from suchas.tree.learn.alternatives import fit, seeds_by_value
+from suchas.tree.learn.alternatives import Fit, fit, seeds_by_value
 from suchas.tree.learn.branches import best_branch
 from suchas.tree.learn.clues import Clues
-from suchas.tree.learn.forest import Forest, members
+from suchas.tree.learn.features import Features
+from suchas.tree.learn.forest import Forest, forest_of, members
 from suchas.tree.learn.goal import Goal, Task
+from suchas.tree.learn.json.learner import ranked_paths
+from suchas.tree.learn.parts import labelled_texts, patterns_for
 from suchas.tree.learn.placement import placed
 from suchas.tree.learn.record_rules import listings_of, walk
 from suchas.tree.learn.rivals import fits_as_well, neighbours
 from suchas.tree.learn.tasks import Tasks
-from suchas.tree.page import parse_page
+from suchas.tree.page import Page, parse_page
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query
+from suchas.tree.rule import QueryRule
 from suchas.weights import read_weights
 
-MADE_LISTS, MADE_DETAILS = range(1000, 1200), range(1000, 1060)
+MADE_LISTS, MADE_DETAILS, WRITTEN = range(1000, 1150), range(1000, 1060), range(1000, 1003)
 _TEST_PAGES = 14
 _BEST, _OTHERS = 25, 45
 _MARGIN = 9.0
@@ -49,7 +55,8 @@ _MOST_SEEDS = 5
 _RECORDS_A_LIST = 6.0
 GUESSES = Path(__file__).with_name("tasks") / "page_guesses.tsv"
 _GUESS = "the guesses' score"
-_PENALTIES = {"queries": 30.0, "records": 2.0}
+_PENALTIES = {"query": 20.0, "record": 2.0, "part": 0.5, "json": 2.0}
+"""By the kind of choice, with which the names of all features but a query's begin."""
 
 
 class Lesson(NamedTuple):
@@ -57,7 +64,7 @@ class Lesson(NamedTuple):
 
     site: str
     examples: Sequence[Example]
-    pages: Forest
+    pages: Sequence[Page]
     values: Sequence[Mapping[str, set[str]]]
     weight: float
     records: Sequence[suites.Record] = ()
@@ -68,7 +75,7 @@ def lessons(data: Path) -> Iterator[Lesson]:
     for name in protocol.sites(data):
         examples = protocol.site(data, name)
         test = examples[:: 1 + len(examples) // (2 * _TEST_PAGES)]
-        pages = Forest([parse_page(example.document, example.format) for example in test])
+        pages = [parse_page(example.document, example.format) for example in test]
         values = [{f: {squeeze(v.text) for v in some} for f, some in one.fields.items()} for one in test]
         lists = [f for f in examples[0].fields if any(len(one.fields.get(f, ())) > 2 for one in examples)]
         for split in range(protocol.SPLITS):
@@ -79,34 +86,62 @@ def lessons(data: Path) -> Iterator[Lesson]:
             if split % 2 and lists:
                 yield Lesson(name, [first_values(one, lists) for one in train[:split]], pages, values, 1.0)
     # Every third listing is left out, to measure by.
-    real = [task for number, task in enumerate(suites.tasks_of(data, "listings")) if number % 3 < 2]
-    for task in (*real, *made_tasks(MADE_LISTS), *detail_tasks(MADE_DETAILS)):
+    real = (suites.tasks_of(data, suite) for suite in ("listings", "json"))
+    written = (*notices.tasks(WRITTEN), *(task for seed in WRITTEN for task in responses.tasks(seed)))
+    fitted_on = (task for tasks in real for number, task in enumerate(tasks) if number % 3 < 2)
+    for task in (*fitted_on, *written, *made_tasks(MADE_LISTS), *detail_tasks(MADE_DETAILS)):
         try:
-            pages = Forest([parse_page(sample.text, task.format) for sample in task.test])
+            pages = [parse_page(sample.text, task.format) for sample in task.test]
         except SuchasError:
             continue
         values = [
             {f: {squeeze(r[f]) for r in one.records if r.get(f)} for f in task.fields} for one in task.test
         ]
-        name, weight = task.name, 0.3 if task.suite == "made" else 1.5
+        # A written task is held out with all its seeds.
+        name = task.name.rpartition(" ")[0] if task.suite == "written" else task.name
+        weight = {"made": 0.3, "written": 0.5}.get(task.suite, 1.5)
         yield Lesson(name, task.examples(), pages, values, weight, task.train[0].records)
 
 
 def field_groups(lesson: Lesson) -> Iterator[Group]:
     seen: dict[str, Tasks] = {}
     learner.learn(training_set(lesson.examples), Run(0, 1), lambda tasks: seen.update({tasks.field: tasks}))
+    forest = forest_of(lesson.pages)
     for field, tasks in seen.items():
         is_part = 2 * sum(not value.places for value in tasks.whole.sought) > len(tasks.whole.sought)
-        if candidates := dict(_candidates(tasks.in_parts if is_part else tasks.whole)):
-            qualities = [_quality(lesson, field, query, is_part) for query in candidates]
-            if max(qualities) > max(min(qualities), 0.5):
-                yield Group(lesson.site, list(candidates.values()), qualities, lesson.weight)
+        task = tasks.in_parts if is_part else tasks.whole
+        if not (task.sought and (found := fit(task, Run(0, 1))).branches):
+            continue
+        queries = dict(_candidates(task, found))
+        selected = ((query, forest.select(query)) for query in queries)
+        texts = (
+            [{forest.text(n, query.attribute) for n in members(nodes & page)} for page in forest.pages]
+            for query, nodes in selected
+        )
+        yield from _group(lesson, field, queries.values(), texts, is_part)
+        if is_part and task.partial:
+            examples = list(labelled_texts(task, found.queries, tasks.labels))
+            patterns, _ = patterns_for(field, examples, Run(0, 1))
+            rules = (QueryRule(found.queries, pattern) for pattern in patterns)
+            texts = ([{squeeze(hit.value) for hit in rule.hits(p)} for p in lesson.pages] for rule in rules)
+            yield from _group(lesson, field, patterns.values(), texts, False)
 
 
-def _candidates(task: Task) -> Iterator[tuple[Query, Mapping[str, float]]]:
-    found = fit(task, Run(0, 1)) if task.sought else None
-    if not (found and found.branches):
-        return
+def path_groups(lesson: Lesson) -> Iterator[Group]:
+    training = training_set(lesson.examples)
+    _, ranked = ranked_paths(training, [example.index.document for example in training.examples])
+    for field, [choices, *_] in ranked.items():
+        near = [
+            one
+            for one in choices
+            if one.mistakes <= choices[0].mistakes and one.is_part == choices[0].is_part
+        ]
+        rules = (JsonRule((one.steps,)) for one in near)
+        texts = ([set(map(squeeze, rule.column([p.tree])[1])) for p in lesson.pages] for rule in rules)
+        yield from _group(lesson, field, (one.features for one in near), texts, choices[0].is_part)
+
+
+def _candidates(task: Task, found: Fit) -> Iterator[tuple[Query, Mapping[str, float]]]:
     best = found.branches[0]
     for value in task.sought:
         value.missing = value.count
@@ -124,18 +159,22 @@ def _candidates(task: Task) -> Iterator[tuple[Query, Mapping[str, float]]]:
         yield branch.clues.query(choice.clues, choice.only), branch.search.features(choice)
 
 
-def _quality(lesson: Lesson, field: str, query: Query, is_part: bool) -> float:
-    """F1 over each page's distinct values."""
-    forest = lesson.pages
-    right = total = 0
-    nodes = forest.select(query)
-    for page, values in zip(forest.pages, lesson.values, strict=True):
-        if field in values:
-            wanted = values[field]
-            found = {forest.text(number, query.attribute) for number in members(nodes & page)}
-            hits = sum(any(v in text for v in wanted) for text in found) if is_part else len(found & wanted)
-            right, total = right + min(hits, len(wanted)), total + len(found) + len(wanted)
-    return 2 * right / total if total else 1.0
+def _group(
+    lesson: Lesson, field: str, described: Iterable[Features], texts: Iterable[list[set[str]]], is_part: bool
+) -> Iterator[Group]:
+    """`texts` are what each candidate takes from each page. Its quality is F1 over those."""
+    qualities = []
+    for by_page in texts:
+        right = total = 0
+        for found, values in zip(by_page, lesson.values, strict=True):
+            if (wanted := values.get(field)) is not None:
+                hits = (
+                    sum(any(v in text for v in wanted) for text in found) if is_part else len(found & wanted)
+                )
+                right, total = right + min(hits, len(wanted)), total + len(found) + len(wanted)
+        qualities.append(2 * right / total if total else 1.0)
+    if qualities and max(qualities) > max(min(qualities), 0.5):
+        yield Group(lesson.site, list(described), qualities, lesson.weight)
 
 
 def record_groups(lesson: Lesson) -> Iterator[Group]:
@@ -162,7 +201,8 @@ def _groups(data: Path) -> list[Group]:
     groups = []
     for lesson in lessons(data):
         try:
-            groups += (*field_groups(lesson), *record_groups(lesson))
+            is_json = lesson.pages[0].format == "json"
+            groups += path_groups(lesson) if is_json else (*field_groups(lesson), *record_groups(lesson))
         except SuchasError as error:
             click.echo(f"{lesson.site}: {error}", err=True)
     return groups
@@ -170,39 +210,42 @@ def _groups(data: Path) -> list[Group]:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--keep", type=Path, help="A file for the candidates, to which each run adds its own.")
-def main(data: Path, keep: Path | None) -> None:
-    earlier = pickle.loads(keep.read_bytes()) if keep and keep.exists() else []
-    groups = earlier + _groups(data)
-    if keep:
-        keep.write_bytes(pickle.dumps(groups))
-    write_weights(fitted(groups, set(protocol.sites(data))), features.TABLE)
+def main(data: Path) -> None:
+    table, features.TABLE = features.TABLE, GUESSES
+    write_weights(fitted(_groups(data)), table)
 
 
-def fitted(groups: Sequence[Group], real: set[str]) -> dict[str, float]:
+def _kind(name: str) -> str:
+    return kind if (kind := name.partition(":")[0]) in _PENALTIES else "query"
+
+
+def fitted(groups: Sequence[Group]) -> dict[str, float]:
     guesses = read_weights(GUESSES)
 
     def guessed(own: Mapping[str, float]) -> dict[str, float]:
         return {**own, _GUESS: sum(guesses[name] * amount for name, amount in own.items())}
 
     # A cost stays one, and no test becomes free: of two queries that do as well, the shorter reads better.
-    ceilings = {name: -guess / 2 for name, guess in guesses.items() if name.startswith("cost")}
+    ceilings = {name: -guess / 2 for name, guess in guesses.items() if guess < 0 and _kind(name) != "record"}
     weights = {}
     for kind, penalty in _PENALTIES.items():
-        some = [g for g in groups if (kind == "records") == ("record: bias" in g.features[0])]
+        some = [group for group in groups if _kind(next(chain(*group.features))) == kind]
         some = [group._replace(features=list(map(guessed, group.features))) for group in some]
         problem = Problem(some, Settings(penalty=penalty, ceilings=ceilings | {"cost: test": 0.0}))
         found = problem.fitted()
-        names = (name for name in guesses if (kind == "records") == name.startswith("record"))
-        # The costs of mistakes on the labels are on the scale of the guesses, so those of queries keep it.
-        scale = found[_GUESS] if kind == "queries" else 1.0
-        weights |= {name: (found[_GUESS] * guesses[name] + found.get(name, 0.0)) / scale for name in names}
-        click.echo(f"Log odds of a unit, for {kind}: {scale:.2f}")
-        trials = {"guesses": problem.choices({_GUESS: 1}), "sites held out": problem.held_out_choices()}
-        for name, choices in trials.items():
-            pairs = [(group.task in real, group.qualities[n]) for group, n in zip(some, choices, strict=True)]
-            quality = mean([f1 for is_real, f1 in pairs if is_real] or [f1 for _, f1 in pairs])
-            click.echo(f"The chosen {kind}, with {name}: {quality:.4f}")
+        # The costs of mistakes on the labels are on the scale of the guesses, so the weights keep it.
+        scale = 1.0 if kind == "record" else found[_GUESS]
+        for name in (name for name in guesses if _kind(name) == kind):
+            weight = (found[_GUESS] * guesses[name] + found.get(name, 0.0)) / scale
+            weights[name] = min(weight, guesses[name] / 4) if name in ceilings else weight
+        guessing, held_out = (
+            mean(group.qualities[number] for group, number in zip(some, choices, strict=True))
+            for choices in (problem.choices({_GUESS: 1}), problem.held_out_choices())
+        )
+        click.echo(
+            f"{len(some)} choices of a {kind}: F1 {guessing:.4f} by the guesses, {held_out:.4f} with sites "
+            f"held out. A unit of cost is {scale:.2f} in log odds."
+        )
     return weights
 
 

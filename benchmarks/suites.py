@@ -5,7 +5,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
@@ -169,21 +169,26 @@ def _exports(extractor: Extractor, target: str) -> bool:
         return False
 
 
+def report(tasks: Iterable[Task], with_rows: bool = False) -> None:
+    """Prints each task that is not wholly right, and then the figures."""
+    results = _results(list(tasks))
+    for task, f1, _, extractor in (result for result in results if result.f1 < 1):
+        click.echo(f"{f1:.3f} {task.name}: {extractor!r:.300}")
+        if with_rows and isinstance(extractor, Extractor):
+            for wanted, found in rows_by_document(extractor, task):
+                for kind, rows in ("missed", wanted - found), ("extra", found - wanted):
+                    click.echo("".join(f"  {kind} {row}\n" for row in list(rows)[:3]), nl=False)
+    figures = "F1 {:.3f}, wholly right {:.0%}, CPU s median {:.3f}, slowest {:.2f}"
+    click.echo(f"{results[0].task.suite}, {len(results)} tasks: {figures.format(*summary(results))}")
+
+
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("suites", nargs=-1, type=click.Choice(SUITES))
 @click.option("--only", default="", help="Run the tasks whose names hold this, and show their wrong rows.")
 def main(data: Path, suites: tuple[str, ...], only: str) -> None:
     for suite in suites or SUITES:
-        results = _results([task for task in tasks_of(data, suite) if only in task.name])
-        for task, f1, _, extractor in (result for result in results if result.f1 < 1):
-            click.echo(f"{f1:.3f} {task.name}: {extractor!r:.300}")
-            if only and isinstance(extractor, Extractor):
-                for wanted, found in rows_by_document(extractor, task):
-                    for kind, rows in ("missed", wanted - found), ("extra", found - wanted):
-                        click.echo("".join(f"  {kind} {row}\n" for row in list(rows)[:3]), nl=False)
-        figures = "F1 {:.3f}, wholly right {:.0%}, CPU s median {:.3f}, slowest {:.2f}"
-        click.echo(f"{suite}, {len(results)} tasks: {figures.format(*summary(results))}")
+        report((task for task in tasks_of(data, suite) if only in task.name), with_rows=bool(only))
 
 
 if __name__ == "__main__":

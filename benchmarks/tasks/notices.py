@@ -12,7 +12,7 @@ from itertools import groupby
 from random import Random
 from types import SimpleNamespace as Thing
 
-from benchmarks.suites import Sample, Task
+from benchmarks.suites import Sample, Task, report
 
 Layout = Callable[[list[Thing]], str]
 LAYOUTS: dict[str, tuple[Layout, list[str]]] = {}
@@ -276,11 +276,17 @@ listed(
     "<tr><td></td><td class=sub><span>{votes} points</span> by <a href=/u>{judge}</a> <a href=/i>{date}</a>"
     "</td></tr><tr class=spacer></tr>",
 )
-listed("a directory", "docket stamp votes", "<pre>Name  Modified  Size<hr>{}<hr></pre>", "{a}{docket}</a>   {stamp} 10:1{n}  {votes}K")
+listed(
+    "a directory",
+    "docket stamp votes",
+    "<pre>Name  Modified  Size<hr>{}<hr></pre>",
+    "{a}{docket}</a>   {stamp} 10:1{n}  {votes}K",
+)
 listed(
     "options",
     "link docket name",
-    "<select name=year><option>2025<option>2024</select><select name=op><option value=''>Choose one{}</select>",
+    "<select name=year><option>2025<option>2024</select><select name=op>"
+    "<option value=''>Choose one{}</select>",
     '<option value="{link}">{docket}: {name}</option>',
 )
 listed(
@@ -318,7 +324,8 @@ headed(
 headed(
     "dates in a sentence",
     "day code name link",
-    "<h2>About opinions</h2><p>They are posted at ten.</p>{}<h2>Archive</h2><ul><li><a href=/2024>2024</a></ul>",
+    "<h2>About opinions</h2><p>They are posted at ten.</p>{}<h2>Archive</h2><ul><li>"
+    "<a href=/2024>2024</a></ul>",
     "day",
     "<h2>Opinions released {day}</h2><ul>",
     "<li>{a}{code}</a>, {name}</li>",
@@ -379,7 +386,8 @@ headed(
 listed(
     "a hidden key in each cell",
     "date docket name link",
-    "<table id=dt><thead><tr><th>Date<th>No.<th>Case</thead><tbody>{}</tbody><tfoot><tr><td>Date<td>No.<td>Case"
+    "<table id=dt><thead><tr><th>Date<th>No.<th>Case</thead><tbody>{}</tbody><tfoot><tr>"
+    "<td>Date<td>No.<td>Case"
     "</tfoot></table>",
     cells('<span style="display:none">2025{n}</span>{date}', "{docket}", "{a}{name}</a> (PDF, {votes} KB)"),
 )
@@ -435,16 +443,19 @@ listed(
     "a price in pieces",
     "title price votes",
     "<div class=s-main>{}</div>",
-    '<div class=s-item><h2><span>{title}</span></h2><span class=a-icon>4.5 out of 5</span> <span class=a-size>'
-    '({votes})</span><span class=a-price><span class=a-off>${price}</span><span>$<b>9</b></span></span></div>',
-    '<div class=s-item><span class=a-size>Sponsored</span><h2><span>{title}</span></h2><span class=a-size>'
-    '({votes})</span><span class=a-price><span class=a-off>${price}</span></span> List: '
+    "<div class=s-item><h2><span>{title}</span></h2>"
+    "<span class=a-icon>4.5 out of 5</span> <span class=a-size>"
+    "({votes})</span><span class=a-price><span class=a-off>${price}</span><span>$<b>9</b>"
+    "</span></span></div>",
+    "<div class=s-item><span class=a-size>Sponsored</span><h2><span>{title}</span></h2><span class=a-size>"
+    "({votes})</span><span class=a-price><span class=a-off>${price}</span></span> List: "
     '<span class="a-price a-strike"><span class=a-off>$3,000.00</span></span></div>',
 )
 listed(
     "search results",
     "name link day code",
-    "<p>Results 1-20 of 340</p><ol class=res>{}</ol><ol class=pages><li><a href=?p=2>2</a><li><a href=?p=3>3</a></ol>",
+    "<p>Results 1-20 of 340</p><ol class=res>{}</ol><ol class=pages><li>"
+    "<a href=?p=2>2</a><li><a href=?p=3>3</a></ol>",
     "<li><h3>{a}{name}</a></h3><div class=snip>{code} Filed {day} ... {result}. The court held that {judge} "
     "erred ...</div><cite>{link}</cite></li>",
 )
@@ -452,9 +463,11 @@ listed(
     "a byline",
     "title judge day votes",
     "{}",
-    '<article class="post-{n} post"><h2>{a}{title}</a></h2><div class=meta>Posted on {day} by <a href=/a>{judge}'
+    '<article class="post-{n} post"><h2>{a}{title}</a></h2>'
+    "<div class=meta>Posted on {day} by <a href=/a>{judge}"
     "</a> in <a href=/c>News</a> | <a href=#c>{votes} comments</a></div><p>{result}.</p></article>",
-    '<article class="post-{n} post"><h2>{a}{title}</a></h2><div class=meta>Posted on {day} by <a href=/a>{judge}'
+    '<article class="post-{n} post"><h2>{a}{title}</a></h2>'
+    "<div class=meta>Posted on {day} by <a href=/a>{judge}"
     "</a> in <a href=/c>News</a>, <a href=/d>Shop</a> | <a href=#c>{votes} comments</a></div></article>",
 )
 listed(
@@ -488,12 +501,13 @@ listed(
     "a date in the address",
     "name docket link",
     "<div>{}</div>",
-    '<div class=file>{a}{name}</a> <span class=size>{votes} KB</span></div>',
+    "<div class=file>{a}{name}</a> <span class=size>{votes} KB</span></div>",
 )
 listed(
     "entries of a feed",
     "name link date court",
-    '<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"><title>All</title><link href="/"/>{}</feed>',
+    '<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"><title>All</title>'
+    '<link href="/"/>{}</feed>',
     '<entry><title>{name}</title><link rel="alternate" href="/o/{n}"/><link rel="enclosure" href="{link}"/>'
     '<updated>{date}</updated><category term="{court}"/><author><name>{judge}</name></author></entry>',
     '<entry><title>{name}</title><link rel="enclosure" href="{link}"/><link rel="alternate" href="/o/{n}"/>'
@@ -579,7 +593,10 @@ headed(
 
 def _latest_first(things: list[Thing]) -> str:
     row = cells("{date}", "{docket}", "{a}{name}</a>")
-    return f"<h2>Latest</h2><ul>{each(things[:4], '<li>{a}{name}</a> {date}')}</ul>{table('', each(things, row))}"
+    return (
+        f"<h2>Latest</h2>"
+        f"<ul>{each(things[:4], '<li>{a}{name}</a> {date}')}</ul>{table('', each(things, row))}"
+    )
 
 
 def _two_columns(things: list[Thing]) -> str:
@@ -595,7 +612,10 @@ def _shown_twice(things: list[Thing]) -> str:
 
 def _first_is_large(things: list[Thing]) -> str:
     item = '<div class="story"><h3>{a}{title}</a></h3><time>{day}</time></div>'
-    lead = '<div class="story lead"><img src=a.jpg><h2>{a}{title}</a></h2><time>{day}</time><p>{result}</p></div>'
+    lead = (
+        '<div class="story lead"><img src=a.jpg><h2>{a}{title}</a></h2><time>{day}</time>'
+        "<p>{result}</p></div>"
+    )
     return f"{each(things[:1], lead)}<div class=more>{each(things[1:], item)}</div>"
 
 
@@ -608,14 +628,17 @@ layout("a lead story", "title day link", _first_is_large)
 def _dated_once(things: list[Thing]) -> str:
     groups = (list(some) for _, some in groupby(things, lambda thing: thing.date))
     rest = "{docket}", "{a}{name}</a>"
-    rows = (each(some[:1], cells("{date}", *rest)) + each(some[1:], cells("&nbsp;", *rest)) for some in groups)
+    rows = (
+        each(some[:1], cells("{date}", *rest)) + each(some[1:], cells("&nbsp;", *rest)) for some in groups
+    )
     return table("Date|Number|Case", "".join(rows))
 
 
 def _two_kinds(things: list[Thing]) -> str:
     row = cells("{date}", "{docket}", "{a}{name}</a>")
     return "".join(
-        f'<h3>{kind}</h3><table id="{kind.lower()}">{cells("Date", "No.", "Case", tag="th")}{each(some, row)}</table>'
+        f"<h3>{kind}</h3>"
+        f'<table id="{kind.lower()}">{cells("Date", "No.", "Case", tag="th")}{each(some, row)}</table>'
         for kind, some in (("Published", things[:5]), ("Unpublished", things[5:]))
     )
 
@@ -630,7 +653,8 @@ def _sample(make: Layout, fields: list[str], random: Random) -> Sample:
     if not body.startswith("<?xml"):
         news = f'<h3>News</h3><p><a href="/n1">Court closed on Monday</a><br>{things[3].day}</p>'
         frames = (
-            f"<table><tr><td colspan=2><h1>Opinions</h1></td></tr><tr><td><ul>{_MENU}</ul>{news}</td><td>{body}"
+            f"<table><tr><td colspan=2><h1>Opinions</h1></td></tr><tr><td>"
+            f"<ul>{_MENU}</ul>{news}</td><td>{body}"
             "</td></tr><tr><td>Updated 01/05/2025</td><td><a href=/top>Top</a></td></tr></table>",
             f"<div id=top><ul>{_MENU}</ul></div><div id=main><h1>Opinions</h1>{body}</div><div>{news}</div>",
         )
@@ -644,7 +668,7 @@ def tasks(seeds: range = range(3)) -> Iterator[Task]:
             random = Random(f"{name} {seed}")
             samples = [_sample(make, fields, random) for _ in range(2)]
             format = "xml" if samples[0].text.startswith("<?xml") else "html"
-            yield Task("made", f"{name} {seed}", fields, samples[:1], samples, format, 2)
+            yield Task("written", f"{name} {seed}", fields, samples[:1], samples, format, 2)
 
 
 if __name__ == "__main__":

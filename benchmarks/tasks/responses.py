@@ -10,7 +10,7 @@ from random import Random
 from types import SimpleNamespace as Thing
 from typing import Any
 
-from benchmarks.suites import Sample, Task, measured, summary
+from benchmarks.suites import Sample, Task, report
 
 Made = tuple[Any, list[dict[str, Any]]]
 SHAPES: dict[str, Callable[[list[Thing]], Made]] = {}
@@ -258,6 +258,74 @@ def lone_items_of_lists(things):
     return cases, [{"id": t.id, "judge": t.people[0], "link": f"/{t.id}"} for t in things]
 
 
+@shape
+def replies_at_any_depth(things):
+    top, *rest = [{"by": t.people[0], "text": t.title, "replies": []} for t in things]
+    above = [top]
+    for thing, comment in zip(things[1:], rest, strict=True):
+        above[-1 if thing.count else 0]["replies"].append(comment)
+        above = [*above, comment] if thing.count else [top, comment]
+    return {"comments": [top]}, [{"by": t.people[0], "text": t.title} for t in things]
+
+
+@shape
+def titles_of_two_values(things):
+    items = [{"title": f"{t.id}, {t.title}{', Inc.' * t.is_odd}", "url": f"/{t.id}"} for t in things]
+    return {"data": items}, [{"number": t.id, "name": t.title + ", Inc." * t.is_odd} for t in things]
+
+
+@shape
+def cells_of_markup(things):
+    data = [
+        [f'<a href="/f/{t.id}.pdf" target="_blank">{t.title}</a>', t.day, "<b>New</b>" * t.is_odd]
+        for t in things
+    ]
+    return {"draw": 1, "data": data}, [
+        {"link": f"/f/{t.id}.pdf", "name": t.title, "day": t.day} for t in things
+    ]
+
+
+@shape
+def two_dates_mostly_equal(things):
+    items = [
+        {"createdAt": "2025-12-01" if t.is_odd else t.day, "filedDate": t.day, "name": t.title}
+        for t in things
+    ]
+    return items, [{"name": t.title, "date": t.day} for t in things]
+
+
+@shape
+def a_short_title_beside(things):
+    items = [{"no": t.id, "shortTitle": None if t.is_odd else t.title, "style": t.title} for t in things]
+    return {"_embedded": {"results": items}}, [{"docket": t.id, "name": t.title} for t in things]
+
+
+@shape
+def cases_that_hold_joined_ones(things):
+    items = [
+        {"no": t.id, "caption": t.title, "joined": [{"no": t.id + 1, "lead": False}] * t.is_odd}
+        for t in things
+    ]
+    return items, [{"docket": t.id, "name": t.title} for t in things]
+
+
+@shape
+def files_by_kind(things):
+    def files(t):
+        return [{"name": "Errata", "url": f"/e{t.id}"}] * t.is_odd + [{"name": "Opinion", "url": f"/{t.id}"}]
+
+    items = [{"title": t.title, "files": [*files(t), {"name": "Brief", "url": f"/b{t.id}"}]} for t in things]
+    return {"items": items}, [{"name": t.title, "link": f"/{t.id}"} for t in things]
+
+
+@shape
+def a_day_within_a_time(things):
+    items = [
+        {"at": f"{t.day}T0{t.count}:00:00{'.5' * t.is_odd}Z", "t": f"No. {t.id} - {t.title}"} for t in things
+    ]
+    return {"d": {"results": items}}, [{"day": t.day, "docket": t.id, "name": t.title} for t in things]
+
+
 def tasks(seed: int = 0) -> Iterator[Task]:
     """Each is tested on three documents. The last two are minified, with their keys in another order."""
     for name, make in SHAPES.items():
@@ -269,12 +337,8 @@ def tasks(seed: int = 0) -> Iterator[Task]:
             )
             texts = [{f: None if cell is None else str(cell) for f, cell in row.items()} for row in rows]
             samples.append(Sample(text, texts))
-        yield Task("responses", f"{name} {seed}", list(rows[0]), samples[:1], samples, "json", 2)
+        yield Task("written", f"{name} {seed}", list(rows[0]), samples[:1], samples, "json", 2)
 
 
 if __name__ == "__main__":
-    results = [measured(task) for seed in range(5) for task in tasks(seed)]
-    for result in results:
-        if result.f1 < 1:
-            print(f"{result.f1:.3f} {result.task.name}: {result.extractor!r:.200}")
-    print("F1 {:.3f}, wholly right {:.0%}, CPU s median {:.3f}, slowest {:.2f}".format(*summary(results)))
+    report(task for seed in range(5) for task in tasks(seed))

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from suchas.tree import surroundings
-from suchas.tree.nodes import Node, ancestors, children
+from suchas.tree.nodes import Node, ancestors, children, descendants
 from suchas.tree.page import Page
 from suchas.tree.surroundings import XPATH_TEXT, words
 from suchas.tree.syntax import Names, css_name, css_string, literal, local_name, quoted
@@ -15,6 +15,13 @@ from suchas.tree.table_grid import grid_of
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 MOST_GAP = 6
+_RELATIONS = {
+    "child": (":has(> {})", "holds"),
+    "descendant": (":has({})", "holds, at any depth,"),
+    "ancestor": (":is({} *)", "lies inside"),
+    "previous": (":is({} + *)", "follows"),
+    "label": (":after({})", "reads on from"),
+}
 _XPATH_LABEL = f"node()[self::* or self::text()][{XPATH_TEXT}]"
 _XPATH_CELL = "parent::tr and (../*[2] or not(@colspan>1))"
 _XPATH_COLUMN = "count({0}preceding-sibling::*[not(@colspan>1)])+sum({0}preceding-sibling::*/@colspan[.>1])"
@@ -151,28 +158,34 @@ class Position(Test, frozen=True, tag="position"):
 class Related(Test, frozen=True, tag="related"):
     """A relative has the tag, and the `mark` if there is one.
 
-    It is a child, an ancestor, the element just before, or the nearest earlier sibling that has any text.
-    The last two pass over a `gap` of so many others.
+    It is a child, a descendant, an ancestor, the element just before, or the nearest earlier sibling that has
+    any text. The last two pass over a `gap` of so many others.
     """
 
-    relation: Literal["child", "ancestor", "previous", "label"]
+    relation: Literal["child", "descendant", "ancestor", "previous", "label"]
     tag: Name
     mark: "Class | Attribute | Related | None" = None
     gap: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAP)] = 0
 
     def holds(self, node: Node, page: Page) -> bool:
         if self.relation in ("previous", "label"):
-            before = next(islice(surroundings.earlier(node, page, self.relation == "label"), self.gap, None), None)
+            before = next(
+                islice(surroundings.earlier(node, page, self.relation == "label"), self.gap, None), None
+            )
             return before is not None and self._fits(before, page)
-        relatives = children(node) if self.relation == "child" else ancestors(node)
+        below = children(node) if self.relation == "child" else islice(descendants(node), 1, None)
+        relatives = ancestors(node) if self.relation == "ancestor" else below
         return any(self._fits(relative, page) for relative in relatives)
 
     def _fits(self, node: Node, page: Page) -> bool:
         return node.tag == self.tag and (self.mark is None or self.mark.holds(node, page))
 
     def xpath(self, names: Names, node_test: str) -> str:
-        sibling = f"preceding-sibling::{_XPATH_LABEL if self.relation == 'label' else '*'}[{self.gap + 1}]/self::"
-        axis = {"child": "", "ancestor": "ancestor::"}.get(self.relation, sibling)
+        counted = _XPATH_LABEL if self.relation == "label" else "*"
+        sibling = f"preceding-sibling::{counted}[{self.gap + 1}]/self::"
+        axis = {"child": "", "descendant": "descendant::", "ancestor": "ancestor::"}.get(
+            self.relation, sibling
+        )
         predicate = "" if self.mark is None else f"[{self.mark.xpath(names, '*')}]"
         return f"{axis}{names.element(self.tag)}{predicate}"
 
@@ -181,7 +194,7 @@ class Related(Test, frozen=True, tag="related"):
 
     def lexbor(self) -> str | None:
         # An ancestor would be sought anew from every node.
-        form = {"child": ":has(> {})", "previous": ":is({} + *)"}.get(self.relation)
+        form = None if self.relation in ("ancestor", "label") else _RELATIONS[self.relation][0]
         mark = self.mark.lexbor() if self.mark else ""
         return None if mark is None else form and form.format(css_name(self.tag) + mark + " + *" * self.gap)
 
@@ -189,20 +202,12 @@ class Related(Test, frozen=True, tag="related"):
         return f"{css_name(local_name(self.tag))}{self.mark or ''}{' + *' * self.gap}"
 
     def meaning(self) -> str:
-        verb = {"child": "holds", "ancestor": "lies inside", "previous": "follows"}.get(
-            self.relation, "reads on from"
-        )
+        verb = _RELATIONS[self.relation][1]
         detail = "" if self.mark is None else f" that {self.mark.meaning()}"
         return f"{verb} a <{local_name(self.tag)}>{detail}" + f", with {self.gap} between" * (self.gap > 0)
 
     def __str__(self) -> str:
-        forms = {
-            "child": ":has(> {})",
-            "ancestor": ":is({} *)",
-            "previous": ":is({} + *)",
-            "label": ":after({})",
-        }
-        return forms[self.relation].format(self.relative())
+        return _RELATIONS[self.relation][0].format(self.relative())
 
 
 class After(Test, frozen=True, tag="after"):

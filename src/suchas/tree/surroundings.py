@@ -88,7 +88,9 @@ def element_before(node: Node) -> Node | None:
 def earlier(node: Node, page: Page, with_text: bool) -> Iterator[Node]:
     """The earlier siblings that are elements, or else those that have any text, from the nearest on."""
     before: Node | None = node
-    while before is not None and (before := label_before(before, page) if with_text else element_before(before)):
+    while before is not None and (
+        before := label_before(before, page) if with_text else element_before(before)
+    ):
         yield before
 
 

@@ -185,6 +185,6 @@ def _is_local(query: Query, unit: str, around: Collection[str]) -> bool:
             return True
         if tag is None or tag in around or getattr(test, "heading", None) or isinstance(test, Column):
             return False
-        return tag != unit or isinstance(test, Starts | Contains) or relation == "child"
+        return tag != unit or isinstance(test, Starts | Contains) or relation in ("child", "descendant")
 
     return not query.only and all(looks_inwards(s.tag, each) for s in query.steps for each in s.conditions)

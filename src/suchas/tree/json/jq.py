@@ -9,7 +9,7 @@ from suchas.regex.export import export_regex
 from suchas.regex.properties import properties_of
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Export
-from suchas.tree.json.path import Embedded, Entries, Items, Path, Where
+from suchas.tree.json.path import Embedded, Entries, Items, Path, Thread, Where
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.syntax import quoted
 
@@ -41,7 +41,7 @@ def export_jq(rule: JsonRule) -> Export:
     if rule.part is not None:
         filters += _part_filters(rule.part)
     used = {"each", *(code.partition("(")[0] for code in filters)}
-    used |= {"at"} if "where" in used else set()
+    used |= {"at"} if "where" in used or "recurse(" in "".join(filters) else set()
     functions = [f"def {function};" for name, function in _FUNCTIONS.items() if name in used]
     return Export(jq="\n".join([*functions, " | ".join(filters)]), notes=(_NUMBERS,))
 
@@ -50,6 +50,8 @@ def _filters(path: Path) -> Iterator[str]:
     for step in path:
         if isinstance(step, Where):
             yield f"where({quoted(step.key)}; {quoted(step.text)})"
+        elif isinstance(step, Thread):
+            yield f"each | objects | recurse({' | '.join(_filters(step.keys))} | each | objects)"
         elif isinstance(step, Embedded):
             yield "each | strings | fromjson? | iterables"
         elif isinstance(step, Items) and step.skip:

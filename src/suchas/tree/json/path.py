@@ -7,6 +7,7 @@ one value was. JSON-LD allows both, and services that convert XML do both.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, repeat
+from operator import itemgetter
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -43,7 +44,13 @@ class Where(_Step, frozen=True, tag="where"):
     text: str
 
 
-Step = str | int | Items | Entries | Embedded | Where
+class Thread(_Step, frozen=True, tag="thread"):
+    """The object, and those under these `keys` in it, and those under them in each of these, and so on."""
+
+    keys: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+
+
+Step = str | int | Items | Entries | Embedded | Where | Thread
 """A str is a key, and an int a place in a list: from 0, or from -1 for the last."""
 Path = tuple[Step, ...]
 Address = tuple[str | int, ...]
@@ -70,7 +77,7 @@ def keys_needed(path: Path) -> Iterator[tuple[str, ...]]:
     """The keys, one within another, under which lies all that the path looks at."""
     keys: tuple[str, ...] = ()
     for step in path:
-        if isinstance(step, Entries | Embedded):
+        if isinstance(step, Entries | Embedded | Thread):
             break
         if isinstance(step, Where):
             yield *keys, step.key
@@ -92,7 +99,7 @@ class Level(NamedTuple):
 
     values: list[Any]
     above: "Level | None" = None
-    keys: Sequence[str | int | None] = ()
+    keys: Sequence[str | int | Address | None] = ()
     owners: Sequence[int] | None = None
 
     def along(self, path: Path) -> "Level":
@@ -109,6 +116,8 @@ class Level(NamedTuple):
                 level = level._where(step)
             elif type(step) is Entries:
                 level = level._entries()
+            elif type(step) is Thread:
+                level = level._thread(step)
             elif type(step) is Embedded:
                 level = Level(list(map(embedded_in, level.values)), level, [None] * len(level.values))
             elif type(step) is Items and step.skip:
@@ -150,6 +159,20 @@ class Level(NamedTuple):
         lists = [entries_of(value) if type(value) is dict else () for value in self.values]
         return self._spread(lists, [entry["key"] for entry in chain.from_iterable(lists)])
 
+    def _thread(self, step: Thread) -> "Level":
+        found = []
+        layer: list[tuple[int, Address, Any]] = [(n, (), value) for n, value in enumerate(self.values)]
+        while layer := [each for each in layer if type(each[2]) is dict]:
+            found += layer
+            start = Level([value for _, _, value in layer])
+            end = start.along(step.keys).items()
+            below = zip(end.owners_in(start), end.addresses(), end.values, strict=True)
+            layer = [(layer[n][0], layer[n][1] + address, value) for n, address, value in below]
+        found.sort(key=itemgetter(0, 1))
+        return Level(
+            [each[2] for each in found], self, [each[1] for each in found], [each[0] for each in found]
+        )
+
     def _spread(self, lists: Sequence[Sequence[Any]], keys: Sequence[str | int | None]) -> "Level":
         owners = chain.from_iterable(map(repeat, range(len(lists)), map(len, lists)))
         return Level(list(chain.from_iterable(lists)), self, keys, list(owners))
@@ -169,18 +192,24 @@ class Level(NamedTuple):
             return [()] * len(self.values)
         above = self.above.addresses()
         starts = above if self.owners is None else map(above.__getitem__, self.owners)
-        return [start if key is None else (*start, key) for start, key in zip(starts, self.keys, strict=True)]
+        pairs = zip(starts, self.keys, strict=True)
+        return [
+            start if key is None else start + (key if isinstance(key, tuple) else (key,))
+            for start, key in pairs
+        ]
 
 
 def pieces_of(path: Path) -> Iterator[Piece]:
     """Each step as jq spells it after another, and in words."""
     for before, step in zip((None, *path), path, strict=False):
-        pipe = " | ." if isinstance(before, Where | Entries | Embedded) else ""
+        pipe = " | ." if isinstance(before, Where | Entries | Embedded | Thread) else ""
         if isinstance(step, Where):
             test = f"select({spelt((step.key,))} == {quoted(step.text)})"
             yield Piece(f" | {test}", f"only where {quoted(step.key)} is {quoted(step.text)}")
         elif isinstance(step, Entries):
             yield Piece(" | to_entries[]", "each member of the object, as its key and its value")
+        elif isinstance(step, Thread):
+            yield Piece(f" | recurse({spelt((*step.keys, ITEMS))}?)", "it and those within it, at any depth")
         elif isinstance(step, Embedded):
             yield Piece(" | fromjson", "the JSON within that string")
         elif isinstance(step, Items) and step.skip:

@@ -77,7 +77,9 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
         for body in (rest, *map(_up_to, list(tails)[:8]), *further):
             yield RegexRule.of([ast.concat([start, body])])
     if all(lead.endswith("(") and tail == ")" for lead, tail in sides):
-        yield RegexRule.of([ast.concat([_up_to("("), ast.Look(ast.concat([ast.literal(")"), ast.TEXT_END]), False)])])
+        yield RegexRule.of(
+            [ast.concat([_up_to("("), ast.Look(ast.concat([ast.literal(")"), ast.TEXT_END]), False)])]
+        )
 
 
 def _up_to(tail: str) -> ast.Node:

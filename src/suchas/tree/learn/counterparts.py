@@ -97,7 +97,9 @@ def misshapen(clues: Clues, goal: Goal) -> int:
     assert clues.frame is not None
     forest, seed = clues.forest, clues.seed
     nodes = clues.candidates & clues.frame.slots.inside
-    given = {shape_of(forest.text(n, seed.attribute)) for n in islice(members(nodes & goal.wanted), _MOST_GIVEN)}
+    given = {
+        shape_of(forest.text(n, seed.attribute)) for n in islice(members(nodes & goal.wanted), _MOST_GIVEN)
+    }
     if len(given) > 1 or not all("9" in shape for shape in given):
         return 0
     return bits(n for n in members(nodes) if shape_of(forest.text(n, seed.attribute)) not in given)

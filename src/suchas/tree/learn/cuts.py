@@ -38,6 +38,8 @@ class Cuts:
                 continue
             traits = _traits(text, *spans[0])
             faults.update(f"other {name}" for name, usual in self._usual.items() if traits[name] not in usual)
+        if 2 * faults["no value"] > len(self._items):
+            faults["no value in most"] = len(self._items)
         return {f"part: {name}": sqrt(count / len(self._items)) for name, count in faults.items()}
 
 

@@ -34,7 +34,13 @@ class Likeness:
     """
 
     def __init__(
-        self, forest: Forest, given: Sequence[int], others: Sequence[int], is_run: bool, inner: int, is_headed: bool
+        self,
+        forest: Forest,
+        given: Sequence[int],
+        others: Sequence[int],
+        is_run: bool,
+        inner: int,
+        is_headed: bool,
     ) -> None:
         self._forest = forest
         self._is_run = is_run
@@ -52,7 +58,8 @@ class Likeness:
         self._builds = set(map(self._children, models))
         self._firsts = {forest.page_number(number): number for number in reversed(given)}
         placed = (number for number in (*models, *others) if forest.tag_path(number) in self._paths)
-        self._is_in_many_boxes = len({self._boxes(forest.parents[number])[1] for number in placed}) > 2
+        self._placed = sorted(placed)
+        self._is_in_many_boxes = len({self._boxes(forest.parents[n])[1] for n in self._placed}) > 2
         self._in_margins = set(members(forest.below(sum(map(forest.holders, _MARGINS))) & bits(others)))
         self._above: set[tuple[str | None, ...]] = set()
         self._end_of_placed = 0
@@ -72,7 +79,7 @@ class Likeness:
             "lacks a field": any(one.text is None for one in counted),
             "one field": len(counterparts) == 1 and not (self._inner or self._is_headed),
             "holds no record": bool(self._inner)
-            and bisect_left(self._inner, opener) == bisect_left(self._inner, end),
+            and bisect_left(self._inner, opener + (not self._is_run)) == bisect_left(self._inner, end),
             "in the labelled list": is_listed,
             "above the labelled": is_above,
             "repeats what stands above": texts in self._above,
@@ -99,6 +106,8 @@ class Likeness:
             "same path in XML": is_placed and not forest.is_html,
             "in a table of another name": self._table(forest.parents[opener]) not in self._tables,
             "other tags around": not is_placed,
+            "around other records": not is_placed
+            and bisect_left(self._placed, opener) < bisect_left(self._placed, forest.ends[opener]),
             "in a margin": not is_placed and opener in self._in_margins,
             "other classes around": roles not in self._roles,
             "outside the labelled box": not is_twin_box and ids not in self._ids,

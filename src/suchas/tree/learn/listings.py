@@ -150,7 +150,9 @@ class Lister:
         own = own[:_FEW_ROWS]
         builds: defaultdict[tuple[str, ...], list[tuple[Seed, Span]]] = defaultdict(list)
         for seed, home in own:
-            builds[tuple(forest.tags[n] for n in forest.path(seed.number) if n >= home[0])].append((seed, home))
+            builds[tuple(forest.tags[n] for n in forest.path(seed.number) if n >= home[0])].append(
+                (seed, home)
+            )
         owners: dict[int, int] = {}
         marked = 0
         for some in builds.values():

@@ -31,7 +31,7 @@ def learn_part(
     task: Task, queries: tuple[Query, ...], labels: Sequence[Labelled[Page]], run: Run
 ) -> Learned[QueryRule]:
     """The rule that runs a regex on the nodes that the queries select."""
-    learned = learn_pattern(task.field, list(_labelled_texts(task, queries, labels)), run)
+    learned = learn_pattern(task.field, list(labelled_texts(task, queries, labels)), run)
     rule, *rivals = (QueryRule(queries, part) for part in (learned.rule, *learned.rivals))
     return Learned(rule, tuple(rivals), learned.doubts)
 
@@ -57,8 +57,12 @@ def patterns_for(
     cuts = Cuts(with_values, items)
     is_shapeless = have_no_shape(with_values)
     bounded = list(islice(bounded_parts(with_values + without), _MOST_BOUNDED if items else is_shapeless))
-    candidates = {
-        one: {**cuts.features(one), "part: rank by its bounds": log2(1 + rank), "part: has a shape": not is_shapeless}
+    candidates: dict[RegexRule, Features] = {
+        one: {
+            **cuts.features(one),
+            "part: rank by its bounds": log2(1 + rank),
+            "part: has a shape": not is_shapeless,
+        }
         for rank, one in enumerate(bounded)
     }
     if is_shapeless and any(not cuts.features(one) for one in bounded):
@@ -87,7 +91,7 @@ def _with_other_ending(texts: Sequence[Labelled[str]]) -> list[Labelled[str]]:
     return []
 
 
-def _labelled_texts(
+def labelled_texts(
     task: Task, queries: tuple[Query, ...], labels: Sequence[Labelled[Page]]
 ) -> Iterator[Labelled[str]]:
     """A node that only repeats a value is neither an example nor a counter-example."""

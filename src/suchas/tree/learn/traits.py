@@ -20,6 +20,7 @@ DOUBTFUL = frozenset({"label is a link", "label follows", "column has no header"
 
 _LABELLING = HEADINGS | CAPTIONS | {"b", "strong"}
 _NAMES_OF_ITEMS = HEADINGS | {"a"}
+_LINES = HEADINGS | {"p", "td", "dt", "li"}
 _COME_IN_SEVERAL = ("a", "dd")
 _LONGEST_LABEL = 60
 _LONGEST_SOURCE = 1000
@@ -65,8 +66,12 @@ def marks(node: Node) -> list[Class | Attribute]:
 
 
 def held(node: Node) -> list[Related]:
+    """A link may be inside emphasis in one item and around it in the next, so it is held at any depth."""
     elements = islice(filter(is_element, children(node)), 3)
-    return [Related("child", child.tag, mark) for child in elements for mark in (None, *marks(child)[:2])]
+    found = [Related("child", child.tag, mark) for child in elements for mark in (None, *marks(child)[:2])]
+    if node.tag in _LINES and any(below.tag == "a" for below in islice(descendants(node), _MOST_MARKS)):
+        return [Related("descendant", "a"), *(one for one in found if one != Related("child", "a"))]
+    return found
 
 
 def preceded(node: Node, page: Page, most: int) -> Iterator[Related]:

@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from math import log2
 from typing import NamedTuple
 
 from suchas.labels import Labelled
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.json.path import ENTRIES, Path, Step, Where
-from suchas.tree.learn.features import echoes
+from suchas.tree.learn.features import Features, cost_of, echoes
 from suchas.tree.learn.json.filters import Filter, filters_of, way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, lineage, sightings_of
 from suchas.tree.nodes import collapsed
@@ -18,13 +18,6 @@ MISSED = 12.0
 _WRONG = 6.0
 # A regex can pass over a text that holds no value, so selecting one is a smaller fault.
 _WRONG_FOR_A_PART = 3.0
-_CONSTANT = 0.8
-"""Few people want a column that is the same in every record."""
-_SKIPPING = 2.5
-_PART = 3.0
-_OUTSIDE_HOME, _INNER_LIST, _OTHER_LIST = 1.5, 0.4, 3.0
-_GAPS, _NAME, _STEP = 1.5, 2.0, 0.25
-"""For a member that no record has, one whose keys are unlike the field's name, and each key on the way."""
 _MOST_TAGS = 12
 _MOST_FILTERS = 4
 _MOST_NEGATIVES = 1000
@@ -41,9 +34,14 @@ class Sheet(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`places` has, for each label that it explains, by its sheet and its number there, the label's node."""
+    """`places` has, for each label that it explains, by its sheet and its number there, the label's node.
+
+    `loss` is the cost of its `features` and of its `mistakes` on the labels.
+    """
 
     loss: float
+    mistakes: float
+    features: Features
     tag: str
     path: Path
     filters: tuple[Filter, ...]
@@ -93,7 +91,7 @@ class _Evidence:
         self._wrong: list[JsonNode] = []
         self._skipped: list[JsonNode] = []
         self._way = cache(way_to)
-        self._costs: list[float] = []
+        self._of_places: list[Features] = []
         self._is_part = False
         self._is_constant = True
         self._depths_of_homes: set[int] = set()
@@ -123,6 +121,8 @@ class _Evidence:
             self._wrong += (node for node in others if not is_cut_short or node.mem_id < last)
             return
         scopes = {label.home for label in sheet.labels if label.home.parent}
+        # A comment's further replies are further rows.
+        scopes -= {above for home in scopes for above in lineage(home.parent)}
         lone = (home for home in scopes if not any(map(is_item, lineage(home.parent))))
         self._depths_of_homes |= {len(self._way(home)) - 1 for home in lone}
         held = defaultdict(set)
@@ -159,16 +159,14 @@ class _Evidence:
         nodes = sorted([node for node in nodes if label.sightings[node]] or nodes, key=lambda n: n.mem_id)
         own = self._way(nodes[0])[len(shared) :]
         lists = sum(map(is_item, own))
-        if shared[-1] is home:
-            cost = _INNER_LIST * lists + _GAPS * max(
-                1 - len(page.filled(self._tag)) / len(page.by_tag[home.tag]), 0
-            )
-        else:
-            cost = _OUTSIDE_HOME + _OTHER_LIST * lists
+        gaps = max(1 - len(page.filled(self._tag)) / len(page.by_tag[home.tag]), 0)
+        found: dict[str, float] = {"lists within the record": lists, "records without a value": gaps}
+        if shared[-1] is not home:
+            found = {"outside the record": 1, "lists outside the record": lists}
         if label.value and not label.sightings[nodes[0]]:
             self._is_part = True
-            cost += log2(len(nodes[0].text()) / len(label.value.text) + 1) / 2
-        self._costs.append(cost)
+            found["text around the value"] = log2(len(nodes[0].text()) / len(label.value.text) + 1)
+        self._of_places.append(found)
         return nodes
 
     def choices(self, data: Counter[str]) -> Iterator[Choice]:
@@ -179,12 +177,17 @@ class _Evidence:
         offered = list(dict.fromkeys(each for node in seeds for each in filters_of(node, self._field, data)))
         # Partial labels are some of the rows, so their places do not say which to take.
         offered = [f for f in offered if type(f.step) is not int or f.depth not in self._depths_of_homes]
+        # One item that is singled out must not be known by a datum, which the rule file would then hold.
+        ways = [self._way(nodes[0]) for nodes in self._options.values()]
+        offered = [
+            f for f in offered if not f.may_be_private or len({w[f.depth] for w in ways if f.passes(w)}) > 1
+        ]
         self._wrong = self._wrong[:: 1 + len(self._wrong) // _MOST_NEGATIVES]
         self._skipped = self._skipped[:_MOST_NEGATIVES]
         best = self._with(())
         others = []
         if not (self._wrong or self._skipped):
-            offered = [each for each in offered if each.cost < 0]
+            offered = [each for each in offered if cost_of(each.features) < 0]
         for _ in range(_MOST_FILTERS):
             places = {each.depth for each in best.filters if not isinstance(each.step, Where)}
             usable = (f for f in offered if isinstance(f.step, Where) or f.depth not in places)
@@ -203,21 +206,29 @@ class _Evidence:
         wrong = sum(1 for _ in passing(self._wrong))
         # Labels may be any of the rows, so only the structure can say why some were skipped.
         is_skipping = any(passing(self._skipped, [each for each in filters if each.is_structural]))
+        found = Counter({"json: rows skipped": is_skipping, **self._features})
+        for each in filters:
+            found.update(each.features)
+        mistakes = MISSED * (self._count - len(places))
+        mistakes += (_WRONG_FOR_A_PART if self._is_part else _WRONG) * log2(1 + wrong)
+        loss = mistakes + cost_of(found)
+        return Choice(loss, mistakes, found, self._tag, self._path, filters, places, self._is_part)
+
+    @cached_property
+    def _features(self) -> Features:
+        """Those that no filter changes."""
         keys = [step for step in self._path if isinstance(step, str)]
-        echo = (echoes("".join(keys[-1:]), self._field) + echoes(" ".join(keys), self._field)) / 2
-        loss = (
-            MISSED * (self._count - len(places))
-            + (_WRONG_FOR_A_PART if self._is_part else _WRONG) * log2(1 + wrong)
-            + _SKIPPING * is_skipping
-            + sum(each.cost for each in filters)
-            + sum(self._costs) / len(self._costs)
-            + _PART * self._is_part
-            + _CONSTANT * self._is_constant
-            + _NAME * (1 - echo)
-            + _STEP * len(keys)
-            + len("".join(keys[-1:])) / 100
-        )
-        return Choice(loss, self._tag, self._path, filters, places, self._is_part)
+        found: dict[str, float] = {
+            "part of a text": self._is_part,
+            "the same in every record": self._is_constant,
+            "key unlike the field": 1 - echoes("".join(keys[-1:]), self._field),
+            "path unlike the field": 1 - echoes(" ".join(keys), self._field),
+            "keys on the way": len(keys),
+            "length of the key": len("".join(keys[-1:])) / 20,
+        }
+        for name, amount in (pair for own in self._of_places for pair in own.items()):
+            found[name] = found.get(name, 0) + amount / len(self._of_places)
+        return {f"json: {name}": amount for name, amount in found.items()}
 
 
 def _common(node: JsonNode, other: JsonNode) -> JsonNode:

@@ -63,12 +63,20 @@ def labels_of(example: ResolvedExample[JsonPage], page: JsonPage) -> dict[str, l
     }
     for group in groups:
         rows = list(_narrowed(group, seen))
-        for record, row, home in zip(group, rows, _homes(rows, page), strict=True):
+        homes = _homes(rows, page)
+        is_thread = any(above in homes for home in filter(None, homes) for above in lineage(home.parent))
+        for record, row, home in zip(group, rows, homes, strict=True):
+            row = {field: _own(some, home) or some for field, some in row.items()} if is_thread else row
             for field, value in record.items():
                 labels.setdefault(field, []).append(
                     Label(value and written.get(value, value), row[field], home or root)
                 )
     return labels
+
+
+def _own(sightings: Sightings, home: JsonNode | None) -> Sightings:
+    """Those in the home, and not in an item within it."""
+    return {n: whole for n, whole in sightings.items() if next(filter(is_item, lineage(n)), None) is home}
 
 
 def lineage(node: JsonNode | None) -> Iterator[JsonNode]:
@@ -137,10 +145,15 @@ def _offers(row: Row, page: JsonPage) -> dict[str, list[tuple[float, JsonNode]]]
                 worths[field] = max(worths.get(field, 0), 1 if is_whole else _PART)
     offers: defaultdict[str, list[tuple[float, JsonNode]]] = defaultdict(list)
     for item, worths in inside.items():
-        around = [own[above] for above in lineage(item.parent) if above in own]
+        # What holds more of its kind, as a comment does, is no heading of them.
+        around = [own[a] for a in lineage(item.parent) if a in own and not _have_same_keys(a, item)]
         each = (max([worths.get(f, 0), *(_AROUND * some.get(f, 0) for some in around)]) for f in row)
         offers[item.tag].append((sum(each), item))
     return {tag: sorted(some, key=lambda pair: (-pair[0], pair[1].mem_id)) for tag, some in offers.items()}
+
+
+def _have_same_keys(one: JsonNode, other: JsonNode) -> bool:
+    return type(one.value) is type(other.value) is dict and one.value.keys() == other.value.keys()
 
 
 def _settled(
@@ -152,7 +165,7 @@ def _settled(
     total = 0.0
     for offer in offers:
         best = max(some[0][0] for some in offer.values())
-        free = (pair for pair in offer.get(tag, ()) if pair[1] not in taken and 2 * pair[0] >= best)
+        free = (pair for pair in offer.get(tag, ()) if pair[1] not in taken and 2 * pair[0] > best)
         worth, home = next(free, (0.0, None))
         homes.append(home)
         taken.update(filter(None, [home]))

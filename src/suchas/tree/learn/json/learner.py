@@ -23,6 +23,7 @@ from suchas.tree.learn.json.filters import way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, labels_of, lineage
 from suchas.tree.learn.json.maps import with_maps
 from suchas.tree.learn.json.nester import Nester
+from suchas.tree.learn.json.threads import threaded, with_replies
 from suchas.tree.learn.parts import learn_pattern
 from suchas.tree.nodes import collapsed
 
@@ -30,6 +31,7 @@ _MOST_PATHS = 6
 _MOST_RIVALS = 5
 _MARGIN = 4.0
 _RIVAL_PATTERN = 1.5
+_UNLABELLED_REPLIES = 0.3
 _MOST_TEXTS = 1000
 _TAG = re.compile(r"</\w+>")
 
@@ -42,18 +44,7 @@ def learn_paths(
     training: TrainingSet[Any], pages: Sequence[JsonPage], run: Run, in_script: bool = False
 ) -> Solution:
     """From the examples' labels, in a page for each."""
-    sheets: defaultdict[str, list[Sheet]] = defaultdict(list)
-    for example, page in zip(training.examples, with_maps(training, pages), strict=True):
-        labels = labels_of(example, page)
-        shared = _shared_items(labels)
-        for field, labelled in example.labels.items():
-            sheets[field].append(Sheet(page, labelled, labels.get(field, ()), shared))
-    data = Counter(
-        text
-        for example in training.examples
-        for text in {value.text for labelled in example.labels.values() for value in labelled.wanted}
-    )
-    ranked = {field: _covers(field, own, data) for field, own in sheets.items()}
+    sheets, ranked = ranked_paths(training, pages)
     _share_filters(ranked, sheets)
     learned = {}
     for done, (field, own) in enumerate(sheets.items()):
@@ -67,6 +58,24 @@ def learn_paths(
     )
     nester = Nester([page.tree for page in pages], rows, lists)
     return Solution(nester.record_rule({field: each.rule for field, each in learned.items()}), learned)
+
+
+def ranked_paths(
+    training: TrainingSet[Any], pages: Sequence[JsonPage]
+) -> tuple[dict[str, list[Sheet]], dict[str, list[list[Choice]]]]:
+    """By field: what the examples say of it, and the choices for each of its layouts."""
+    sheets: defaultdict[str, list[Sheet]] = defaultdict(list)
+    for example, page in zip(training.examples, with_maps(training, pages), strict=True):
+        labels = labels_of(example, page)
+        shared = _shared_items(labels)
+        for field, labelled in example.labels.items():
+            sheets[field].append(Sheet(page, labelled, labels.get(field, ()), shared))
+    data = Counter(
+        text
+        for example in training.examples
+        for text in {value.text for labelled in example.labels.values() for value in labelled.wanted}
+    )
+    return sheets, {field: _covers(field, own, data) for field, own in sheets.items()}
 
 
 def _with_lists(training: TrainingSet[Any]) -> set[str]:
@@ -132,7 +141,7 @@ def _learned(
     written = {label.value.text for sheet in sheets for label in sheet.labels if label.value}
     is_markup = chosen[0].is_part and all(_TAG.search(node.text()) for node in nodes)
     rule = JsonRule(
-        tuple(dict.fromkeys(choice.steps for choice in chosen)),
+        threaded(list(dict.fromkeys(choice.steps for choice in chosen))),
         in_script=in_script,
         keeps_spaces=any(node.text() in spaced for node in nodes),
         is_html=not written <= given or (is_markup and not any("&" in text for text in given)),
@@ -147,7 +156,12 @@ def _learned(
     best, *others = covers[0]
     for other in others:
         if other.is_part == best.is_part and other.loss < best.loss + _MARGIN:
-            losses.setdefault(replace(rule, paths=(other.steps, *rule.paths[1:])), other.loss - best.loss)
+            losses.setdefault(
+                replace(rule, paths=threaded([other.steps, *(each.steps for each in chosen[1:])])),
+                other.loss - best.loss,
+            )
+    for path in (path for sheet in sheets for path in with_replies(rule.paths[0], sheet.page)):
+        losses.setdefault(replace(rule, paths=(path, *rule.paths[1:])), _UNLABELLED_REPLIES)
     rivals = sorted(losses.keys() - {rule}, key=lambda each: (losses[each], str(each)))[:_MOST_RIVALS]
     weights = [1.0, *(exp(-losses[each]) for each in rivals)]
     return Learned(rule, tuple(rivals), doubts, chances=tuple(each / sum(weights) for each in weights))

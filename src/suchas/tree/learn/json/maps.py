@@ -72,7 +72,12 @@ def _is_keyed_by_id(node: JsonNode, page: JsonPage) -> bool:
 
 
 def _is_id(key: str) -> bool:
-    return key[:1].isdigit() or sum(map(str.isdigit, key)) > 2 or (":" in key and key[-1].isdigit())
+    return (
+        "@" in key[1:]
+        or key[:1].isdigit()
+        or sum(map(str.isdigit, key)) > 2
+        or (":" in key and key[-1].isdigit())
+    )
 
 
 def _crossed(places: Sequence[Sequence[JsonNode]], page: JsonPage) -> Iterator[Path]:

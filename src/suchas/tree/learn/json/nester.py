@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from suchas.records.layout import Layout
 from suchas.records.rule import RecordRule
-from suchas.tree.json.path import Entries, Items, Level, Path, Where
+from suchas.tree.json.path import Entries, Items, Level, Path, Thread, Where
 from suchas.tree.json.rule import JsonRule
 
 Fields = Mapping[str, JsonRule]
@@ -57,7 +57,7 @@ class Nester:
         return replace(self._record(own, region), children=tuple(children))
 
     def _threaded(self, fields: Fields) -> RecordRule[Any, Any] | None:
-        """Where the items of several lists have the same fields, as comments and their replies do."""
+        """Where the items of several lists have the same fields, as open and closed cases do."""
         lists = {field: _last_lists(rule) for field, rule in fields.items()}
         inner = {field: rule for field, rule in fields.items() if lists[field]}
         shared = {lists[field] for field in inner}
@@ -105,8 +105,9 @@ class Nester:
 
 def _to_next_list(path: Path, start: int) -> Path:
     for place in range(start, len(path)):
-        if isinstance(path[place], Items | Entries):
-            return (*path[: place + 1], *takewhile(lambda step: isinstance(step, Where), path[place + 1 :]))
+        if isinstance(path[place], Items | Entries | Thread):
+            narrowing = takewhile(lambda step: isinstance(step, Where | Thread), path[place + 1 :])
+            return (*path[: place + 1], *narrowing)
     return ()
 
 
