@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -67,6 +67,10 @@ class Format(ABC):
     @abstractmethod
     def export(self, rule: Any, target: str) -> Export:
         """A field's rule, for one of the `targets`."""
+
+    def excerpt(self, document: Document, texts: Sequence[str] = ()) -> str | None:
+        """Of a long document, a short one of the same build that has the `texts`, if there is one."""
+        return None
 
 
 class TextFormat(Format):
@@ -136,6 +140,11 @@ class TreeFormat(Format):
         from suchas.tree.page import parse_page
 
         return index_of(parse_page(document, self.name))
+
+    def excerpt(self, document: Document, texts: Sequence[str] = ()) -> str | None:
+        from suchas.tree.excerpt import excerpt_of
+
+        return excerpt_of(document, self.name, texts)
 
     def explain(self, rule: Any) -> list[ExplainedBranch]:
         from suchas.tree.explanation import explain_rule

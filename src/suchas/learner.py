@@ -21,9 +21,11 @@ from suchas.doubts.review import review_of
 from suchas.drift.profile import profile_of, shapes_of
 from suchas.errors import SuchasError
 from suchas.evaluation import evaluation_of
+from suchas.examples.checks import named
 from suchas.examples.example import Example
 from suchas.examples.resolution import training_set
 from suchas.examples.unlabelled import sample_of
+from suchas.excerpts import learned_on_excerpts
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document
@@ -66,7 +68,10 @@ def learn(
     `time_limit` in seconds, ends with the best rule so far. `progress` shows a bar; by default, on a
     terminal. Other keywords set a published method's parameters.
     """
-    training = replace(training_set(examples, types, types_of(start)), documents=sample_of(documents))
+    examples, sample = named(examples), sample_of(documents)
+
+    def resolved(examples: Sequence[Example]) -> TrainingSet[Any]:
+        return replace(training_set(examples, types, types_of(start)), documents=sample)
 
     def learned(training: TrainingSet[Any]) -> Extractor:
         return learn_from(
@@ -81,7 +86,9 @@ def learn(
             **parameters,
         )
 
-    return learned_as_meant(training, learned)[0] if method == "auto" else learned(training)
+    if method != "auto":
+        return learned(resolved(examples))
+    return learned_on_excerpts(examples, lambda some: learned_as_meant(resolved(some), learned))
 
 
 def learn_from(
@@ -158,8 +165,8 @@ def _extractor_of(
     types |= {name: Flag(found.rule) for name, found in flags.items()}
     unlabelled = engine.fields - training.labels.keys()
     types |= {name: type for name, type in starting.types.items() if name in unlabelled}
-    named = dict.fromkeys([*starting.fields, *training.types, *training.labels])
-    columns = [name for name in named if name in engine.fields or name in flags]
+    ordered = dict.fromkeys([*starting.fields, *training.types, *training.labels])
+    columns = [name for name in ordered if name in engine.fields or name in flags]
     typed = TypedEngine(engine, FORMATS[training.format], columns, types)
     evaluation = evaluation_of(typed, traced)
     of_lines = all(example.is_one_line for example in training.examples)

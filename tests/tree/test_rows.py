@@ -1,11 +1,13 @@
 """One or two rows of a page bring its whole list, as rows."""
 
+import json
 import random
 
 import pytest
 
 import suchas
 from suchas import Example
+from suchas.formats import FORMATS
 from suchas.tree.learn.slots import Slots
 
 TALKS = [
@@ -154,3 +156,26 @@ def test_a_table_of_another_name_is_another_list():
     source = "<!doctype html>" + table("coming", TALKS) + table("past", LATER) + table("cancelled", LATER[:2])
     extractor = suchas.learn([Example(source, records=rows(TALKS[:2], FIELDS[1:3]), partial=True)])
     assert extractor.records(source) == rows(TALKS, FIELDS[1:3])
+
+
+def long_document(format, count):
+    things = [{"name": f"Thing {n}x", "cost": f"{n % 50}.50"} for n in range(count)]
+    del things[-9]["cost"]
+    if format == "json":
+        return json.dumps({"items": things})
+    items = ("".join(f"<{key}>{text}</{key}>" for key, text in thing.items()) for thing in things)
+    return f"<main><li>{'</li><li>'.join(items)}</li></main>"
+
+
+@pytest.mark.parametrize("format", ["html", "xml", "json"])
+def test_a_long_list_is_learned_on_an_excerpt_and_checked_whole(format):
+    source = long_document(format, 4000)
+    typed = [{"name": f"Thing {n}x", "cost": f"{n % 50}.50"} for n in (0, 1, 2500)]
+    excerpt = FORMATS[format].excerpt(source, ["Thing 2500x"])
+    assert "Thing 2500x" in excerpt
+    assert len(excerpt) < len(source) / 10
+    extractor = suchas.learn([Example(source, records=typed, partial=True, format=format)])
+    assert extractor.report.notes == (
+        "example 1: The labels are taken as examples of 4,000 such rows. 1 lack 'cost'.",
+    )
+    assert extractor.records(source)[3000] == {"name": "Thing 3000x", "cost": "0.50"}

@@ -8,11 +8,14 @@ from suchas.doubts.misfits import poor_fit, untyped_cells
 from suchas.doubts.sample import Sample
 from suchas.doubts.survey import Survey
 from suchas.extractor import Extractor
+from suchas.formats import FORMATS
+from suchas.io.documents import size_of
 from suchas.regex.rule import RegexRule
 from suchas.report import Doubt
 from suchas.training import Solution, TrainingSet, Unlabelled
 
 _MOST_PARTIAL = 3
+_LONGEST_INSPECTED = 400_000
 
 
 def review_of(
@@ -40,7 +43,9 @@ def survey_of(
     """The rest of a partly labelled document is unlabelled too."""
     survey = Survey(extractor, training.examples)
     for number, stands_for in sample.varied():
-        survey.add(number, sample.documents[number].document, sample.documents[number].source, stands_for)
+        source, document = sample.documents[number]
+        excerpt = size_of(document) > _LONGEST_INSPECTED and FORMATS[extractor.format].excerpt(document)
+        survey.add(number, excerpt or document, source, stands_for)
     given = {named.document for named in sample.documents}
     for number, (source, document) in enumerate(partial[:_MOST_PARTIAL], len(sample.documents)):
         if document not in given:
