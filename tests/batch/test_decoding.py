@@ -34,6 +34,8 @@ TEXTS = [
     ("cp1250", "Windows-1250", "Użytkownik zalogował się, hasło wygaśnie wkrótce"),
     ("cp1252", "Windows-1252", "Price £9"),
     ("cp1252", "Windows-1252", "café"),
+    ("cp1252", "Windows-1252", "It’s £9.50 or £12 – “paid” © Total £3, 25°C"),
+    ("cp1250", "Windows-1250", "order 12 for Białystok"),
     ("cp1252", "Windows-1252", "Il a commandé «\xa0un café\xa0» à Genève"),
     ("utf-16", "UTF-16", "Café"),
 ]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 import suchas
-from suchas.display.safe import for_terminal, highlighted
+from suchas.display.safe import for_html, for_terminal
 from suchas.display.terminal import print_evaluation, print_rules
 from suchas.report import Evaluation, Mistake, Report, Score
 from tests.examples.samples import SEEDED
@@ -60,11 +60,10 @@ def test_an_extractor_shows_its_rules_and_the_values_that_they_find():
 
 
 @SEEDED
-@given(st.text("a<>&\"'/ é;"), st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9), st.text("\"'><a "))))
-def test_highlighting_adds_marks_and_nothing_else(text, spans):
-    box = LexborHTMLParser(f"<div>{highlighted(text, spans)}</div>").css_first("div")
-    assert box.text() == text
-    assert all((node.tag, list(node.attributes)) == ("mark", ["title"]) for node in box.iter())
+@given(st.text("a<>&\"'/ é;"))
+def test_text_stays_text_in_an_element_and_in_an_attribute(text):
+    box = LexborHTMLParser(f'<div title="{for_html(text)}">{for_html(text)}</div>').css_first("div")
+    assert (box.text(), box.attributes["title"] or "", list(box.iter())) == (text, text, [])
 
 
 def test_line_ends_can_be_kept():

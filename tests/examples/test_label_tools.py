@@ -192,3 +192,10 @@ def test_a_span_confirmed_in_prodigys_yes_or_no_view_is_partial(tmp_path):
     line = {"text": "12 or 7", "spans": [{"start": 0, "end": 2, "label": "n"}], "answer": "accept"}
     examples = read(tmp_path / "a.jsonl", [line | {"_view_id": view} for view in ("ner", "ner_manual")])
     assert [example.partial for example in examples] == [{"n"}, set()]
+
+
+@pytest.mark.parametrize(("unlabelled", "kept"), [(3, 5), (20, 2)])
+def test_the_texts_that_doccano_has_yet_to_show_are_left_out(tmp_path, caplog, unlabelled, kept):
+    lines = [{"text": f"INV-{n}", "label": [[0, 5, "n"]] * (n < 2)} for n in range(2 + unlabelled)]
+    assert len(read(tmp_path / "a.jsonl", lines)) == kept
+    assert ("never labelled" in caplog.text) == (kept == 2)

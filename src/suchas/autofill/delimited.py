@@ -4,13 +4,12 @@ import codecs
 import io
 import re
 from collections.abc import Mapping
-from functools import cache
 from itertools import pairwise
 
 from suchas.autofill.sheet import Filling, Request, Sheet
 from suchas.errors import SuchasError
 from suchas.io.charsets import decoded, say_encoding
-from suchas.io.delimited import parse_table
+from suchas.io.delimited import cells_as_saved, parse_table, quoted
 from suchas.io.documents import checked_text
 from suchas.outputs.csv import as_texts
 
@@ -60,34 +59,22 @@ def _set_cells(
         if end > start + 1:
             whole = "".join(lines[start : (end := start + 1 + len(_LINE_BREAK.findall(" ".join(rows[row]))))])
             lines[start:end] = [whole, *[""] * (end - start - 1)]
-        parts = (body := whole.rstrip("\r\n")).split(separator)
-        if len(parts) != len(rows[row]):
-            parts = _cells_as_saved(separator).findall(body + separator)
+        parts = cells_as_saved(body := whole.rstrip("\r\n"), separator, len(rows[row]))
         for place, cells in columns:
             if (cell := cells.get(row)) is not None:
                 if place >= len(parts):
                     parts += [""] * (place + 1 - len(parts))
                 # Where empty cells are quoted, all are.
-                parts[place] = _quoted(cell) if '"' in parts[place] and cell[:1] != '"' else cell
+                parts[place] = quoted(cell) if '"' in parts[place] and cell[:1] != '"' else cell
                 lines[start] = ""
         lines[start] = lines[start] or separator.join(parts) + whole[len(body) :]
-
-
-@cache
-def _cells_as_saved(separator: str) -> re.Pattern[str]:
-    mark = re.escape(separator)
-    return re.compile(rf'( *"(?:[^"]++|"")*+" *|[^{mark}]*){mark}')
 
 
 def _written(cells: Mapping[int, str], separator: str) -> dict[int, str]:
     special, texts = {*'"\r\n', separator}, as_texts(list(cells.values()))
     if any(map("".join(texts).__contains__, special)):
-        texts = [text if special.isdisjoint(text) else _quoted(text) for text in texts]
+        texts = [text if special.isdisjoint(text) else quoted(text) for text in texts]
     return dict(zip(cells, texts, strict=True))
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
 
 
 def _encoded(text: str, encoding: str, before: bytes) -> bytes:

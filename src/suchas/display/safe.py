@@ -1,7 +1,6 @@
 """Users' text, made safe to show: whatever it holds, it stays text."""
 
 import re
-from collections.abc import Iterable
 from html import escape
 
 # Control characters, those that reorder or break a line, and halves of a surrogate pair.
@@ -18,23 +17,5 @@ def for_terminal(text: str, *, keep: str = "") -> str:
     return re.sub(_UNPRINTABLE, lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
-def highlighted(text: str, spans: Iterable[tuple[int, int, str]] = ()) -> str:
-    """The text as HTML, with a `<mark>` around each (start, end, title).
-
-    Marks do not nest: a span is marked from where the one before it ends.
-    """
-    parts = []
-    done = 0
-    for start, end, title in sorted(spans):
-        start = max(start, done)
-        if start < end:
-            parts += [
-                _html(text[done:start]),
-                f'<mark title="{_html(title)}">{_html(text[start:end])}</mark>',
-            ]
-            done = end
-    return "".join(parts) + _html(text[done:])
-
-
-def _html(text: str) -> str:
+def for_html(text: str) -> str:
     return escape(for_terminal(text, keep="\t\r\n"))

@@ -26,9 +26,11 @@ _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_
 # Other encodings form UTF-8 sequences by chance, but mostly beside bytes that form none.
 _SOUND_CHARACTER = re.compile(r"[^\x00-\x7f\ufffd](?<!\ufffd.)(?!\ufffd)")
 _STRAYS_A_CHARACTER = 2
-_ASCII = bytes(range(128))
 _STRETCH = 2**13
 _FEW_LETTERS = 3
+_WESTERN_ALPHABETS = "àâçéèêëîïôùûü", "áàâãçéêíóôõú", "áéíóúñü", "äöüßåæøé"
+# What Turkish and Polish letters become in Windows-1252.
+_MISREAD = re.compile(r"[ýþðŸ\ufffd]|[a-z][³¹¿¾£¥]|[³¹¾£¥][a-z]", re.IGNORECASE)
 _MOST_NAMED = 5
 _named: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -76,10 +78,16 @@ def guessed_encoding(sample: bytes) -> str:
         return UTF_8
     from w3lib.encoding import html_encoding
 
-    # On so little evidence a £ would be a Polish Ł. A British address favours Windows-1252.
-    address = "https://example.uk/" if len(set(sample.translate(None, _ASCII))) <= _FEW_LETTERS else None
+    # The detector would take a £ for a Polish Ł. A British address has it favour Windows-1252.
+    address = "https://example.uk/" if _looks_western(sample.decode(WESTERN, "replace")) else None
     # Without "<", no tag that the text quotes is taken for a declaration.
     return codec_of(html_encoding(None, sample.replace(b"<", b" ") + b"\n", url=address))
+
+
+def _looks_western(text: str) -> bool:
+    letters = set(re.findall("[ß-ÿšž]", text.lower()))
+    is_plausible = len(letters) <= _FEW_LETTERS or any(map(letters.issubset, _WESTERN_ALPHABETS))
+    return is_plausible and not _MISREAD.search(text)
 
 
 def decoder_for(encoding: str) -> codecs.IncrementalDecoder:

@@ -59,6 +59,19 @@ def parse_table(lines: Iterable[str], is_header: HeaderTest, sample: int = _OPEN
     return Table([name.strip() for name in header], index + 1, separator, rows)
 
 
+def cells_as_saved(row: str, separator: str, count: int) -> list[str]:
+    """The text of a row of `count` cells, cut at its separators. Quotes and padding stay."""
+    cells = row.split(separator)
+    if len(cells) == count:
+        return cells
+    mark = re.escape(separator)
+    return re.findall(rf'( *"(?:[^"]++|"")*+" *|[^{mark}]*){mark}', row + separator)
+
+
+def quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def header_above(rows: Sequence[Sequence[str]], candidate: Sequence[str]) -> int | None:
     """Which of the rows above a would-be header is the true one, if any is more than a title.
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from suchas.errors import SuchasError
 from suchas.inputs.headers import has_column, path_to, position
-from suchas.io.delimited import parse_table
+from suchas.io.delimited import cells_as_saved, parse_table, quoted
 from suchas.replacement.edits import Edit, edited
 
 Stretch = tuple[int, str, Callable[[list[Edit]], list[Edit]]]
@@ -52,26 +52,15 @@ def csv_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
 
 
 def _csv_edits(written: str, row: Sequence[str], place: int, separator: str, edits: list[Edit]) -> list[Edit]:
-    # Without quotes or padding, the cells before this one are as long as they read.
-    skipped = place if written.startswith(separator.join(row[: place + 1])) else 0
-    start = end = sum(map(len, row[:skipped])) + skipped - 1
-    for cell in row[skipped : place + 1]:
-        start = written.index(separator, end) + 1 if end >= 0 else 0
-        quoted = _quoted(cell)
-        while not written.startswith((quoted, cell), start) and written[start] == " ":
-            start += 1
-        is_quoted = written.startswith(quoted, start)
-        if not (is_quoted or written.startswith(cell, start)):
-            raise SuchasError("The quotes of a row are unclear. Replace in whole lines with --lines.")
-        end = start + len(quoted if is_quoted else cell)
+    *before, saved = cells_as_saved(written.rstrip("\r\n"), separator, len(row))[: place + 1]
+    old = quoted(row[place]) if quoted(row[place]) in saved else row[place]
+    if len(before) < place or saved.strip(" ") != old.strip(" "):
+        raise SuchasError("The quotes of a row are unclear. Replace in whole lines with --lines.")
+    start = sum(map(len, before)) + place + saved.index(old)
     new = edited(row[place], edits)
     has_quote = new.startswith('"') if separator == "\t" else '"' in new and '"' not in row[place]
-    needs_quotes = is_quoted or has_quote or separator in new or "\n" in new or "\r" in new
-    return [(start, end, _quoted(new) if needs_quotes else new)]
-
-
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"'
+    needs_quotes = old != row[place] or has_quote or separator in new or "\n" in new or "\r" in new
+    return [(start, start + len(old), quoted(new) if needs_quotes else new)]
 
 
 def json_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
@@ -120,11 +109,11 @@ def _json_row(line: str, number: int) -> dict[str, Any]:
 
 
 def _json_edits(line: str, cell: Any, path: Sequence[Any], edits: list[Edit]) -> list[Edit]:
-    quoted = f'"{cell}"'
-    if isinstance(cell, str) and "\\" not in line and line.count(quoted) == 1 and _is_sole(line, path):
+    string = f'"{cell}"'
+    if isinstance(cell, str) and "\\" not in line and line.count(string) == 1 and _is_sole(line, path):
         # Without escapes or repeats, a search finds the place, and far sooner than a parse.
-        start = line.index(quoted)
-        end = start + len(quoted)
+        start = line.index(string)
+        end = start + len(string)
     else:
         start, end = _json_span(line, path)
     if not isinstance(cell, str):

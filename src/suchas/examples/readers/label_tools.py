@@ -6,13 +6,14 @@ import msgspec
 
 from suchas.errors import at
 from suchas.examples.example import Example
-from suchas.examples.readers.json_items import Entry, Item, shaped
+from suchas.examples.readers.json_items import Entry, Item, say_unlabelled, shaped
 from suchas.examples.readers.offsets import CODE_POINTS, UTF_16, LabelledText, in_code_points, recounted
 from suchas.examples.readers.source import Source
 from suchas.examples.readers.spans import LabelledSpan, pinned_fields, trimmed
 
 # RegexGenerator learns one thing, and has no name for it.
 _ONLY_FIELD = "value"
+_FEW_TEXTS = 5
 
 
 def example_of(labelled: LabelledText) -> Example:
@@ -44,6 +45,11 @@ def read_doccano(entries: Sequence[Entry], source: Source) -> list[Example]:
     # Versions 1.0 to 1.4 count code points. They wrote `annotation_approver`, or `data` for the text.
     is_old = any("annotation_approver" in item or "text" not in item for item, _ in entries)
     texts = [_doccano_text(*entry) for entry in entries]
+    # The export does not say which texts anybody has seen. A long run without a label at its end is unseen.
+    seen = max((number for number, text in enumerate(texts, 1) if text.spans), default=len(texts))
+    if len(texts) - seen > max(seen, _FEW_TEXTS):
+        say_unlabelled([text.origin for text in texts[seen:]])
+        del texts[seen:]
     return list(map(example_of, recounted(texts, CODE_POINTS if is_old else UTF_16)))
 
 

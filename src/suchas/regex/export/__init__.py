@@ -23,7 +23,6 @@ from suchas.regex.export.rewrites import (
     without_empty_value,
 )
 from suchas.regex.groups import is_plain
-from suchas.regex.natural import spelt_out
 from suchas.regex.optimizer import one_sided_word_edges
 from suchas.regex.parser import checked, parse
 from suchas.regex.properties import properties_of
@@ -56,11 +55,11 @@ def export_regex(rule: RegexRule, target: str) -> Export:
     return _PRINTERS[target]().export(branches)
 
 
-def export_row(regex: str, target: str, is_natural: bool = False) -> Export:
+def export_row(regex: str, target: str) -> Export:
     """A regex whose groups are the fields of a row, each with a name. They keep those."""
-    tree = spelt_out(parse(regex)) if is_natural else parse(regex)
+    tree = parse(regex)
     names = [capture.name for capture in captures_in(tree)]
-    branches = [parts_of(branch).captured() for branch in _branches_for([tree], target, is_natural)]
+    branches = [parts_of(branch).captured() for branch in _branches_for([tree], target, False)]
     if len(branches) != 1 or len(captures_in(branches[0])) != len(names):
         raise SuchasError("It would take several alternatives there, and a group's name can stand only once.")
     return _PRINTERS[target](names).export(branches)
