@@ -6,6 +6,7 @@ from suchas.batch.compiled_job import CompiledJob
 from suchas.batch.job import Job
 from suchas.datatypes.dates import DAY_FIRST, Date, DateTime
 from suchas.datatypes.engine import TypedEngine
+from suchas.datatypes.flags import Flag
 from suchas.datatypes.numbers import COMMA, POINT, Number
 from suchas.formats import TEXT
 from suchas.inputs.batches import Lines, Passage
@@ -69,6 +70,8 @@ RULES = [
     (RecordRule(fields={"a": NUMBERS}), {"a": Number((COMMA,))}),
     (rows(template(Slot("a", r"\d\S+"), " ", Slot("b", r"\S+"))), {"a": Date((DAY_FIRST,)), "b": Number()}),
     (RecordRule(fields={"a": regex(r"^2026-03-25.\d\d:00:00")}), {"a": DateTime(has_zone=False)}),
+    (RecordRule(fields=FIELDS), {"f": Flag(regex(r"\d\.")), "g": Flag(regex("k="))}),
+    (rows(SYSLOG), {"f": Flag(regex(r"\d \S")), "a": Number()}),
 ]
 
 
@@ -79,10 +82,11 @@ def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
     lines = ["".join(chance.choices(PIECES, k=chance.randrange(9))) for _ in range(600)]
     lines.insert(200, "1 a" + "[" * 3000 + "[]" * 6000 + ":k")
     lines.insert(300, "1 ab[é]: k=" + "日" * 17_000 + ", 2")
+    lines = [line.replace("\xa0", "") for line in lines] if "f" in types else lines
     batch = Lines('=a, "é".log', 99_901, ("\n".join(lines) + "\n").encode())
     batch = Passage(*batch[:2], batch.text, is_numbered=True) if rule is TRACES else batch
     engine = TextEngine(rule)
-    typed = TypedEngine(engine, TEXT, engine.fields, types)
+    typed = TypedEngine(engine, TEXT, {**dict.fromkeys(engine.fields), **types}, types)
     for in_records in (False, True) if format else (False,):
         job = Job(typed, in_records, format and Output(None, format).encode)
         expected, found = job(batch), CompiledJob.like(job, format, rule is not TRACES)(batch)

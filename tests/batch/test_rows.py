@@ -114,3 +114,12 @@ def test_lines_like_the_rows_that_fit_no_layout_get_a_warning(suchas, log_rule, 
     assert "4 lines fit no layout" in result.stderr
     assert ("4 lines look like the rows, but fit no layout. See -:31," in result.stderr) != fits
     assert ("The rule fits" in result.stderr) == log_rule.check(lines, lines=True).fits == fits
+
+
+def test_a_flag_that_was_learned_from_lines_is_of_each_line(suchas):
+    users = ["ann", "bob", "carla", "dev", "eve", "fay"]
+    lines = [f"10:00:0{n} user {user} {('logged in', 'failed')[n % 2]}" for n, user in enumerate(users)]
+    labels = [{"at": line[:8], "user": line.split()[2], "bad": "failed" in line} for line in lines]
+    learn(list(map(Example, lines, labels))).save("rule.json")
+    Path("a.log").write_text("\n".join(lines))
+    assert [row["record"] for row in rows_in(suchas("extract", "rule.json", "a.log", "--records"))] == labels

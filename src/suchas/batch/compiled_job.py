@@ -10,11 +10,13 @@ from suchas.batch.line_rows import rows_of_lines
 from suchas.batch.patterns import search_for
 from suchas.batch.spot_check import slips_among, slips_in, unfit_among
 from suchas.datatypes.addresses import Url
+from suchas.datatypes.engine import TypedEngine
+from suchas.datatypes.flags import ANSWERS, Answer
 from suchas.drift import FieldTally, Tally
 from suchas.drift.tally import Counts
 from suchas.drift.unfit import Unfit
 from suchas.inputs.batches import Lines, Passage
-from suchas.outputs.packed import Packed, packed_csv, packed_json_lines
+from suchas.outputs.packed import Packed, cells_from, packed_csv, packed_json_lines, with_texts
 from suchas.regex.utf8 import Bytes, Cells, Flags, Offsets, Utf8Search, Values
 from suchas.text.rows.stream import is_blank_or_ruler, is_by_line, is_of_rows
 
@@ -58,9 +60,11 @@ class CompiledJob(NamedTuple):
 
     @classmethod
     def like(cls, job: Job, format: str | None, are_lines: bool) -> "CompiledJob | None":
-        """None for a rule that has a flag, an address, or other regions than templates."""
+        """None for a rule that has an address, or other regions than templates."""
         typed, rule = job.typed, job.engine.rule
-        if typed.flags or job.nests or any(isinstance(type, Url) for type in typed.types.values()):
+        if job.nests or any(isinstance(type, Url) for type in typed.types.values()):
+            return None
+        if typed.flags and (job.engine.lists or not are_lines):
             return None
         spans_lines = is_of_rows(rule) and not (are_lines or is_by_line(rule))
         search = search_for(typed, not spans_lines, spans_lines) if rule.is_flat or is_of_rows(rule) else None
@@ -69,6 +73,9 @@ class CompiledJob(NamedTuple):
     def __call__(self, batch: Lines | Passage) -> Outcome | None:
         """None where only the engine can make the rows."""
         job, text = self.job, _Text.of(batch)
+        # A template takes a no-break space for a space, and a flag does not.
+        if job.typed.flags and not job.engine.rule.is_flat and "\xa0" in batch.text:
+            return None
         found = self._in_records(text) if self.spans_lines else self._in_lines(text)
         if found is None:
             return None
@@ -79,7 +86,7 @@ class CompiledJob(NamedTuple):
         if job.typed.types:
             from suchas.outputs.packed_arrays import in_types
 
-            rows = in_types(rows, job.typed, self.format)
+            rows = in_types(rows, _with_answers_for_flags(job.typed), self.format)
         causes = [f"{rows.source_of(row)}: {cause}" for row, cause in rows.errors.items()]
         output, tally = self._encoded(rows), self._tally(text, found, counts)
         if is_sequel(batch):
@@ -88,21 +95,25 @@ class CompiledJob(NamedTuple):
 
     def _in_lines(self, text: _Text) -> _Found | None:
         """The engine reads the lines that the search hands back. If they are many, it had better read all."""
+        typed = self.job.typed
         values, matched, returned = self.search.values(text.data, text.lines)
         if np.count_nonzero(returned) > len(returned) // 8:
             return None
         more: list[list[int]] = []
         for number in np.flatnonzero(returned).tolist():
             _, line = text.named(number)
-            matches, offset = self.job.engine.matches(line), int(text.lines[number, 0])
-            matched[number] = bool(matches)
-            for group, field in enumerate(self.job.typed.fields):
+            matches, offset = typed.matches(line), int(text.lines[number, 0])
+            matched[number] = any(each.field not in typed.flags for each in matches)
+            for group, field in enumerate(typed.fields):
                 first = len(values.spans) + len(more)
                 for span in ((each.start or 0, each.end or 0) for each in matches if each.field == field):
                     more.append([offset + (at if line.isascii() else len(line[:at].encode())) for at in span])
                 last = len(values.spans) + len(more)
                 values.cells[number, group] = (first, last) if first < last else 0
         values = values._replace(spans=np.concatenate([values.spans, more])) if more else values
+        for group in map(typed.fields.index, typed.flags):
+            values, first = with_texts(values, ANSWERS)
+            values.cells[:, group] = cells_from(first + (values.cells[:, group, 1] > 0))
         return _Found(values, np.arange(len(text.lines)), matched)
 
     def _in_records(self, text: _Text) -> _Found | None:
@@ -133,7 +144,7 @@ class CompiledJob(NamedTuple):
         if job.in_records and repeated:
             if repeated & job.engine.rule.layout.fields_with("page"):
                 return None
-            lines, cells = rows_of_lines(job.typed, values, counts)
+            lines, cells = rows_of_lines(job.typed, values, counts, keeps_empty=bool(job.typed.flags))
             values = values._replace(cells=cells)
         elif job.in_records and not (has_values := counts.any(axis=0)).all():
             lines = np.flatnonzero(has_values)
@@ -176,6 +187,12 @@ class CompiledJob(NamedTuple):
 
             return packed_batch(rows)
         return self.format and (packed_csv if self.format == "csv" else packed_json_lines)(rows)
+
+
+def _with_answers_for_flags(typed: TypedEngine) -> TypedEngine:
+    """Once it is found, a flag is a yes or a no like any other."""
+    types = {**typed.types, **dict.fromkeys(typed.flags, Answer())}
+    return TypedEngine(typed.engine, typed.format, typed.fields, types)
 
 
 def _with_and_without(counts: Any) -> tuple[Any, Any]:

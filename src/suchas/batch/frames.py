@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as arrow
-from pyarrow import compute
 
 from suchas.batch.findings import find
 from suchas.batch.line_rows import rows_of_lines
@@ -15,7 +14,7 @@ from suchas.batch.patterns import search_for
 from suchas.datatypes.engine import TypedEngine
 from suchas.display.safe import for_terminal
 from suchas.io.frames import Frame
-from suchas.outputs.arrays import array_of, converted, places, strings, wider
+from suchas.outputs.arrays import array_of, converted, only, places, strings, wider
 from suchas.outputs.columns import Column, column_names, columns_kept, columns_of
 from suchas.outputs.kept import Kept
 from suchas.outputs.packed import spans_between
@@ -76,7 +75,7 @@ def _searched(
     spans[~filled(texts)] = 0
     values, _, is_left = search.values(data, spans)
     repeating = np.flatnonzero(values.counts > 1) // len(columns)
-    if typed.flags or not rule.is_flat or rule.layout.fields_with("page"):
+    if not rule.is_flat or rule.layout.fields_with("page"):
         is_left[repeating] = True
     if rule.is_flat and (len(rule.fields) > 1 or rule.layout.roles):
         # Values on two lines may be of two rows.
@@ -91,7 +90,7 @@ def _searched(
     for number, column in enumerate(columns):
         array = found = strings_in(values, cells[:, number])
         if column.name in typed.flags:
-            array = compute.if_else(texts.is_valid(), found.is_valid(), None)
+            array = only(found.is_valid(), where=texts.is_valid().take(places(owners)))
         elif column.name in typed.types:
             array = converted(column, typed.types[column.name], found)
             is_left[owners[filled(found) & ~filled(array)]] = True

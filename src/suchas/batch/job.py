@@ -92,7 +92,7 @@ class Job(msgspec.Struct, frozen=True):
         output = self._output(batch, converted)
         tally = found.tally(getattr(batch, "first_number", 1) - 1)
         if isinstance(self.engine, TextEngine):
-            unfit = unfit_in(self.engine, batch, texts, found.columns)
+            unfit = unfit_in(self.engine, batch, texts, [found.columns[each] for each in self.engine.fields])
             tally = replace(tally, slips=slips_in(self.engine, batch, texts), unfit=unfit)
         if is_sequel(batch) and not failures:
             return Outcome(output, 0, failures, tally.as_sequel(), unconverted)

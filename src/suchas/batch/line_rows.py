@@ -12,14 +12,16 @@ from suchas.regex.utf8 import Cells, Offsets, Values
 
 
 def rows_of_lines(
-    typed: TypedEngine, values: Values, counts: Cells, keeps_empty: bool = False
+    typed: TypedEngine, values: Values, counts: Cells, keeps_empty: bool
 ) -> tuple[Offsets, Cells]:
     """Each row's line and cells. If it `keeps_empty`, a line without values has a row too."""
+    is_flag = np.array([field in typed.flags for field in typed.fields])
+    counts = counts * ~is_flag[:, None]
     # The field of every value, in the order of the text.
     groups, lines = np.nonzero(counts)
     sizes = counts[groups, lines]
     each = np.arange(sizes.sum()) + (values.cells[lines, groups, 0] - sizes.cumsum() + sizes).repeat(sizes)
-    ranks = np.array(list(map(list(typed.engine.rule.fields).index, typed.fields)))
+    ranks = np.array(list(map([*typed.engine.rule.fields, *typed.flags].index, typed.fields)))
     order = np.argsort(values.spans[each, 0] * len(ranks) + ranks[groups].repeat(sizes), kind="stable")
     fields, totals = groups.repeat(sizes)[order].astype(np.int32), counts.sum(axis=0)
     starts = totals.cumsum() - totals
@@ -37,7 +39,9 @@ def rows_of_lines(
             placed = (values.cells[alike, None, :, :1] + plan) * (plan[:, :, 1:] > 0)
             cells.append(placed.reshape(-1, *plan.shape[1:]))
     order = np.argsort(lines := np.concatenate(owners), kind="stable")
-    return lines[order], np.concatenate(cells).take(order, axis=0)
+    lines, rows = lines[order], np.concatenate(cells).take(order, axis=0)
+    rows[:, is_flag] = values.cells[:, is_flag][lines]
+    return lines, rows
 
 
 def _plan(typed: TypedEngine, groups: list[int]) -> Cells:

@@ -38,13 +38,13 @@ def search_for(typed: TypedEngine, are_lines: bool = False, spans_lines: bool = 
     """
     rule = typed.engine.rule
     groups = {field: str(number) for number, field in enumerate(typed.fields, 1)}
-    if typed.format.kind != "text" or (typed.flags and not rule.is_flat):
+    if typed.format.kind != "text" or (typed.flags and not (rule.is_flat or are_lines)):
         return None
-    patterns = [_of_a_flag(flag.rule, groups[field]) for field, flag in typed.flags.items()]
     if rule.is_flat:
-        patterns += [_of_a_regex(each, groups[field]) for field, each in rule.fields.items()]
+        patterns = [_of_a_regex(each, groups[field]) for field, each in rule.fields.items()]
     else:
-        patterns.append(_of_layouts(rule, {field: groups[field] for field in typed.engine.fields}, are_lines))
+        patterns = [_of_layouts(rule, {field: groups[field] for field in typed.engine.fields}, are_lines)]
+    patterns += [_of_a_flag(flag.rule, groups[field]) for field, flag in typed.flags.items()]
     if not all(pattern and can_run(pattern) for pattern in patterns):
         return None
     if spans_lines:

@@ -79,10 +79,11 @@ def apply_rule(
         from suchas.inputs.large import Slicer
 
         reading = reading._replace(slicer=Slicer(typed.engine, in_records=not output or output.records))
-    if is_of_rows(saved.rule) and not (typed.flags or nests):
-        of_lines = all(profile.of_lines for profile in saved.profiles.values())
-        cutter = Cutter(typed.engine.rule, of_lines, of_lines and not reading.input_format)
-        reading = reading._replace(cutter=cutter)
+    of_lines = all(profile.of_lines for profile in map(saved.profiles.__getitem__, typed.engine.fields))
+    by_line = of_lines and not reading.input_format
+    # A flag is of a whole document.
+    if is_of_rows(saved.rule) and not nests and (by_line or not typed.flags):
+        reading = reading._replace(cutter=Cutter(typed.engine.rule, of_lines, by_line))
     reading = reading._replace(is_of_json=typed.format.name == "json")
     batches = read_batches(inputs, reading, ours)
     if STANDARD_INPUT in inputs:

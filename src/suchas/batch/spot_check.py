@@ -1,7 +1,7 @@
 """A close look at a few texts of a batch, and the lines that fit no layout."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
 from typing import Any, TypeVar
 
@@ -48,12 +48,12 @@ def slips_among(
     return Slips.of(engine.fields, sample())
 
 
-def unfit_in(engine: Engine, batch: Batch, texts: Documents, columns: Mapping[str, Sequence[Any]]) -> Unfit:
+def unfit_in(engine: Engine, batch: Batch, texts: Documents, columns: Sequence[Sequence[Any]]) -> Unfit:
     """`columns` has the values of the `texts`. A single line that has some is known to fit."""
     if not is_of_rows(engine.rule):
         return Unfit()
     carried = getattr(batch, "carried", "")
-    has_values = [False] if isinstance(batch, Passage) else map(any, zip(*columns.values(), strict=True))
+    has_values = [False] if isinstance(batch, Passage) else map(any, zip(*columns, strict=True))
     lines: list[str] = []
     unfit: list[int] = []
     firsts = []

@@ -1,6 +1,6 @@
 """Columns as Arrow arrays, built from buffers: `arrow.array` imports pandas, which takes a second."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -13,6 +13,10 @@ from suchas.datatypes.engine import Converted, FieldType
 from suchas.datatypes.numbers import MARKS, PLAIN_SIGNS, POINT, Number, plain_pattern
 from suchas.outputs.columns import Column
 from suchas.outputs.kept import kept_array, kept_text
+
+BARE_INTEGER = "0|[1-9][0-9]{0,17}"
+BARE_NUMBER = r"0|-?[1-9][0-9]{0,17}(?:\.[0-9]{1,18})?|0\.0{0,4}[1-9][0-9]{0,12}"
+"""Numbers that are written as they stand, in every format."""
 
 _CASTS = {
     "string": arrow.string(),
@@ -54,6 +58,13 @@ def places(numbers: Any) -> arrow.Array:
     return arrow.Array.from_buffers(arrow.int64(), len(numbers), [None, buffer])
 
 
+def only(array: arrow.Array, where: arrow.Array) -> arrow.Array:
+    """With nulls elsewhere."""
+    from pyarrow import compute
+
+    return compute.if_else(where, array, arrow.nulls(len(array), array.type))
+
+
 def numbers(texts: arrow.Array, decimals: int) -> arrow.Array:
     """Numbers such as `-1204.50`, in the narrowest type that has `decimals` and holds them all exactly.
 
@@ -78,43 +89,42 @@ def converted(column: Column, type: FieldType, texts: arrow.Array) -> arrow.Arra
     """Strings in the column's type, with a null where one will not convert or needs its document."""
     from pyarrow import compute
 
-    if isinstance(type, Number) and not type.by_shape:
-        return _converted_numbers(column, type, texts)
-    if isinstance(type, DateTime) and compute.all(_fit(texts, ISO_MOMENT)).as_py():
-        with suppress(arrow.ArrowInvalid):
+    with suppress(arrow.ArrowInvalid):
+        if isinstance(type, DateTime) and compute.all(_fit(texts, ISO_MOMENT)).as_py():
             return _cast(column, texts)
-    distinct = texts.dictionary_encode()
-    return _cast(column, _plain(column, type, distinct.dictionary)).take(distinct.indices)
+        if isinstance(type, Number) and not type.by_shape:
+            usual = b"-0123456789" + b"." * (type.conventions == (POINT,))
+            if not bytes(texts.buffers()[2] or b"").translate(None, usual):
+                return _cast(column, texts)
+    return _cast(column, respelt(type, texts, column.text_of))
 
 
-def _converted_numbers(column: Column, type: Number, texts: arrow.Array) -> arrow.Array:
+def respelt(type: FieldType, texts: arrow.Array, text_of: Callable[[Any], str]) -> arrow.Array:
+    """Each text's value as `text_of` writes it, or a null. Python sees each unusual text, once."""
+    from pyarrow import compute
+
+    digits = _bare_numbers(type, texts) if isinstance(type, Number) and not type.by_shape else None
+    distinct = (texts if digits is None else only(texts, where=digits.is_null())).dictionary_encode()
+    cells = map(Converted(type).__getitem__, distinct.dictionary.to_pylist())
+    others = strings([None if cell is None else text_of(cell) for cell in cells]).take(distinct.indices)
+    return others if digits is None else compute.coalesce(digits, others)
+
+
+def _bare_numbers(type: Number, texts: arrow.Array) -> arrow.Array:
+    """The usual numbers without their signs and grouping, and a null for any other."""
     from pyarrow import compute
 
     convention = type.conventions[0] if len(type.conventions) == 1 else None
     point, grouping = MARKS[convention or POINT]
-    if not bytes(texts.buffers()[2] or b"").translate(None, b"-0123456789" + b"." * (convention == POINT)):
-        with suppress(arrow.ArrowInvalid):
-            return numbers(texts, column.decimals)
-    is_plain = _fit(texts, plain_pattern(convention))
-    digits = compute.utf8_trim(compute.if_else(is_plain, texts, None), PLAIN_SIGNS)
+    digits = compute.utf8_trim(only(texts, where=_fit(texts, plain_pattern(convention))), PLAIN_SIGNS)
     digits = compute.replace_substring(compute.replace_substring(digits, grouping, ""), point, ".")
-    if digits.null_count > texts.null_count:
-        others = compute.if_else(is_plain, None, texts).dictionary_encode()
-        plain = _plain(column, type, others.dictionary).cast(digits.type)
-        digits = compute.coalesce(digits, plain.take(others.indices))
-    return numbers(digits, column.decimals)
+    return only(digits, where=_fit(digits, f"(?:{BARE_NUMBER})"))
 
 
 def _fit(texts: arrow.Array, pattern: str) -> arrow.Array:
     from pyarrow import compute
 
     return compute.match_substring_regex(texts, f"^{pattern}$")
-
-
-def _plain(column: Column, type: FieldType, texts: arrow.Array) -> arrow.Array:
-    """Each text's value, written as Arrow reads it."""
-    cells, text_of = map(Converted(type).__getitem__, texts.to_pylist()), column.text_of
-    return strings([None if cell is None else text_of(cell) for cell in cells])
 
 
 def wider(first: arrow.DataType, second: arrow.DataType) -> arrow.DataType:

@@ -69,10 +69,10 @@ def spans_between(ends: NDArray[Any]) -> Offsets:
 def with_texts(values: Values, texts: Sequence[str]) -> tuple[Values, int]:
     """With these further values, which are in no cell yet, and the number of the first."""
     encoded = list(map(str.encode, texts))
-    return _with(values, np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)]))
+    return with_spans(values, np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)]))
 
 
-def _with(values: Values, data: Bytes, ends: NDArray[Any]) -> tuple[Values, int]:
+def with_spans(values: Values, data: Bytes, ends: NDArray[Any]) -> tuple[Values, int]:
     spans = np.concatenate([values.spans, spans_between(ends) + len(values.data)])
     return Values(np.concatenate([values.data, data]), spans, values.cells), len(values.spans)
 
@@ -106,7 +106,7 @@ def packed_csv(rows: Packed) -> Bytes:
     values = rows.with_errors()
     for column in np.flatnonzero(values.counts.max(axis=0, initial=0) > 1):
         filled = np.flatnonzero(values.counts[:, column])
-        values, first = _with(values, *joined(values, values.cells[filled, column]))
+        values, first = with_spans(values, *joined(values, values.cells[filled, column]))
         values.cells[filled, column] = cells_from(first + np.arange(len(filled)))
     guarded = np.zeros(len(values.spans), np.uint8)
     suspects = np.flatnonzero(_formula_openings().take(values.data.take(values.spans[:, 0])))

@@ -7,16 +7,13 @@ import numpy as np
 import pyarrow as arrow
 from numpy.typing import NDArray
 
-from suchas.datatypes.engine import Conversion, Converted, FieldType, TypedEngine
+from suchas.datatypes.engine import Conversion, FieldType, TypedEngine
 from suchas.datatypes.numbers import POINT, Number
-from suchas.outputs.arrays import converted, strings
+from suchas.outputs.arrays import BARE_INTEGER, BARE_NUMBER, converted, respelt, strings
 from suchas.outputs.columns import column_names
 from suchas.outputs.jsonl import text_in_json
-from suchas.outputs.packed import Packed, cells_from, holds_for, joined, with_texts
+from suchas.outputs.packed import Packed, cells_from, holds_for, joined, with_spans
 from suchas.regex.utf8 import Bytes, Cells, Values
-
-_WHOLE_NUMBER = "0|[1-9][0-9]{0,17}"
-_NUMBER = r"0|-?[1-9][0-9]{0,17}(?:\.[0-9]{1,18})?|0\.0{0,4}[1-9][0-9]{0,12}"
 
 
 def strings_in(values: Values, cells: Cells) -> arrow.Array:
@@ -94,16 +91,17 @@ def in_types(rows: Packed, typed: TypedEngine, format: str | None) -> Packed:
 
 
 def _respelt(values: Values, cells: Cells, type: FieldType, text_of: Callable[[Any], str]) -> Values:
-    """Each distinct text is converted once, and a number that is plain already not at all."""
+    """A number that is bare already stays where it is."""
     rows = np.flatnonzero(cells[:, 1])
     if isinstance(type, Number):
-        plain = _NUMBER if type.conventions == (POINT,) and not type.by_shape else _WHOLE_NUMBER
+        plain = BARE_NUMBER if type.conventions == (POINT,) and not type.by_shape else BARE_INTEGER
         rows = rows[~holds_for(rf"(?:{plain})\Z", values.data, values.spans[cells[rows, 0]])]
     if not len(rows):
         return values
-    distinct = strings_in(values, cells[rows]).dictionary_encode()
-    found = list(map(Converted(type).__getitem__, distinct.dictionary.to_pylist()))
-    values, first = with_texts(values, ["?" if each is None else text_of(each) for each in found])
-    own = cells_from(first + np.arange(len(found))) * np.array([[each is not None] for each in found])
-    cells[rows] = own[np.frombuffer(distinct.indices.buffers()[1], np.int32, len(rows))]
+    texts = respelt(type, strings_in(values, cells[rows]), text_of)
+    _, ends, data = texts.buffers()
+    values, first = with_spans(
+        values, np.frombuffer(data, np.uint8), np.frombuffer(ends, np.int32, len(rows) + 1)
+    )
+    cells[rows] = cells_from(first + np.arange(len(rows))) * filled(texts)[:, None]
     return values

@@ -103,7 +103,7 @@ class Utf8Search:
         self._owners = np.array([owners[number] for number in sorted(owners)], np.int32)
 
     def values(self, data: Bytes, texts: Offsets) -> tuple[Values, Flags, Flags]:
-        """For the texts at these spans of `data`. With which had a match, and which are handed back."""
+        """For these spans of `data`. With which fit the first pattern, and which are handed back."""
         return self._searched(data, texts, len(texts), self._longest)
 
     def matches(self, data: Bytes, lines: int) -> Values | None:

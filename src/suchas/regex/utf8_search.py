@@ -104,6 +104,6 @@ def search(
                             start, stop = places[marks[0]], places[marks[1]]
                         count = _add(spans, count, cells[row, group], offset + start, offset + stop)
                         groups += 1
-                matched[row] = 1
+                matched[row] |= pattern == 0
                 returned[number] |= matches > 1 and groups > 1 and not by_match
     return count
