@@ -88,9 +88,11 @@ def commands(meter: Meter, records: int) -> str:
     (meter.folder / "in.log").write_text(KINDS["log"].document(parcels(3 * LARGE)), encoding="utf-8")
     for output in "ours.csv", "ours.parquet":
         meter.extract("log.rule.json", "in.log", "--lines", "--records", output=output)
-    _, small, large = (list(_commands(meter, count)) for count in (SMALL, SMALL, records))
+    # A short run is at the mercy of the machine, so each side has its best of three.
+    *small, large = (list(_commands(meter, count)) for count in (SMALL, SMALL, SMALL, records))
     rows = [
-        [*few[:2], *_beside(*few[2:]), *_beside(*many[2:])] for few, many in zip(small, large, strict=True)
+        [*many[:2], *_beside(*(min(few[side] for few in tries) for side in (2, 3))), *_beside(*many[2:])]
+        for *tries, many in zip(*small, large, strict=True)
     ]
     header = ["Rival", f"{SMALL} records", "Ratio", f"{records:,} records", "Ratio"]
     return table(["Command line: CPU seconds, ours / the rival's", *header], rows)

@@ -1,5 +1,7 @@
 """What needs the clock and an idle machine: a second worker, and start-up."""
 
+import os
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -14,7 +16,7 @@ from suchas.io.documents import size_of
 
 LOG_SIZE = 1000
 PAGES = 4000
-TRIES = 2
+TRIES = 3
 
 
 def tables(setting: Setting) -> str:
@@ -25,15 +27,18 @@ def tables(setting: Setting) -> str:
         pages = _pages(setting.data, meter.folder)
         with (meter.folder / log[1]).open() as lines:
             (meter.folder / "small.log").write_text("".join(next(lines) for _ in range(20)))
+        few = [log[0], "small.log", *log[2:]]
         inputs = {
-            f"A log of {LOG_SIZE:,} MB": (log, [log[0], "small.log", *log[2:]]),
-            f"{PAGES:,} pages": (pages, [pages[0], "pages/0.html"]),
+            f"A log of {LOG_SIZE:,} MB": (log, few, os.devnull),
+            "The same, to a Parquet file": (log, few, "rows.parquet"),
+            f"{PAGES:,} pages": (pages, [pages[0], "pages/0.html"], os.devnull),
         }
         rows = []
-        for name, (large, small) in inputs.items():
-            start_up = median(meter.extract(*small).wall_seconds for _ in range(11))
+        for name, (large, small, output) in inputs.items():
+            extract = partial(meter.extract, output=output)
+            start_up = median(extract(*small).wall_seconds for _ in range(11))
             ways = [{}, {"workers": 2}, {"copies": 2}]
-            tries = [[meter.extract(*large, **way) for way in ways] for _ in range(TRIES)]
+            tries = [[extract(*large, **way) for way in ways] for _ in range(TRIES)]
             one, two, apart = map(min, zip(*tries, strict=True))
             gains = one.wall_seconds / two.wall_seconds, 2 * one.wall_seconds / apart.wall_seconds
             cells = f"{one.wall_seconds:.1f}", *(f"{gain:.2f}x" for gain in gains), round(two.peak_megabytes)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from suchas import SuchasError
 from suchas.datatypes.addresses import base_of
-from suchas.datatypes.dates import Date, DateFinder, DateTime
+from suchas.datatypes.dates import DAY_FIRST, Date, DateFinder, DateTime
 from suchas.datatypes.numbers import COMMA, POINT, Number, NumberFinder
 from tests.examples.samples import SEEDED
 
@@ -148,3 +148,10 @@ def test_a_time_zone_is_never_guessed(text):
 )
 def test_the_base_of_a_page(page, base):
     assert base_of(page, "https://a.test/x/y") == base
+
+
+@pytest.mark.parametrize("form", ["03/Mar/2026:{} +0100", "Mon Mar 3 {} UTC 2026", "3.4.2026 {} PM -05:30"])
+def test_times_of_one_hour_are_converted_as_each_alone(form):
+    type = DateTime((DAY_FIRST,), has_zone=True)
+    texts = [form.format(clock) for clock in ("11:07:30", "11:59:59", "12:00:01", "09:30:00")]
+    assert list(map(type.converter(), texts)) == list(map(type.convert, texts))

@@ -59,6 +59,10 @@ _WITH_NAME = (
 )
 _BEFORE_CLOCK = r"(?:[T:_]|,?\s{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.|[-–@|])\s)?)"
 ISO_MOMENT = r"\d{4}-\d\d-\d\d[T ][0-2]\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
+# Minutes and seconds in a text whose only other colons are after a year and in a zone.
+_WITHIN_HOUR = (
+    r"([^:]*(?:(?<=\d{4}):\d\d)?):([0-5]\d):([0-5]\d)(?:[.,](\d+))?((?:[^\d:.,][^:]*)?(?:[-+]\d\d:\d\d)?)"
+)
 _UNIX_TIME = r"(\d{10})(?:\.?(\d{3}|\d{6}))?"
 _LONGEST = 200
 _POSIX_FIRST_YEAR = 1969
@@ -164,16 +168,21 @@ class DateTime(Date, frozen=True, tag="datetime"):
         return replace(fitted, has_zone=next(zoned, False))
 
     def converter(self) -> Callable[[str], Any]:
-        convert, has_zone = self.convert, self.has_zone
+        """A log's times share their hour, which is read once."""
+        convert, has_zone, hour_of = self.convert, self.has_zone, lru_cache(maxsize=256)(self.convert)
+        within_hour = _compiled(_WITHIN_HOUR, re.ASCII).fullmatch
         is_iso = _compiled(ISO_MOMENT, re.ASCII).fullmatch
 
         def quickly(text: str) -> Any:
-            if is_iso(text):
-                try:
-                    if ((moment := datetime.fromisoformat(text)).tzinfo is not None) == has_zone:
-                        return moment
-                except ValueError:
-                    pass
+            try:
+                if is_iso(text) and ((moment := datetime.fromisoformat(text)).tzinfo is not None) == has_zone:
+                    return moment
+                if found := within_hour(text):
+                    before, minute, second, fraction, after = found.groups()
+                    later = timedelta(0, 60 * int(minute) + int(second), _micro(fraction))
+                    return hour_of(f"{before}:00:00{after}") + later
+            except (ValueError, ConversionError):
+                pass
             return convert(text)
 
         return quickly
