@@ -16,16 +16,20 @@ from benchmarks.fit import Group, Problem, Settings, write_weights
 from benchmarks.protocol import rotated, site, sites, text_task, text_tasks
 from benchmarks.suites import Task, written_tasks
 from benchmarks.tasks import rows
-from suchas import Example, SuchasError
+from suchas import Example, Extractor, SuchasError
 from suchas.doubts.review import survey_of
 from suchas.doubts.sample import Sample
-from suchas.doubts.spot import WEIGHTS, Spot
+from suchas.doubts.spot import WEIGHTS, Spot, named_for
 from suchas.examples.resolution import training_set
 from suchas.examples.unlabelled import sample_of
+from suchas.io.documents import Document
 from suchas.learner import learn_from
 from suchas.spellings import plain
+from suchas.text.rows.stream import is_of_rows
 
-_POOL = 60
+_POOL = 150
+# Documents with values, and without: someone who labels what is suggested meets both.
+_TEXTS_SHOWN = (1, 0), (2, 1), (2, 4), (4, 0), (5, 2)
 _CEILINGS = {f"{kind}gap: an example lacks it": -0.5 for kind in ("", "text ", "tree ")}
 # Too few tasks have a field with no labelled value to fit this on.
 _SET_BY_HAND = {"gap: new markup names it": 6.0}
@@ -49,12 +53,13 @@ def lessons(data: Path) -> Iterator[Lesson]:
             # The learners' own weights were fitted on the first split, so it flatters them.
             yield lesson_of(task._replace(train=task.test[:3], test=[*task.train, *task.test[3:]]))
     for name in text_tasks(data):
-        for split, count in enumerate((1, 2, 4)):
+        for split, (filled, blank) in enumerate(_TEXTS_SHOWN):
             examples = rotated(text_task(data, name), split)
-            shown = [example for example in examples[_POOL:] or examples if any(example.fields.values())][
-                :count
+            shown = [
+                *[example for example in examples[_POOL:] if any(example.fields.values())][:filled],
+                *[example for example in examples[_POOL:] if not any(example.fields.values())][:blank],
             ]
-            yield Lesson(name, shown, [example for example in examples[:_POOL] if example not in shown])
+            yield Lesson(name, shown, examples[:_POOL])
     for name in sites(data):
         for split, count in enumerate((1, 1, 2)):
             examples = rotated(site(data, name), 2 * split)
@@ -77,14 +82,27 @@ def groups_of(lesson: Lesson) -> list[Group]:
     labels = {example.document: example.fields for example in lesson.hidden}
     judged = []
     for candidate in survey.candidates.values():
-        found = extractor.engine.values(candidate.document)
+        found = _values(extractor, candidate.document)
         for spot in candidate.spots.values():
             if (wanted := labels[candidate.document].get(spot.field)) is not None:
                 is_wrong = _is_wrong(spot, [value.text for value in wanted], found)
-                judged.append((survey.features(spot), is_wrong))
+                features = {
+                    each: amount
+                    for name, amount in survey.features(spot).items()
+                    for each in named_for(survey.domain, spot.standing, name)
+                }
+                judged.append((features, is_wrong))
     # A long document must not outweigh the many short ones.
     weight = min(1, (10 / max(len(judged), 1)) ** 0.75)
     return [Group(lesson.task, [features, {}], [int(wrong), 1 - wrong], weight) for features, wrong in judged]
+
+
+def _values(extractor: Extractor, document: Document) -> Mapping[str, Sequence[str]]:
+    """As they are labelled: in a task of rows, a heading stands once for each row."""
+    if not is_of_rows(extractor.saved.rule):
+        return extractor.engine.values(document)
+    records = extractor.engine.records(document)
+    return {field: [row[field] for row in records if row.get(field)] for field in extractor.fields}
 
 
 def _is_wrong(spot: Spot, wanted: Sequence[str], found: Mapping[str, Sequence[str]]) -> bool:

@@ -1,7 +1,9 @@
 """Which documents to label next: those that would correct the most of the rule's likely mistakes."""
 
 from collections.abc import Iterable
+from functools import partial
 from logging import getLogger
+from typing import Any
 
 from suchas.doubts.first_rows import learned_as_meant
 from suchas.doubts.survey import Suggestion, Survey
@@ -11,6 +13,7 @@ from suchas.examples.resolution import training_set
 from suchas.extractor import Extractor
 from suchas.io.documents import Document, source_of
 from suchas.learner import learn_from
+from suchas.training import TrainingSet
 
 
 def suggest(
@@ -27,7 +30,7 @@ def suggest(
     """
     if isinstance(examples, Extractor) or isinstance(documents, Document):
         raise SuchasError("Give the examples and a list of documents: suggest(examples, [document, ...]).")
-    learned, training = learned_as_meant(training_set(examples), lambda each: extractor or learn_from(each))
+    learned, training = learned_as_meant(training_set(examples), partial(_with_rivals, extractor))
     survey = Survey(learned, training.examples, count)
     for number, document in enumerate(documents):
         source = source_of(document, number)
@@ -36,3 +39,11 @@ def suggest(
         except SuchasError as error:
             getLogger("suchas").warning("Not read: %s: %s", source, error)
     return survey.best()
+
+
+def _with_rivals(extractor: Extractor | None, training: TrainingSet[Any]) -> Extractor:
+    """A rule file keeps no rivals, and they are the best evidence of a mistake."""
+    if extractor and extractor.rivals:
+        return extractor
+    learned = learn_from(training, start=extractor)
+    return Extractor(extractor.saved, extractor.report, learned.rivals) if extractor else learned

@@ -99,3 +99,11 @@ def test_a_partly_labelled_line_keeps_its_rivals():
     odd = "login for www-data from 10.0.0.9"
     doubts = doubts_of([example], documents=[odd], start={"user": "for ([a-z]+)"})
     assert "“www” or “www-data”" in doubts[0]
+
+
+def test_long_readings_show_the_ends_at_which_they_differ():
+    words = "a long account of what went wrong, and of why it went wrong, with"
+    examples = [Example(f"note: {words} {end}", {"note": f"{words} {end}"}) for end in ("tea", "jam", "ham")]
+    documents = [f"note: {words} co-op"] * 3
+    [doubt, *_] = doubts_of(examples, documents=documents, start={"note": r"note: ([a-z ,]+)"})
+    assert " co” or “" in doubt and " co-op”" in doubt

@@ -97,3 +97,32 @@ def test_markup_that_names_a_field_without_values_comes_first():
     reduced = "<html><h1>Lamp</h1><s class='oldPrice'>£9</s></html>"
     first = suchas.suggest(examples, [*reviewed, reduced])[0]
     assert (first.document, first.field) == (reduced, "old_price")
+
+
+def test_after_blank_examples_a_new_form_comes_before_another_blank():
+    tagged = [Example(f"thanks @{name} for the tea", {"tag": f"@{name}"}) for name in ("ann", "bo")]
+    blank = [Example(text, {"tag": []}) for text in ("off to bed", "what a day it was", "tea is ready")]
+    plain = [f"nothing {word} today" for word in ("new", "much", "good", "bad", "odd", "more") * 2]
+    hashed = [f"see you at #{place} later" for place in ("home", "work", "gym")]
+    assert suchas.suggest([*tagged, *blank], [*plain, *hashed], count=1)[0].document in hashed
+
+
+def test_a_loaded_rule_is_doubted_like_a_fresh_one(tmp_path):
+    fresh = suchas.learn(PORTS)
+    fresh.save(tmp_path / "rule.json")
+    documents = [*USUAL, "job 7731 open on port 5000", "open on port 80"]
+    picks = [
+        suchas.suggest(PORTS, documents, extractor=each)
+        for each in (fresh, suchas.load(tmp_path / "rule.json"))
+    ]
+    assert picks[0] == picks[1]
+
+
+def test_lines_that_differ_only_in_digits_are_not_all_inspected(extractor, monkeypatch):
+    inspected, spots = [], survey.Inspector.spots
+    monkeypatch.setattr(
+        survey.Inspector, "spots", lambda self, text: inspected.append(text) or spots(self, text)
+    )
+    lines = [f"open on port {port}" for port in range(1000, 3000)]
+    picks = suchas.suggest(PORTS, [*lines, "job 7731 open on port 5000"], count=15, extractor=extractor)
+    assert (len(inspected), len(picks), picks[0].number) == (16, 15, len(lines))

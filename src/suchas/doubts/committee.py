@@ -84,7 +84,7 @@ def _keyed(traces: Iterable[Trace], text: str | None) -> Iterator[tuple[Hashable
     repeats: Counter[Hashable] = Counter()
     for match, *_ in traces:
         line = (text or "").rfind("\n", 0, match.start or 0)
-        repeats[place := (match.field, match.value, line)] += 1
+        repeats[place := (match.field, match.value.strip(), line)] += 1
         yield (place, repeats[place]), match
 
 

@@ -19,6 +19,10 @@ Shown = tuple[str, Sequence[Span]]
 _TOKEN = re.compile(r"\d+|[^\W\d\u2e80-\U0010ffff]+|\s+|.")
 _BEFORE = re.compile(r"(?:([^\W\d]+\d*)|\d+|^)([^\w\n]*)\Z", re.MULTILINE)
 _AFTER = re.compile(r"([^\w\n]*)(?:([^\W\d]+)|\d+|$)", re.MULTILINE)
+# A number or a symbol with what follows it, in `_classes`. The punctuation of prose marks nothing.
+_MARK = re.compile(r"(?=(9[^9\s.,;)]|[^\w\s.,;:()'\"’“”!?-]\S|[^\w\s.,;:)] ?9))")
+_NUMBER_GOES_ON = re.compile(r"(?<=[-+−])(?<!\S[-+−])\W?\d|(?<=\d[ '\u00a0\u202f])\d{3}\b")
+_MARKED = re.compile(r".\s?\S{0,12}")
 _REACH = 40
 _MOST_CUES = 12
 _MOST_LOOK_ALIKES = 50
@@ -34,12 +38,18 @@ class Surroundings:
         self._field = field
         places = [(text, span) for text, spans in shown for span in spans]
         self._cuts = {cut for text, span in places for cut in cuts_of(text, span)}
+        self._parts_numbers = any(_NUMBER_GOES_ON.match(text, start) for text, (start, _) in places)
         sides = [_sides(text, span) for text, span in places]
         self._sides = {side: {each[side] for each in sides} for side in (sides[0] if sides else ())}
         self._cues = _cues(places, complete)
+        inside = {mark for text, span in places for mark in _MARK.findall(_classes(text[slice(*span)]))}
+        self._marks = inside.union(*(_MARK.findall(_classes(text)) for text, _ in complete))
+        self._share_in_values = len(inside) / (len(self._marks) + 1)
 
     def signs(self, text: str, span: Span) -> dict[str, float]:
         signs = {f"cut {_kind_of_cut(cut)}": 1.0 for cut in cuts_of(text, span) if cut not in self._cuts}
+        if _NUMBER_GOES_ON.match(text, span[0]) and not self._parts_numbers:
+            signs["part of a number"] = 1
         for side, found in _sides(text, span).items():
             if (known := self._sides.get(side)) and found not in known:
                 signs[f"other {side}"] = 1 / len(known) ** 2
@@ -50,6 +60,20 @@ class Surroundings:
         for regex, sign, precision in self._cues:
             for found in islice(regex.finditer(text), _MOST_LOOK_ALIKES):
                 yield Match(self._field, found[1], *found.span(1)), sign, precision
+
+    def novelties(self, text: str) -> Iterator[Spot]:
+        """Numbers and symbols of a form that no example has, such as a first `#tag`: values of a new kind."""
+        marks = {found[1]: found.start() for found in _MARK.finditer(_classes(text))}
+        for mark, start in marks.items() if self._share_in_values else ():
+            if mark not in self._marks and (found := _MARKED.match(text, start)):
+                place = Match(self._field, found[0], *found.span())
+                signs = {"of a new form": 1, "new forms are values": self._share_in_values}
+                yield Spot(self._field, "untaken", place, signs, likeness=mark)
+
+
+def _classes(text: str) -> str:
+    """As long as the text, with `a` and `9` for its letters and digits. Ideographs stand for themselves."""
+    return re.sub(r"\d", "9", re.sub(r"[^\W\d\u2e80-\U0010ffff]", "a", text))
 
 
 def _kind_of_cut(cut: str) -> str:

@@ -67,14 +67,13 @@ class Inspector:
         spot.signs |= self._looks[spot.field].signs(spot.place.value)
         if text is not None:
             spot.signs |= self._surroundings[spot.field].signs(text, _span(spot.place))
-        if any(sign.startswith("cut") for sign in spot.signs) and spot.other:
-            spot.signs["rivals mend a cut"] = len(spot.other.value) > len(spot.place.value)
         most = self._profiles[spot.field].values_a_document[1]
         if most == 1 and count + (spot.standing == "untaken") > 1:
             spot.signs["a second value"] = 1
         elif not count:
             spot.signs["the only value"] = 1
-        spot.likeness = spot.likeness, outline_of(spot.place.value)[:8]
+        if "of a new form" not in spot.signs:
+            spot.likeness = spot.likeness, outline_of(spot.place.value)[:8]
 
     def _look_alikes(self, text: str, spots: Sequence[Spot]) -> list[Spot]:
         """One that rivals take too adds its sign to their spot. One that any field takes is no spot."""
@@ -94,6 +93,9 @@ class Inspector:
                     untaken.append(known := Spot(field, "untaken", match))
                     added.append(known)
                 known.signs[sign] = max(known.signs.get(sign, 0), precision)
+            for spot in surroundings.novelties(text):
+                if spot.place and not is_taken[_span(spot.place)[0]]:
+                    added.append(spot)
         return added
 
     def _partial_rows(self, whole: Region) -> Iterator[Spot]:

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Hashable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +15,7 @@ WEIGHTS = Path(__file__).with_name("weights.tsv")
 Standing = Literal["taken", "untaken", "gap"]
 
 
-@dataclasses.dataclass(slots=True)
+@dataclasses.dataclass(slots=True, eq=False)
 class Spot:
     """A value that the rule takes; one that it may have missed; or a document, line or row without one.
 
@@ -34,7 +35,17 @@ class Spot:
         return self.field, self.standing, frozenset(self.signs), self.likeness
 
 
-def chance_of(features: Mapping[str, float]) -> float:
+def named_for(domain: str, standing: Standing, name: str) -> tuple[str, str]:
+    """A feature has a weight for every kind of rule, and a correction for its own."""
+    return f"{standing}: {name}", f"{domain} {standing}: {name}"
+
+
+def chance_of(domain: str, standing: Standing, features: Mapping[str, float]) -> float:
     """A logistic model, which benchmarks/doubts_prior.py fits."""
-    weights = read_weights(WEIGHTS)
-    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * amount for name, amount in features.items())))
+    odds = sum(_weight_of(domain, standing, name) * amount for name, amount in features.items())
+    return 1 / (1 + math.exp(-odds))
+
+
+@cache
+def _weight_of(domain: str, standing: Standing, name: str) -> float:
+    return sum(read_weights(WEIGHTS).get(each, 0) for each in named_for(domain, standing, name))

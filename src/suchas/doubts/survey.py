@@ -17,13 +17,17 @@ from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document, FormatName
 from suchas.matches import Match
 from suchas.report import Doubt
+from suchas.text.rows.stream import is_of_rows
 from suchas.training import ResolvedExample
 
 # Only about so many candidates are held, however many documents go by.
 _SHORTLIST = 1000
 _LEFT_ONCE_SETTLED = 0.1
-_COMMONNESS_POWER = 0.75
-LEAST_CHANCE = 0.25
+_COMMONNESS_POWER = 0.25
+# Lines that differ only in their digits raise the same doubts, so a few stand for all.
+_DIGITS_ALIKE = str.maketrans("012345678", "9" * 9)
+_INSPECTED_A_FORM, _MOST_FORMS, _LONGEST_FORM = 10, 50_000, 500
+LEAST_CHANCE = 0.2
 """A spot that is less likely to be wrong is not worth the user's attention."""
 _DOUBTS_A_FIELD = 2
 # More than these say nothing of the rule, only of the size of the input.
@@ -64,27 +68,39 @@ class Survey:
     ) -> None:
         self._inspector = Inspector(extractor, examples)
         self._format = FORMATS[extractor.format]
+        self.domain = (
+            "tree" if self._format is not TEXT else "rows" if is_of_rows(extractor.saved.rule) else "text"
+        )
         self._count = count
         self._examples = {identity_of(example.given, extractor.format): example for example in examples}
         self._of_the_rule = {field: _features_of_rule(extractor, field) for field in extractor.fields}
         self.candidates: dict[Path | str, Candidate] = {}
         self._spots: defaultdict[Hashable, float] = defaultdict(float)
+        self._inspected: Counter[str | None] = Counter()
+        self._keys: dict[str | None, list[Hashable]] = {}
         self._settled: Counter[Hashable] = Counter()
-        self._chances: dict[int, float] = {}
+        self._chances: dict[Spot, float] = {}
 
     def add(self, number: int, document: Document, source: str, stands_for: float = 1) -> None:
         identity = identity_of(document, self._format.name)
-        spots = self._inspector.spots(document)
-        if example := self._examples.get(identity):
-            spots = [spot for spot in spots if not _is_answered(spot, example)]
-        by_kind: dict[Hashable, Spot] = {}
-        for spot in spots:
-            by_kind.setdefault(kind := spot.kind, spot)
-            for key in (kind, (spot.field, spot.standing)):
-                self._spots[key] += stands_for
+        example = self._examples.get(identity)
+        is_line = isinstance(identity, str) and len(identity) < _LONGEST_FORM and not example
+        form = str(identity).translate(_DIGITS_ALIKE) if is_line and self._format is TEXT else None
+        if self._inspected[form] < max(self._count, _INSPECTED_A_FORM):
+            spots = self._inspector.spots(document)
+            spots = [spot for spot in spots if not (example and _is_answered(spot, example))]
+            keys = [key for spot in spots for key in (spot.kind, (spot.field, spot.standing))]
+            if spots:
+                by_kind = {spot.kind: spot for spot in spots[::-1]}
+                self.candidates.setdefault(identity, Candidate(number, source, document, by_kind))
+            if form and len(self._keys) < _MOST_FORMS:
+                self._inspected[form] += 1
+                self._keys[form] = keys
+        else:
+            keys = self._keys[form]
+        for key in keys:
+            self._spots[key] += stands_for
         self._chances.clear()
-        if spots:
-            self.candidates.setdefault(identity, Candidate(number, source, document, by_kind))
         if len(self.candidates) > 2 * (size := max(self._count, _SHORTLIST)):
             self.candidates = {
                 key: self.candidates[key] for key in nlargest(size, self.candidates, self._worth)
@@ -102,11 +118,7 @@ class Survey:
             "values found": log(1 + min(taken, _MANY_VALUES)) / 5,
             "no sign": not spot.signs,
         }
-        features = {f"{spot.standing}: {name}": amount for name, amount in (general | spot.signs).items()}
-        return features | {
-            f"{'text' if self._format is TEXT else 'tree'} {name}": amount
-            for name, amount in features.items()
-        }
+        return general | spot.signs
 
     def doubts(self) -> Iterator[Doubt]:
         """The likeliest mistakes that are common, each shown in one document, and none twice."""
@@ -140,9 +152,9 @@ class Survey:
         return suggestions
 
     def chance(self, spot: Spot) -> float:
-        if id(spot) not in self._chances:
-            self._chances[id(spot)] = chance_of(self.features(spot))
-        return self._chances[id(spot)]
+        if spot not in self._chances:
+            self._chances[spot] = chance_of(self.domain, spot.standing, self.features(spot))
+        return self._chances[spot]
 
     def _doubt(self, candidate: Candidate, spot: Spot) -> Doubt:
         text = self._format.text(candidate.document) if self._format is TEXT else None
@@ -154,7 +166,7 @@ class Survey:
         return alike / (self._spots[spot.field, "taken"] + (0 if spot.standing == "taken" else alike))
 
     def _weight(self, spot: Spot) -> float:
-        """A label mends all spots of its kind, so a spot counts nearly by their share."""
+        """A label mends all spots of its kind, so a common one counts for more."""
         commonness: float = self._share(spot) ** _COMMONNESS_POWER
         return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[spot.kind]
 
@@ -169,8 +181,10 @@ class Survey:
 def _features_of_rule(extractor: Extractor, field: str) -> dict[str, float]:
     """A rule that needs several branches, or fails on its own examples, is likelier to fail on others."""
     fit, coverage = extractor.saved.fields[field].fit, extractor.saved.fields[field].coverage
+    profile = extractor.saved.profiles[field]
     return {
         "labels": log(1 + fit.right) / 3,
+        "blank examples": log(1 + profile.documents - profile.present),
         "misfit": sqrt(1 - fit.f1),
         "branches": log(max(len(coverage), 1)),
     }

@@ -16,9 +16,9 @@ class Looks:
     def __init__(self, values: Sequence[str]) -> None:
         values = [value[:_LONGEST] for value in dict.fromkeys(values)]
         self._values = set(values)
-        self.outlines = set(map(outline_of, values))
+        self._outlines = set(map(outline_of, values))
         self._lengths = {len(value) for value in values} or {0}
-        traits = list(map(traits_of, values))
+        traits = list(map(_traits, values))
         self._usual = set.intersection(*traits) if traits else set()
         self._known = set().union(*traits)
         self._is_balanced = all(map(_is_balanced, values))
@@ -28,13 +28,13 @@ class Looks:
         return {} if value in self._values else dict(self._departures(value[:_LONGEST]))
 
     def _departures(self, value: str) -> Iterator[tuple[str, float]]:
-        if outline_of(value) not in self.outlines:
-            yield "other outline", 1 / len(self.outlines)
-        traits = traits_of(value)
+        if outline_of(value) not in self._outlines:
+            yield "other outline", 1 / len(self._outlines)
+        traits = _traits(value)
         for trait in self._usual - traits:
-            yield f"lacks {_group_of(trait)}", 1
+            yield f"lacks {trait if len(trait) > 1 else 'symbol'}", 1
         for trait in traits - self._known:
-            yield f"has new {_group_of(trait)}", 1
+            yield f"has new {trait if len(trait) > 1 else 'symbol'}", 1
         if len(value) > 2 * max(self._lengths) + 2:
             yield "much longer", 1
         elif 2 * len(value) < min(self._lengths):
@@ -45,8 +45,6 @@ class Looks:
             yield "unbalanced", 1
         if value != value.strip() and all(known == known.strip() for known in self._values):
             yield "unbalanced", 1
-        if "  " in value and not any("  " in known for known in self._values):
-            yield "has a wide gap", 1
 
 
 def outline_of(text: str) -> str:
@@ -55,11 +53,8 @@ def outline_of(text: str) -> str:
     return re.sub(r"a(?: a)+", "a a", re.sub(r"[a9]{3,}", "a9", outline))
 
 
-def _group_of(trait: str) -> str:
-    """Symbols are too many to weigh one by one."""
-    edge, _, kind = trait.rpartition(" with ")
-    kind = kind if len(kind) > 1 else "symbol"
-    return f"{edge.removesuffix('s')} {kind}".strip()
+def _traits(value: str) -> set[str]:
+    return {trait for trait in traits_of(value) if " with " not in trait}
 
 
 def _is_balanced(value: str) -> bool:

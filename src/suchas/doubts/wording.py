@@ -37,8 +37,9 @@ def question_about(spot: Spot, source: str, document: Document, text: str | None
 
 
 def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
-    text = " ".join(text[: 4 * longest].split())
-    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+    """A long text loses its middle, since readings differ at their ends."""
+    text, end = " ".join(text.split()), longest // 3
+    return f"“{text if len(text) <= longest else f'{text[: longest - end - 1]}…{text[-end:]}'}”"
 
 
 def place_of(match: Match, text: str) -> str:
