@@ -41,7 +41,10 @@ _HOURS_EAST = {
     "PST": -8,
 }
 _HALF = r"\s?[AaPp](?:[Mm]\b|\.\s?[Mm]\b\.?)"
+# Chinese, Japanese and Korean name the half of the day first.
+_MORNING, _AFTERNOON = "上午|午前|오전", "下午|晚上|午後|오후"
 _TIME = (
+    rf"(?:(?P<lead>{_MORNING}|(?P<afternoon>{_AFTERNOON}))\s?)?"
     rf"(?P<hour>\d\d?)(?:[:h時时](?P<minute>\d\d)(?:[:分](?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?!\d)"
     rf"|(?={_HALF}))(?P<half>{_HALF})?"
 )
@@ -286,8 +289,10 @@ def _time_of(clock: re.Match[str]) -> time:
 
 
 def _hour(clock: re.Match[str]) -> int:
-    hour, half = int(clock["hour"]), clock["half"]
-    return hour % 12 + (12 if "p" in half.lower() else 0) if half and hour <= 12 else hour
+    hour, half = int(clock["hour"]), clock["half"] or clock["lead"]
+    if not half or hour > 12:
+        return hour
+    return hour % 12 + (12 if "p" in half.lower() or clock["afternoon"] else 0)
 
 
 def _micro(fraction: str | None) -> int:

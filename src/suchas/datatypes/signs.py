@@ -29,10 +29,10 @@ _SLOT_SUFFIX = rf"(?:{_UNIT}|-(?:[$£€¥]?\d[\d.,]*)?)?"
 # Before a minus, since the dash of `$3-$5` is none.
 _APART = r"(?<![\w-])"
 _GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
-_WITHOUT_A_GROUP = re.compile(rf"((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)", re.DOTALL)
-_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|.", re.DOTALL)
+_WITHOUT_A_GROUP = rf"(?s)((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)"
+_TOKEN = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|."
 _CURRENCY = r"(?:\\\$|[¢-¥₠-⃀]|\[(?!\^)[^\]]*[$¢-¥₠-⃀][^\]]*\])\??(?: [*+?]?)?"
-_LAST_CURRENCY = re.compile(rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))?\Z")
+_LAST_CURRENCY = rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))?\Z"
 
 
 class _Parts(NamedTuple):
@@ -113,7 +113,7 @@ def _wider(
     """
     own = properties_of(in_ascii(tree := parse(value)))
     bare = value = f"(?:{value})" if isinstance(tree, Choice) else value
-    found = _LAST_CURRENCY.search(before)
+    found = re.search(_LAST_CURRENCY, before)
     assert found
     label, currency = before[: found.start()], found[1] or found[2] or ""
     is_floating = is_searched and _is_only_guards(label)
@@ -136,11 +136,11 @@ def _wider(
 
 def _parts_of(pattern: str) -> _Parts | None:
     """None unless the value is in one place, outside all other brackets."""
-    tokens = _TOKEN.findall(pattern)
+    tokens = re.findall(_TOKEN, pattern)
     depths = list(accumulate((token[0] == "(") - (token == ")") for token in tokens))
     if "(" not in tokens:
         has_options = any(token == "|" and not depth for token, depth in zip(tokens, depths, strict=True))
-        found = _WITHOUT_A_GROUP.fullmatch(pattern)
+        found = re.fullmatch(_WITHOUT_A_GROUP, pattern)
         return _Parts(*found.groups()) if found and not has_options else None
     start = tokens.index("(")
     if tokens.count("(") > 1 or depths[start] > 1:

@@ -1,7 +1,8 @@
 """A kernel that is run without importing Numba, which takes as long as reading 200 MB of a log does.
 
 Numba compiles it once, and its machine code is kept in a file that llvmlite can load by itself. The kernel
-takes contiguous arrays and returns an integer. Whatever is wrong with the file, it is compiled afresh.
+takes contiguous arrays, integers and named tuples of those, and returns an integer. Numba's own cache would
+miss a change in another file, and raises if it is damaged. Whatever is wrong with ours, it is made afresh.
 """
 
 import ctypes
@@ -12,9 +13,10 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, cast
 
 from suchas.errors import SuchasError
 from suchas.io.files import replacing
@@ -28,71 +30,88 @@ _LOADING = Lock()
 
 
 @cache
-def announce(how_often: str) -> None:
+def _announce(how_often: str) -> None:
     print(f"Compiling for this machine. This takes some seconds, {how_often}.", file=sys.stderr)
 
 
 def has_compiled() -> bool:
-    """Whether this installation has kept any such kernel."""
-    return any(any(folder.glob("*.o")) for folder in _folders(_HERE))
+    """Whether this installation has kept the search of `utf8`."""
+    return any(any(folder.glob("search-*.o")) for folder in _folders(_HERE))
 
 
 class Native:
-    """The kernel `name` of `module`. A call does not hold the GIL."""
+    """The kernel `name` of `module`, which `calls` those files beside it. A call does not hold the GIL."""
 
-    def __init__(self, module: str, name: str) -> None:
-        self._module, self._name = module, name
+    def __init__(self, module: str, name: str, calls: str = "") -> None:
+        self._module, self._name, self._calls = module, name, calls
         self._loaded: dict[str, tuple[Any, object]] = {}
 
-    def __call__(self, *arrays: Any) -> int:
-        assert all(array.flags.c_contiguous for array in arrays)
-        # Numba's calling convention: where to put the result and an exception, then each array's members.
+    def __call__(self, *arguments: Any) -> int:
+        # Numba's calling convention: where to put the result and an exception, then each argument's members.
         result, exception = ctypes.c_int64(), ctypes.c_void_p()
-        words = [ctypes.addressof(result), ctypes.addressof(exception)]
-        for array in arrays:
-            words += (0, 0, array.size, array.itemsize, array.ctypes.data, *array.shape, *array.strides)
-        kinds = " ".join([f"{array.dtype.str}x{array.ndim}" for array in arrays])
+        words, kinds = [ctypes.addressof(result), ctypes.addressof(exception)], ""
+        for each in _members(arguments):
+            if isinstance(each, int):
+                words.append(each)
+            else:
+                assert each.flags.c_contiguous
+                words += (0, 0, each.size, each.itemsize, each.ctypes.data, *each.shape, *each.strides)
+                kinds += f"{each.dtype.str}x{each.ndim} "
         with _LOADING:
             if kinds not in self._loaded:
-                engine = self._engine(kinds, arrays)
+                engine = self._engine(kinds, arguments)
                 prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_ssize_t] * len(words))
                 self._loaded[kinds] = prototype(engine.get_function_address(_ENTRY)), engine
         if self._loaded[kinds][0](*words):
             raise RuntimeError(f"The kernel {self._name} failed.")
         return result.value
 
-    def _engine(self, kinds: str, arrays: tuple[Any, ...]) -> Any:
+    def _engine(self, kinds: str, arguments: tuple[Any, ...]) -> Any:
         llvm: Any = import_module("llvmlite.binding")
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
         target = llvm.Target.from_triple(llvm.get_process_triple())
         machine = target.create_target_machine(cpu, features, opt=3, codemodel="jitdefault", jit=True)
-        source = _HERE.parents[2].joinpath(*self._module.split(".")).with_suffix(".py")
-        made_of = [path.read_bytes() for path in (source, *_SHARED)]
+        source = Path(cast(Any, find_spec(self._module)).origin)
+        called = sorted(source.parent.glob(self._calls)) if self._calls else []
+        made_of = [path.read_bytes() for path in (source, *called, *_SHARED)]
         key = sha256(repr((kinds, target.triple, cpu, features, llvm.llvm_version_info)).encode())
         key.update(b"".join(made_of))
         files = [folder / f"{self._name}-{key.hexdigest()[:24]}.o" for folder in _folders(source)]
         code = next(filter(None, map(_read, files)), None)
         if code is None:
-            announce("only once for an installation")
-            code = machine.emit_object(self._compiled(llvm, arrays))
+            _announce("only once for an installation")
+            code = machine.emit_object(self._compiled(llvm, arguments))
             if not any(_saved(file, code) for file in files):
-                announce("on every run: set NUMBA_CACHE_DIR to a folder that can be written")
+                _announce("on every run: set NUMBA_CACHE_DIR to a folder that can be written")
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         return engine
 
-    def _compiled(self, llvm: Any, arrays: tuple[Any, ...]) -> Any:
+    def _compiled(self, llvm: Any, arguments: tuple[Any, ...]) -> Any:
         numba: Any = import_module("numba")
         function = getattr(import_module(self._module), self._name)
-        types = [numba.types.Array(numba.from_dtype(each.dtype), each.ndim, "C") for each in arrays]
+        types = [_type_of(numba, each) for each in arguments]
         options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
         [compiled] = numba.njit(numba.int64(*types), **options)(function).overloads.values()
         module = llvm.parse_assembly(compiled.library.get_llvm_str())
         module.get_function(compiled.fndesc.mangled_name).name = _ENTRY
         return module
+
+
+def _members(values: tuple[Any, ...]) -> Iterator[Any]:
+    for value in values:
+        yield from _members(value) if isinstance(value, tuple) else [value]
+
+
+def _type_of(numba: Any, value: Any) -> Any:
+    if isinstance(value, tuple):
+        return numba.types.BaseTuple.from_types([_type_of(numba, each) for each in value], type(value))
+    if isinstance(value, int):
+        return numba.int64
+    return numba.types.Array(numba.from_dtype(value.dtype), value.ndim, "C")
 
 
 def _folders(source: Path) -> Iterator[Path]:

@@ -11,7 +11,7 @@ from suchas.papers.separate_and_conquer.genes import Genome
 from suchas.papers.separate_and_conquer.operators import Breeder, below, cross, mutate, random_tree
 from suchas.papers.separate_and_conquer.screen import Screen
 from suchas.papers.separate_and_conquer.translation import INVALID, Translation, Words, translate
-from suchas.regex.jit import kernel, subroutine
+from suchas.regex.jit import subroutine
 from suchas.regex.matcher import Ints
 
 # A tiny population may have no new child to give.
@@ -69,7 +69,6 @@ def new_population(
     return population
 
 
-@kernel()
 def evolve(
     plan: Plan,
     population: Population,

@@ -8,19 +8,21 @@ import msgspec
 import numpy as np
 
 from suchas.papers.separate_and_conquer.annotating import AnnotatedCorpus
-from suchas.papers.separate_and_conquer.evolution import Plan, evolve, new_population
+from suchas.papers.separate_and_conquer.evolution import Plan, new_population
 from suchas.papers.separate_and_conquer.fitness import new_target
 from suchas.papers.separate_and_conquer.genes import GenePool
 from suchas.papers.separate_and_conquer.operators import new_breeder
 from suchas.papers.separate_and_conquer.screen import new_screen
 from suchas.papers.separate_and_conquer.translation import new_translation
 from suchas.regex.assembler import Assembler
+from suchas.regex.native import Native
 from suchas.run import Run
 from suchas.spellings import Span
 
 _Positive = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
+_EVOLVE = Native("suchas.papers.separate_and_conquer.evolution", "evolve", calls="*.py")
 _ROOM_TO_GROW = 200
 # Between two looks at the clock and at Ctrl-C.
 _MOST_BIRTHS, _MOST_CHARACTERS = 20_000, 100_000_000
@@ -84,7 +86,7 @@ class Search:
     def advance(self, births: int) -> bool:
         """Whether the search had that many more births in it."""
         pause = self.born + births
-        self.born = evolve(
+        self.born = _EVOLVE(
             self.plan,
             self.population,
             self.breeder,

@@ -1,27 +1,30 @@
-import importlib
 import sys
+from typing import NamedTuple
 
-import numba
+import numpy as np
 import pytest
 
-from suchas.regex import jit, native
+from suchas.regex import native
 
 CALLEE = """
-from suchas.regex.jit import kernel
+from suchas.regex.jit import subroutine
 
-@kernel()
+@subroutine
 def scaled(number):
     return number * {factor}
 """
 CALLER = """
 from kernels.callee import scaled
 from kernels.constants import OFFSET
-from suchas.regex.jit import kernel
 
-@kernel()
-def answer(number):
-    return scaled(number) + OFFSET
+def answer(given, more):
+    return scaled(given.numbers[given.place]) + OFFSET + more
 """
+
+
+class Given(NamedTuple):
+    numbers: np.ndarray
+    place: int
 
 
 @pytest.fixture
@@ -33,7 +36,7 @@ def package(tmp_path, monkeypatch):
     (folder / "caller.py").write_text(CALLER)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     return folder
 
 
@@ -44,9 +47,8 @@ def start_afresh(package, capsys):
     def call():
         for name in [name for name in sys.modules if name.partition(".")[0] == "kernels"]:
             del sys.modules[name]
-        native.announce.cache_clear()
-        jit._fingerprint.cache_clear()
-        answer = importlib.import_module("kernels.caller").answer(10)
+        native._announce.cache_clear()
+        answer = native.Native("kernels.caller", "answer", calls="*.py")(Given(np.array([7, 11]), 1), -2)
         return answer, capsys.readouterr().err.splitlines()
 
     return call
@@ -62,15 +64,14 @@ def test_only_the_first_use_compiles_and_it_says_so_in_one_line(start_afresh):
 def test_a_change_in_another_file_is_noticed(package, start_afresh):
     start_afresh()
     (package / "callee.py").write_text(CALLEE.format(factor=3))
-    assert start_afresh()[0] == 31
+    assert start_afresh()[0] == 32
     (package / "constants.py").write_text("OFFSET = 5")
-    assert start_afresh()[0] == 35
+    assert start_afresh()[0] == 36
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_a_cache_file_that_is_cut_short_is_replaced(package, start_afresh, suffix):
+def test_a_cache_file_that_is_cut_short_is_replaced(package, start_afresh):
     start_afresh()
-    for path in package.glob(f"__pycache__/*.{suffix}"):
+    for path in package.glob("__pycache__/*.o"):
         path.write_bytes(path.read_bytes()[:40])
     answer, lines = start_afresh()
     assert (answer, len(lines)) == (21, 1)
@@ -82,6 +83,6 @@ def test_kernels_run_where_no_cache_folder_can_be_written(package, start_afresh,
     blocked.write_text("a file, so that not even root can make the folder")
     monkeypatch.setenv("XDG_CACHE_HOME", str(blocked))
     monkeypatch.setenv("HOME", str(blocked))
-    answer, [line] = start_afresh()
+    answer, lines = start_afresh()
     assert answer == 21
-    assert "NUMBA_CACHE_DIR" in line
+    assert "NUMBA_CACHE_DIR" in lines[-1]
