@@ -40,7 +40,8 @@ _READERS = {
     "PDFium, text and places": _PAGES
     + "[text.get_text_bounded(*text.get_rect(n)) for n in range(text.count_rects())]",
 }
-_READ = "from suchas.inputs.sources import *\nfor b in read_batches(sys.argv[1:], Reading()): b.portable()"
+_READ = """from suchas.inputs import batches, sources
+for batch in sources.read_batches(sys.argv[1:], sources.Reading()): batches.portable(batch)"""
 
 
 def tables(setting: Setting | None) -> str:

@@ -56,8 +56,8 @@ def is_whole_token(text: str, span: Span) -> bool:
 def cuts_of(text: str, span: Span) -> Iterator[str]:
     """Where the span parts a token, as "start ." or "end word": at a symbol between words, or in one."""
     for side, pattern, position in ("start", _CUT_START, span[0]), ("end", _CUT_END, span[1]):
-        is_ascii = text[max(position - 3, 0) : position + 2].isascii()
-        if found := _compiled(pattern, is_ascii).match(text, position):
+        is_spaced = max(text[max(position - 3, 0) : position + 2], default="") < "\u0e00"
+        if found := _compiled(pattern, is_spaced).match(text, position):
             yield f"{side} {found['joint'] or 'word'}"
 
 
@@ -71,9 +71,9 @@ def whole_tokens(text: str, span: Span, sides: Collection[str]) -> Span:
 
 
 @cache
-def _compiled(pattern: str, is_ascii: bool) -> re.Pattern[str]:
-    """`re` takes milliseconds to compile `_SPACED`, which ASCII text can do without."""
-    return re.compile(pattern.format(letter=r"[^\W_]" if is_ascii else _SPACED, joint=_JOINT))
+def _compiled(pattern: str, is_spaced: bool) -> re.Pattern[str]:
+    """`re` takes milliseconds to compile `_SPACED`, which text in scripts with spaces can do without."""
+    return re.compile(pattern.format(letter=r"[^\W_]" if is_spaced else _SPACED, joint=_JOINT))
 
 
 def not_found(value: str, texts: Iterable[str], field: str, origin: str) -> SuchasError:

@@ -12,7 +12,7 @@ from openpyxl.utils.escape import unescape
 from suchas import Example, learn
 from suchas.outputs.columns import Column, Rows
 from suchas.outputs.csv import csv_bytes
-from suchas.outputs.parquet import record_batch
+from suchas.outputs.parquet import encode as record_batch
 from tests.batch.rules import extractor_of, log_of, ports_in
 
 

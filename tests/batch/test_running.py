@@ -9,7 +9,7 @@ import pytest
 import suchas
 from suchas import SuchasError
 from suchas.batch import runner
-from suchas.inputs.batches import Lines
+from suchas.inputs.batches import Lines, portable
 from tests.batch.rules import ports
 
 
@@ -50,7 +50,7 @@ def test_an_unreadable_document_neither_ends_the_run_nor_vanishes(where, caplog)
 def test_a_long_run_moves_to_workers_without_losing_a_batch(monkeypatch):
     monkeypatch.setattr(runner, "_SECONDS_ALONE", 0)
     batches = [Lines("a", number, b"x\n") for number in range(20)]
-    assert list(runner.run_batches(Lines.portable, batches, None, None)) == batches
+    assert list(runner.run_batches(portable, batches, None, None)) == batches
 
 
 def test_no_workers_is_a_mistake():
@@ -60,12 +60,12 @@ def test_no_workers_is_a_mistake():
 
 def test_large_batches_and_results_do_not_block_each_other():
     batches = [Lines("a", number, b"x" * (number % 3 * 3_000_000 + 1)) for number in range(30)]
-    assert list(runner.run_batches(Lines.portable, batches, 2, None)) == batches
+    assert list(runner.run_batches(portable, batches, 2, None)) == batches
 
 
 def test_results_that_are_kept_are_not_written_over():
     batches = [Lines("a", number, b"%d\n" % number * 1000) for number in range(300)]
-    assert list(runner.run_batches(Lines.portable, batches, 2, None)) == batches
+    assert list(runner.run_batches(portable, batches, 2, None)) == batches
 
 
 def process_of(batch):

@@ -90,9 +90,9 @@ def test_every_output_has_the_types_and_an_error_stays_in_its_row(folder, option
 def test_a_late_fraction_widens_a_parquet_column(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "_BYTES_A_ROW_GROUP", 1)
     column, values = Column("n", "number"), [1, None, Decimal("12.5"), 2, Decimal("0.125")]
-    with (tmp_path / "n").open("wb") as stream, parquet.parquet_writer(stream, [column]) as write:
+    with (tmp_path / "n").open("wb") as stream, parquet.writer(stream, [column]) as write:
         for value in values:
-            write(parquet.record_batch(Rows(["a"], {column: [value]}, {}, True)))
+            write(parquet.encode(Rows(["a"], {column: [value]}, {}, True)))
     found = pyarrow.parquet.read_table(tmp_path / "n")["n"]
     assert (found.to_pylist(), found.type) == (values, arrow.decimal128(38, 3))
 

@@ -1,6 +1,5 @@
 """One whole run of `suchas extract` or `suchas check`, from the inputs to the closing summary."""
 
-import gc
 import os
 import signal
 import sys
@@ -131,9 +130,6 @@ def as_batch_process() -> Iterator[None]:
     # Arrow's own allocator holds on to 40 MB more.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with ExitStack() as stack:
-        # The collector would sift each batch's many short-lived lists again and again.
-        stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(100_000)
         if threading.current_thread() is threading.main_thread():
             previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
             stack.callback(signal.signal, signal.SIGTERM, previous)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from suchas.datatypes.engine import TypedEngine
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Batch, Content, Named, batched
+from suchas.inputs.batches import Batch, Content, Named, batched, portable
 from suchas.io.documents import Document
 from suchas.matches import Match, Unreadable
 
@@ -99,9 +99,10 @@ def _on_executor(
 
     from suchas.parallel import map_in_order
 
-    portable = (batch.portable() for batch in batches)
     most_under_way = 2 * max(workers, _ASSUMED_WORKERS) + 2
-    return map_in_order(executor, partial(_do_pickled, pickle.dumps(job)), portable, most_under_way)
+    return map_in_order(
+        executor, partial(_do_pickled, pickle.dumps(job)), map(portable, batches), most_under_way
+    )
 
 
 def _do_pickled(job: bytes, batch: Batch) -> Any:

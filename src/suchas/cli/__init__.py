@@ -38,7 +38,7 @@ class _Commands(click.Group):
         return import_module(f"suchas.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """As a whole process. Sifting the modules for garbage would take a tenth of a short run."""
+        """As a whole process. Sifting modules and batches for garbage would take a tenth of a run."""
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
         return super().__call__(*args, **kwargs)

@@ -39,19 +39,12 @@ class Documents(NamedTuple):
     def opened(self) -> "Documents":
         return self
 
-    def portable(self) -> "Documents":
-        """With files read, for a worker that may not see this machine's disk."""
-        return Documents(self.names, [_loaded(document) for document in self.documents])
-
 
 class TableRows(Documents):
     """With any `others` cells of their rows, and the Arrow `types` of those where the table declares them."""
 
     others: Sequence[Mapping[str, Any] | None] | None
     types: Mapping[str, Any]
-
-    def portable(self) -> "TableRows":
-        return self
 
 
 class Lines(NamedTuple):
@@ -78,9 +71,6 @@ class Lines(NamedTuple):
         numbers = range(self.first_number, self.first_number + len(lines))
         return Documents([f"{prefix}{number}" for number in numbers], lines)
 
-    def portable(self) -> "Lines":
-        return self
-
 
 class Passage(NamedTuple):
     """Whole records of one file, each ended by LF. `carried` has the headings in force, and no row.
@@ -100,9 +90,6 @@ class Passage(NamedTuple):
 
     def opened(self) -> Documents:
         return Documents([self.source], [self.carried + self.text])
-
-    def portable(self) -> "Passage":
-        return self
 
 
 Part = Named | TableRows | Lines | Passage
@@ -156,6 +143,11 @@ def _size_of(document: Content) -> int:
     except (OSError, TypeError):
         # Whatever is wrong with it is reported when it is read.
         return 0
+
+
+def portable(batch: Batch) -> Batch:
+    """With files read, for a worker that may not see this machine's disk."""
+    return Documents(batch.names, list(map(_loaded, batch.documents))) if type(batch) is Documents else batch
 
 
 def _loaded(document: Content) -> Content:

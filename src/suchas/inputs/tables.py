@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 from io import BufferedIOBase, StringIO
 from itertools import chain, islice, repeat
 from math import isnan
-from operator import itemgetter
+from operator import getitem, itemgetter
 from typing import Any
 
 import msgspec
@@ -81,9 +82,10 @@ def _document_in(cell: object) -> Content:
 
 
 def _cell_at(column: str, row: Any) -> object:
-    for step in path_to(column, row):
-        row = row[step]
-    return row
+    try:
+        return row[column] if column in row else reduce(getitem, column.split("."), row)
+    except (KeyError, TypeError):
+        return reduce(getitem, path_to(column, row), row)
 
 
 def _pickers(header: Sequence[str], columns: Sequence[str]) -> tuple[Picker, Picker]:
@@ -179,7 +181,6 @@ def _json_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> It
 def _json_lines(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:
     decoder = msgspec.json.Decoder(dict[str, object])
     lines = chain.from_iterable(block.text.split("\n")[:-1] for block in read_lines("", stream))
-    getters = list(map(_getter, columns))
     for number, line in enumerate(lines, 1):
         if not line or line.isspace():
             continue
@@ -190,7 +191,7 @@ def _json_lines(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> I
                 row = decoder.decode(line)
             except msgspec.MsgspecError:
                 row = _as_python_writes(line)
-            cells = [get(row) for get in getters]
+            cells = [_cell_at(column, row) for column in columns]
             if keep and len(path := path_to(columns[0], row)) == 1 and has_column(columns[0], path):
                 del row[path[0]]
         except (ValueError, RecursionError) as error:
@@ -199,24 +200,6 @@ def _json_lines(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> I
             # A traceback would keep the row in memory.
             cells = error.with_traceback(None)
         yield number, cells, row if keep else None
-
-
-def _getter(column: str) -> Callable[[Any], object]:
-    """`_cell_at`, with a short cut for a path of plain keys."""
-    keys = column.split(".")
-
-    def get(row: Any) -> object:
-        if column in row:
-            return row[column]
-        cell = row
-        try:
-            for key in keys:
-                cell = cell[key]
-        except (KeyError, TypeError):
-            return _cell_at(column, row)
-        return cell
-
-    return get
 
 
 def _as_python_writes(line: str) -> dict[str, object]:

@@ -1,11 +1,11 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedWriter, FileIO
 from pathlib import Path
+from stat import S_IMODE
 from typing import Any, BinaryIO
 
 from suchas.errors import SuchasError
@@ -49,7 +49,7 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
     try:
         with _Draft(FileIO(draft, "xb")) as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(S_IMODE(target.stat().st_mode))
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

@@ -1,17 +1,18 @@
 """Columns as Arrow arrays, built from buffers: `arrow.array` imports pandas, which takes a second."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Mapping, Sequence, Sized
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as arrow
+from numpy.typing import NDArray
 
 from suchas.datatypes.dates import ISO_MOMENT, DateTime
 from suchas.datatypes.engine import Converted, FieldType
 from suchas.datatypes.numbers import MARKS, PLAIN_SIGNS, POINT, Number, plain_pattern
-from suchas.outputs.columns import Column
+from suchas.outputs.columns import Column, column_names
 from suchas.outputs.kept import kept_array, kept_text
 
 BARE_INTEGER = "0|[1-9][0-9]{0,17}"
@@ -37,19 +38,29 @@ def array_of(column: Column, cells: Sequence[Any]) -> arrow.Array:
         return kept_array(column.kept, cells)
     if not column.is_list:
         return _values(column, cells)
-    validity, lists = _without_nulls(cells, ())
-    values = _values(column, list(chain.from_iterable(lists)))
-    return arrow.Array.from_buffers(
-        arrow.list_(values.type), len(lists), [validity, _offsets(lists)], children=[values]
-    )
+    has_value, own = _without_nulls(cells, ())
+    return lists(_values(column, list(chain.from_iterable(own))), _offsets(own), has_value)
 
 
 def strings(cells: Sequence[str | None]) -> arrow.Array:
-    validity, texts = _without_nulls(cells, "")
+    has_value, texts = _without_nulls(cells, "")
     joined = "".join(texts)
-    offsets = _offsets(texts if joined.isascii() else list(map(str.encode, texts)))
-    data = arrow.py_buffer(joined.encode())
-    return arrow.Array.from_buffers(arrow.string(), len(texts), [validity, offsets, data])
+    ends = _offsets(texts if joined.isascii() else list(map(str.encode, texts)))
+    return strings_of(joined.encode(), ends, has_value)
+
+
+def strings_of(data: Any, ends: NDArray[np.int32], has_value: Any) -> arrow.Array:
+    buffers = [_validity(has_value), arrow.py_buffer(ends), arrow.py_buffer(data)]
+    return arrow.Array.from_buffers(arrow.string(), len(ends) - 1, buffers)
+
+
+def lists(items: arrow.Array, ends: NDArray[np.int32], has_value: Any) -> arrow.Array:
+    buffers = [_validity(has_value), arrow.py_buffer(ends)]
+    return arrow.Array.from_buffers(arrow.list_(items.type), len(ends) - 1, buffers, children=[items])
+
+
+def _validity(has_value: Any) -> arrow.Buffer | None:
+    return None if np.all(has_value) else arrow.py_buffer(np.packbits(has_value, bitorder="little"))
 
 
 def places(numbers: Any) -> arrow.Array:
@@ -148,14 +159,22 @@ def _cast(column: Column, texts: arrow.Array) -> arrow.Array:
     return numbers(texts, column.decimals) if column.type == "number" else texts.cast(_CASTS[column.type])
 
 
-def _without_nulls(cells: Sequence[Any], filler: object) -> tuple[arrow.Buffer | None, Sequence[Any]]:
-    """Arrow's validity bitmap, and the cells with `filler` for each None."""
+def _without_nulls(cells: Sequence[Any], filler: object) -> tuple[Any, Sequence[Any]]:
+    """Which cells have a value, and the cells with `filler` for each None."""
     if None not in cells:
-        return None, cells
-    bitmap = np.packbits([cell is not None for cell in cells], bitorder="little")
-    return arrow.py_buffer(bitmap), [filler if cell is None else cell for cell in cells]
+        return True, cells
+    return np.array([cell is not None for cell in cells]), [
+        filler if cell is None else cell for cell in cells
+    ]
 
 
-def _offsets(cells: Sequence[Sized]) -> arrow.Buffer:
-    lengths = np.fromiter(chain([0], map(len, cells)), np.int32, len(cells) + 1)
-    return arrow.py_buffer(lengths.cumsum(dtype=np.int32))
+def _offsets(cells: Sequence[Sized]) -> NDArray[np.int32]:
+    return np.fromiter(chain([0], map(len, cells)), np.int32, len(cells) + 1).cumsum(dtype=np.int32)
+
+
+def batch_of(
+    sources: arrow.Array, fields: Mapping[Column, arrow.Array], errors: Mapping[int, str]
+) -> arrow.RecordBatch:
+    count, names = len(sources), column_names([column.name for column in fields])
+    causes = strings(list(map(errors.get, range(count)))) if errors else arrow.nulls(count, arrow.string())
+    return arrow.RecordBatch.from_arrays([sources, *fields.values(), causes], names)

@@ -3,9 +3,11 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from io import StringIO
+from typing import BinaryIO
 
-from suchas.outputs.columns import Rows
+from suchas.outputs.columns import Column, Rows, column_names
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _MAY_BE_FORMULA = re.compile(f"\0(?:{FORMULA.pattern})")
@@ -13,8 +15,21 @@ _MAY_BE_FORMULA = re.compile(f"\0(?:{FORMULA.pattern})")
 HARMLESS = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?|-")
 
 
-def csv_rows(rows: Rows) -> bytes:
+def encode(rows: Rows) -> bytes:
     return csv_bytes(rows.texts())
+
+
+def writer(stream: BinaryIO, columns: Sequence[Column]) -> nullcontext[object]:
+    stream.write(_header([column.name for column in columns]))
+    return nullcontext(stream.write)
+
+
+def holds_rows(stream: BinaryIO, fields: Sequence[str]) -> bool:
+    return stream.read(len(header := _header(fields))) == header
+
+
+def _header(fields: Sequence[str]) -> bytes:
+    return csv_bytes([name] for name in column_names(fields))
 
 
 def csv_bytes(columns: Iterable[Sequence[str]]) -> bytes:

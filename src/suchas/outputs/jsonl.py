@@ -1,18 +1,15 @@
 """Rows as JSON Lines."""
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from io import BufferedIOBase
-from typing import Any
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from itertools import repeat
+from typing import Any, BinaryIO
 
 import msgspec
 
-from suchas.outputs.columns import Rows
+from suchas.outputs.columns import Column, Rows
 
 _ENCODER = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
-_ESCAPED_IN_JSON = re.compile(r'["\\\x00-\x1f]')
 _BYTES_RECOGNISED = 2**20
 
 
@@ -30,8 +27,9 @@ class _RecordRow(msgspec.Struct, gc=False, omit_defaults=True, forbid_unknown_fi
     columns: dict[str, object] | None = None
 
 
-def json_lines(rows: Rows) -> bytes:
-    values = map(_fields_maker(tuple(column.name for column in rows.cells)), *rows.cells.values())
+def encode(rows: Rows) -> bytes:
+    names = [column.name for column in rows.cells]
+    values = map(dict, map(zip, repeat(names), zip(*rows.cells.values(), strict=True)))
     lines: list[Any] = list(map(_RecordRow if rows.are_records else _DocumentRow, rows.sources, values))
     for number, cause in rows.errors.items():
         lines[number].error = cause
@@ -40,25 +38,20 @@ def json_lines(rows: Rows) -> bytes:
     return _ENCODER.encode_lines(lines)
 
 
+def writer(stream: BinaryIO, columns: Sequence[Column]) -> nullcontext[object]:
+    return nullcontext(stream.write)
+
+
 def text_in_json(value: object) -> str:
     """Of a number, a date or a flag, without quotes."""
     return _ENCODER.encode(value).decode().strip('"')
 
 
-def holds_json_rows(stream: BufferedIOBase) -> bool:
-    """Whether the stream starts with lines that `json_lines` wrote, and nothing else."""
+def holds_rows(stream: BinaryIO, fields: Sequence[str]) -> bool:
+    """Whether the stream starts with lines that `encode` wrote, and nothing else."""
     start = stream.read(_BYTES_RECOGNISED) + stream.readline()
     for row in (_DocumentRow, _RecordRow):
         with suppress(msgspec.MsgspecError):
             msgspec.json.Decoder(row).decode_lines(start)
             return not start or start.startswith(b'{"source":"')
     return False
-
-
-@cache
-def _fields_maker(names: tuple[str, ...]) -> Callable[..., Any]:
-    """A struct is made and encoded several times faster than a dict, but cannot have every name."""
-    if any(map(_ESCAPED_IN_JSON.search, names)):
-        return lambda *values: dict(zip(names, values, strict=True))
-    attributes = {f"field{number}": name for number, name in enumerate(names)}
-    return msgspec.defstruct("Fields", list(attributes), rename=attributes, gc=False)

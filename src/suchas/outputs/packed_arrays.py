@@ -9,25 +9,16 @@ from numpy.typing import NDArray
 
 from suchas.datatypes.engine import Conversion, FieldType, TypedEngine
 from suchas.datatypes.numbers import POINT, Number
-from suchas.outputs.arrays import BARE_INTEGER, BARE_NUMBER, converted, respelt, strings
-from suchas.outputs.columns import column_names
+from suchas.outputs.arrays import BARE_INTEGER, BARE_NUMBER, batch_of, converted, lists, respelt, strings_of
 from suchas.outputs.jsonl import text_in_json
 from suchas.outputs.packed import Packed, cells_from, holds_for, joined, with_spans
-from suchas.regex.utf8 import Bytes, Cells, Values
+from suchas.regex.utf8 import Cells, Values
 
 
 def strings_in(values: Values, cells: Cells) -> arrow.Array:
     """A null for a cell without a value."""
-    return _strings(*joined(values, cells))
-
-
-def _strings(data: Bytes, ends: Cells) -> arrow.Array:
-    buffers = [_validity(ends[1:] > ends[:-1]), arrow.py_buffer(ends), arrow.py_buffer(data)]
-    return arrow.Array.from_buffers(arrow.string(), len(ends) - 1, buffers)
-
-
-def _validity(has_value: NDArray[np.bool_]) -> arrow.Buffer | None:
-    return None if has_value.all() else arrow.py_buffer(np.packbits(has_value, bitorder="little"))
+    data, ends = joined(values, cells)
+    return strings_of(data, ends, ends[1:] > ends[:-1])
 
 
 def filled(array: arrow.Array) -> NDArray[np.bool_]:
@@ -39,31 +30,20 @@ def filled(array: arrow.Array) -> NDArray[np.bool_]:
 
 
 def packed_batch(rows: Packed) -> arrow.RecordBatch:
-    arrays = [_strings(*rows.sources())]
+    arrays = {}
     for number, column in enumerate(rows.columns):
         cells, array = rows.values.cells[:, number], rows.arrays.get(column)
         if not column.is_list:
-            arrays.append(strings_in(rows.values, cells) if array is None else array)
+            arrays[column] = strings_in(rows.values, cells) if array is None else array
             continue
         counts = cells[:, 1] - cells[:, 0]
         ends = np.concatenate([[0], counts.cumsum()]).astype(np.int32)
         if array is None:
             each = np.arange(ends[-1]) + (cells[:, 0] - ends[:-1]).repeat(counts)
             array = strings_in(rows.values, cells_from(each))
-        buffers = [_validity(counts > 0) if rows.are_records else None, arrow.py_buffer(ends)]
         items = array.drop_null() if array.null_count else array
-        arrays.append(
-            arrow.Array.from_buffers(arrow.list_(items.type), len(cells), buffers, children=[items])
-        )
-    count = len(rows.numbers)
-    errors = (
-        strings(list(map(rows.errors.get, range(count))))
-        if rows.errors
-        else arrow.nulls(count, arrow.string())
-    )
-    return arrow.RecordBatch.from_arrays(
-        [*arrays, errors], column_names([each.name for each in rows.columns])
-    )
+        arrays[column] = lists(items, ends, counts > 0 if rows.are_records else True)
+    return batch_of(strings_of(*rows.sources(), has_value=True), arrays, rows.errors)
 
 
 def in_types(rows: Packed, typed: TypedEngine, format: str | None) -> Packed:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from io import BufferedIOBase
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import BinaryIO
@@ -10,7 +9,7 @@ from typing import BinaryIO
 import pyarrow as arrow
 import pyarrow.parquet
 
-from suchas.outputs.arrays import array_of, strings, wider
+from suchas.outputs.arrays import array_of, batch_of, strings, wider
 from suchas.outputs.columns import Column, Rows, column_names
 
 _BYTES_A_ROW_GROUP = 16 * 2**20
@@ -18,25 +17,21 @@ _BYTES_A_ROW_GROUP = 16 * 2**20
 _LARGEST_DICTIONARY = 2**18
 
 
-def record_batch(rows: Rows) -> arrow.RecordBatch:
-    fields = (array_of(column, cells) for column, cells in rows.cells.items())
-    errors = strings(rows.error_cells()) if rows.errors else arrow.nulls(len(rows.sources), arrow.string())
-    names = column_names([column.name for column in rows.cells])
-    return arrow.RecordBatch.from_arrays([strings(rows.sources), *fields, errors], names)
+def encode(rows: Rows) -> arrow.RecordBatch:
+    fields = {column: array_of(column, cells) for column, cells in rows.cells.items()}
+    return batch_of(strings(rows.sources), fields, rows.errors)
 
 
 @contextmanager
-def parquet_writer(
-    stream: BinaryIO, columns: Sequence[Column]
-) -> Iterator[Callable[[arrow.RecordBatch], None]]:
+def writer(stream: BinaryIO, columns: Sequence[Column]) -> Iterator[Callable[[arrow.RecordBatch], None]]:
     """A late 12.5 widens a column of whole numbers, so such a file is drafted where it can be redone."""
     has_numbers = any(column.type == "number" for column in columns)
-    schema = record_batch(Rows([], dict.fromkeys(columns, ()), {}, are_records=False)).schema
+    schema = encode(Rows([], dict.fromkeys(columns, ()), {}, are_records=False)).schema
     waiting: list[arrow.RecordBatch] = []
     size = 0
     with ExitStack() as stack:
         draft = stack.enter_context(TemporaryFile()) if has_numbers else stream
-        file = stack.enter_context(_writer(draft, schema))
+        file = stack.enter_context(_file(draft, schema))
 
         def widen(types: list[arrow.DataType]) -> None:
             nonlocal draft, file
@@ -44,7 +39,7 @@ def parquet_writer(
             with draft as narrow:
                 draft = stack.enter_context(TemporaryFile())
                 wide = arrow.schema(zip(schema.names, types, strict=True))
-                file = stack.enter_context(_writer(draft, wide))
+                file = stack.enter_context(_file(draft, wide))
                 for batch in pyarrow.parquet.ParquetFile(narrow).iter_batches():
                     file.write_batch(batch.cast(wide, safe=False))
 
@@ -76,7 +71,7 @@ def parquet_writer(
             copyfileobj(draft, stream)
 
 
-def _writer(stream: BinaryIO, schema: arrow.Schema) -> pyarrow.parquet.ParquetWriter:
+def _file(stream: BinaryIO, schema: arrow.Schema) -> pyarrow.parquet.ParquetWriter:
     """Sources seldom repeat, and the least and greatest of strings would take a third of the time."""
     repeated = [path for name in schema.names[1:] for path in (name, f"{name}.list.element")]
     ordered = [field.name for field in schema if field.type != arrow.string()]
@@ -89,5 +84,5 @@ def _writer(stream: BinaryIO, schema: arrow.Schema) -> pyarrow.parquet.ParquetWr
     )
 
 
-def parquet_header(stream: BufferedIOBase) -> list[str]:
-    return list(pyarrow.parquet.read_schema(stream).names)
+def holds_rows(stream: BinaryIO, fields: Sequence[str]) -> bool:
+    return bool(pyarrow.parquet.read_schema(stream).names == column_names(fields))

@@ -3,17 +3,17 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from io import BufferedIOBase
 from itertools import cycle
 from time import monotonic
+from typing import BinaryIO
 
 from rich import box
 from rich.console import Console
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from suchas.display.safe import for_terminal
-from suchas.outputs.columns import Rows
+from suchas.outputs.columns import Column, Rows
 
 # A table's widths depend on all its rows, so a long run is shown as several.
 _ROWS_A_TABLE = 200
@@ -22,11 +22,13 @@ _WIDTH_OF_A_FILE = 1000
 _COLOURS = ("green", "cyan", "magenta", "yellow", "blue")
 
 
+def encode(rows: Rows) -> list[tuple[str, ...]]:
+    return list(zip(*rows.texts(), strict=True))
+
+
 @contextmanager
-def table_writer(
-    write_bytes: Callable[[bytes], object], fields: Sequence[str], on_screen: bool
-) -> Iterator[Callable[[Rows], None]]:
-    is_terminal = on_screen and sys.stdout.isatty()
+def writer(stream: BinaryIO, columns: Sequence[Column]) -> Iterator[Callable[[list[tuple[str, ...]]], None]]:
+    fields, is_terminal = [column.name for column in columns], stream is sys.stdout.buffer and stream.isatty()
     console = Console(force_terminal=is_terminal, width=None if is_terminal else _WIDTH_OF_A_FILE)
     waiting: list[tuple[str, ...]] = []
     shown_at = monotonic()
@@ -36,12 +38,12 @@ def table_writer(
         for first in range(0, len(waiting), _ROWS_A_TABLE):
             with console.capture() as captured:
                 console.print(_table(waiting[first : first + _ROWS_A_TABLE], fields))
-            write_bytes(captured.get().encode())
+            stream.write(captured.get().encode())
         waiting.clear()
         shown_at = monotonic()
 
-    def write(rows: Rows) -> None:
-        waiting.extend(zip(*rows.texts(), strict=True))
+    def write(rows: list[tuple[str, ...]]) -> None:
+        waiting.extend(rows)
         if len(waiting) >= _ROWS_A_TABLE or monotonic() - shown_at > _SECONDS_A_TABLE:
             show()
 
@@ -50,11 +52,9 @@ def table_writer(
 
 
 def _table(rows: Sequence[Sequence[str]], fields: Sequence[str]) -> Table:
-    columns = [
-        Column(Text(for_terminal(name)), style=style, overflow="fold")
-        for name, style in [("source", "dim"), *zip(fields, cycle(_COLOURS))]
-    ]
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for name, style in ("source", "dim"), *zip(fields, cycle(_COLOURS)):
+        table.add_column(Text(for_terminal(name)), style=style, overflow="fold")
     for source, *texts, error in rows:
         cells = [Text(for_terminal(text, keep="\n")) for text in texts]
         if error:
@@ -63,8 +63,8 @@ def _table(rows: Sequence[Sequence[str]], fields: Sequence[str]) -> Table:
     return table
 
 
-def holds_table(stream: BufferedIOBase, fields: Sequence[str]) -> bool:
-    """Whether the stream starts with the heading that `table_writer` gives these fields."""
+def holds_rows(stream: BinaryIO, fields: Sequence[str]) -> bool:
+    """Whether the stream starts with the heading that `writer` gives these fields."""
     heading, line = (stream.readline(4 * _WIDTH_OF_A_FILE).decode() for _ in range(2))
     names = " ".join(map(for_terminal, ["source", *fields])).split()
     is_ruled = set("".join(line.split())) == {box.SIMPLE_HEAD.head_row_horizontal}

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from html import escape
-from io import BufferedIOBase, BytesIO
+from io import BytesIO
 from itertools import chain, count, repeat
 from math import isfinite
 from typing import Any, BinaryIO
@@ -37,8 +37,13 @@ _TO_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _SHEET = "xl/worksheets/sheet1.xml"
 
 
+def encode(rows: Rows) -> Rows:
+    """A cell's address depends on all the rows before it."""
+    return rows
+
+
 @contextmanager
-def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callable[[Rows], None]]:
+def writer(stream: BinaryIO, columns: Sequence[Column]) -> Iterator[Callable[[Rows], None]]:
     last = size = 0
 
     def append(columns: Sequence[Sequence[str]]) -> None:
@@ -69,7 +74,7 @@ def workbook_writer(stream: BinaryIO, fields: Sequence[str]) -> Iterator[Callabl
             archive.writestr(name, skeleton.read(name))
         with archive.open(_SHEET, "w") as sheet:
             sheet.write(re.sub(rb"<dimension .*?>", b"", opening) + b"<sheetData>")
-            append([_text_cells([name]) for name in column_names(fields)])
+            append([_text_cells([name]) for name in column_names([each.name for each in columns])])
             yield write
             sheet.write(b"</sheetData>" + end)
 
@@ -84,14 +89,13 @@ def _skeleton() -> ZipFile:
     return ZipFile(content)
 
 
-def workbook_header(stream: BufferedIOBase) -> list[str]:
-    """Nothing, if somebody has added a sheet."""
+def holds_rows(stream: BinaryIO, fields: Sequence[str]) -> bool:
+    """Not if somebody has added a sheet."""
     from python_calamine import CalamineWorkbook
 
     book: Any = CalamineWorkbook.from_filelike(stream)
-    if len(book.sheet_names) > 1:
-        return []
-    return list(book.get_sheet_by_index(0, load_merged_cells=False).to_python(nrows=1)[0])
+    opening = book.get_sheet_by_index(0, load_merged_cells=False).to_python(nrows=1)
+    return len(book.sheet_names) == 1 and opening == [column_names(fields)]
 
 
 def _typed_cell(column: Column, value: Any) -> str:

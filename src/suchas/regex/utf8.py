@@ -71,9 +71,7 @@ class Utf8Search:
         floating = (each for each in patterns if not _before(each) <= CharSet.of("\n"))
         degree = max((backtracking(pattern).degree for pattern in floating), default=0)
         self._longest = _LONGEST_BY_DEGREE[min(degree, len(_LONGEST_BY_DEGREE) - 1)]
-        openings = [
-            (_before(pattern), properties_of(pattern).first, _opening_run(pattern)) for pattern in patterns
-        ]
+        openings = [(_before(pattern), properties_of(pattern).first) for pattern in patterns]
         patterns = [_with_leaps(_with_known_edges(pattern), None) for pattern in patterns]
         nodes = [ast.WORD, *(node for pattern in patterns for node in walk(pattern))]
         kinds = partition(charset_of(node) for node in nodes if isinstance(node, Chars))
@@ -152,16 +150,6 @@ def _with_leaps(node: Node, following: CharSet | None) -> Node:
 def _with_known_edges(node: Node) -> Node:
     is_foreign = isinstance(node, Edge) and node not in _EDGES
     return ast.edge_as_looks(node) if is_foreign else map_children(node, _with_known_edges)
-
-
-def _opening_run(pattern: Node) -> CharSet:
-    """The characters of an unbounded run with which the pattern starts, if it does."""
-    match next(iter(items_of(pattern)), None):
-        case Capture(item):
-            return _opening_run(item)
-        case Repeat(Chars() as chars, _, None):
-            return charset_of(chars)
-    return NOTHING
 
 
 def _before(pattern: Node) -> CharSet:

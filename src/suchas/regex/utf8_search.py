@@ -79,15 +79,12 @@ def search(
         text = scratch[: end + 1]
         text[end] = 0
         for pattern in range(len(entries)):
-            before, first, run = openings[pattern, 0], openings[pattern, 1], openings[pattern, 2]
+            before, first = openings[pattern, 0], openings[pattern, 1]
             at, limit, matches = 1, min(2, end) if entries[pattern, 1] else end, 0
             while at < limit:
                 stop = NO_MATCH
                 if first[text[np.uint64(at)]] & before[text[np.uint64(at - 1)]]:
                     stop = match(program, entries[pattern, 0], sets, text, at, stack)
-                    # What failed from the start of its opening run fails from within it too.
-                    while stop == NO_MATCH and run[text[np.uint64(at)]]:
-                        at += 1
                 if stop == NO_MATCH:
                     at += 1
                     continue
