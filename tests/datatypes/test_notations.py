@@ -116,6 +116,8 @@ def test_a_date_is_never_guessed(text):
         ("25 Mar 2026 14:30 GMT+5:30", (14, 30), 5.5),
         ("2026/3/25 下午2:30", (14, 30), None),
         ("2026년 3월 25일 오전 12:05", (0, 5), None),
+        ("2026-03-25  2:30  PM", (14, 30), None),
+        ("2026-03-25 2:30p", (14, 30), None),
         ("Wed Mar 25 14:30:05 2026", (14, 30, 5), None),
         ("Wed Mar 25 14:30:05 PDT 2026", (14, 30, 5), -7),
         ("March 25, 2026 at 12:05 AM", (0, 5), None),
@@ -157,3 +159,20 @@ def test_times_of_one_hour_are_converted_as_each_alone(form):
     type = DateTime((DAY_FIRST,), has_zone=True)
     texts = [form.format(clock) for clock in ("11:07:30", "11:59:59", "12:00:01", "09:30:00")]
     assert list(map(type.converter(), texts)) == list(map(type.convert, texts))
+
+
+@pytest.mark.parametrize("text", ["1.2T", "1.2tn", "3 mil", "2 млн", "5 tys.", "1만", "10²"])
+def test_no_multiplier_is_taken_for_a_unit(text):
+    with pytest.raises(SuchasError, match="is not a number without"):
+        Number().convert(text)
+
+
+def test_a_minus_of_any_width():
+    assert {Number().convert(f"{dash}5") for dash in "-−–‐‑‒－﹣"} == {-5}
+
+
+def test_the_sign_for_a_year_settles_the_order_and_an_era_is_no_century():
+    assert Date().convert("26年3月25日") == date(2026, 3, 25)
+    for text in ("令和8年3月25日", "平成30年3月25日"):
+        with pytest.raises(SuchasError):
+            Date().convert(text)

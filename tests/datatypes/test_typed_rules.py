@@ -315,7 +315,17 @@ def test_a_sign_or_multiplier_that_touches_a_number_is_never_dropped(page):
     extractor = taught([(page.format(text), label) for text, label in PRICES])
     for text, values in {"-$4.00": [-4], "−$4.00": [-4], "$-4.00": [-4], "$3.00-$5.00": [3, 5]}.items():
         assert extractor.values(page.format(f"Paid {text} to Bo"))["v"] == values
-    for text in ("$1.2M", "$1.2m", "$3.50k", "$1.25bn", "$1.2b", "$1.20MM", "$1.2 million"):
+    for text in (
+        "$1.2M",
+        "$1.2m",
+        "$3.50k",
+        "$1.25bn",
+        "$1.2b",
+        "$1.20MM",
+        "$1.2 million",
+        "$2 bn",
+        "$2 Mio.",
+    ):
         with pytest.raises(suchas.SuchasError, match="is not a number without"):
             extractor.values(page.format(f"Paid {text} to Bo"))
 

@@ -40,7 +40,7 @@ _HOURS_EAST = {
     "PDT": -7,
     "PST": -8,
 }
-_HALF = r"\s?[AaPp](?:[Mm]\b|\.\s?[Mm]\b\.?)"
+_HALF = r"(?:\s{0,3}[AaPp](?:[Mm]\b|\.\s?[Mm]\b\.?)|(?<=:\d\d)[ap]\b)"
 # Chinese, Japanese and Korean name the half of the day first.
 _MORNING, _AFTERNOON = "上午|午前|오전", "下午|晚上|午後|오후"
 _TIME = (
@@ -53,7 +53,8 @@ _CLOCK = rf"(?<!\d)(?!\d{{2}}:\d\d:\d\d:){_TIME}{_ZONE}?"
 _WORD = r"(?!(?:st|nd|rd|th)\b)(?P<month>[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|[.º°])?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
-_IN_DIGITS = r"(\d{1,4})\s?([-/.年년_ ])\s?(\d\d?)\s?(?:\2|[月월])\s?(\d{1,4})[日일]?"
+# The year of a Japanese era is none of ours.
+_IN_DIGITS = r"(?<![令昭]和|平成)(\d{1,4})\s?([-/.年년_ ])\s?(\d\d?)\s?(?:\2|[月월])\s?(\d{1,4})[日일]?"
 _COMPACT = r"((?:19|20)\d\d)()(\d\d)(\d\d)"
 _WITH_NAME = (
     rf"(?P<year>\d{{4}})(?:[-/.\s]|\sm\.){{0,2}}{_WORD}[-/.\s]{{0,2}}{_DAY}",
@@ -106,7 +107,8 @@ class Date(Notation, frozen=True, tag="date"):
     def _read_day(self, text: str) -> Readings:
         if found := _alone(_IN_DIGITS, text) or _alone(_COMPACT, text):
             parts = found[1], found[3], found[4]
-            orders = dict.fromkeys(_PLACES, _PLACES[YEAR_FIRST]) if len(parts[0]) > 2 else _PLACES
+            opens_with_year = len(parts[0]) > 2 or found[2] in ("年", "년")
+            orders = dict.fromkeys(_PLACES, _PLACES[YEAR_FIRST]) if opens_with_year else _PLACES
             days = {name: self._day(*(parts[place] for place in order)) for name, order in orders.items()}
             shape = found[2]
         elif found := _with_name(text):

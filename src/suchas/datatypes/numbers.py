@@ -17,7 +17,7 @@ MARKS = {POINT: (".", ","), COMMA: (",", ".")}
 
 _ARABIC_MARKS = str.maketrans("٫٬，．", ".',.")
 _SPACES = "'’ \xa0\u202f\u2009"
-_MINUS = "[-−–]"
+_MINUS = "[-−–‐‑‒－﹣]"
 _CURRENCY = "[$¢-¥₠-⃀]"
 _PARTS = (
     rf"(?P<before>\D*?)(?P<digits>(?:(?<![\w.])[.,])?\d+(?:[.,{_SPACES}]\d+)*)"
@@ -25,7 +25,8 @@ _PARTS = (
 )
 # To drop one of these, as a unit is dropped, would give another number.
 _MULTIPLIER = (
-    r"(?:[bB]|MM)\b|\s?(?:[kKM]\b|[万萬億亿千¼-¾⅐-⅞]|(?i:bn|mn|mio|mrd|mln|mld|tsd|thousands?|lakhs?|crores?"
+    r"(?:[bBT]|MM)\b|[²³]|\s?(?:[kKM]\b|[百千万萬億亿兆천만억조¼-¾⅐-⅞]"
+    r"|(?i:[bmt]n|trn|[bm]il|mio|mr?d|ml[nd]|tsd|tys|тыс|млн|млрд|(?:hundred|thousand|lakh|crore)s?"
     r"|(?:m|b|tr)ill?i?[oóõa]\w*)\b)"
 )
 _LONGEST = 100

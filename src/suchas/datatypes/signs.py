@@ -20,8 +20,8 @@ from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.template import Option, Part, Slot, Template
 
-_WORD = " (?:[mb]|tr)illion| thousand"
-_UNIT = rf"(?:['’\xa0\u202f]\d{{3}})+(?:[.,]\d+)?|[Ee][-+]?\d+|[A-Za-z万億亿]+|{_WORD}"
+_WORD = " (?:(?:[MmBb]|[Tt]r)ill(?:i?on|iard)|thousand|bn|Mio|Mrd|mln|mld|млн|млрд|тыс)"
+_UNIT = rf"(?:['’\xa0\u202f]\d{{3}})+(?:[.,]\d+)?|[Ee][-+]?\d+|[A-Za-z千万萬億亿兆천만억조]+|{_WORD}"
 # The dash of `4-5` is no minus. `4- 5` may be a range or two amounts: taken whole, it is an error.
 _SUFFIX = rf"(?:{_UNIT}|-(?: [$£€¥]?\d+)?(?![\w$£€¥>-]))?"
 # A slot holds one value, so there a range is an error too.

@@ -68,20 +68,7 @@ class JsonSurface:
         return pinned_in(text, collapsed(match.value), match.offset, match.xpath)
 
 
-def _pieces(document: Any) -> Iterator[str | _Scalar]:
-    """Without recursion, since JSON can nest deeper than Python's stack."""
-    waiting = [_outermost(document, ())]
-    while waiting:
-        piece = next(waiting[-1], None)
-        if piece is None:
-            waiting.pop()
-        elif isinstance(piece, str | _Scalar):
-            yield piece
-        else:
-            waiting.append(piece)
-
-
-def _outermost(value: Any, address: Address) -> Iterator[Any]:
+def _pieces(value: Any, address: Address = ()) -> Iterator[str | _Scalar]:
     if not isinstance(value, dict | list):
         quote = '"' * (isinstance(value, str) and not isinstance(value, Number))
         yield from (
@@ -96,5 +83,5 @@ def _outermost(value: Any, address: Address) -> Iterator[Any]:
         yield f"{',' * (place > 0)}{indent}  "
         if is_object:
             yield from ('"', _Scalar(collapsed(text_of(key)), pointer((*address, key))), '": ')
-        yield _outermost(inner, (*address, key))
+        yield from _pieces(inner, (*address, key))
     yield indent * bool(value) + ("}" if is_object else "]")
