@@ -400,5 +400,19 @@ def test_a_label_that_is_a_whole_text_node_is_as_written():
     assert taught([(page, "03/18/2025")]).values(page) == {"v": ["03/18/2025"]}
 
 
+def test_a_unit_that_the_examples_leave_out_costs_no_minus():
+    extractor = taught([(f"off by {n}ms ok", n) for n in ("12", "340", "7")], types={"v": "number"})
+    assert extractor.values("off by -3ms ok") == {"v": [-3]}
+
+
+def test_a_bare_number_keeps_a_minus_before_a_currency_and_is_never_part_of_a_code():
+    extractor = taught(
+        [("a 89.90", "89.90"), ("5.00 b", "5.00"), ("so 12.10 c", "12.10")], types={"v": "number"}
+    )
+    assert extractor.values("back -$5.10") == {"v": [Decimal("-5.10")]}
+    with pytest.raises(SuchasError, match="is not a number"):
+        extractor.values("took 1.5h30")
+
+
 def test_a_label_that_stands_inside_a_token_is_text():
     assert taught([("0930", "930"), ("0815", "815"), ("1145", "1145")]).types == {"v": "text"}

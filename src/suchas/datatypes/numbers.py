@@ -46,7 +46,7 @@ class Number(Notation, frozen=True, tag="number"):
     """Whether `7%` is 0.07, and not 7."""
     m_is_million: bool = False
     """Whether `1.2m` is refused as `1.2M` is. Where the examples have that unit, it is metres or minutes."""
-    signs: Literal["all", "unbracketed"] | None = None
+    signs: Literal["all", "unbracketed", "leading"] | None = None
     """Those that the field's rule takes in with the number. See `signs.py`."""
     brackets_may_be_asides: bool = False
     """Whether `($4)` is refused: the rule finds it in prose too, and no example says that it is negative."""

@@ -58,9 +58,9 @@ def signed_numbers(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> di
     numbers = {field: Number() for field, type in training.types.items() if type == "number"}
     fit = scores({}) if numbers else []
     for field in numbers:
-        choices = [Number(signs="all"), Number(signs="unbracketed")]
+        choices = [Number(signs="all"), Number(signs="unbracketed"), Number(signs="leading")]
         # A regex that has to be widened for `($4)` finds it in "the fee ($4) is due" too.
-        wide, narrow = (with_signs(rule, {field: each}).fields for each in choices)
+        wide, narrow, _ = (with_signs(rule, {field: each}).fields for each in choices)
         choices[0] = replace(choices[0], brackets_may_be_asides=wide != narrow)
         numbers[field] = next((each for each in choices if scores(numbers | {field: each}) == fit), Number())
     return numbers

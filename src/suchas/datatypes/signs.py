@@ -20,8 +20,8 @@ from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.template import Option, Part, Slot, Template
 
-_WORD = " (?:(?:[MmBb]|[Tt]r)ill(?:i?on|iard)|thousand|bn|Mio|Mrd|mln|mld|млн|млрд|тыс)"
-_UNIT = rf"(?:['’\xa0\u202f]\d{{3}})+(?:[.,]\d+)?|[Ee][-+]?\d+|[A-Za-z千万萬億亿兆천만억조]+|{_WORD}"
+_WORD = " (?:%|(?:[MmBb]|[Tt]r)ill(?:i?on|iard)|thousand|bn|Mio|Mrd|mln|mld|млн|млрд|тыс)"
+_UNIT = rf"(?:['’\xa0\u202f]\d{{3}})+(?:[.,]\d+)?|[Ee][-+]?\d+|[A-Za-z_千万萬億亿兆천만억조]+\d*|{_WORD}"
 # The dash of `4-5` is no minus. `4- 5` may be a range or two amounts: taken whole, it is an error.
 _SUFFIX = rf"(?:{_UNIT}|-(?: [$£€¥]?\d+)?(?![\w$£€¥>-]))?"
 # A slot holds one value, so there a range is an error too.
@@ -46,66 +46,60 @@ def with_signs(rule: RecordRule[Any, Any], types: Mapping[str, object]) -> Recor
     fields, region = dict(rule.fields), rule.region
     for field, type in types.items():
         if signs := getattr(type, "signs", None):
-            region = _wider_region(region, field, signs == "all")
-            fields |= {field: _widened(fields[field], signs == "all")} if field in fields else {}
+            region = _wider_region(region, field, signs)
+            fields |= {field: _widened(fields[field], signs)} if field in fields else {}
     children = tuple(with_signs(child, types) for child in rule.children)
     return replace(rule, region=region, fields=fields, children=children)
 
 
-def _wider_region(region: Any, field: str, brackets: bool) -> Any:
+def _wider_region(region: Any, field: str, signs: str) -> Any:
     """A template, or a table or blocks, which hold templates."""
     if isinstance(region, Template):
-        return Template(tuple(_wider_parts("", region.parts, field, brackets)[1:]))
+        return Template(tuple(_wider_parts("", region.parts, field, signs)[1:]))
     if not isinstance(region, Part):
         return region
-    return replace(
-        region, **{name: _wider_region(own, field, brackets) for name, own in asdict(region).items()}
-    )
+    return replace(region, **{name: _wider_region(own, field, signs) for name, own in asdict(region).items()})
 
 
-def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, brackets: bool) -> list[Any]:
+def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, signs: str) -> list[Any]:
     """The `last` part before these, and then these. It may end in the currency of a slot that comes first."""
     wider = [last]
     for part in parts:
         last = wider.pop()
         if isinstance(part, Option):
-            last, *inner = _wider_parts(last, part.parts, field, brackets)
+            last, *inner = _wider_parts(last, part.parts, field, signs)
             part = Option(tuple(inner))
         elif isinstance(part, Slot) and part.field == field:
-            before, pattern = _wider(
-                last if isinstance(last, str) else "", part.pattern, _SLOT_SUFFIX, brackets
-            )
+            before, pattern = _wider(last if isinstance(last, str) else "", part.pattern, _SLOT_SUFFIX, signs)
             last = before or last
             part = Slot(field, f"(?:{pattern})" if isinstance(parse(pattern), Choice) else pattern)
         wider += last, part
     return wider
 
 
-def _widened(rule: Any, brackets: bool) -> Any:
+def _widened(rule: Any, signs: str) -> Any:
     """A page's rule may have a regex for a `part` of each node."""
     if getattr(rule, "part", None):
-        return replace(rule, part=_widened(rule.part, brackets))
+        return replace(rule, part=_widened(rule.part, signs))
     if isinstance(rule, Label):
-        return replace(rule, pattern=_wider_pattern(rule.pattern, brackets))
+        return replace(rule, pattern=_wider_pattern(rule.pattern, signs))
     # A regex that somebody wrote or edited means what `re` means.
     if isinstance(rule, RegexRule) and rule.natural:
-        return RegexRule(tuple(_wider_pattern(each, brackets) for each in rule.patterns), natural=True)
+        return RegexRule(tuple(_wider_pattern(each, signs) for each in rule.patterns), natural=True)
     return rule
 
 
-def _wider_pattern(pattern: str, brackets: bool) -> str:
+def _wider_pattern(pattern: str, signs: str) -> str:
     if (parts := _parts_of(pattern)) is None:
         return pattern
-    is_last = _is_only_guards(parts.after)
+    # What the rule asks for after the value leaves no room for more.
+    signs = signs if _is_only_guards(parts.after) else "leading"
     flag, before = ("(?m)", parts.before[4:]) if parts.before.startswith("(?m)") else ("", parts.before)
-    suffix = _SUFFIX if is_last else ""
-    before, value = _wider(before, parts.value, suffix, brackets and is_last, is_searched=True)
+    before, value = _wider(before, parts.value, _SUFFIX, signs, is_searched=True)
     return f"{flag}{before}({value}){parts.after}"
 
 
-def _wider(
-    before: str, value: str, suffix: str, brackets: bool, is_searched: bool = False
-) -> tuple[str, str]:
+def _wider(before: str, value: str, suffix: str, signs: str, is_searched: bool = False) -> tuple[str, str]:
     r"""What stands `before` a number, and the number with whichever of its signs it does not take already.
 
     `\$(\d+)` becomes `(?:\$|(?=[-−(]\$))((?:[-−]\$)?\d+|\(\$\d+\))`: the currency is in the value only where
@@ -117,15 +111,15 @@ def _wider(
     assert found
     label, currency = before[: found.start()], found[1] or found[2] or ""
     is_floating = is_searched and _is_only_guards(label)
-    if suffix and not re.fullmatch(value, "1 million"):
+    if signs != "leading" and not re.fullmatch(value, "1 million"):
         value += f"(?:{_WORD})?" if "M" in own.consumed else suffix
     if "(" not in own.first:
-        sign = f"{_APART if is_floating else ''}[-−–]{currency}"
+        sign = f"{_APART if is_floating else ''}[-−–]{currency or '[$£€¥]?'}"
         value = ("-?" if currency else "") + value.removeprefix("-?")
-        value = (f"(?:{sign})?" if is_floating or currency else f"{sign}?") + value
-    if brackets and "(" not in own.first:
+        value = f"(?:{sign})?{value}"
+    if signs == "all" and "(" not in own.first:
         # A whole number in brackets, with no label or currency, is a count or a year.
-        value += r"|\(" + (currency or (r"(?![\d,]+\))" if is_floating else "")) + rf"{bare}\)"
+        value += r"|\(" + (currency or (r"(?![\d,]+\))[$£€¥]?" if is_floating else "")) + rf"{bare}\)"
     if currency:
         label, usual = ("", before) if is_floating else (label, found[0])
         before = f"{label}(?:{usual}|(?=[-−–(]{currency}))"
