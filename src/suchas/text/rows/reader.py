@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from operator import add, attrgetter, itemgetter
-from re import Match as Found
 from typing import Any
 
 from suchas.matches import Match
@@ -64,7 +63,12 @@ class Reader:
     def matches(self, text: str, start: int, end: int) -> list[Match]:
         first, *others = self._layouts
         if not others and first.is_a_template(text, start, end):
-            return _matches_of(list(first.region.regex.finditer(text, start, end)), first.own)
+            return [
+                Match(name, value, found.start(group), found.end(group))
+                for found in first.region.regex.finditer(text, start, end)
+                for group, name in first.groups
+                if (value := found[group])
+            ]
         claimed = {
             stretch.start: (layout, stretch)
             for layout in reversed(self._layouts)
@@ -84,6 +88,7 @@ class _Layout:
         self.region = region
         self.labels = {name: own for name, own in rule.fields.items() if isinstance(own, Label)}
         self.own: list[str] = [*region.fields, *self.labels]
+        self.groups = list(enumerate(self.own, 1))
         self.names = [*self.own, *above]
         places = [self.names.index(name) if name in self.names else -1 for name in fields]
         # With one place alone, it would give no tuple.
@@ -130,15 +135,3 @@ class _Layout:
             own = ((each.start, self.texts(text, each)) for each in self.region.stretches(text, start, end))
         more, in_order = carried + self._padding, self._in_order
         return ((first, [in_order(texts + more)] if any(texts) else []) for first, texts in own)
-
-
-def _matches_of(rows: Sequence[Found[str]], fields: Sequence[str]) -> list[Match]:
-    columns = [
-        map(
-            Match,
-            repeat(name),
-            *(map(part, rows, repeat(group)) for part in (Found.group, Found.start, Found.end)),
-        )
-        for group, name in enumerate(fields, 1)
-    ]
-    return list(filter(attrgetter("value"), chain.from_iterable(zip(*columns, strict=True))))
