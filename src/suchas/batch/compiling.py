@@ -16,10 +16,13 @@ _SMALLEST_BATCH = 2**12
 
 
 class Compiling:
-    """Both ways give the same outcome, so a worker may turn at any time. `format` is the output's."""
+    """Both ways give the same outcome, so a worker may turn at any time. `format` is the output's.
 
-    def __init__(self, job: Job, format: str | None) -> None:
-        self._job, self._format = job, format
+    `size` is as much as the inputs are known to hold.
+    """
+
+    def __init__(self, job: Job, format: str | None, size: int) -> None:
+        self._job, self._format, self._size = job, format, size
         self._made: dict[bool, CompiledJob | None] = {}
         self._due = _WORTH_IT_FOR_FIELDS if job.engine.rule.is_flat else _WORTH_IT_FOR_ROWS
 
@@ -35,7 +38,7 @@ class Compiling:
             return False
         from suchas.regex.native import has_compiled
 
-        return bool(self._made) or self._due < -_WORTH_COMPILING or has_compiled()
+        return bool(self._made) or max(self._size, -self._due) > _WORTH_COMPILING or has_compiled()
 
     def _compiled(self, batch: Lines | Passage) -> "CompiledJob | None":
         job, are_lines = self._job, isinstance(batch, Lines)

@@ -92,9 +92,9 @@ def apply_rule(
         stack.enter_context(as_batch_process())
         executor = stack.enter_context(cluster_executor(scheduler))
         write = stack.enter_context(output.writing(job.columns)) if output else None
-        outcomes = stack.enter_context(
-            closing(run_batches(Compiling(job, output and output.format), batches, workers, executor))
-        )
+        size = sum(status.st_size for each in inputs if (status := status_of(Path(each))))
+        compiling = Compiling(job, output and output.format, size)
+        outcomes = stack.enter_context(closing(run_batches(compiling, batches, workers, executor)))
         totals = _collect(
             with_pieces_joined(outcomes, job.encode) if job.encode else outcomes,
             write,

@@ -7,7 +7,7 @@ stands between documents and is in no set, so nothing matches across them and no
 import numpy as np
 from numpy.typing import NDArray
 
-from suchas.regex.jit import kernel
+from suchas.regex.jit import kernel, subroutine
 from suchas.regex.opcodes import (
     ACCEPT,
     BACK,
@@ -42,7 +42,7 @@ def new_stack() -> Ints:
     return np.zeros((STACK_ROWS, 3), np.int32)
 
 
-@kernel(inline=True)
+@subroutine
 def _is_at_edge(kind: int, members: Sets, text: Symbols, at: int) -> bool:
     before, after = text[at - 1], text[at]
     if kind == WORD_EDGE:
@@ -51,7 +51,7 @@ def _is_at_edge(kind: int, members: Sets, text: Symbols, at: int) -> bool:
     return bool(beyond == 0 or (kind in (LINE_START, LINE_END) and members[beyond]))
 
 
-@kernel(inline=True)
+@subroutine
 def _run_end(sets: Sets, members: int, text: Symbols, at: int, most: int) -> int:
     limit = at + most
     while at < limit and sets[np.uint32(members), text[np.uint64(at)]]:

@@ -1,6 +1,6 @@
 """The kernel of `utf8.py`, which is run as `Native`."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,9 @@ from suchas.regex.matcher import GAVE_UP, NO_MATCH, Ints, Program, Sets, match
 
 Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
+
+# Without what Python needs to call it, it compiles in two thirds of the time.
+_match = subroutine(cast(Any, match).py_func)
 
 
 @subroutine
@@ -84,7 +87,7 @@ def search(
             while at < limit:
                 stop = NO_MATCH
                 if first[text[np.uint64(at)]] & before[text[np.uint64(at - 1)]]:
-                    stop = match(program, entries[pattern, 0], sets, text, at, stack)
+                    stop = _match(program, entries[pattern, 0], sets, text, at, stack)
                 if stop == NO_MATCH:
                     at += 1
                     continue
