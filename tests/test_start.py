@@ -100,3 +100,12 @@ def test_the_command_starts_from_a_rule_and_a_regex(tmp_path):
         result = CliRunner().invoke(main, ["learn", str(examples), "--start", start, "-o", str(rule)])
         assert result.exit_code == 0, result.output
         assert str(suchas.load(rule).rules["order"]) == r"[A-Z]{2}-\d+"
+
+
+def test_a_correction_keeps_what_the_start_took_from_the_documents():
+    names = ["backup/site.2024.tar.gz", "docs/Read Me.DOCX"]
+    examples = [Example(name, {"ext": name.rpartition(".")[2]}) for name in names]
+    examples += [Example(name, {"ext": []}) for name in ("Makefile", "conf.d/default")]
+    documents = ["reports/summary.pdf", "img/logo.png", "a/b/notes.txt", "src/main.rs", "conf.d/default"]
+    extractor = suchas.learn(examples, documents=documents, start={"ext": r"\.([^.]+)$"})
+    assert [extractor.values(each)["ext"] for each in documents] == [["pdf"], ["png"], ["txt"], ["rs"], []]

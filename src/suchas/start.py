@@ -14,6 +14,7 @@ from suchas.comparison import compare, compare_rows
 from suchas.datatypes.engine import FieldType
 from suchas.datatypes.flags import Flag
 from suchas.errors import SuchasError, at, unknown_name
+from suchas.examples.sampling import spread
 from suchas.exporting import export_fields
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
@@ -32,6 +33,8 @@ Start = Extractor | Regexes | Sequence[Extractor | Regexes]
 """In a list, a later one has the last word on its fields."""
 
 _ROWS = ""
+_DOCUMENTS_COMPARED = 60
+_MUCH_LOST = 0.1
 _FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
 
@@ -144,12 +147,28 @@ def solved(training: TrainingSet[Any], learner: Learner, run: Run) -> Solution:
     if start.is_flat and start.fields.keys() - faults.keys():
         options.append(_field_by_field(training, faults, learner(replace(training, by_field=True), run)))
     if not options or _faults(options[0].rule, training):
-        free = learner(training, run)
-        is_flat = start.is_flat and free.rule.is_flat
-        options.append(_field_by_field(training, faults, free) if is_flat else free)
+        options.append(_field_by_field(training, faults, learner(training, run)))
     if _fields_of(start).issuperset(training.labels):
         options.insert(0, _kept(start, options[-1]))
-    return min(options, key=lambda option: _faults(option.rule, training).total())
+    mended = min(options, key=lambda option: _faults(option.rule, training).total())
+    taken = _taken(start, training)
+    kept = (taken & _taken(mended.rule, training)).total() + _MUCH_LOST * taken.total()
+    if kept < taken.total():
+        # A small change to the rule can be a large one to what it takes, such as a guard on a chance word.
+        fresh = _field_by_field(training, faults, learner(replace(training, start=None), run))
+        fits = _faults(fresh.rule, training).total() <= _faults(mended.rule, training).total()
+        if fits and (taken & _taken(fresh.rule, training)).total() > kept:
+            return fresh
+    return mended
+
+
+def _taken(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> Counter[tuple[str, str, str]]:
+    """The values in some of the unlabelled documents."""
+    engine, taken = FORMATS[training.format].engine(rule), Counter[tuple[str, str, str]]()
+    for source, document in spread(training.documents, _DOCUMENTS_COMPARED):
+        with suppress(SuchasError, OSError):
+            taken.update((source, field, v) for field, own in engine.values(document).items() for v in own)
+    return taken
 
 
 def _kept(start: RecordRule[Any, Any], learned: Solution) -> Solution:
@@ -159,7 +178,7 @@ def _kept(start: RecordRule[Any, Any], learned: Solution) -> Solution:
 
 def _field_by_field(training: TrainingSet[Any], faults: Counter[str], solution: Solution) -> Solution:
     """The start's own rule stays wherever the learner found no better one."""
-    if training.start is None or not solution.rule.is_flat:
+    if training.start is None or not (training.start.is_flat and solution.rule.is_flat):
         return solution
     left = _faults(solution.rule, training)
     learned = {

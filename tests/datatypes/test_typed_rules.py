@@ -416,3 +416,13 @@ def test_a_bare_number_keeps_a_minus_before_a_currency_and_is_never_part_of_a_co
 
 def test_a_label_that_stands_inside_a_token_is_text():
     assert taught([("0930", "930"), ("0815", "815"), ("1145", "1145")]).types == {"v": "text"}
+
+
+def test_true_and_false_that_each_document_has_as_written_are_text():
+    lines = {
+        "audit_log: false  # until March": "false",
+        "  cache.enabled: true": "true",
+        "max_items: 20": None,
+    }
+    extractor = suchas.learn([suchas.Example(line, {"state": value}) for line, value in lines.items()])
+    assert extractor.values("dark_mode: true") == {"state": ["true"]}

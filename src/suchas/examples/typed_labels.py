@@ -238,7 +238,10 @@ def _are_answers(labels: Sequence[tuple[Sheet, Value]]) -> bool:
     if len({sheet for sheet, _ in labels}) < len(labels):
         return False
     places = [sheet.places_of_answer(value) for sheet, value in labels]
-    return not set.intersection(*places) if len({value for _, value in labels}) > 1 else not all(places)
+    # A document may well have a 0 or a 1 by chance, but not each its own yes or no.
+    if len({value for _, value in labels}) > 1 and any(value.text.isdigit() for _, value in labels):
+        return not set.intersection(*places)
+    return not all(places)
 
 
 def _take_answers(sheets: Sequence[Sheet], field: str) -> None:
