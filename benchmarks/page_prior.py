@@ -55,7 +55,7 @@ _MOST_SEEDS = 5
 _RECORDS_A_LIST = 6.0
 GUESSES = Path(__file__).with_name("tasks") / "page_guesses.tsv"
 _GUESS = "the guesses' score"
-_PENALTIES = {"query": 20.0, "record": 2.0, "part": 0.5, "json": 2.0}
+_PENALTIES = {"query": 40.0, "record": 4.0, "part": 4.0, "json": 2.0}
 """By the kind of choice, with which the names of all features but a query's begin."""
 
 
@@ -84,7 +84,11 @@ def lessons(data: Path) -> Iterator[Lesson]:
             if split % 2:
                 yield Lesson(name, train[:3], pages, values, 1.0)
             if split % 2 and lists:
-                yield Lesson(name, [first_values(one, lists) for one in train[:split]], pages, values, 1.0)
+                columns = [[value.text for value in train[0].fields.get(field, ())] for field in lists]
+                rows = zip(*columns, strict=True) if len(set(map(len, columns))) == 1 else ()
+                records = [dict(zip(lists, row, strict=True)) for row in rows]
+                examples_in_part = [first_values(one, lists) for one in train[:split]]
+                yield Lesson(name, examples_in_part, pages, values, 1.0, records)
     # Every third listing is left out, to measure by.
     real = (suites.tasks_of(data, suite) for suite in ("listings", "json"))
     written = (*notices.tasks(WRITTEN), *(task for seed in WRITTEN for task in responses.tasks(seed)))
@@ -181,7 +185,7 @@ def record_groups(lesson: Lesson) -> Iterator[Group]:
     """A choice of two for each kind of node that may open a record: to take it, or not."""
     if not (lesson.records and lesson.examples[0].partial):
         return
-    training = training_set(lesson.examples)
+    training = training_set(lesson.examples[:1])
     forest = Forest([training.examples[0].index.document])
     data = dict.fromkeys(value.text for labels in training.labels.values() for value in labels[0].wanted)
     rows = placed(forest, 0, [{f: Value(text) for f, text in row.items() if text} for row in lesson.records])

@@ -638,7 +638,7 @@ def _two_kinds(things: list[Thing]) -> str:
     row = cells("{date}", "{docket}", "{a}{name}</a>")
     return "".join(
         f"<h3>{kind}</h3>"
-        f'<table id="{kind.lower()}">{cells("Date", "No.", "Case", tag="th")}{each(some, row)}</table>'
+        f'<table>{cells("Date", "No.", "Case", tag="th")}{each(some, row)}</table>'
         for kind, some in (("Published", things[:5]), ("Unpublished", things[5:]))
     )
 

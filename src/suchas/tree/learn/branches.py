@@ -112,7 +112,7 @@ def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:
         is_sound = clue.evidence == "tag" or (clue.evidence in ("mark", "label") and clue.worth.is_sound)
         if is_sound and goal.hits(nodes & clue.nodes) == hits:
             nodes &= clue.nodes
-    strays = islice(members(nodes & goal.strays), _MOST_STRAYS)
+    strays = islice(members(nodes & (goal.wrong | clues.forest.struck_out & ~goal.wanted)), _MOST_STRAYS)
     return list(
         {(clue.tests, clue.links): clue for stray in strays for clue in clues.exceptions(stray)}.values()
     )

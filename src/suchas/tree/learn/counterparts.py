@@ -67,7 +67,7 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
     nodes = clues.candidates & slots.inside
     given = nodes & goal.wanted
     usual = alike(forest, nodes, given, clues.seed.attribute)
-    for marked in _struck_out(forest), 0 if clues.seed.attribute else forest.with_remarks:
+    for marked in forest.struck_out, 0 if clues.seed.attribute else forest.with_remarks:
         usual &= ~marked if not given & marked else usual
     for clue in clues.all:
         if not clue.worth.is_sound or given & ~clue.nodes or (clue.links and clue.level > 1):
@@ -85,11 +85,6 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
             if (recurs and is_telling) or not clue.worth.features["cost: label without a colon"]:
                 usual &= clue.nodes
     return nodes & ~usual
-
-
-def _struck_out(forest: Forest) -> int:
-    struck = sum(map(forest.holders, ("del", "s", "strike"))) if forest.is_html else 0
-    return struck | forest.below(struck)
 
 
 def misshapen(clues: Clues, goal: Goal) -> int:

@@ -235,6 +235,11 @@ class Forest:
         return bits(openers)
 
     @cached_property
+    def struck_out(self) -> int:
+        struck = sum(map(self.holders, ("del", "s", "strike"))) if self.is_html else 0
+        return struck | self.below(struck)
+
+    @cached_property
     def with_remarks(self) -> int:
         """The elements just around a footnote's mark, or around a further line that is set in other type."""
         lines = (n + 1 for n in self._with_tag("br") if not WRAPPERS.isdisjoint(self.tags[n + 1 : n + 2]))

@@ -132,11 +132,6 @@ class Goal:
         self._odd, self._misshapen, self._repeat = odd & ~self.wanted, misshapen, repeat
         self._outside = self._task.partial & ~self._slots.inside & ~self.wanted
 
-    @property
-    def strays(self) -> int:
-        """The nodes that are wrong, or presumably so."""
-        return self.wrong | self._odd
-
     def hits(self, nodes: int) -> int:
         nodes &= self.wanted
         if nodes not in self._hits:
@@ -168,7 +163,10 @@ class Goal:
         """What the nodes lack of those that are presumed to be wanted."""
         if slots := self._slots:
             gaps = len(slots) - slots.filled(nodes & ~self._odd | self._taken)
-            return _some("records without a value", gaps, len(slots))
+            # Leaving such a value out gains nothing, so only a better node can lower this.
+            others = len(slots) - slots.filled(nodes & ~self._misshapen | self._taken) if self._misshapen else 0
+            shapes = _some("values of another shape", others, len(slots))
+            return {**_some("records without a value", gaps, len(slots)), **shapes}
         return _some("look-alikes left out", (self.likely & ~nodes).bit_count(), self.likely.bit_count())
 
     def spare(self, nodes: int) -> Features:
@@ -179,7 +177,6 @@ class Goal:
         counts = {
             "strays": (nodes & self._outside).bit_count(),
             "odd values": (nodes & self._odd).bit_count(),
-            "values of another shape": (nodes & self._misshapen).bit_count(),
             self._repeat: slots.repeats(nodes & ~self._complete) if self._repeat else 0,
         }
         return {
