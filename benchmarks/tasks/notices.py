@@ -42,16 +42,18 @@ def _things(random: Random) -> list[Thing]:
         day -= timedelta(random.choice([0, 0, 0, 1, 9, 20]))
         number = random.choice([random.randrange(1000, 9999)] * 3 + [random.randrange(10, 999)])
         docket = f"{random.choice([24, 24, 23])}-{number}"
+        name = random.choice(_CAPTIONS).format(*random.sample(_NAMES, 2))
         thing = Thing(
             n=n,
-            name=random.choice(_CAPTIONS).format(*random.sample(_NAMES, 2)),
+            name=name,
             docket=docket,
             code=f"{random.choice(['CV', 'CV', 'CR', 'JUV'])}-20{docket}",
-            link=f"/files/{day:%Y/%m}/{docket}.pdf",
+            link=f"/{'media' if n % 7 == 5 else 'files'}/{day:%Y/%m}/{docket}.pdf",
             date=f"{day:%m/%d/%Y}",
             day=f"{day:%B} {day.day}, {day.year}",
             month=f"{day:%B %Y}",
             stamp=f"{day:%d %b %Y}",
+            capitals=name.upper(),
             citation=f"{day.year} XY {112 - 3 * n}",
             judge=random.choice(_NAMES),
             court=random.choice(_COURTS),
@@ -70,7 +72,10 @@ def each(things: list[Thing], form: str, odd: str = "") -> str:
     """The form for each thing, or that for the `odd` ones. `{a}` is a link's start tag."""
 
     def filled(thing: Thing) -> str:
-        values = {name: escape(str(value or ""), quote=False) for name, value in vars(thing).items()}
+        values = {
+            name: escape("" if value is None else str(value), quote=False)
+            for name, value in vars(thing).items()
+        }
         return (odd if odd and thing.is_odd else form).format(a=f'<a href="{thing.link}">', **values)
 
     return "\n".join(map(filled, things))
@@ -591,6 +596,159 @@ headed(
 )
 
 
+listed(
+    "a date and a name in bold",
+    "link date name docket court",
+    "<center>Opinions</center><hr>{}",
+    "{a}{n}P.pdf</a> <b>{date}&nbsp; {name}</b><br>Case No: {docket}<br>{court}<br>[PUBLISHED] {result}.<br>",
+    "{a}{n}U.pdf</a> <b>{date}&nbsp; {name}</b><br>Case No: {docket}<br>{court}<br>[Per curiam]<br><br>",
+)
+listed(
+    "all between commas",
+    "citation docket date capitals",
+    "{}",
+    "<p>{a}{citation}, {docket}, {date}, {capitals}</a></p>",
+)
+listed(
+    "the rest after a link",
+    "name link code day citation",
+    "<div>{}</div>",
+    "<p>{a}{name}</a>, Case No. {code}, Filed {day}, {citation}</p>",
+    "<p>{a}{name}</a> (Amended), Case No. {code}, Filed {day}, {citation}</p>",
+)
+listed(
+    "two bold values and a date",
+    "docket name date link",
+    "<div>{}</div>",
+    '<p><a name="n{n}"></a>{a}<b>{docket}</b></a> <b>{name}</b> {date}<br>{result} as to {judge}.</p>',
+    "<p>{a}<b>{docket}</b></a> <b>{name}</b> (ORDER) {date}<br>See <i>{judge}</i>, decided 01/02/2020.</p>",
+)
+listed(
+    "capitals after a number",
+    "code capitals link",
+    "<div>{}</div>",
+    "<p>{a}<strong>{code} {capitals}</strong></a> ({court})<br>{result}.</p>",
+    "<p><strong>BY {judge}, J.:</strong></p><p>{a}{code} {capitals}</a> ({court})<br>{result}.</p>",
+)
+listed(
+    "a table and a summary each",
+    "judge citation docket link",
+    "<div>{}</div>",
+    "<table><tr><td><strong>{judge}</strong>, {citation} (Board 2025)</td><td>ID {a}{docket}</a> (PDF)</td>"
+    "</tr></table><p>{result}.</p><hr>",
+    "<table><tr><td><p><b>{judge},</b> {citation} (A.G. 2025)</p></td><td>"
+    "<p>ID {a}{docket}</a> (PDF)</p></td>"
+    "</tr></table><p>(1) {result}.</p><p>(2) {result}.</p><hr>",
+)
+listed(
+    "labels before bold values",
+    "name docket date judge",
+    "<table>{}</table>",
+    "<tr><td><p>{a}{name}</a> {citation}<br>Docket No.: <b>{docket}</b><br>Filing Date: <b>{date}</b><br>"
+    "Author: <b>{judge}</b></p><p>Highlight: {result}</p></td></tr>",
+    "<tr><td><p>{a}{name}</a><br>Docket No.: <b>{docket}</b><br>Type: <b>Order</b><br>Filing Date: "
+    "<b>{date}</b><br>Author: <b>{judge}</b></p></td></tr>",
+)
+listed(
+    "a prefix that varies",
+    "day docket name judge",
+    table("Date|Number|Appellant|Judge", "{}"),
+    cells("{day}", "Appeal No. {docket}", "{a}{name}</a>", "{judge}"),
+    cells("{day}", "Appeal Nos. {docket}", "{a}{name}</a>&nbsp;", "{judge}"),
+)
+listed(
+    "links in the summary",
+    "date code name link",
+    table("Date|Number|Case", "{}"),
+    cells("{date}", "{a}{code}</a>", "<p><a href=/v{n}>{name}</a> (memo., {result}).</p>"),
+    cells(
+        "{date}",
+        "{a}{code}</a> [<a href=/ada>ADA</a>]",
+        "<p><a href=/v{n}>{name}</a> (order). <a href=/o{n}>Earlier order</a>, filed 01/02/2024.</p>",
+    ),
+)
+listed(
+    "a document and its dissent",
+    "docket name link",
+    "<table>{}</table>",
+    cells("{docket}", "{name}", "{a}Opinion</a>"),
+    cells("{docket}", "{name}", "{a}Opinion</a><br><a href=/files/d{n}.pdf>Dissent</a>"),
+)
+listed(
+    "a feed with lines in its titles",
+    "name code link judge",
+    feed("{}"),
+    '<item><title>{name}\n No. {code}</title><link>{link}</link><guid isPermaLink="false">{link}</guid>'
+    "<author>{judge}, J.</author></item>",
+    "<item><title>{name}\n Nos. {code}</title><link>{link}</link><guid>{n}</guid>"
+    "<author>{judge}, P.J.</author></item>",
+)
+listed(
+    "a form for each row",
+    "code name date",
+    "<table>{}</table>",
+    '<tr onmouseover="hi({n})"><td><input type=hidden name=id value="{code}"><input type=submit value=View>'
+    '</td><td nowrap>{code}</td><td title="{name}">{name}</td><td>{date} 12:00:00 AM</td></tr>',
+)
+listed(
+    "staff cards",
+    "judge court code",
+    "<div class=row>{}</div>",
+    '<div class="col"><div class=card><h5>Hon. {judge}</h5>'
+    "<p>{court}<br>Room {votes}<br>Code {code}</p></div></div>",
+    '<div class="col"><div class=card><h5>Hon. {judge}</h5><p>{court}<br>Code {code}</p></div></div>',
+)
+headed(
+    "a notice over each list",
+    "day code name link",
+    "<div>{}</div>",
+    "day",
+    "<p><strong>To be published in the journal of {day}:</strong></p><ul>",
+    "<li>{a}{code}</a> - {name}</li>",
+    "<li>{a}{code}</a> – {name}</li>",
+    "</ul>",
+)
+headed(
+    "a date beside a link",
+    "day code capitals link",
+    "<div>{}</div>",
+    "day",
+    "<p><strong>{day}</strong> – <a href=/s{n}>SUMMARIES</a></p><ul>",
+    "<li>{a}{code}. {capitals}</a></li>",
+    "",
+    "</ul>",
+)
+headed(
+    "spans that open a window",
+    "stamp name docket judge link",
+    "<table>{}</table>",
+    "day",
+    "<tr><td><strong>Filed: {stamp}</strong><br>Mandate: 09 Jun 2025<br><a href=/z{n}>Zip file</a></td></tr>",
+    """<tr class=hover><td><span class=title onclick='view("{link}")'>{name} ({docket} - Published)</span>"""
+    "<br><span class=author>Author: Justice {judge}</span></td></tr>",
+    """<tr class=hover><td><span class=title onclick='view("{link}")'>{name} ({docket} - Unpublished)</span>"""
+    "<br><span class=author>Author: Judge {judge}</span></td></tr>",
+)
+headed(
+    "months that are not wanted",
+    "date docket name",
+    table("Date|No.|Name", "{}"),
+    "month",
+    "<tr><td><b>{month}</b></td><td></td><td><a href=#top>Top</a></td></tr>",
+    cells("{date}", "{docket}", "{a}{name}</a>"),
+)
+headed(
+    "years in tabs",
+    "name link day",
+    "<ul class=tabs><li><a href=#a>2025</a><li><a href=#b>2024</a></ul>{}",
+    "month",
+    '<div class="tab-pane tab-{n}" id="{judge}-tab"><h3>{month}</h3><table class=t{n}>',
+    cells("{day}", "{a}{name}</a>"),
+    "",
+    "</table></div>",
+)
+
+
 def _latest_first(things: list[Thing]) -> str:
     row = cells("{date}", "{docket}", "{a}{name}</a>")
     return (
@@ -637,8 +795,7 @@ def _dated_once(things: list[Thing]) -> str:
 def _two_kinds(things: list[Thing]) -> str:
     row = cells("{date}", "{docket}", "{a}{name}</a>")
     return "".join(
-        f"<h3>{kind}</h3>"
-        f'<table>{cells("Date", "No.", "Case", tag="th")}{each(some, row)}</table>'
+        f"<h3>{kind}</h3><table>{cells('Date', 'No.', 'Case', tag='th')}{each(some, row)}</table>"
         for kind, some in (("Published", things[:5]), ("Unpublished", things[5:]))
     )
 

@@ -8,7 +8,7 @@ import msgspec
 from suchas.errors import SuchasError
 
 
-class Match(msgspec.Struct, frozen=True, eq=False):
+class Match(msgspec.Struct, frozen=True, eq=False, gc=False):
     """One extracted value: at `start` and `end` in text, or at `xpath` in markup."""
 
     field: str
@@ -16,13 +16,15 @@ class Match(msgspec.Struct, frozen=True, eq=False):
     start: int | None = None
     end: int | None = None
     # A path costs more than the value and few callers read it, so an engine may defer it.
-    locator: str | Callable[[], str] | None = None
+    locator: str | Callable[[Any], str] | None = None
     offset: int = 0
     """In markup, how far into the text of its node the value starts."""
+    key: Any = None
+    """What a deferred `locator` is called with, so that one serves many matches."""
 
     @property
     def xpath(self) -> str | None:
-        return self.locator() if callable(self.locator) else self.locator
+        return self.locator(self.key) if callable(self.locator) else self.locator
 
     def _parts(self) -> tuple[str, str, int | None, int | None, str | None]:
         return self.field, self.value, self.start, self.end, self.xpath

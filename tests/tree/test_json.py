@@ -221,3 +221,34 @@ def test_a_wanted_value_does_not_pick_out_its_own_item_in_the_rule(tmp_path, is_
     extractor.save(tmp_path / "rule.json")
     assert wanted in extractor.records(document)
     assert "bob" not in (tmp_path / "rule.json").read_text().lower()
+
+
+def thread(depth, name="a"):
+    replies = [thread(depth - 1, name + letter) for letter in "xy"] if depth else []
+    return {"by": name, "text": f"from {name}!", "replies": replies}
+
+
+def comments_in(comment):
+    own = {"by": comment["by"], "text": comment["text"]}
+    return [own, *(each for reply in comment["replies"] for each in comments_in(reply))]
+
+
+@pytest.mark.parametrize("around", [lambda top: {"comments": [top]}, lambda top: [top], lambda top: top])
+def test_replies_are_read_at_any_depth(around):
+    first, deeper = thread(1), thread(4, "b")
+    example = Example(json.dumps(around(first)), records=comments_in(first)[:2], partial=True, format="json")
+    extractor = suchas.learn([example])
+    assert extractor.records(json.dumps(around(deeper))) == comments_in(deeper)
+
+
+def test_replies_that_no_label_speaks_of_raise_a_doubt():
+    tops = [thread(0), thread(0, "b"), thread(2, "c")]
+    rows = [comments_in(top)[0] for top in tops[:2]]
+    assert suchas.learn([Example(json.dumps(tops), records=rows, partial=True, format="json")]).report.doubts
+
+
+@pytest.mark.parametrize("key", ["email", "name"])
+def test_an_item_that_is_singled_out_is_not_known_by_its_data(key):
+    people = [{key: f"Person {letter}", "phone": f"555-010{n}"} for n, letter in enumerate("ABCDE")]
+    extractor = suchas.learn([Example(json.dumps({"people": people}), {"phone": "555-0102"}, format="json")])
+    assert str(extractor.rules["phone"]) == ".people[2].phone"

@@ -1,6 +1,7 @@
 """One or two rows of a page bring its whole list, as rows."""
 
 import json
+import pickle
 import random
 
 import pytest
@@ -179,3 +180,21 @@ def test_a_long_list_is_learned_on_an_excerpt_and_checked_whole(format):
         "example 1: The labels are taken as examples of 4,000 such rows. 1 lack 'cost'.",
     )
     assert extractor.records(source)[3000] == {"name": "Thing 3000x", "cost": "0.50"}
+
+
+@pytest.mark.parametrize("format", ["html", "xml", "json"])
+def test_places_that_are_deferred_are_those_of_the_traces(format):
+    source = long_document(format, 30)
+    typed = [{"name": f"Thing {n}x", "cost": f"{n}.50"} for n in (0, 1)]
+    extractor = suchas.learn([Example(source, records=typed, partial=True, format=format)])
+    matches = extractor.extract(source)
+    assert all(callable(match.locator) and type(match.key) is int for match in matches)
+    assert matches == [trace.match for trace in extractor.engine.traces(extractor.engine.open(source))]
+    assert pickle.loads(pickle.dumps(matches)) == matches
+
+
+def test_rows_that_are_told_from_the_rest_by_position_alone_raise_a_doubt():
+    source = "<!doctype html><ul>" + "".join(f"<li><b>Item {n}</b><i>{n}.00</i></li>" for n in range(40))
+    typed = [{"name": f"Item {n}", "price": f"{n}.00"} for n in range(3)]
+    [doubt] = suchas.learn([Example(source, records=typed)]).report.doubts["name"]
+    assert "37 look-alikes" in str(doubt)

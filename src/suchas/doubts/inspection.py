@@ -111,7 +111,7 @@ class Inspector:
                         "row lacks": 1 - len(row) / len(self._profiles),
                     }
                     signs["every labelled row has it"] = field not in self._gaps
-                    place = Match(field, first.value, first.start, first.end, first.locator)
+                    place = Match(field, first.value, first.start, first.end, first.xpath)
                     yield Spot(field, "gap", place, signs, likeness=frozenset(row))
 
     def _absences(self, document: Document, text: str | None, counts: Counter[str]) -> Iterator[Spot]:

@@ -63,15 +63,25 @@ class Tags:
             self._is_start = self._np.ndarray(len(self.content) - 2, "B", self.content) == ord("<")
         return self._is_start
 
+    def _openings(self, pattern: TagPattern) -> Any:
+        if self._starts is None:
+            places = self._marked().nonzero()[0]
+            self._starts = (
+                places,
+                self._np.ndarray(len(self.content) - 2, "<u2", self.content, 1, (1,))[places],
+            )
+        return self._starts[0][pattern.may_open.take(self._starts[1])]
+
+    def most(self, pattern: TagPattern) -> int:
+        """No fewer than the pattern has matches."""
+        return len(self._openings(pattern)) if self._np else self.count
+
     def matching(self, pattern: TagPattern, shortest: int = 0) -> Iterator[re.Match[bytes]]:
         """As `finditer`. `shortest` promises that no match has a `>` within so many bytes."""
         if (np := self._np) is None:
             yield from pattern.regex.finditer(self.content)
             return
-        if self._starts is None:
-            places = self._marked().nonzero()[0]
-            self._starts = places, np.ndarray(len(self.content) - 2, "<u2", self.content, 1, (1,))[places]
-        places = self._starts[0][pattern.may_open.take(self._starts[1])]
+        places = self._openings(pattern)
         if shortest:
             # Then neither has the first whole stretch of half that length.
             size = shortest // 2

@@ -5,6 +5,8 @@ A field's rule searches the whole page, once. The regions then deal the values t
 """
 
 from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from itertools import count
 from operator import itemgetter
 from typing import Any
 
@@ -18,8 +20,10 @@ from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import LINE, TEXT, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
+from suchas.tree.places import Places, merged
 from suchas.tree.regions import DealingEngine, TraceRegion
 from suchas.tree.rule import QueryRule, RegionRule
+from suchas.tree.selector import css_of
 from suchas.tree.table_grid import grid_of
 
 FieldRule = QueryRule | JsonRule | AutomatonRule
@@ -121,7 +125,7 @@ class _Nodes:
 
 
 class TreeEngine(DealingEngine):
-    """Nothing that it returns refers to the parsed tree, but for the lineages of traces."""
+    """Nothing that it returns keeps the parsed tree alive, but for the lineages of traces."""
 
     def __init__(self, format: FormatName, rule: TreeRule, fields: Iterable[str] = ()) -> None:
         super().__init__(rule, fields)
@@ -129,6 +133,45 @@ class TreeEngine(DealingEngine):
 
     def open(self, document: Document) -> PageRegion:
         return PageRegion(parse_page(document, self.format), self.rules)
+
+    def matches(self, document: Document) -> list[Match]:
+        whole = self.open(document)
+        page, rules = whole.page, self._plain_rules
+        if rules:
+            places = Places(page.source, super().matches)
+            found = {field: self._column(rule, page) for field, rule in rules.items()}
+            if places.pays_for(sum(len(values) for _, values in found.values())):
+                rank_of = dict(zip(self._in_document_order(page), count())).__getitem__
+                return merged(
+                    [
+                        (list(map(rank_of, nodes)), places.matches(f, values))
+                        for f, (nodes, values) in found.items()
+                    ]
+                )[1]
+        return whole.matches(self.rules)
+
+    @cached_property
+    def _plain_rules(self) -> dict[str, QueryRule]:
+        """The rules, if each takes whole elements or attributes. Those of an element come before its text."""
+        rules = {f: rule for f, rule in self.rules.items() if isinstance(rule, QueryRule) and not rule.part}
+        if len(rules) < len(self.rules) or any(
+            len(r.queries) != 1 or r.queries[0].steps[-1].tag == TEXT for r in rules.values()
+        ):
+            return {}
+        return dict(sorted(rules.items(), key=lambda pair: pair[1].queries[0].attribute is None))
+
+    def _column(self, rule: QueryRule, page: Page) -> tuple[list[Any], list[str]]:
+        hits = rule.hits(page)
+        return [hit.node.mem_id for hit in hits], [hit.value for hit in hits]
+
+    def _in_document_order(self, page: Page) -> Iterable[Hashable]:
+        """At least the elements that the plain rules select."""
+        return [node.mem_id for node in page.tree.css(self._last_steps)]
+
+    @cached_property
+    def _last_steps(self) -> str:
+        steps = (css_of(rule.queries[0].steps[-1]).lstrip(" >") for rule in self._plain_rules.values())
+        return f":is({', '.join(dict.fromkeys(steps))})"
 
     def records(self, document: Document) -> list[Record]:
         return self.found(document, in_records=True)[1]

@@ -109,6 +109,8 @@ def _worst_copies(tags: Tags) -> int:
     count, weight = tags.count, _weight(tags.content)
     if (by_size := count * (count + 4 * weight) // 4) <= MAX_COPIES:
         return by_size
+    if (by_names := count * (tags.most(_MAY_PILE_UP) + weight)) <= MAX_COPIES:
+        return by_names
     unclosed = [tag[2] for tag in tags.matching(_MAY_PILE_UP) if tag[1].decode().lower() in _FORMATTING]
     if count * weight > 4 * MAX_COPIES:
         unclosed += (link[0] for link in tags.matching(_LONG_LINK, _LONG))

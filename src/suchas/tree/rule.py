@@ -67,8 +67,8 @@ class QueryRule(
 class RegionRule(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
     """Each node that the queries find opens a record.
 
-    With no `reach` the record is that node. Otherwise it runs on to the next such node, or to the end of the
-    ancestor so many levels up: a heading with what stands under it, or a `<dt>` with its `<dd>`.
+    With no `reach` the record is that node. Otherwise it runs from one that has a value to the next, or to
+    the end of the ancestor so many levels up: a heading with its section, or a `<dt>` with its `<dd>`.
     """
 
     queries: tuple[Query, ...]
@@ -90,6 +90,8 @@ class RegionRule(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=T
         return levels
 
     def nodes(self, page: Page) -> list[Node]:
+        if self.reach:
+            return [hit.node for selector in self._selectors for hit in selector.select(page)]
         return [node for selector in self._selectors for node in selector.nodes(page)]
 
     def __str__(self) -> str:

@@ -33,7 +33,7 @@ class Selector:
         self._key = msgspec.json.encode((query, branch))
         self._takes_text = query.steps[-1].tag == TEXT
         self._elements = (query.steps[:-1] if self._takes_text else query.steps) or (Step(),)
-        self._css = list(map(_css_of, self._elements))
+        self._css = list(map(css_of, self._elements))
         self._whole_css = "".join(self._css).lstrip(" >")
         self._columns = [
             (number, test)
@@ -109,7 +109,7 @@ class Selector:
         return "".join(steps).lstrip(" >")
 
 
-def _css_of(step: Step) -> str:
+def css_of(step: Step) -> str:
     selectors = "".join(condition.lexbor() or "" for condition in step.conditions)
     compound = css_name(step.tag or "") + selectors
     return (" > " if step.is_child else " ") + (compound or "*")

@@ -1,7 +1,7 @@
 """Applying rules to XML by whole columns, and to large XML a slice at a time."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import dropwhile
@@ -39,13 +39,8 @@ class _Elements:
         if not (isinstance(rule, QueryRule) and not rule.is_json and (search := _search(rule.queries))):
             hits = rule.hits(self._page)
             return self._owners([_element(hit.node) for hit in hits]), [hit.value for hit in hits]
-        elements = search(self._page.tree)
-        if name := rule.queries[0].attribute:
-            texts = [each.get(name, "") for each in elements]
-        else:
-            texts = [XmlElement(each).text() if len(each) else each.text or "" for each in elements]
-        numbers, texts = parts_of(list(map(" ".join, map(str.split, texts))), rule.part)
-        return self._owners([elements[number] for number in numbers]), texts
+        elements, texts = _found(search, rule, self._page)
+        return self._owners(elements), texts
 
     def inner(self, rule: RegionRule) -> tuple[Owners, "_Elements"]:
         # A row of a table may share its cells with those below.
@@ -91,11 +86,30 @@ def _search(queries: tuple[Query, ...]) -> Any:
     return None
 
 
+def _found(search: Any, rule: QueryRule, page: Page) -> tuple[list[Any], list[str]]:
+    """The element of each value, and the values."""
+    elements = search(page.tree)
+    if name := rule.queries[0].attribute:
+        texts = [each.get(name, "") for each in elements]
+    else:
+        texts = [XmlElement(each).text() if len(each) else each.text or "" for each in elements]
+    numbers, texts = parts_of(list(map(" ".join, map(str.split, texts))), rule.part)
+    return elements if type(numbers) is range else [elements[number] for number in numbers], texts
+
+
 def _element(node: Node) -> Any:
     return node.parent.mem_id if node.tag == TEXT and node.parent else node.mem_id
 
 
 class XmlEngine(SlicingEngine, TreeEngine):
+    def _column(self, rule: QueryRule, page: Page) -> tuple[list[Any], list[str]]:
+        search = _search(rule.queries)
+        return _found(search, rule, page) if search else super()._column(rule, page)
+
+    def _in_document_order(self, page: Page) -> Iterable[Hashable]:
+        steps = (query.steps[-1] for rule in self._plain_rules.values() for query in rule.queries)
+        return page.tree.iter(*(step.tag or "*" for step in steps))  # type: ignore[no-any-return]
+
     def regions_of(self, documents: Sequence[Document]) -> _Elements:
         if len(documents) != 1:
             raise IrregularError

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from suchas.comparison import Score, compare
@@ -22,7 +21,7 @@ class MarkedPage(NamedTuple):
     def score(self, texts: Iterable[int]) -> Score:
         """How these text nodes compare with the labels."""
         page, nodes = self.labelled.document, self.encoded.nodes
-        matches = (Match("", self.encoded.texts[n], locator=partial(page.xpath, nodes[n])) for n in texts)
+        matches = (Match("", self.encoded.texts[n], locator=page.xpath, key=nodes[n]) for n in texts)
         return compare(self.labelled, matches).score
 
 

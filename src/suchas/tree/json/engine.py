@@ -4,22 +4,25 @@ As in a page, each path starts at the document, and the regions only deal the va
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial
+from contextlib import suppress
+from functools import cache, cached_property
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from suchas.io.documents import Document
+from suchas.errors import SuchasError
+from suchas.io.documents import Document, read_content
 from suchas.matches import Match, Trace
 from suchas.records.rule import RecordRule
 from suchas.records.slices import Plan, SlicingEngine, Source
 from suchas.records.tabulation import IrregularError, Owners
 from suchas.tree.json.cutter import JsonCutter
 from suchas.tree.json.parser import read_json
-from suchas.tree.json.path import ITEMS, Entries, Level, Path, keys_needed, lineage_of, pointer
+from suchas.tree.json.path import ITEMS, Entries, Level, Path, keys_needed, lineage_of, pointer, shared_steps
 from suchas.tree.json.projection import projected
 from suchas.tree.json.rule import JsonRule
+from suchas.tree.places import Places, merged
 from suchas.tree.regions import DealingEngine, TraceRegion
 
 JsonRecordRule = RecordRule[JsonRule, JsonRule]
@@ -46,7 +49,7 @@ class JsonRegion:
 
     def matches(self, rules: Mapping[str, JsonRule]) -> list[Match]:
         found = [
-            (address, offset, Match(field, value, None, None, partial(pointer, address), offset))
+            (address, offset, Match(field, value, None, None, pointer, offset, address))
             for field, rule in rules.items()
             for address, offset, value, _ in rule.found(self.value)
         ]
@@ -56,7 +59,7 @@ class JsonRegion:
         traces = []
         for field, rule in rules.items():
             for address, offset, value, branch in rule.found(self.value):
-                match = Match(field, value, None, None, partial(pointer, address), offset)
+                match = Match(field, value, None, None, pointer, offset, address)
                 traces.append(Trace(match, branch, ((), *lineage_of(address)), (address, offset)))
         return sorted(traces, key=lambda trace: trace.position)
 
@@ -99,6 +102,21 @@ class JsonEngine(SlicingEngine, DealingEngine):
     def open(self, document: Document) -> JsonRegion:
         return JsonRegion(read_json(document))
 
+    def matches(self, document: Document) -> list[Match]:
+        rules = self.rules
+        if all(len(rule.paths) == 1 and rule.part is None for rule in rules.values()):
+            source = read_content(document)
+            places = Places(source, super().matches)
+            with suppress(IrregularError, SuchasError):
+                found = _in_order(projected([source], self._keys), self._trie, places)[1]
+                if places.pays_for(len(found)):
+                    return found
+        return super().matches(document)
+
+    @cached_property
+    def _trie(self) -> "_Trie":
+        return _trie_of(self.rules)
+
     def regions_of(self, documents: Sequence[Document]) -> _Values:
         return _Values(projected(documents, self._keys))
 
@@ -134,6 +152,39 @@ class JsonEngine(SlicingEngine, DealingEngine):
         outer = {field: next(iter(values), None) for field, values in found.items()}
         engine = JsonEngine(record, [field for field in self.fields if field in inner])
         return JsonCutter(source, keys).slices(), Plan(outer, engine)
+
+
+class _Trie(NamedTuple):
+    """The `steps` that some fields share, and then the one field's rule, or the keys at which they part."""
+
+    steps: Path
+    leaf: tuple[str, JsonRule] | None
+    branches: Sequence["_Trie"] = ()
+
+
+def _trie_of(rules: Mapping[str, JsonRule]) -> _Trie:
+    if len(rules) == 1:
+        return _Trie((), next(iter(rules.items())))
+    paths = [rule.paths[0] for rule in rules.values()]
+    steps = shared_steps(paths)
+    keys = [next(iter(path[len(steps) :]), None) for path in paths]
+    if not all(isinstance(key, str) for key in keys):
+        raise IrregularError
+    branches: dict[Any, dict[str, JsonRule]] = {key: {} for key in sorted(keys)}  # type: ignore[type-var]
+    for key, path, (field, rule) in zip(keys, paths, rules.items(), strict=True):
+        branches[key][field] = replace(rule, paths=(path[len(steps) :],))
+    return _Trie(steps, None, list(map(_trie_of, branches.values())))
+
+
+def _in_order(values: list[Any], trie: _Trie, places: Places) -> tuple[Sequence[int], list[Match]]:
+    """The matches below the values in the order of the keys, and first, the number of each one's value."""
+    if trie.leaf:
+        owners, texts = trie.leaf[1].column(values)
+        return owners, places.matches(trie.leaf[0], texts)
+    start = Level(values)
+    end = start.along(trie.steps).items()
+    numbers, matches = merged([_in_order(end.values, branch, places) for branch in trie.branches])
+    return list(map(end.owners_in(start).__getitem__, numbers)) if values[1:] else [0] * len(matches), matches
 
 
 def _below_items(rule: JsonRecordRule) -> JsonRecordRule:

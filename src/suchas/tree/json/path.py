@@ -6,7 +6,7 @@ one value was. JSON-LD allows both, and services that convert XML do both.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain, repeat, takewhile
 from operator import itemgetter
 from typing import Annotated, Any, NamedTuple
 
@@ -71,6 +71,12 @@ def entries_of(members: dict[str, Any]) -> list[dict[str, Any]]:
 def lineage_of(address: Address) -> tuple[Address, ...]:
     """The addresses of the values at and around this one, outermost first, but for the document's."""
     return tuple(accumulate(zip(address)))
+
+
+def shared_steps(paths: Sequence[Path]) -> Path:
+    """Those with which all the paths begin."""
+    same = takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))
+    return tuple(steps[0] for steps in same)
 
 
 def keys_needed(path: Path) -> Iterator[tuple[str, ...]]:

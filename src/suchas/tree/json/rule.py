@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
-from itertools import compress, islice, takewhile
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,7 +10,7 @@ import msgspec
 from suchas.regex.rule import RegexRule
 from suchas.renderings import Piece
 from suchas.tree.json.parser import texts_of
-from suchas.tree.json.path import ITEMS, Address, Level, Path, lineage_of, pieces_of, spelt
+from suchas.tree.json.path import ITEMS, Address, Level, Path, lineage_of, pieces_of, shared_steps, spelt
 from suchas.tree.nodes import collapsed
 from suchas.tree.page import Hit, Page
 from suchas.tree.syntax import quoted
@@ -67,7 +67,7 @@ class JsonRule(
         Several paths are lists side by side, whose nth items make the nth record.
         """
         records: dict[Address, Address] = {}
-        shared = len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*self.paths, strict=False))))
+        shared = len(shared_steps(self.paths))
         for path in self.paths:
             start = Level([value]).along(path[:shared])
             end = start.along(path[shared:])

@@ -76,6 +76,9 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
     for start in starts:
         for body in (rest, *map(_up_to, list(tails)[:8]), *further):
             yield RegexRule.of([ast.concat([start, body])])
+    # The sign before a value may be a dash in one item and a longer one in the next.
+    if not any(character.isalnum() for lead, _ in sides for character in lead):
+        yield RegexRule.of([ast.concat([ast.WORD, rest])])
     if all(lead.endswith("(") and tail == ")" for lead, tail in sides):
         yield RegexRule.of(
             [ast.concat([_up_to("("), ast.Look(ast.concat([ast.literal(")"), ast.TEXT_END]), False)])]

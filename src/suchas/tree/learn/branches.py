@@ -42,7 +42,9 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     own = dict(of_seed(forest, clues.seed, task.field))
     own["cost: distance from the other fields"] = _distance(task, clues.seed.number)
     if task.frame and task.partial:
-        goal.expect(odd_ones(clues, goal), misshapen(clues, goal), _kind_of_repeat(task, clues))
+        nodes = clues.candidates & task.frame.slots.inside
+        others = misshapen(forest, nodes, nodes & goal.wanted, clues.seed.attribute)
+        goal.expect(odd_ones(clues, goal), others, _kind_of_repeat(task, clues))
     elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
         own |= {**_of_list(forest, goal), "cost: several lists": _spans_named_boxes(clues, goal)}

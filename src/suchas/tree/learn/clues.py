@@ -43,7 +43,7 @@ _FURTHEST_FROM_END = 3
 _FEW_OF_A_LIST = 4
 _LEAST_COST = 0.1
 _MOST_DATA = 30
-_SHORTEST_DATA = 6
+_SHORTEST_DATA, _SHORTEST_SLUG = 3, 6
 
 
 class Clue(NamedTuple):
@@ -77,6 +77,8 @@ class Frame(NamedTuple):
     region: tuple[Query, ...] = ()
     given: int = 0
     """The nodes within the labelled records."""
+    left_out: int = 0
+    """How many look-alikes of the records follow them, and are not wanted."""
 
 
 class Clues:
@@ -110,7 +112,7 @@ class Clues:
         self._wanted = wanted
         self._data = data
         self._phrases = [text for text in islice(data, _MOST_DATA) if len(text) >= _SHORTEST_DATA]
-        self._slugs = {_letters(text) for text in self._phrases} - {""}
+        self._slugs = {_letters(text) for text in self._phrases if len(text) >= _SHORTEST_SLUG} - {""}
         self._page = forest.index_of(seed.number)[0].page
         # lxml adds no <tbody>, so no rule counts levels across one.
         self._chain = min(_FURTHEST_CHAIN, [*self.tags[1:], "tbody"].index("tbody"))

@@ -72,7 +72,9 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
     for clue in clues.all:
         if not clue.worth.is_sound or given & ~clue.nodes or (clue.links and clue.level > 1):
             continue
-        if not slots.inside >> clues.path[clue.level] & 1:
+        # What stands around a record, or heads it, differs by section.
+        is_heading = isinstance(clue.condition, After) and clue.condition.heading is not None
+        if not slots.inside >> clues.path[min(clue.level + is_heading, len(clues.path) - 1)] & 1:
             continue
         tag = clues.tags[clue.level]
         if clue.evidence == "mark" and clue.level < (clues.record or (2,))[0]:
@@ -87,17 +89,12 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
     return nodes & ~usual
 
 
-def misshapen(clues: Clues, goal: Goal) -> int:
-    """Where the labelled values are codes or dates of one shape: the nodes in the frame with another."""
-    assert clues.frame is not None
-    forest, seed = clues.forest, clues.seed
-    nodes = clues.candidates & clues.frame.slots.inside
-    given = {
-        shape_of(forest.text(n, seed.attribute)) for n in islice(members(nodes & goal.wanted), _MOST_GIVEN)
-    }
-    if len(given) > 1 or not all("9" in shape for shape in given):
+def misshapen(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:
+    """Where the `given` nodes are codes or dates of one shape: those of the nodes with another."""
+    shapes = {shape_of(forest.text(number, attribute)) for number in islice(members(given), _MOST_GIVEN)}
+    if len(shapes) > 1 or not all("9" in shape for shape in shapes):
         return 0
-    return bits(n for n in members(nodes) if shape_of(forest.text(n, seed.attribute)) not in given)
+    return bits(number for number in members(nodes) if shape_of(forest.text(number, attribute)) not in shapes)
 
 
 def shape_of(text: str) -> str:

@@ -134,19 +134,20 @@ def of_mark(mark: Class | Attribute, field: str, is_confirmed: bool) -> Worth:
     if mark.value is None:
         return _for_field(Worth({"cost: attribute is there": 1}), name, field)
     if mark.operator != "=":
-        worth = Worth({"cost: stem of a name" if names(mark) else "cost: folder of an address": 1}, True)
+        kind = "stem of a name" if names(mark) else "kind of file" if mark.value[0] == "." else "folder"
+        worth = Worth({f"cost: {kind}": 1}, True)
     elif _NAMING.fullmatch(name):
         worth = _of_name(mark.value, Worth({"cost: naming attribute": 1}, True, True), is_confirmed)
     elif _LOOKS.fullmatch(name):
         worth = Worth({"cost: looks": 1, "cost: length": len(mark.value) / 20})
     elif _CONTENT.fullmatch(name) or not _IDENTIFIER.fullmatch(mark.value):
         is_meant = is_confirmed or echoes(mark.value, field) > 0
-        kind = {
+        content = {
             "cost: content": 1,
             "cost: content seen once": not is_meant,
             "cost: length": len(mark.value) / 20,
         }
-        worth = Worth(kind, is_meant and len(mark.value) < 20)
+        worth = Worth(content, is_meant and len(mark.value) < 20)
     else:
         worth = _of_name(mark.value, Worth({"cost: other attribute": 1}, True), is_confirmed)
     return _for_field(worth, mark.value, field)

@@ -164,7 +164,9 @@ class Goal:
         if slots := self._slots:
             gaps = len(slots) - slots.filled(nodes & ~self._odd | self._taken)
             # Leaving such a value out gains nothing, so only a better node can lower this.
-            others = len(slots) - slots.filled(nodes & ~self._misshapen | self._taken) if self._misshapen else 0
+            others = (
+                len(slots) - slots.filled(nodes & ~self._misshapen | self._taken) if self._misshapen else 0
+            )
             shapes = _some("values of another shape", others, len(slots))
             return {**_some("records without a value", gaps, len(slots)), **shapes}
         return _some("look-alikes left out", (self.likely & ~nodes).bit_count(), self.likely.bit_count())

@@ -140,7 +140,7 @@ def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
 
 
 def _doubts(task: Task, found: Fit) -> Iterator[str]:
-    if task.partial or task.frame or not found.branches:
+    if task.partial or not found.branches:
         return
     count = left_out_by_position(found.queries, found.branches[0].clues, found.branches[0].search.goal)
     if count == 1:

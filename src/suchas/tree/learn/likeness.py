@@ -23,6 +23,7 @@ class Counterpart(NamedTuple):
 
     text: str | None
     is_alike: bool
+    is_misshapen: bool
     is_marked: bool
     is_optional: bool
 
@@ -76,6 +77,8 @@ class Likeness:
             "fields with their tags": sum(one.text is not None for one in counted) / len(counted),
             "fields that read alike": sum(one.is_alike for one in counted) / len(counted),
             "fields with their marks": sum(one.is_marked for one in counted) / len(counted),
+            "fields of another shape": sum(one.is_misshapen for one in counted) / len(counted),
+            "lacks a mark": any(not one.is_marked for one in counted),
             "lacks a field": any(one.text is None for one in counted),
             "one field": len(counterparts) == 1 and not (self._inner or self._is_headed),
             "holds no record": bool(self._inner)

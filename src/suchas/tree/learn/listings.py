@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clues, Data
-from suchas.tree.learn.counterparts import alike, narrowed, same_tags
+from suchas.tree.learn.counterparts import alike, misshapen, narrowed, same_tags
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.likeness import Counterpart, Likeness
 from suchas.tree.learn.placement import Row
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots, Span
 
+SURE = 0.7
 _FEW_ROWS = 30
 
 
@@ -72,6 +73,7 @@ class _Counterparts(NamedTuple):
 
     owners: Mapping[int, int]
     alike: set[int]
+    misshapen: set[int]
     marked: set[int]
     attribute: str | None
     is_optional: bool
@@ -115,7 +117,7 @@ class Lister:
         if any(first not in row.places or forest.depths[row.places[first].number] < depth for row in rows):
             return None
         heads = [forest.above(row.places[first].number, depth) for row in rows]
-        ends = [max([*row.numbers(fields), *row.inner]) + 1 for row in rows]
+        ends = [forest.ends[max([*row.numbers(fields), *row.inner])] for row in rows]
         least = [(head, max(end, forest.ends[head])) for head, end in zip(heads, ends, strict=True)]
         if forest.tags[heads[0]] in ("td", "th") or not _are_apart(least, rows, fields):
             return None
@@ -158,10 +160,10 @@ class Lister:
         for some in builds.values():
             more, narrower = self._of_one_build(name, some, is_run)
             owners, marked = more | owners, marked | narrower
-        seed = own[0][0]
-        like = alike(forest, bits(owners), bits(other.number for other, _ in own), seed.attribute)
+        compared = forest, bits(owners), bits(seed.number for seed, _ in own), own[0][0].attribute
+        like, others = set(members(alike(*compared))), set(members(misshapen(*compared)))
         is_optional = any(name not in row.values for row in rows)
-        return _Counterparts(owners, set(members(like)), set(members(marked)), seed.attribute, is_optional)
+        return _Counterparts(owners, like, others, set(members(marked)), compared[-1], is_optional)
 
     def _of_one_build(
         self, name: str, own: Sequence[tuple[Seed, Span]], is_run: bool
@@ -216,8 +218,10 @@ class Lister:
 
     def _found(self, part: _Counterparts, numbers: Sequence[int]) -> Counterpart:
         marked = [number for number in numbers if number in part.marked]
-        text = self._forest.text((marked or numbers)[0], part.attribute) if numbers else None
-        return Counterpart(text, not part.alike.isdisjoint(marked or numbers), bool(marked), part.is_optional)
+        nodes = marked or numbers
+        text = self._forest.text(nodes[0], part.attribute) if nodes else None
+        is_alike, is_misshapen = not part.alike.isdisjoint(nodes), bool(nodes) and part.misshapen >= {*nodes}
+        return Counterpart(text, is_alike, is_misshapen, bool(marked), part.is_optional)
 
 
 def _openers_by_sibling(forest: Forest, spans: Mapping[int, Span]) -> dict[int, int]:

@@ -60,6 +60,8 @@ def left_out_by_position(queries: Sequence[Query], clues: Clues, goal: Goal) -> 
     """How many look-alikes the queries do not select, if they go by the order of nodes."""
     if not any(query.only or any(map(_is_about_order, query.steps)) for query in queries):
         return 0
+    if clues.frame:
+        return clues.frame.left_out
     nodes = alike = look_alikes(clues, goal)
     for query in queries:
         nodes &= ~clues.forest.select(query)

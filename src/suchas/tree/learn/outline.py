@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from suchas.records.nesting import group_of, groups_of, parent_of
 from suchas.tree.learn.forest import Forest, bits
-from suchas.tree.learn.listings import Lister, Listing
+from suchas.tree.learn.listings import SURE, Lister, Listing
 from suchas.tree.learn.placement import Row
 
 # A reading with smaller records must find so many times as many, or they are mere repeats within a record.
@@ -115,7 +115,7 @@ def _is_item(forest: Forest, number: int) -> bool:
 
 def _is_finer(listing: Listing, other: Listing) -> bool:
     """Whether it finds several records in those of the other, and no fewer of them."""
-    openers = bits(listing.openers)
+    openers = bits(opener for opener, chance in listing.chances.items() if chance >= SURE)
     within, filled = (openers & other.slots.inside).bit_count(), other.slots.filled(openers)
     is_skipping = len(listing.rows) > 1 and listing.skipped > other.skipped
     # The same number of items in every record are its fields.

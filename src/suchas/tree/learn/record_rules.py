@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from suchas.labels import Value
 from suchas.records.layout import Layout
 from suchas.records.nesting import group_of
@@ -16,7 +14,7 @@ from suchas.tree.learn.alternatives import fit
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import ITSELF, Forest, bits, lowest, members
 from suchas.tree.learn.goal import Sought, Task
-from suchas.tree.learn.listings import Lister, Listing
+from suchas.tree.learn.listings import SURE, Lister, Listing
 from suchas.tree.learn.outline import outline
 from suchas.tree.learn.placement import placed
 from suchas.tree.learn.seeds import Seed
@@ -29,7 +27,6 @@ from suchas.tree.rule import QueryRule, RegionRule
 
 LearnField = Callable[[Tasks], Learned[QueryRule]]
 
-_SURE = 0.7
 _LEAST_DOUBT = 0.15
 _NEAR = 3
 _WHOLE_PAGE = 100
@@ -132,7 +129,9 @@ class _Learner:
         children = tuple(map(self._rule_of, listing.children))
         queries = () if listing.is_run else self._queries(listing)
         given = Slots(listing.homes).inside
-        frame = Frame(listing.slots, queries, given)
+        # Someone who skipped the first of a list meant the ones that they gave.
+        left_out = listing.strays.bit_count() * (lowest(listing.strays) > listing.openers[0])
+        frame = Frame(listing.slots, queries, given, left_out)
         fields = {}
         lists = []
         for name in listing.fields:
@@ -158,9 +157,9 @@ class _Learner:
     def _queries(self, listing: Listing) -> tuple[Query, ...]:
         """For the records' elements. Those that may or may not be records count neither way."""
         forest, chances = self._forest, listing.chances
-        sure = [opener for opener in listing.openers if chances[opener] >= _SURE]
+        sure = [opener for opener in listing.openers if chances[opener] >= SURE]
         sought = [Sought("", 1, 1, [Seed(opener, ITSELF)]) for opener in sure]
-        wrong = listing.strays & ~bits(opener for opener, chance in chances.items() if chance > 1 - _SURE)
+        wrong = listing.strays & ~bits(opener for opener, chance in chances.items() if chance > 1 - SURE)
         # An element between a record and its value would take the value for a record of its own.
         for row, (opener, _) in zip(listing.rows[:20], listing.homes, strict=False):
             wrong |= bits(n for at in row.numbers(listing.fields) for n in forest.path(at) if n > opener)
@@ -181,5 +180,4 @@ class _Learner:
         between = forest.path(firsts[first])[1 : forest.depths[firsts[first]] - forest.depths[start] + 1]
         reach = 1 + sum(not forest.is_html or forest.tags[number] not in EMPHASIS for number in between)
         is_of_page = listing.children and reach > _NEAR and len(listing.openers) <= len(forest.pages)
-        queries = tuple(replace(query, attribute=None) for query in fields[first].queries)
-        return RegionRule(queries, _WHOLE_PAGE if is_of_page else reach)
+        return RegionRule(fields[first].queries, _WHOLE_PAGE if is_of_page else reach)

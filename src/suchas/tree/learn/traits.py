@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from suchas.spellings import is_whole_token
 from suchas.tree import surroundings
 from suchas.tree.conditions import After, Attribute, Before, Class, Column, Contains, Related, Starts
 from suchas.tree.nodes import TEXT, Node, children, descendants, is_element, siblings
@@ -20,7 +21,8 @@ DOUBTFUL = frozenset({"label is a link", "label follows", "column has no header"
 
 _LABELLING = HEADINGS | CAPTIONS | {"b", "strong"}
 _NAMES_OF_ITEMS = HEADINGS | {"a"}
-_LINES = HEADINGS | {"p", "td", "dt", "li"}
+_LINES = HEADINGS | {"p", "tr", "td", "dt", "li"}
+_HELD_AT_ANY_DEPTH = ("a", "b", "strong")
 _COME_IN_SEVERAL = ("a", "dd")
 _LONGEST_LABEL = 60
 _LONGEST_SOURCE = 1000
@@ -30,6 +32,7 @@ _MOST_MARKS = 20
 _LABEL_NAME = re.compile(r"label|key|term|head|caption", re.IGNORECASE)
 _STEM = re.compile(r"[^\d\s]{3,}?[-_](?=\d)|[^\s_]+_[^\s_]+__")
 _FOLDER = re.compile(r"(?:https?://[^/]+)?(/[^/\d?]+[/?])|(mailto:|tel:)")
+_SUFFIX = re.compile(r"\.(?:pdf|docx?|xlsx?|csv|zip|mp[34])\b", re.IGNORECASE)
 _NOUN = re.compile(r"(.*[a-z][a-rt-z])(s?)( ?:?)")
 _OPENING = re.compile(r"[^\d:\"]{1,40}:|[^\w\s]|[^\W\d]+(?: [^\W\d]+)?")
 _CLOSING = re.compile(r"(?:[^\W\d]+ )?[^\W\d]+ ?:$|[^\W\d]{2,}\W?$|[^\w\s]$")
@@ -62,6 +65,8 @@ def marks(node: Node) -> list[Class | Attribute]:
             found.append(Attribute(name, stem[0], "^="))
         elif value and name in ("href", "src") and (folder := _FOLDER.match(value)):
             found.append(Attribute(name, folder[1] or folder[2], "*="))
+        if value and name == "href" and (suffix := _SUFFIX.search(value)):
+            found.append(Attribute(name, suffix[0], "*="))
     return found[:_MOST_MARKS]
 
 
@@ -69,9 +74,9 @@ def held(node: Node) -> list[Related]:
     """A link may be inside emphasis in one item and around it in the next, so it is held at any depth."""
     elements = islice(filter(is_element, children(node)), 3)
     found = [Related("child", child.tag, mark) for child in elements for mark in (None, *marks(child)[:2])]
-    if node.tag in _LINES and any(below.tag == "a" for below in islice(descendants(node), _MOST_MARKS)):
-        return [Related("descendant", "a"), *(one for one in found if one != Related("child", "a"))]
-    return found
+    below = {one.tag for one in islice(descendants(node), _MOST_MARKS)} if node.tag in _LINES else set()
+    deep = [Related("descendant", tag) for tag in _HELD_AT_ANY_DEPTH if tag in below]
+    return deep + [one for one in found if one.mark or Related("descendant", one.tag) not in deep]
 
 
 def preceded(node: Node, page: Page, most: int) -> Iterator[Related]:
@@ -142,7 +147,8 @@ def labels_within(lead: str, tail: str) -> Iterator[Label]:
 def before_data(label: Label, data: Iterable[str]) -> Label | None:
     """A label that repeats one of the page's values, as in "How to make Leek soup", holds only up to it."""
     condition = label.condition
-    cut = min((start for text in data if (start := label.text.find(text)) >= 0), default=None)
+    spans = ((start, start + len(text)) for text in data if (start := label.text.find(text)) >= 0)
+    cut = min((span[0] for span in spans if is_whole_token(label.text, span)), default=None)
     if cut is None:
         return label
     text = label.text[:cut].rstrip()
