@@ -180,18 +180,19 @@ class Clues:
             is_alike = level <= self._chain and tag == self.tags[level]
             if is_alike and self.record is not None and level > self.record[0]:
                 continue
-            tests: list[tuple[Class | Attribute | Position | Related, Worth]] = []
-            for mark in traits.marks(node):
-                if not _NEVER_AGAIN.intersection(_named(worth := features.of_mark(mark, "", False))):
-                    tests.append((mark if is_alike else Related("ancestor", tag, mark), worth))
+            tests: list[tuple[Class | Attribute | Position | Related, Worth]] = [
+                (mark if is_alike else Related("ancestor", tag, mark), features.of_mark(mark, "", False))
+                for mark in traits.marks(node)
+            ]
             if is_alike:
                 tests += [(Position(number), features.of_position(1)) for number in (1, -1)]
                 tests += [(child, self._of_related(child)) for child in traits.held(node)]
             elif level:
                 tests.append((Related("ancestor", tag), features.of_tag(tag, self.forest.is_html, "")))
             for other, worth in tests:
-                worth = worth.plus({"cost: exception": 1}, is_sound=False)
-                yield from self._clues(level * is_alike, Not(other), worth, "exception", loosely=False)
+                if not any(map(worth.features.get, _NEVER_AGAIN)):
+                    worth = worth.plus({"cost: exception": 1}, is_sound=False)
+                    yield from self._clues(level * is_alike, Not(other), worth, "exception", loosely=False)
 
     def _at(self, level: int) -> Iterator[Clue]:
         tag, node = self.tags[level], self.forest.nodes[self.path[level]]
@@ -351,10 +352,6 @@ class Clues:
         if min(nodes.bit_count(), holders.bit_count()) > _FEW_OF_A_LIST:
             return True
         return nodes > 0 and forest.page_number(lowest(nodes)) < forest.page_number(nodes.bit_length() - 1)
-
-
-def _named(worth: Worth) -> list[str]:
-    return [name for name, amount in worth.features.items() if amount]
 
 
 def _letters(text: str) -> str:

@@ -24,7 +24,9 @@ def same_tags(clues: Clues, top: int, is_run: bool) -> dict[int, int]:
     forest = clues.forest
     tags, parents = forest.tags, forest.parents
     chain = clues.tags[1 : top + 1 + is_run]
-    skipped = WRAPPERS - BLOCKS - {*chain[-1:]} if forest.is_html else ()
+    inline = WRAPPERS - BLOCKS - {*chain[-1:]} if forest.is_html else frozenset()
+    # Editors put a paragraph in one cell and not in the next.
+    skipped = inline | {"p", "div"} if forest.is_html and chain[-2:] == ["td", "tr"] else inline
     expected = [tag for tag in chain[:-1] if tag not in skipped] + chain[-1:]
     owners = {}
     for number in members(clues.candidates):
