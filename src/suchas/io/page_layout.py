@@ -13,9 +13,9 @@ from statistics import median
 from typing import NamedTuple
 
 # Gaps, as shares of the text's height.
-_SPACE = 0.1
+SPACE = 0.1
 _CELL_GAP = 0.8
-_GAP_AT_A_COLUMN = 0.45
+GAP_AT_A_COLUMN = 0.45
 _EMPTY_LINE = 0.8
 # In points.
 _SAME_EDGE = 0.5
@@ -84,10 +84,10 @@ def _phrases(line: Sequence[Word], edges: Counter[int]) -> list[_Phrase]:
     for text, left, right, top, bottom in line:
         last = phrases[-1] if phrases else None
         gap = (left - last.right) / (bottom - top or 1) if last else 0
-        if last is None or gap > _CELL_GAP or (gap > _GAP_AT_A_COLUMN and edges[round(left)] > 1):
+        if last is None or gap > _CELL_GAP or (gap > GAP_AT_A_COLUMN and edges[round(left)] > 1):
             phrases.append(_Phrase(text, left, right, last))
         else:
-            last.text += text if abs(gap) < _SPACE else f" {text}"
+            last.text += text if abs(gap) < SPACE else f" {text}"
             last.right = max(last.right, right)
     return phrases
 

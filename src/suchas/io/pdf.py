@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any
 
 from suchas.errors import SuchasError, first_few
-from suchas.io.page_layout import Word, laid_out
+from suchas.io.page_layout import GAP_AT_A_COLUMN, SPACE, Word, laid_out
 
 _PAGE_BREAK = "\f\n"
 # PDFium gives U+0002 for a hyphen at a line's end, and no line break after it.
@@ -78,19 +78,36 @@ def _words(layer: Any) -> Iterator[tuple[int, Word]]:
         text = "".join(chr(raw.FPDFText_GetUnicode(handle, index)) for index in range(count))
     box, measure = raw.FS_RECTF(), raw.FPDFText_GetLooseCharBox
     direction, band = 0, None
+    # Words of a sentence are joined here, so that the layout has far fewer to sort.
+    words: list[str] = []
+    left = right = top = bottom = 0.0
+
+    def joined() -> Iterator[tuple[int, Word]]:
+        sides = left, right, top, bottom
+        for _ in range(direction):
+            sides = sides[2], sides[3], -sides[1], -sides[0]
+        return iter([(direction, Word(" ".join(words), *sides))] if words else [])
+
     for word in _WORD.finditer(text):
         start, end = word.span()
         measure(handle, start, box)
-        left, high, right, low = _SIDES(box)
+        first_left, high, first_right, low = _SIDES(box)
         measure(handle, end - 1, box)
         last_left, last_high, last_right, last_low = _SIDES(box)
         # A word that is level with the one before it runs the same way.
-        if band != (band := (high, low, last_high, last_low)):
+        is_level = band == (band := (high, low, last_high, last_low))
+        if (
+            is_level
+            and not direction
+            and SPACE <= (first_left - right) / (bottom - top or 1) <= GAP_AT_A_COLUMN
+        ):
+            words.append(word[0])
+            right = last_right if last_right > first_right else first_right
+            continue
+        yield from joined()
+        if not is_level:
             turns = raw.FPDFText_GetCharAngle(handle, start) * 2 / pi
             direction = round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else _ASKEW
-            height = -max(high, last_high), -min(low, last_low)
-        top, bottom = height
-        left, right = min(left, last_left), max(right, last_right)
-        for _ in range(direction):
-            left, right, top, bottom = top, bottom, -right, -left
-        yield direction, Word(word[0], left, right, top, bottom)
+            top, bottom = -max(high, last_high), -min(low, last_low)
+        words, left, right = [word[0]], min(first_left, last_left), max(first_right, last_right)
+    yield from joined()
