@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
-from suchas.datatypes.months import ENGLISH, LANGUAGES, month_in, months_named
+from suchas.datatypes.months import ENGLISH, all_languages, month_in, months_named
 from suchas.datatypes.notation import ConversionError, Notation, Readings
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day first", "month first", "year first"
@@ -86,7 +86,7 @@ class Date(Notation, frozen=True, tag="date"):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for language in set(self.languages).difference(LANGUAGES):
+        for language in set(self.languages).difference(all_languages()):
             raise ValueError(f"{language!r} is none of the languages")
 
     def readings(self, text: str) -> Readings:
@@ -247,7 +247,7 @@ def _choices(spelling: str) -> Iterator[tuple[str, ...]]:
     """English, and then each language that knows the month's name."""
     yield ENGLISH
     if found := _with_name(_cut_clock(spelling)[0]):
-        yield from ((language,) for language in LANGUAGES if month_in(language, found["month"]))
+        yield from ((language,) for language in all_languages() if month_in(language, found["month"]))
 
 
 def _languages(said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> tuple[str, ...]:
@@ -263,7 +263,7 @@ def _languages(said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> tupl
 
     if explained("en") == len(names):
         return ENGLISH
-    counts = {language: explained(language) for language in LANGUAGES}
+    counts = {language: explained(language) for language in all_languages()}
     best = tuple(language for language, count in counts.items() if count == max(counts.values()))
     return ENGLISH if "en" in best else best
 

@@ -2,19 +2,24 @@
 
 import unicodedata
 from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
 
 ENGLISH = ("en",)
-# The widely written languages that name their months. The others number them, or are rarely met.
-LANGUAGES = tuple(
-    "en af am ar az be bg bn bs ca cs cy da de de_AT el es et eu fa fi fil fr ga gl gu he hi hr hu hy id is "  # noqa: SIM905
-    "it ka kk lt lv mk mr ms nb nl pl pt ro ru sk sl sq sr sr_Latn sv sw ta te tr uk ur uz".split()
-)
+_TABLE = Path(__file__).with_name("months.json")
+
+
+@cache
+def all_languages() -> dict[str, list[str]]:
+    """For each, the twelve names in each of their forms."""
+    return dict(msgspec.json.decode(_TABLE.read_bytes())["languages"])
 
 
 @lru_cache(maxsize=4096)
 def months_named(word: str, languages: tuple[str, ...]) -> frozenset[int]:
     """What the word means in these languages or, if nothing, in any. `listopad` is two months."""
-    for group in (languages, LANGUAGES):
+    for group in (languages, all_languages()):
         if months := frozenset(filter(None, (month_in(language, word) for language in group))):
             return months
     return frozenset()
@@ -27,15 +32,8 @@ def month_in(language: str, word: str) -> int | None:
 @cache
 def _names(language: str) -> dict[str, int]:
     """Each name, and each start of three letters or more that only one name has, such as `Sept`."""
-    from babel import Locale
-
-    months = Locale.parse(language).months
-    names = {
-        _folded(name.split()[-1].rpartition("’")[2]): month
-        for context in ("format", "stand-alone")
-        for width in ("wide", "abbreviated")
-        for month, name in months[context][width].items()
-    }
+    rows = all_languages()[language]
+    names = {_folded(name): month for row in rows for month, name in enumerate(row.split(), 1)}
     starts: dict[str, set[int]] = {}
     for name, month in names.items():
         for length in range(3, min(len(name), 5)):
