@@ -726,7 +726,7 @@ headed(
     "<tr><td><strong>Filed: {stamp}</strong><br>Mandate: 09 Jun 2025<br><a href=/z{n}>Zip file</a></td></tr>",
     """<tr class=hover><td><span class=title onclick='view("{link}")'>{name} ({docket} - Published)</span>"""
     "<br><span class=author>Author: Justice {judge}</span></td></tr>",
-    """<tr class=hover><td><span class=title onclick='view("{link}")'>{name} ({docket} - Unpublished)</span>"""
+    """<tr class=hover><td><span class=title onclick='view("{link}")'>{name} ({docket} - Order)</span>"""
     "<br><span class=author>Author: Judge {judge}</span></td></tr>",
 )
 headed(

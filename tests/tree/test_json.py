@@ -223,6 +223,12 @@ def test_a_wanted_value_does_not_pick_out_its_own_item_in_the_rule(tmp_path, is_
     assert "bob" not in (tmp_path / "rule.json").read_text().lower()
 
 
+def test_a_pin_says_which_of_two_equal_parts_is_meant():
+    label = {"value": "12", "xpath": "/size", "start": 3}
+    extractor = suchas.learn([Example('{"size": "12x12 cm"}', {"height": [label]}, format="json")])
+    assert extractor.values('{"size": "30x45 cm"}') == {"height": ["45"]}
+
+
 def thread(depth, name="a"):
     replies = [thread(depth - 1, name + letter) for letter in "xy"] if depth else []
     return {"by": name, "text": f"from {name}!", "replies": replies}

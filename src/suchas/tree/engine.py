@@ -35,19 +35,18 @@ _DEEPEST_VALUE = 30
 
 
 class PageRegion:
-    """A whole page. Its regions hold the values of the `fields`."""
+    """A whole page."""
 
     position = ()
 
-    def __init__(self, page: Page, fields: Mapping[str, FieldRule] | None = None) -> None:
+    def __init__(self, page: Page) -> None:
         self.page = page
-        self._fields = fields or {}
 
     def dealt(self, rules: Mapping[str, FieldRule]) -> TraceRegion:
         return TraceRegion.of(self.page, self.traces(rules))
 
     def regions(self, rule: RegionRule) -> list[TraceRegion]:
-        return self.dealt(self._fields).regions(rule)
+        return []
 
     def values(self, rules: Mapping[str, FieldRule]) -> dict[str, list[str]]:
         return {field: [hit.value for hit in rule.hits(self.page)] for field, rule in rules.items()}
@@ -132,7 +131,7 @@ class TreeEngine(DealingEngine):
         self.format = format
 
     def open(self, document: Document) -> PageRegion:
-        return PageRegion(parse_page(document, self.format), self.rules)
+        return PageRegion(parse_page(document, self.format))
 
     def matches(self, document: Document) -> list[Match]:
         whole = self.open(document)

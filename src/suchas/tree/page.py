@@ -1,20 +1,14 @@
 """A parsed page: its nodes, their text, and where each one is."""
 
-import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 import msgspec
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from suchas.io.documents import Document, FormatName, read_content, read_page, read_text
-from suchas.io.tags import Tags
-from suchas.io.xhtml import has_empty_raw_text, with_raw_text_closed
-from suchas.tree.html_limits import check_html
 from suchas.tree.nodes import (
     BLOCKS,
     DOCUMENT,
@@ -31,10 +25,6 @@ from suchas.tree.syntax import attribute_step, css_name, is_plain_name
 Keys = TypeVarTuple("Keys")
 Result = TypeVar("Result")
 
-# A browser drops the tags of table rows that stand outside a table, as those of a fragment do.
-_TABLE_FRAGMENT = re.compile(rb"\s*<(?:t[rdh]|tbody|thead|tfoot)[\s>]", re.IGNORECASE)
-# They only copy an <option> into <selectedcontent>, and take a twentieth of the time.
-_WITHOUT_EVENTS = LexborDocumentOptions.WO_EVENTS.value
 _REMEMBERED_LEVELS = 64
 _FOREIGN_ROOTS = ("svg", "math")
 _COMMON = BLOCKS | {"a", "span"}
@@ -44,10 +34,6 @@ _READERS = {"html": read_page, "xml": read_content}
 _large_page_parser: ContextVar[Callable[[str | bytes, FormatName, str], "Page"]] = ContextVar(
     "large_page_parser"
 )
-
-# Once glibc has freed a block this large, it stops handing smaller trees' memory back to the system after
-# each page, and fetching that again can take longer than the parse. The block itself is never touched.
-bytes(2**23)
 
 
 class Hit(msgspec.Struct, frozen=True, gc=False):
@@ -202,8 +188,7 @@ def keep_large_pages(count: int) -> None:
 
 def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
     if format == "html":
-        source, markup = _markup_of(source, name)
-        tree = LexborHTMLParser(markup, scripting=True, options=_WITHOUT_EVENTS)
+        source, tree = _html_parser()(source, name)
         return Page(format, source, tree, cast(Node, tree.root))
     if format == "json" and isinstance(source, str):
         from suchas.tree.json.page import JsonPage
@@ -216,13 +201,9 @@ def _parsed(source: str | bytes, format: FormatName, name: str) -> Page:
     return Page(format, source, root, XmlElement(root))
 
 
-def _markup_of(source: str | bytes, name: str) -> tuple[str | bytes, bytes]:
-    """The source, mended if need be, and what the parser is given for it."""
-    tags = Tags(
-        source.removeprefix(BOM_UTF8) if isinstance(source, bytes) else source.encode(errors="ignore")
-    )
-    if has_empty_raw_text(tags):
-        source = with_raw_text_closed(tags.content.decode())
-        tags = Tags(source.encode())
-    check_html(tags, name)
-    return source, b"<table>" + tags.content if _TABLE_FRAGMENT.match(tags.content) else tags.content
+@cache
+def _html_parser() -> Callable[[str | bytes, str], tuple[str | bytes, Any]]:
+    """A rule for XML or JSON does not wait for lexbor, and a page does not pay for an import statement."""
+    from suchas.tree.html import parse_html
+
+    return parse_html

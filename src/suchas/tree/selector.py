@@ -5,9 +5,9 @@ Only what is left is checked in Python, from each candidate upwards.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from importlib import import_module
 
 import msgspec
-from selectolax.lexbor import SelectolaxError
 
 from suchas.errors import SuchasError
 from suchas.tree.conditions import Column, ColumnNumber, Condition
@@ -87,7 +87,7 @@ class Selector:
             nodes: list[Node] = (
                 page.tree.css(css) if regions is None else [node for one in regions for node in one.css(css)]
             )
-        except SelectolaxError as error:
+        except import_module("selectolax.lexbor").SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."
             ) from error

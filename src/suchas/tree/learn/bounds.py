@@ -40,7 +40,9 @@ def bounded_parts(texts: Sequence[Labelled[str]]) -> Iterator[RegexRule]:
         for value in text.wanted[:1]
         for start in _starts(value.text, text.document)
     ]
-    return (rule for rule in dict.fromkeys(_phrases(sides)) if all(_fits(rule, text) for text in texts))
+    return (
+        rule for rule in dict.fromkeys(_phrases(sides)) if not any(mistakes(rule, text) for text in texts)
+    )
 
 
 def _is_phrase(value: str) -> bool:
@@ -51,9 +53,9 @@ def _starts(value: str, text: str) -> list[int]:
     return [found.start() for found in re.finditer(re.escape(value), text)][:3]
 
 
-def _fits(rule: RegexRule, text: Labelled[str]) -> bool:
+def mistakes(rule: RegexRule, text: Labelled[str]) -> int:
     found = compare(text, text.index.region.matches({"": rule}))
-    return not (found.missed or found.extra or found.repeats)
+    return len(found.missed) + len(found.extra) + len(found.repeats)
 
 
 def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:

@@ -7,7 +7,7 @@ from math import sqrt
 
 from suchas.labels import Labelled
 from suchas.regex.rule import RegexRule
-from suchas.spellings import is_whole_token, occurrences
+from suchas.spellings import is_whole_token
 from suchas.tree.learn.counterparts import shape_of
 from suchas.tree.learn.features import Features
 
@@ -23,7 +23,7 @@ class Cuts:
             _traits(text.document, *span)
             for text in labelled
             for value in text.wanted
-            for span in occurrences(value.text, text.document)[:1]
+            for span in text.index.places(value)[:1]
         ]
         seen = {name: {each[name] for each in given} for name in (given[0] if given else ())}
         self._usual = {name: some for name, some in seen.items() if len(some) == 1 and None not in some}

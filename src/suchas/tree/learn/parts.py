@@ -13,7 +13,7 @@ from suchas.spellings import occurrences
 from suchas.text.index import labelled_text
 from suchas.training import Learned
 from suchas.tree.index import PageIndex, Place
-from suchas.tree.learn.bounds import bounded_parts, have_no_shape
+from suchas.tree.learn.bounds import bounded_parts, have_no_shape, mistakes
 from suchas.tree.learn.cuts import Cuts
 from suchas.tree.learn.features import Features, cost_of
 from suchas.tree.learn.forest import bits, members
@@ -71,7 +71,8 @@ def patterns_for(
 
     examples = with_values + _with_other_ending(with_values) + without
     learned = learn_field(field, examples, run, Hints(documents=items))
-    for rank, one in enumerate((learned.rule, *learned.rivals)):
+    faults = {one: sum(mistakes(one, text) for text in examples) for one in (learned.rule, *learned.rivals)}
+    for rank, one in enumerate(one for one in faults if faults[one] <= faults[learned.rule]):
         prior = {"part: rank by its shape": log2(1 + rank), "part: has no shape": is_shapeless}
         candidates.setdefault(one, {**cuts.features(one), **prior})
     return candidates, learned.doubts

@@ -173,7 +173,8 @@ def _texts(chosen: Sequence[Choice], sheets: Sequence[Sheet]) -> Iterator[Labell
         wanted: defaultdict[JsonNode, list[Value]] = defaultdict(list)
         for (sheet, place), node in (pair for choice in chosen for pair in choice.places.items()):
             if sheet == number and (value := labels[place].value):
-                wanted[node] += [] if Value(value.text) in wanted[node] else [Value(value.text)]
+                part = Value(value.text, value.start)
+                wanted[node] += [] if part in wanted[node] else [part]
         sighted = {node for label in labels for node in label.sightings}
         homes = {label.home for label in labels if label.home.parent}
         is_whole = not labelled.partial and len(labelled.wanted) <= len(labels) < MOST_LABELS
