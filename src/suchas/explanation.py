@@ -78,7 +78,10 @@ def _explained(rule: object, field: Statistics, format: Format, type: FieldType 
     )
     conventions = " or ".join(getattr(type, "conventions", ()))
     fit = field.fit if is_current else None
-    return ExplainedField(fit, tuple(alternatives), f"{name_of(type)}, {conventions}".rstrip(", "))
+    signs = "with any sign or unit that touches it" if getattr(type, "signs", None) else ""
+    return ExplainedField(
+        fit, tuple(alternatives), ", ".join(filter(None, [name_of(type), conventions, signs]))
+    )
 
 
 def _branches(rule: object, format: Format) -> list[ExplainedBranch]:

@@ -15,8 +15,12 @@ from click.testing import CliRunner
 import suchas
 from suchas import Example, SuchasError
 from suchas.cli import main
+from suchas.datatypes.numbers import Number
+from suchas.datatypes.signs import with_signs
 from suchas.outputs import parquet
 from suchas.outputs.columns import Column, Rows
+from suchas.records.rule import RecordRule
+from suchas.text.rows.template import Slot, Template
 
 INVOICES = """text;due;total;paid
 Rechnung fällig 25.03.2026, Summe 1.204,50 EUR, bezahlt;2026-03-25;1204.5;yes
@@ -285,6 +289,7 @@ def test_a_sum_keeps_a_minus_and_a_multiplier_that_no_example_has():
 def test_a_number_is_printed_as_learned_and_saved_and_exported_with_its_signs(tmp_path):
     extractor = taught([("Pay $1,204.50 now", "1204.5"), ("$89.90 is due", "89.9"), ("We sent $5.00.", "5")])
     assert len(str(extractor.rules["v"])) < 40
+    assert "any sign" in extractor.explain().fields["v"].type
     extractor.save(tmp_path / "rule.json")
     loaded = suchas.load(tmp_path / "rule.json")
     assert loaded.values("-$4.00")["v"] == [-4]
@@ -412,6 +417,18 @@ def test_a_bare_number_keeps_a_minus_before_a_currency_and_is_never_part_of_a_co
     assert extractor.values("back -$5.10") == {"v": [Decimal("-5.10")]}
     with pytest.raises(SuchasError, match="is not a number"):
         extractor.values("took 1.5h30")
+
+
+def test_a_hyphen_after_a_word_is_no_minus_in_a_row():
+    row = Template((Slot("name", r"\S.*?"), " *", Slot("v", r"\d+"), "$"))
+    wider = with_signs(RecordRule(region=row), {"v": Number(signs="all")}).region
+    assert [wider.regex.match(line)[2] for line in ("Room-4", "Room -4")] == ["4", "-4"]
+
+
+def test_a_number_does_not_take_in_the_next_one_where_columns_run_together():
+    row = Template((Slot("v", r"[\d.]+"), " *", Slot("change", r"-?[\d.]+")))
+    wider = with_signs(RecordRule(region=row), {"v": Number(signs="all")}).region
+    assert wider.regex.match("85.7-5.3 61.1").groups() == ("85.7", "-5.3")
 
 
 def test_a_label_that_stands_inside_a_token_is_text():

@@ -6,16 +6,17 @@ A type sees only the text that is found, and `\$(\d+)` finds 4 in `-$4` and in `
 
 import re
 from collections.abc import Mapping
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from suchas.records.rule import RecordRule
-from suchas.regex.ast import Choice
+from suchas.regex.ast import ASCII_WORD_EDGE, WORDS, Choice
+from suchas.regex.charset import charset_of
 from suchas.regex.optimizer import in_ascii
 from suchas.regex.parser import parse
-from suchas.regex.properties import properties_of
+from suchas.regex.properties import outermost, properties_of
 from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.template import Option, Part, Slot, Template
@@ -64,17 +65,24 @@ def _wider_region(region: Any, field: str, signs: str) -> Any:
 def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, signs: str) -> list[Any]:
     """The `last` part before these, and then these. It may end in the currency of a slot that comes first."""
     wider = [last]
-    for part in parts:
+    for place, part in enumerate(parts, 1):
         last = wider.pop()
         if isinstance(part, Option):
             last, *inner = _wider_parts(last, part.parts, field, signs)
             part = Option(tuple(inner))
         elif isinstance(part, Slot) and part.field == field:
-            before, pattern = _wider(last if isinstance(last, str) else "", part.pattern, _SLOT_SUFFIX, signs)
+            own = "leading" if _may_touch_a_slot(parts[place:]) else signs
+            before, pattern = _wider(last if isinstance(last, str) else "", part.pattern, _SLOT_SUFFIX, own)
             last = before or last
             part = Slot(field, f"(?:{pattern})" if isinstance(parse(pattern), Choice) else pattern)
         wider += last, part
     return wider
+
+
+def _may_touch_a_slot(later: tuple[Any, ...]) -> bool:
+    """In `85.7-5.3`, where full columns run together, what touches a number is the next one."""
+    gap = list(takewhile(lambda part: isinstance(part, str), later))
+    return len(gap) < len(later) and properties_of(in_ascii(parse("".join(map(str, gap))))).can_be_empty
 
 
 def _widened(rule: Any, signs: str) -> Any:
@@ -114,7 +122,9 @@ def _wider(before: str, value: str, suffix: str, signs: str, is_searched: bool =
     if signs != "leading" and not re.fullmatch(value, "1 million"):
         value += f"(?:{_WORD})?" if "M" in own.consumed else suffix
     if "(" not in own.first:
-        sign = f"{_APART if is_floating else ''}[-−–]{currency or '[$£€¥]?'}"
+        word = charset_of(WORDS[ASCII_WORD_EDGE])
+        may_follow_a_word = outermost(in_ascii(parse(label)), last=True).overlaps(word)
+        sign = f"{_APART if may_follow_a_word else ''}[-−–]{currency or '[$£€¥]?'}"
         value = ("-?" if currency else "") + value.removeprefix("-?")
         value = f"(?:{sign})?{value}"
     if signs == "all" and "(" not in own.first:
