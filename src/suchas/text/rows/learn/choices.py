@@ -110,6 +110,11 @@ def separator_choices(
         is_free = bool(spaces[0]) or (before_number and not marks)
         yield Choice(0 if is_free else 0.2, joined([indent, *spaces[1:]]))
         yield Choice(0.03 if is_free else 0, joined(spaces))
+        if marks in ("", "*"):
+            # It marks a row as current or odd.
+            yield Choice(0.1, "[ *]*" if marks else "[ *]+" if all(gaps[0]) else "[*]?" + spaces[0])
+        if marks:
+            yield Choice(0.2, joined([indent, *(gap.replace("+", "*") for gap in spaces[1:])]))
         if len(set(gaps[0])) == 1 and len(gaps[0][0]) > 1:
             yield Choice(0.06, joined([f"{escaped(gaps[0][0][0])}{{{len(gaps[0][0])}}}", *spaces[1:]]))
         return
@@ -117,13 +122,14 @@ def separator_choices(
     if marks and "\t" not in marks:
         yield Choice(0.2, joined([gap.replace(" +", " *") for gap in spaces]))
         yield Choice(0.25, joined([*spaces[:-1], spaces[-1] or " *"]))
+        yield Choice(0.1, joined([spaces[0] or " *", *spaces[1:]]).replace(r"\*", "[*]?"))
     elif spaces == [""]:
         yield Choice(0.15, " *")
     elif spaces == [" +"]:
         yield Choice(0.1, " {2,}" if min(map(len, texts)) > 1 else " ")
         yield Choice(0.4, r"[ \t]+")
         if may_wrap:
-            yield Choice(0.45, r"\s+")
+            yield Choice(0.45, r"(?: *\r?\n)? +")
 
 
 class Setting(NamedTuple):
@@ -143,8 +149,9 @@ class Setting(NamedTuple):
 def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
     values = [text for text in cell.texts if text]
     choices = [*_free_choices(values, setting), *_strict_choices(values, setting)]
-    # What only one row shows may be a label, but not if it is a value, which rule files don't keep.
-    if len(set(values)) == 1 and (len(values) > 1 or not (cell.field or re.search(r"[\d@]", values[0]))):
+    # A word that never varies may be a label. Rule files keep no number or address that may be a value.
+    is_data = re.search(r"[\d@]", values[0] if values else "") and (cell.field or len(values) == 1)
+    if len(set(values)) == 1 and (len(values) > 1 or not cell.field) and not is_data:
         cost = 2 if cell.field or " " in values[0] else -0.3 if setting.is_label else 0.07
         choices.append(Choice(cost, escaped(values[0])))
     if (
@@ -232,7 +239,12 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         yield Choice(0.02, r"\d" + rest + "*")
         yield Choice(0.03, but(stop, r"\s\d") + r"*\d" + rest + "*")
         yield from (Choice(0.08, first + rest + "*") for first in ("[a-z]", "[A-Z]"))
-    yield from (Choice(0.019, r"\d+"), Choice(0.06, r"[^\W\d]+"), Choice(0.09, r"[\d.]+"))
+    yield from (
+        Choice(0.019, r"\d+"),
+        Choice(0.06, r"[^\W\d]+"),
+        Choice(0.07, r"\w+"),
+        Choice(0.09, r"[\d.]+"),
+    )
     if any(" " in value for value in values):
         yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", r"[^\s\d]+"))
     if pattern := shape(values):

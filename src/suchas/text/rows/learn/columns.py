@@ -35,10 +35,12 @@ def tables(evidence: Evidence) -> Iterator[Table]:
     # The rule quotes a header's titles, and must not quote a value.
     above = [line for line in above if line.strip() and line.rstrip() not in evidence.filled]
     headers = [shown(line)[0] for line in above[::-1][:_HEADER_LINES] if _may_be_a_header(line)]
-    layouts = [
-        _titled(header, own, body, values) for header in headers if any("  " in s for s in (header, *own))
-    ]
-    layouts = sorted(filter(None, layouts), key=lambda columns: -_lined_up(columns, own))
+    # Words with single spaces between them are titles only right above rows that have gaps.
+    headers = [h for n, h in enumerate(headers) if "  " in h or (not n and any("  " in line for line in own))]
+    layouts = [_titled(header, own, body, values) for header in headers]
+    layouts = sorted(
+        filter(None, layouts), key=lambda columns: -_lined_up([c for c in columns if c.title], own)
+    )
     layouts = [columns for columns in layouts if _lined_up(columns, own) > max(1, len(columns) * 0.4)]
     if all("  " in line for line in own) or any("   " in line for line in own):
         layouts += [_untitled(body, values), _untitled(own, values), _by_fields(rows)]

@@ -24,6 +24,7 @@ _LIKE_ENOUGH = 0.8
 _MAY_LACK = 0.5
 _SHARE_OF_A_MARK = 0.08
 _MOST_BY_MARKS = 0.4
+_IN_PART = 0.8
 _DOUBTFUL = 0.3
 _STRANGE = 0.35
 _OF_ANOTHER_KIND = -0.5
@@ -83,11 +84,21 @@ class Evidence:
         if len(strangers) > 1 and any(strangers) and not self.keywords.issubset(line.content.split()):
             # A log's other messages may have as many words, which mean other things.
             return _OF_ANOTHER_KIND + min(line.weight + 1, 0)
-        gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
+        likeness /= len(self.profiles)
+        gain = line.weight + min(likeness, _LIKE_ENOUGH + (likeness - _LIKE_ENOUGH) / 4)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
         gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)
         share = min(marks * _SHARE_OF_A_MARK, _MOST_BY_MARKS)
-        return gain + share * (_LIKE_ENOUGH - gain) if line.weight > -1 and gain < _LIKE_ENOUGH else gain
+        gain += share * (_LIKE_ENOUGH - gain) if line.weight > -1 and gain < _LIKE_ENOUGH else 0
+        return gain * _IN_PART if gain > 0 and not may_lack and self.lacks(values) else gain
+
+    def lacks(self, values: Mapping[str, str | None]) -> bool:
+        """Whether a field is missing that every labelled row has."""
+        return not all(map(values.get, self._in_all))
+
+    @cached_property
+    def _in_all(self) -> list[str]:
+        return [name for name in self.profiles if all(name in row.cells for row in self.rows)]
 
 
 class Profile(dict[str | None, float]):
@@ -112,7 +123,7 @@ class Profile(dict[str | None, float]):
 
 @lru_cache(maxsize=20_000)
 def _traits(value: str) -> tuple[object, ...]:
-    shape = signature(value[:200])
+    shape = signature(value[:200].partition("\n")[0])
     kinds = set(shape)
     first = "A" if value[0].isupper() else shape[0]
     return ("9" in kinds, "a" in kinds), first, frozenset(kinds - {"9", "a", " "}), min(shape.count(" "), 2)
@@ -120,6 +131,7 @@ def _traits(value: str) -> tuple[object, ...]:
 
 def _is_tidy(value: str) -> bool:
     """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
+    value = value.partition("\n")[0].rstrip("\r")
     is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS)
     is_paired = is_paired and not re.search(r"^[^\w\s] | [^\w\s]$|\t", value)
     return (
@@ -146,11 +158,13 @@ class Kinship:
         ]
         self._repeated = {" ".join(line.split()) for line in others}
         self._has_totals = any(map(TOTAL.match, rows))
+        self._has_comments = any(row.startswith("#") for row in rows)
         self._weights: dict[str, float] = {}
 
     def weight(self, line: str) -> float:
         is_total = not self._has_totals and TOTAL.match(line)
-        if is_total or " ".join(line.split()) in self._repeated or RULER.fullmatch(line):
+        is_comment = line.startswith("#") and not self._has_comments
+        if is_total or is_comment or " ".join(line.split()) in self._repeated or RULER.fullmatch(line):
             return NO_ROW
         shape = _opening(line)
         if shape not in self._weights:

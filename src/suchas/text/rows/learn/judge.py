@@ -16,6 +16,7 @@ _LINES_THAT_HALVE_FREEDOM = 20
 _ROWS_THAT_DOUBLE_THE_PRIOR = 12
 _AS_BEFORE = 0.2
 _FRAGMENT = -0.5
+_MOSTLY_MISSING = -0.05
 _MISSING = 0.001
 
 
@@ -39,8 +40,8 @@ class Judge:
         texts = {text for (text, _), weight in self._weights.items() if weight > UNLABELLED}
         self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
         self._like = sum(line.weight > -0.3 for line in material.evidence(lasts, starts).lines)
-        always = set.intersection(*(set(row.cells) for row in rows))
-        self._key = min(always, key=rows[0].cells.__getitem__, default=None)
+        self._always = set.intersection(*(set(row.cells) for row in rows))
+        self._key = min(self._always, key=rows[0].cells.__getitem__, default=None)
         self._readings: dict[TextEngine, list[Found]] = {}
         self._before = set(self.reading(TextEngine(start))) if start else set()
 
@@ -61,6 +62,8 @@ class Judge:
             if 2 * len(values) <= len(self._evidence.profiles):
                 return _FRAGMENT
             weight -= 1
+        if 2 * len(self._always - values.keys()) > len(self._always):
+            return _MOSTLY_MISSING
         gain = self._evidence.gain(Line(*found[:2], weight), values, candidate.may_lack, candidate.marks)
         # Of two readings that are both good, the fuller.
         gain -= _MISSING * candidate.may_lack * (len(self._evidence.profiles) - len(values))

@@ -21,6 +21,7 @@ _LINE_START = r"^[ \t]*"
 _NEXT_KEY = r"(?= +[\w.-]+=|\s*$)"
 _FREE_TEXT = re.compile(r"(?i)descr|name|comment|remark|title|subject|message|note|location|reason|text")
 _MOST_WORDS = 10
+_AFTER_A_LABEL = 0.3
 
 
 class Block(NamedTuple):
@@ -44,11 +45,21 @@ def learn_label(name: str, blocks: Sequence[Block], profile: Profile) -> Label |
     others = [block for block in blocks if not block.row]
     fitting = []
     for cost, patterns in _patterns(name, rows):
+        best: list[str | None] | None = None
         for rank, label in enumerate(map(Label, patterns), -1):
-            if all(_value(label, block) == block.row.value(name) for block in blocks if block.row):
-                found = filter(None, (_value(label, block) for block in others))
-                gain = sum(min(profile[value], 0.6) - 0.1 for value in found) / (len(others) + 1)
-                fitting.append((cost + max(rank, 0) / 10 - gain, label))
+            if not all(_value(label, block) == block.row.value(name) for block in blocks if block.row):
+                continue
+            found = [_value(label, block) for block in others]
+            if best is None:
+                cost += max(rank, 0) / 10
+            elif found == best or any(old not in (None, new) for old, new in zip(best, found, strict=True)):
+                # A later form of value has to find more, and must not just cut values to look alike.
+                continue
+            # What follows a plain label is its value, however odd it looks.
+            least = _AFTER_A_LABEL if cost < 0 and best is None and label.pattern[0] in "^," else -1
+            gain = sum(max(min(profile[value], 0.6), least) - 0.1 for value in found if value)
+            fitting.append((cost + 0.02 * (best is not None) - gain / (len(others) + 1), label))
+            if all(best := found):
                 break
     return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
@@ -119,6 +130,8 @@ def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[
         left = word + joint + left
         cost += 0.25 if is_whole else 0.5 if tokens[0].mark == "," else -0.1 if is_literal else 0.05
         has_letters = has_letters or any(map(str.isalpha, re.sub(r"\\.", "", word)))
+        if count == 3 and not any(token.word for column in columns[:3] for token in column):
+            yield 0, "".join(column[0].mark for column in columns[2::-1]) + r"[ \t]*"
         if all(len(line) == count for line in lines):
             if left.endswith("=") and is_alone:
                 yield cost - 0.05, _LINE_START + left[:-1] + r"[ \t]*=[ \t]*"
@@ -166,7 +179,7 @@ def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
     if len(shapes) == 1 and _BLOT not in words[0]:
         return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
     head = re.match(r"[^\W\d][\w.-]*:|", shared_start(words))
-    tail = re.search(r"(?:[^\w\0][^\0]*)?$", shared_start([word[::-1] for word in words])[::-1])
+    tail = re.search(r"(?:[^\w\0](?=\w|$)[^\0]*)?$", shared_start([word[::-1] for word in words])[::-1])
     if any(_BLOT * 2 in token.word or (_BLOT in token.word and "\n" in token.space) for token in tokens):
         return ".*?" + escaped(tail[0] if tail else "")
     return escaped(head[0] if head else "") + (rf"\S*?{escaped(tail[0])}" if tail and tail[0] else r"\S+")
@@ -207,6 +220,11 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         yield r'"([^"\n]*)"'
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
+    ends_a_clause = all(after[:1] in ("", ",") for after in afters)
+    if is_a_word and is_in_a_sentence and ends_a_clause:
+        # Words may take a number's place, as in `MTU not set`.
+        number = r"\d[^\s,;]*|" * all(value[0].isdigit() for value in values)
+        yield rf"({number}[^\s,;]+(?: [^\s,;(]+)*)"
     is_one_of_many = not left.startswith(("^", r"\n")) and all(value[0].isdigit() for value in values)
     if not following and not (is_a_word and (is_in_a_sentence or is_one_of_many)):
         yield f"({REST})"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
@@ -11,19 +11,31 @@ from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.learn.alignment import Piece, aligned, delimited
 from suchas.text.rows.learn.choices import escaped, opening_choices
 from suchas.text.rows.learn.columns import tables
-from suchas.text.rows.learn.evidence import Evidence
+from suchas.text.rows.learn.evidence import Evidence, signature
 from suchas.text.rows.learn.labels import Block, learn_label
 from suchas.text.rows.learn.material import Material, Taken
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Scored, Search, marks_in
 from suchas.text.rows.table import Table
-from suchas.text.rows.template import Cell, Parts, Template, line_end, line_start, lines_of, written
+from suchas.text.rows.template import (
+    Cell,
+    Option,
+    Parts,
+    Slot,
+    Template,
+    line_end,
+    line_start,
+    lines_of,
+    written,
+)
 
 Rule = RecordRule[Any, Any]
 
 _MOST_LAYOUTS = 4
 _LINES_OF_A_TEMPLATE, _LINES_WITHOUT_A_VALUE = 5, 2
 _KEY = re.compile(r'[^\W\d][\w.-]*"?(?:=|": ?)"?$')
+_FLAGS = r"[A-Za-z]{1,5}(?: {1,2}[A-Z]{1,3})*"
+_NUMBERED = re.compile(rf" *(\d+)(?: +({_FLAGS})(?!\S))?")
 _WORD_AS_KEY = re.compile(r"(?<!\S)[^\W\d][\w-]*:? $")
 
 
@@ -57,11 +69,23 @@ def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     yield from _under(shared, rows, own, material)
     if shared and len(_levels(rows)) == 1:
         # The shared values stand in a row, and the cells below them are left blank.
-        yield from _tables(rows, material)
+        yield from (each._replace(prior=each.prior + 0.01) for each in _tables(rows, material))
     if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3:
         # Each labelled row has a heading of its own, but the next heading may have several.
         for candidate in _under(levels[:-1], rows, levels[-1], material):
             yield candidate._replace(prior=candidate.prior - 0.5)
+    elif not shared and len(levels) > 2 and _comes_again(rows[0].only(levels[1]), rows[0].only(levels[0])):
+        for candidate in _under(levels[:1], rows, [name for level in levels[1:] for name in level], material):
+            yield candidate._replace(prior=candidate.prior - 0.2)
+
+
+def _comes_again(part: Row, heading: Row) -> bool:
+    """Whether the text has the part's label twice, with no line like the heading in between."""
+    if not (part.cells and heading.cells and re.search(r"\w", label := next(iter(part.gaps.values())))):
+        return False
+    shape = signature(heading.content)
+    lines = (line for line in part.text.split("\n") if line.startswith(label) or signature(line) == shape)
+    return any(one.startswith(label) and other.startswith(label) for one, other in pairwise(lines))
 
 
 def _levels(rows: Sequence[Row]) -> list[list[str]]:
@@ -118,29 +142,30 @@ def _lines_of(region: Any, material: Material) -> set[tuple[str, int]]:
 
 def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Layouts without headings."""
-    lines = [{line_start(row.text, start) for start, _ in row.cells.values()} for row in rows]
+    are_one_line = all(row.lines == 1 for row in rows)
+    blocks = list(_blocks(rows, material)) if not are_one_line else []
+    has_opening = any(region.fields for each in blocks if (region := each.rules[0].region))
+    spare = 0 if has_opening else _LINES_WITHOUT_A_VALUE
     is_short = all(
-        len(own) == 1
-        or row.content.count("\n") < min(_LINES_OF_A_TEMPLATE, len(own) + _LINES_WITHOUT_A_VALUE)
-        for row, own in zip(rows, lines, strict=True)
+        row.lines == 1 or row.content.count("\n") < min(_LINES_OF_A_TEMPLATE, row.lines + spare)
+        for row in rows
     )
-    blocks = list(_blocks(rows, material)) if any(len(own) > 1 for own in lines) else []
     found = _templates(rows, material) if is_short or (not blocks and len(rows[0].cells) < 4) else []
     # A template of several lines has blocks for rivals, whose lines may be missing or in any order.
     relief = min((own.cost for own in found), default=0) / 4
-    if any(len(own) > 1 for own in lines):
-        relief = 0 if len(set(map(len, lines))) == 1 else -0.5
+    if not are_one_line:
+        relief = 2 * relief - 0.5 * (len({row.lines for row in rows}) > 1)
     yield from (
         Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template)) for cost, template in found
     )
-    if any(len(own) == 1 for own in lines):
+    if any(row.lines == 1 for row in rows):
         yield from _tables(rows, material)
-    if all(len(own) == 1 for own in lines):
+    if are_one_line:
         yield from _keyed_lines(rows, material)
         if not found:
             yield from _several(rows, material)
     yield from blocks
-    if all(len(own) == 1 for own in lines) and any("\n" in row.text[row.start : row.end] for row in rows):
+    if are_one_line and any("\n" in row.text[row.start : row.end] for row in rows):
         # A value of whole lines is known by the line above it.
         starts = [line_start(row.text, len(row.text[: row.start].rstrip())) for row in rows]
         for _, template in _templates(rows, material, starts)[:2]:
@@ -173,7 +198,16 @@ def _templates(
     is_opening: bool = False,
     taken: Taken = (),
 ) -> list[Scored]:
-    evidence = material.evidence(rows, starts := starts or [row.start for row in rows], taken)
+    starts = tuple(starts or (row.start for row in rows))
+    key = (*((row.text, *row.cells.items()) for row in rows), starts, is_opening, frozenset(taken))
+    if key not in material.searched:
+        material.searched[key] = _searched(rows, starts, material.evidence(rows, starts, taken), is_opening)
+    return material.searched[key]
+
+
+def _searched(
+    rows: Sequence[Row], starts: Sequence[int], evidence: Evidence, is_opening: bool
+) -> list[Scored]:
     if starts[0] == rows[0].start and (pieces := delimited(rows)) and len(pieces) > 5:
         lines = [*(row.text[row.start : row.end] for row in rows), *(line.content for line in evidence.lines)]
         is_quoted = any(re.search(r'(?:^|[,;|\t] *)"', line) for line in lines)
@@ -198,6 +232,9 @@ def _start_templates(rows: Sequence[Row], material: Material) -> list[Scored]:
 
 def further_layouts(rows: Sequence[Row], material: Material) -> Iterator[tuple[Rule, ...]]:
     """For rows that another rule misreads."""
+    if any(row.lines > 1 for row in rows) and (blocks := list(_blocks(rows, material))):
+        yield from (each.rules for each in sorted(blocks, key=lambda each: -each.prior)[:3])
+        return
     found = _templates(rows, material)[:2]
     yield from ((_rule(own.template),) for own in found)
     yield from (candidate.rules for candidate in islice(_tables(rows, material), 1))
@@ -217,7 +254,7 @@ def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     if not 1 < len(groups) <= _MOST_LAYOUTS:
         return
     rules = []
-    for group in sorted(groups.values(), key=len, reverse=True):
+    for group in sorted(groups.values(), key=lambda group: (-len(group[0].cells), -len(group))):
         found = _templates(group, material)
         if not found:
             return
@@ -271,6 +308,7 @@ def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> I
         yield (any_key,)
         return
     guard = [f"(?={any_key})"] if all(any(key in row.content for key in keys) for row in fixed) else []
+    yield from ((*guard, *parts) for parts in _numbered(fixed))
     for found in _templates(fixed, material)[:1] + _start_templates(fixed, material)[:1]:
         yield (*guard, *found.template.parts)
 
@@ -279,7 +317,7 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """A block opens with its first value's line, with a line above that, or after a blank line."""
     first = _levels(rows)[0]
     heads = [row.only(first) for row in rows]
-    openings = []
+    openings = [(0.13, Template(parts)) for parts in _numbered(rows)]
     if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
         firsts = list(map(_first_line, heads))
         openings += [(0.1, found.template) for found in _templates(firsts, material, is_opening=True)[:1]]
@@ -337,6 +375,24 @@ def _labelled(
             if fields[name] is None:
                 return
     yield Candidate((RecordRule(region, fields),), prior, freedom, True, len(fields))
+
+
+def _numbered(rows: Sequence[Row]) -> Iterator[Parts]:
+    """A few letters between a record's number and its keys, as in `3 XD name=a`, may be more or none."""
+    heads = [_NUMBERED.match(row.text, row.start) for row in rows]
+    if not all(head and "=" in row.content for head, row in zip(heads, rows, strict=True)):
+        return
+    numbers, flags = (
+        {
+            next((name for name, span in row.cells.items() if span == head.span(group)), "")
+            for head, row in zip(filter(None, heads), rows, strict=True)
+            if head[group]
+        }
+        for group in (1, 2)
+    )
+    if len(numbers) == len(flags) == 1 and all(numbers | flags):
+        letters = Option((" +", Slot(flags.pop(), _FLAGS), r"(?!\S)"))
+        yield " *", Slot(numbers.pop(), r"\d+"), r"(?!\S)", letters
 
 
 def _by_its_line(name: str, rows: Sequence[Row], material: Material) -> Label | None:

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace as replace_in
+from itertools import groupby, islice
 
 from msgspec.structs import replace
 
 from suchas.comparison import compare, compare_rows
+from suchas.records.rows import Row as Traces
 from suchas.records.rows import texts_of
 from suchas.records.rule import RecordRule
+from suchas.spellings import Span
 from suchas.text.engine import TextEngine, TextRegion
 from suchas.text.rows.learn.judge import Judge
 from suchas.text.rows.learn.layouts import Candidate, Rule, candidates, further_layouts
@@ -19,9 +23,10 @@ from suchas.text.rows.learn.row import Row
 from suchas.text.rows.stream import is_of_rows, unfit_lines
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Template, line_end
-from suchas.training import TrainingSet
+from suchas.training import ResolvedExample, TrainingSet
 
 _MOST_RULES = 7
+_MOST_PLACEMENTS = 4
 _FIRST_ROWS = 3
 _LINES_TRIED = 200
 _NEARLY_ALL = 0.9
@@ -36,12 +41,17 @@ def ranked_rules(training: TrainingSet[str]) -> Ranked:
     if not may_have_rows(training):
         return []
     openings = openings_of(training)
-    return _ranked(openings) or ([] if openings is training else _ranked(training))
+    ranked = _ranked(openings) or ([] if openings is training else _ranked(training))
+    once = [replace_in(each, records=[row for row, _ in groupby(each.records)]) for each in openings.examples]
+    if ranked or once == list(openings.examples):
+        return ranked
+    # Rows that are all alike may repeat one record for parts of it that nobody labelled.
+    return _ranked(replace_in(openings, examples=once))
 
 
 def _ranked(training: TrainingSet[str]) -> Ranked:
     nearly: Ranked = []
-    for number, rows in enumerate(placements(training.examples)):
+    for number, rows in enumerate(islice(_placements(training), _MOST_PLACEMENTS)):
         labelled = [row for own in rows for row in own]
         wording = wording_of(labelled, all(example.is_one_line for example in training.examples))
         if wording is Wording.FREE or (wording is Wording.FIXED and not training.documents):
@@ -60,6 +70,30 @@ def _ranked(training: TrainingSet[str]) -> Ranked:
         if not number and wording is Wording.NONE:
             nearly = contest.ranked()
     return nearly
+
+
+def _placements(training: TrainingSet[str]) -> Iterator[list[list[Row]]]:
+    """Where the start reads a text right, its values keep their places. A new text may be laid out anew."""
+    if training.start and is_of_rows(training.start):
+        engine = TextEngine(training.start)
+        kept = [_as_read(engine, example) for example in training.examples]
+        new = [example for example, rows in zip(training.examples, kept, strict=True) if not rows]
+        if any(kept) and new:
+            for placed in islice(placements(new), 1):
+                yield [rows or placed.pop(0) for rows in kept]
+    yield from placements(training.examples)
+
+
+def _as_read(engine: TextEngine, example: ResolvedExample[str]) -> list[Row]:
+    """The rule's first rows, if they are the example's records."""
+    rows = engine.rows(example.index.region)[: len(example.records)] if example.records[1:] else []
+    if not rows or compare_rows(example.records, map(texts_of, rows), partial=False).missed:
+        return []
+    return [Row(example.index.document, dict(_spans(row))) for row in rows]
+
+
+def _spans(row: Traces) -> Iterator[tuple[str, Span]]:
+    return ((name, (cell[0].match.start or 0, cell[0].match.end or 0)) for name, cell in row.items())
 
 
 def _takes_nearly_all(rule: Rule, material: Material) -> bool:
@@ -92,12 +126,11 @@ class _Contest:
     def _mended(self, rules: tuple[Rule, ...]) -> Iterator[tuple[Rule, ...]]:
         engine = TextEngine(RecordRule(children=rules))
         read = {
-            (text, frozenset((name, cell[0].match.start, cell[0].match.end) for name, cell in row.items()))
+            (text, frozenset(_spans(row)))
             for text in {row.text for row in self._rows}
             for row in engine.rows(TextRegion(text))
         }
-        cells = (frozenset((name, *span) for name, span in row.cells.items()) for row in self._rows)
-        misread = [row for row, own in zip(self._rows, cells, strict=True) if (row.text, own) not in read]
+        misread = [row for row in self._rows if (row.text, frozenset(row.cells.items())) not in read]
         yield from self._with_a_layout_for(misread, rules)
 
     def _with_a_layout_for(self, rows: Sequence[Row], rules: tuple[Rule, ...]) -> Iterator[tuple[Rule, ...]]:

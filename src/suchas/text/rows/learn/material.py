@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.io.documents import read_text
@@ -40,6 +40,8 @@ class Material:
     ) -> None:
         """If `is_cut`, the rows are only the first of those that are labelled."""
         self.sheets: list[Sheet] = []
+        self.searched: dict[object, list[Any]] = {}
+        """The templates found so far, by the rows that they are for. Several layouts ask for the same."""
         self._weighed: dict[object, list[Line]] = {}
         self._filled = {
             row.only([name]).content.rstrip() for own in rows for row in own for name in row.cells

@@ -6,7 +6,7 @@ are most alike from record to record, among those between the record's neighbour
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
@@ -23,7 +23,9 @@ _PLACES_TRIED = 24
 _LONGEST_BLOCK = 150
 _LINES_TO_A_HEADER = 8
 _REACH = 300
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"(?<![^\W_])(?!(?:is|of|the)\b)[^\W_]+")
+_NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")
+_TOUCHING_KEY = re.compile(r"([\w-]*\w)[^\w\s]+$")
 
 
 class _Page:
@@ -58,7 +60,10 @@ class _Page:
             span[1] : line_end(self.text, span[1])
         ]
 
-    def _surroundings(self, span: Span) -> frozenset[Hashable]:
+    def label(self, span: Span) -> set[Hashable]:
+        return {part for part in self.surroundings(span) if part[0] in ("words before", "edges")}
+
+    def _surroundings(self, span: Span) -> frozenset[tuple[object, ...]]:
         """What a field's places have in common from record to record."""
         before, after = self._beside(span)
         words = re.findall(r"[^\W\d]+|9", re.sub(r"\d[\d.,]*", "9", before[-_REACH:]))
@@ -79,11 +84,20 @@ class _Page:
         labels = [leading[-1:], leading[-2:], leading[-3:], trailing[:1], trailing[:2]]
         left, right = len(before), len(before) + span[1] - span[0]
         for above in self.starts[max(0, line - _LINES_TO_A_HEADER) : line]:
-            titles = re.finditer(r"\S+", self.text[above : line_end(self.text, above)][: right + _REACH])
+            header = self.text[above : line_end(self.text, above)][: right + _REACH]
+            titles = () if _NUMBER.search(header) else re.finditer(r"\S+", header)
             labels.append([title[0] for title in titles if title.start() < right and left < title.end()])
+        labels.append(_TOUCHING_KEY.findall(before[-40:]))
         own = set(_WORD.findall(name.casefold()))
-        others = (set(_WORD.findall(" ".join(label).casefold())) for label in labels)
-        return max(len(own & words) / (len(own | words) or 1) for words in others)
+        return max(_likeness(own, set(_WORD.findall(" ".join(label).casefold()))) for label in labels)
+
+
+def _likeness(name: Set[str], label: Set[str]) -> float:
+    """The share of their words that both have. Either may shorten a word, as `addr` does."""
+    long = tuple(word for word in label if word[1:])
+    starts = {word[:length] for word in label for length in range(2, len(word))}
+    shared = sum(word in starts or word in label or word.startswith(long) for word in name)
+    return shared / (max(len(name) + len(label) - shared, shared) or 1)
 
 
 @dataclass(eq=False)
@@ -96,7 +110,7 @@ class _Record:
     first: int
     last: int
     keeps_to_line: bool
-    """Whether a value that stands on the anchor's line must be placed there."""
+    """Whether a value that stands on a line of the record must be placed there."""
     previous: "_Record | None" = None
     following: "_Record | None" = None
     cells: dict[str, Span] = field(default_factory=dict)
@@ -110,7 +124,8 @@ class _Record:
         )
         places = page.places(self.values[name], top, bottom)
         free = [(s, e) for s, e in places if all(e <= start or end <= s for start, end in taken)]
-        on_line = [span for span in free if self.keeps_to_line and page.line(span) == self.anchor]
+        known = {self.anchor, *map(page.line, taken)} if self.keeps_to_line else ()
+        on_line = [span for span in free if page.line(span) in known]
         return sorted(on_line or free, key=self.cost)[:_PLACES_TRIED]
 
     def cost(self, span: Span) -> float:
@@ -252,7 +267,10 @@ def _place(records: Sequence[_Record], names: Sequence[str], late: Sequence[str]
 
     def ambiguity(name: str) -> float:
         costs = [[r.cost(span) for span in r.options(name)] or [3] for r in records if name in r.values]
-        return round(sum(sum(cost < own[0] + 0.3 for cost in own) + own[0] for own in costs) / len(costs), 1)
+        margin = 10 if records[0].keeps_to_line else 0.3
+        return round(
+            sum(sum(cost < own[0] + margin for cost in own) + own[0] for own in costs) / len(costs), 1
+        )
 
     total = 0.0
     for name in [*sorted((name for name in names if name not in late), key=ambiguity), *late]:
@@ -291,6 +309,9 @@ def _track(
         scores = {span: appeal + 0.7 * len(model & record.features(span)) for span, appeal in appeals.items()}
         earlier = records[number - 1]
         is_repeated = number and earlier.page is record.page and earlier.values[name] == record.values[name]
+        # A heading's value does not hold for a record that has it again, after the same words.
+        above = (span for span in scores if record.page.line(span) <= record.anchor)
+        is_repeated = is_repeated and record.page.label(spans[-1]) not in map(record.page.label, above)
         if is_repeated and (record.page.line(spans[-1]) < earlier.anchor or not scores):
             scores[spans[-1]] = score / number - (1 if record.page.line(spans[-1]) < earlier.anchor else 5)
         if not scores:

@@ -23,6 +23,11 @@ class Row(NamedTuple):
         return line_end(self.text, max(end for _, end in self.cells.values()))
 
     @property
+    def lines(self) -> int:
+        """On how many lines its values start."""
+        return len({line_start(self.text, start) for start, _ in self.cells.values()})
+
+    @property
     def content(self) -> str:
         return self.text[self.start : self.end]
 

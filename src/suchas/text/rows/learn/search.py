@@ -115,6 +115,8 @@ class Search:
             state = self._improved(start, seen)
             if seen[state] > -_UNFIT / 2 or len(self._judged) > _MOST_TEMPLATES:
                 break
+        if not self._judge(self._parts(state)).is_settled:
+            self._improved(self._without_suffixes(state), seen)
         ranked = sorted(
             (state for state in seen if seen[state] > -_UNFIT / 2), key=lambda state: -seen[state]
         )
@@ -145,6 +147,15 @@ class Search:
             ]
             yield (*(own[0] for own in cheap), *ways, whole)
             yield (*strict, *ways, endings[-1])
+
+    def _without_suffixes(self, state: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
+        """With all fields optional that hang on another by one mark, as ports do. A line may lack several."""
+        loose, count = list(state), len(self.pieces)
+        for number in range(3, count, 2):
+            if self.pieces[number - 2].field and set(self.pieces[number - 1].texts) in ({":"}, {"/"}):
+                ways = (way for way in self.alternatives[count + number] if way[1:] == (number - 1, number))
+                loose[count + number] = next(ways, state[count + number])
+        return tuple(loose)
 
     def _improved(
         self, state: tuple[Alternative, ...], seen: dict[tuple[Alternative, ...], float]
@@ -195,12 +206,9 @@ class Search:
                 guards[self._guard(line)] = True
             else:
                 text, end = line.text, line.start + len(found[0].rstrip())
-                gain += (
-                    own := self.evidence.gain(
-                        line, dict(zip(fields, found.groups(), strict=True)), marks=marks
-                    )
-                )
-                is_settled = is_settled and own > 0.3
+                values = dict(zip(fields, found.groups(), strict=True))
+                gain += (own := self.evidence.gain(line, values, marks=marks))
+                is_settled = is_settled and own > 0.3 and not self.evidence.lacks(values)
         decoys = len(template.regex.findall(self.decoys)) if self.decoys else 0
         can_guard = len(guards) <= _MOST_GUARDS and all(guards)
         cost = _GUARD_COST * len(guards) ** 1.5 if can_guard else 0.6 * _UNFIT + len(guards)
@@ -209,14 +217,15 @@ class Search:
         )
 
     def _guard(self, line: Line) -> str:
-        """The line's first words, as many as no labelled row starts with. Empty if that takes a number."""
-        for words in list(re.finditer(r"\W*\w+", line.content))[:3]:
+        """The line's first words, as many as no labelled row starts with. Empty if they are data."""
+        for words in list(re.finditer(r"^#|\W*\w+", line.content))[:3]:
             opening = line.content[: words.end()].lstrip()
-            pattern = re.sub(" +", " +", escaped(opening)) + r"\b"
+            pattern = re.sub(" +", " +", escaped(opening)) + r"\b" * (opening != "#")
             if not any(
                 re.match(r"\s*" + pattern, row.text[row.start : row.end]) for row in self.evidence.rows
             ):
-                return "" if re.search(r"\b\d", opening) else pattern
+                is_data = re.search(r"\b\d", opening) or line.content.rstrip() in self.evidence.filled
+                return "" if is_data else pattern
         return ""
 
     def _guarded(self, parts: Parts) -> Template:
@@ -313,6 +322,10 @@ class Search:
         )
         # Of two cells that keep the same lines out, the earlier is the safer.
         choices = cell_choices(piece, setting)
+        if setting.is_label and after[0][:1] == "=":
+            # Another key has another value, but may come first.
+            key = escaped(piece.texts[0])
+            choices = [Choice(-0.3, key), Choice(-0.1, key, r"(?:\S.*? )??")]
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
             if any(" " in text for text in piece.texts):
                 # Text that may be missing keeps no line out: a strict pattern would only drop or cut it.
@@ -365,11 +378,11 @@ class Search:
         own, after = word(number), self.pieces[number + 1].texts[0]
         if not own or (self._delimiter in after[:1] != "" and self._delimiter):
             return False
+        names = {name.casefold() for name in self.evidence.profiles}
         if not re.search(r"\w", own):
             return own not in (word(number - 2), word(number + 2))
         if re.search(r"[^\W\d]", own) and (after.lstrip()[:1] in ("=", ":") or re.fullmatch(r"\D+:", own)):
-            return not own.isupper() or after[:1] == "="
-        names = {name.casefold() for name in self.evidence.profiles}
+            return not own.isupper() or after[:1] == "=" or own.casefold().rstrip(":") in names
         is_sentence = any(
             set(self.pieces[number + side].texts) == {" "}
             and word(number + 2 * side).rstrip(":").isalpha()
@@ -403,7 +416,10 @@ class Search:
     def _absences(self, number: int) -> list[Absence]:
         piece, final = self.pieces[number], len(self.pieces) - 1
         if not piece.field:
-            return [Absence(0)]
+            # Only punctuation can show which of several unwanted cells is missing.
+            is_marked = piece.is_cell and not self._delimiter and self.pieces[number + 1].texts[0].strip()
+            may_lack = is_marked and any(own.field for own in self.pieces[number:])
+            return [Absence(0), Absence(_NEVER_MISSING, number, number + 1)] if may_lack else [Absence(0)]
         has_it = {
             n: [own.field in row.cells for row in self.evidence.rows]
             for n, own in enumerate(self.pieces)
@@ -417,7 +433,11 @@ class Search:
         beside = self.pieces[number - 1].texts[0] + self.pieces[number + 1].texts[0]
         is_delimited = bool(self._delimiter) and self._delimiter in beside
         ways = [Absence(-0.01 if is_delimited else 0.03, number, number)]
-        if not (is_delimited and self._delimiter == "\t"):
+        if is_delimited and self._delimiter == "\t":
+            ways += [Absence(0, first - 1, number)] * (
+                "\t" not in self.pieces[first - 1].texts[0] and first > 1
+            )
+        else:
             ways.append(Absence(0.04 * (not earlier), first - 1, number))
             ways += [Absence(0.02, first, number + 1)] if not self.closers[number] else []
             ways += [Absence(0.01, earlier[-1] + 1, number)] if earlier and earlier[-1] + 2 < first else []
@@ -445,6 +465,9 @@ class Search:
                     if all(self.pieces[number].texts) or not all(self.pieces[number + 1].texts)
                     else "",
                 )
+        after = self.pieces[last + 1].texts[0]
+        if after.split() == [after] and all(text[-1:].isalnum() for text in self.pieces[last].texts):
+            yield Ending(0.25, last + 1, r"\b")
         is_loose = self.is_opening and (
             last < final - 1
             or self._is_in_a_sentence(last)

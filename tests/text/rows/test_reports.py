@@ -1,0 +1,66 @@
+"""Model-written reports, each of a kind that the first three rows do not show in full."""
+
+import pytest
+
+import suchas
+from benchmarks.suites import measured
+from benchmarks.tasks.rows import written
+from suchas import Example
+
+TASKS = {task.name: task for task in written()}
+KINDS = {
+    "a block with one more line than the labelled ones": "same-heading",
+    "equal values, told apart by their own keys": "n-ip-int",
+    "counts that are all 0, named by the words after them": "counters-xr",
+    "a heading that has the last one's value again": "multi-next-hop",
+    "a label that ends another label": "hsrp",
+    "words where the examples have one word or a number": "cp-if",
+    "a value without what followed it in the examples": "events",
+    "flags between a record's number and its keys": "mt-nat",
+    "two fields under one title, and the second missing": "mt-arp",
+    "several layouts, one of them the start of another": "route-ios",
+}
+
+
+@pytest.mark.parametrize("name", KINDS.values(), ids=KINDS)
+def test_all_rows_follow_from_the_first_three(name):
+    assert measured(TASKS[name]).f1 == 1
+
+
+def rows_of(text, names, first):
+    records = [dict(zip(names.split(), row.split(), strict=True)) for row in first]
+    extractor = suchas.learn([Example(text, records=records, partial=True)], types={"n": "text"})
+    return [" ".join(row[name] or "" for name in names.split()) for row in extractor.records(text)]
+
+
+def test_what_follows_the_last_value_may_differ():
+    lines = ["a.py:1:class A(B):", "a.py:9:class Cd(E):", "b/c.py:12:class Fg(H):"]
+    lines += ["b/d.py:3:class Plain:", "b/e.py:40:class Other:"]
+    wanted = ["a.py 1 A", "a.py 9 Cd", "b/c.py 12 Fg", "b/d.py 3 Plain", "b/e.py 40 Other"]
+    assert rows_of("\n".join(lines), "path n name", wanted[:3]) == wanted
+
+
+def test_a_number_may_fill_its_brackets():
+    text = "".join(f"  [{n:2}] .part{n} {n * 64:08x}\n" for n in range(7, 13))
+    wanted = [f"{n} .part{n}" for n in range(7, 13)]
+    assert rows_of(text, "n name", wanted[:3]) == wanted
+
+
+def test_a_comment_is_no_row():
+    text = "ip 0 IP\nicmp 1 ICMP\ntcp 6 TCP\n# 9 unused\nudp 17 UDP\n"
+    wanted = ["ip 0", "icmp 1", "tcp 6", "udp 17"]
+    assert rows_of(text, "name n", wanted[:3]) == wanted
+
+
+def test_a_report_with_another_layout_leaves_the_first_as_it_was_read():
+    def report(form, peers):
+        rows = [{"peer": f"10.0.0.{n}", "n": str(n + 30), "state": state} for n, state in peers]
+        return "".join(form.format(**row) for row in rows), rows
+
+    old = "{peer} {state}\n  Session: {n}\n  Last packet: Up, session {n}\n"
+    new = "Session {n} to {peer}\n  Status: {state}\n  Last packet: Up, session {n}\n"
+    text, rows = report(old, [(1, "Up"), (2, "Up"), (3, "Up"), (4, "Down")])
+    other, others = report(new, [(5, "Up"), (6, "Up")])
+    examples = [Example(text, records=rows[:3], partial=True), Example(other, records=others)]
+    extractor = suchas.learn(examples, start=suchas.learn(examples[:1], types={"n": "text"}))
+    assert extractor.records(text) == rows and extractor.records(other) == others
