@@ -24,6 +24,7 @@ _LIKE_ENOUGH = 0.8
 _MAY_LACK = 0.5
 _SHARE_OF_A_MARK = 0.08
 _MOST_BY_MARKS = 0.4
+_PADDED = 0.3
 _IN_PART = 0.8
 _DOUBTFUL = 0.3
 _STRANGE = 0.35
@@ -90,6 +91,7 @@ class Evidence:
         gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)
         share = min(marks * _SHARE_OF_A_MARK, _MOST_BY_MARKS)
         gain += share * (_LIKE_ENOUGH - gain) if line.weight > -1 and gain < _LIKE_ENOUGH else 0
+        gain -= _PADDED * any(value[-1] == " " for value in values.values() if value)
         return gain * _IN_PART if gain > 0 and not may_lack and self.lacks(values) else gain
 
     def lacks(self, values: Mapping[str, str | None]) -> bool:

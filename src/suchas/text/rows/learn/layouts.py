@@ -371,10 +371,10 @@ def _labelled(
         if name not in fields:
             fields[name] = learn_label(name, blocks, profile)
             if fields[name] is None and region.until != "":
-                fields[name] = _by_its_line(name, rows, material)
+                fields[name], freedom = _by_its_line(name, rows, material), 0
             if fields[name] is None:
                 return
-    yield Candidate((RecordRule(region, fields),), prior, freedom, True, len(fields))
+    yield Candidate((RecordRule(region, fields),), prior, freedom, freedom > 0, len(fields))
 
 
 def _numbered(rows: Sequence[Row]) -> Iterator[Parts]:

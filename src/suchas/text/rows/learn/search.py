@@ -325,7 +325,7 @@ class Search:
         if setting.is_label and after[0][:1] == "=":
             # Another key has another value, but may come first.
             key = escaped(piece.texts[0])
-            choices = [Choice(-0.3, key), Choice(-0.1, key, r"(?:\S.*? )??")]
+            choices = [Choice(-0.3, key), Choice(-0.25, key, r"(?:\S.*? )??")]
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
             if any(" " in text for text in piece.texts):
                 # Text that may be missing keeps no line out: a strict pattern would only drop or cut it.
