@@ -7,7 +7,7 @@ import pytest
 
 from suchas import Example, learn
 from suchas.batch import compiling
-from suchas.inputs import passages, streams
+from suchas.inputs import passages, streams, tables
 from tests.text.rows.layouts import LAYOUTS, TRACES, learned, rows_of
 
 LINES = [
@@ -123,3 +123,15 @@ def test_a_flag_that_was_learned_from_lines_is_of_each_line(suchas):
     learn(list(map(Example, lines, labels))).save("rule.json")
     Path("a.log").write_text("\n".join(lines))
     assert [row["record"] for row in rows_in(suchas("extract", "rule.json", "a.log", "--records"))] == labels
+
+
+def test_a_long_column_gives_the_same_as_lines_and_as_rows(suchas, log_rule, monkeypatch):
+    cells = [*LINES, "", "no row"] * 2000
+    cells[3000] = f'"{LINES[0]}\n{LINES[1]}"'
+    Path("a.csv").write_text("id,text\n" + "".join(f"1,{cell}\n" for cell in cells))
+    monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 0)
+    monkeypatch.setattr(compiling, "_WORTH_COMPILING", 0)
+    as_lines = suchas("extract", "rule.json", "a.csv", "--records")
+    monkeypatch.setattr(tables, "_FEWEST_AS_LINES", len(cells))
+    assert as_lines.stdout == suchas("extract", "rule.json", "a.csv", "--records").stdout
+    assert "6,001 values in 6,000 of 10,000 documents" in as_lines.stderr

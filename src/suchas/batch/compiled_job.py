@@ -15,7 +15,7 @@ from suchas.datatypes.flags import ANSWERS, Answer
 from suchas.drift import FieldTally, Tally
 from suchas.drift.tally import Counts
 from suchas.drift.unfit import Unfit
-from suchas.inputs.batches import Lines, Passage
+from suchas.inputs.batches import Lines, Passage, unit_of
 from suchas.outputs.packed import Packed, cells_from, packed_csv, packed_json_lines, with_texts
 from suchas.regex.utf8 import Bytes, Cells, Flags, Offsets, Utf8Search, Values
 from suchas.text.rows.stream import is_blank_or_ruler, is_by_line, is_of_rows
@@ -91,7 +91,7 @@ class CompiledJob(NamedTuple):
         output, tally = self._encoded(rows), self._tally(text, found, counts)
         if is_sequel(batch):
             return Outcome(output, 0, [], tally.as_sequel(), causes)
-        return Outcome(output, len(found.lines), [], tally, causes, "record" if self.spans_lines else "line")
+        return Outcome(output, len(found.lines), [], tally, causes, unit_of(batch))
 
     def _in_lines(self, text: _Text) -> _Found | None:
         """The engine reads the lines that the search hands back. If they are many, it had better read all."""

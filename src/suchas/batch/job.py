@@ -12,7 +12,7 @@ from suchas.batch.spot_check import slips_in, unfit_in
 from suchas.datatypes.engine import TypedEngine
 from suchas.drift import Tally
 from suchas.errors import SuchasError
-from suchas.inputs.batches import Batch, Documents, Lines, Passage
+from suchas.inputs.batches import Batch, Documents, Passage, unit_of
 from suchas.io.documents import read_text
 from suchas.outputs.columns import Column, Rows, columns_of
 from suchas.outputs.kept import check_keys
@@ -70,10 +70,10 @@ class Job(msgspec.Struct, frozen=True):
         )
 
     def __call__(self, batch: Batch) -> Outcome:
-        opened, unit = batch.opened(), "line" if isinstance(batch, Lines) else "document"
+        opened, unit = batch.opened(), unit_of(batch)
         texts = _as_texts(opened) if isinstance(self.engine, TextEngine) and unit == "document" else opened
         if isinstance(batch, Passage) and batch.is_numbered:
-            found, unit = self._by_record(batch), "record"
+            found = self._by_record(batch)
             opened = Documents(found.sources, [""] * len(found.sources))
         else:
             found = find(self.engine, *texts, self.in_records)._replace(others=getattr(batch, "others", None))

@@ -11,7 +11,6 @@ from suchas.cli.options import encoding_option, examples_options, learning_keywo
 if TYPE_CHECKING:
     from suchas.examples.example import Example
     from suchas.extractor import Extractor
-    from suchas.report import Evaluation
 
 
 @click.command("evaluate")
@@ -51,7 +50,9 @@ def command(
     """
     import json
 
+    from suchas.batch.cluster import cluster_executor
     from suchas.cli.example_files import is_rule, protect_examples
+    from suchas.cross_validation import cross_validate as cross_validated
     from suchas.display.terminal import print_evaluation
     from suchas.evaluation import evaluate
     from suchas.examples.readers import read_all
@@ -68,7 +69,8 @@ def command(
     else:
         options["method"] = options["method"] or (extractor and extractor.saved.method)
         options["types"] = options["types"] or _types_of(extractor, examples)
-        evaluation = _cross_validated(examples, **options)
+        with cluster_executor(options.pop("scheduler")) as executor:
+            evaluation = cross_validated(examples, executor=executor, **learning_keywords(**options))
     if format == "json":
         click.echo(json.dumps(evaluation.as_dict(), indent=2))
     else:
@@ -78,11 +80,3 @@ def command(
 def _types_of(extractor: "Extractor | None", examples: "Sequence[Example]") -> dict[str, str]:
     types = extractor.types if extractor else {}
     return {field: types[field] for example in examples for field in example.fields if field in types}
-
-
-def _cross_validated(examples: "Sequence[Example]", scheduler: str | None, **options: Any) -> "Evaluation":
-    from suchas.batch.cluster import cluster_executor
-    from suchas.cross_validation import cross_validate
-
-    with cluster_executor(scheduler) as executor:
-        return cross_validate(examples, executor=executor, **learning_keywords(**options))

@@ -62,7 +62,7 @@ class Lines(NamedTuple):
         """So that a worker reads them in shared memory."""
         from pickle import PickleBuffer
 
-        return Lines, (*self[:2], PickleBuffer(self.data) if protocol >= 5 else self.data)
+        return type(self), (*self[:2], PickleBuffer(self.data) if protocol >= 5 else self.data)
 
     def opened(self) -> Documents:
         lines = self.text.split("\n")
@@ -70,6 +70,10 @@ class Lines(NamedTuple):
         prefix = f"{self.source}:"
         numbers = range(self.first_number, self.first_number + len(lines))
         return Documents([f"{prefix}{number}" for number in numbers], lines)
+
+
+class Cells(Lines):
+    """A table's neighbouring cells, each of one line, so that they are searched as a log is."""
 
 
 class Passage(NamedTuple):
@@ -94,6 +98,13 @@ class Passage(NamedTuple):
 
 Part = Named | TableRows | Lines | Passage
 Batch = Documents | Lines | Passage
+
+
+def unit_of(batch: Batch) -> str:
+    """What a summary calls its documents."""
+    if isinstance(batch, Passage) and batch.is_numbered:
+        return "record"
+    return "line" if type(batch) is Lines else "document"
 
 
 def text_in(cell: object) -> str:

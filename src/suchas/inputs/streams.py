@@ -45,22 +45,9 @@ class Input(BufferedIOBase):
         self.name = name
         self.encoding = encoding
         self._is_live = is_live
-        self._stream = stream
-
-    def read(self, size: int | None = -1) -> bytes:
-        return bytes(self._stream.read(size))
-
-    def read1(self, size: int = -1) -> bytes:
-        return bytes(self._stream.read1(size))
-
-    def readline(self, size: int | None = -1) -> bytes:
-        return bytes(self._stream.readline(size))
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return int(self._stream.seek(offset, whence))
-
-    def tell(self) -> int:
-        return int(self._stream.tell())
+        vars(self).update(
+            {name: getattr(stream, name) for name in ("read", "read1", "readline", "seek", "tell")}
+        )
 
     def readable(self) -> bool:
         return True

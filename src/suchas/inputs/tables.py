@@ -13,19 +13,20 @@ from typing import Any
 import msgspec
 
 from suchas.errors import SuchasError
-from suchas.inputs.batches import OVERHEAD, Content, TableRows, gathered, text_in
+from suchas.inputs.batches import OVERHEAD, Cells, Content, TableRows, gathered, text_in
 from suchas.inputs.headers import has_column, path_to, position
 from suchas.inputs.streams import read_lines, text_blocks
 from suchas.io.delimited import header_above, parse_table
 
-Cells = Sequence[Any] | SuchasError
+Wanted = Sequence[Any] | SuchasError
 # A row's number, its cells in the wanted columns or what is wrong with it, and any other cells to keep.
-Row = tuple[int, Cells, dict[str, Any] | None]
+Row = tuple[int, Wanted, dict[str, Any] | None]
 Picker = Callable[[list[Any]], Any]
 
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _ROWS_FOR_A_HEADER = 10_000
 _ROWS_ABOVE_A_HEADER = 50
+_FEWEST_AS_LINES = 1000
 _PARQUET_ROWS = 64
 
 
@@ -37,7 +38,7 @@ class Nanoseconds(str):
 
 def read_column(
     source: str, stream: BufferedIOBase, kind: str, column: str, id_column: str | None, keep: bool = False
-) -> Iterator[TableRows]:
+) -> Iterator[TableRows | Cells]:
     """Rows are named by their cell in `id_column`, or else by the file and their number."""
     columns = [column, id_column] if id_column else [column]
     types: dict[str, Any] = {}
@@ -50,14 +51,25 @@ def read_column(
     for table, rows in tables:
         for group in gathered(rows, _size_of, is_eager=not stream.seekable()):
             numbers, cells, others = zip(*group, strict=True)
+            firsts = [own if isinstance(own, SuchasError) else own[0] for own in cells]
+            if not (keep or id_column) and (data := _as_lines(numbers, firsts)):
+                yield Cells(table, numbers[0], data)
+                continue
             names = [f"{table}:{number}" for number in numbers]
             for place, own in enumerate(cells if id_column else ()):
                 if not isinstance(own, SuchasError) and own[1] not in (None, "", b""):
                     names[place] = text_in(own[1])
-            firsts = [own if isinstance(own, SuchasError) else own[0] for own in cells]
             batch = TableRows(names, [each if type(each) is str else _document_in(each) for each in firsts])
             batch.others, batch.types = others if keep else None, types
             yield batch
+
+
+def _as_lines(numbers: Sequence[int], cells: Sequence[Any]) -> bytes | None:
+    """If they are many, none is skipped, and each is one line of text."""
+    if not _FEWEST_AS_LINES <= len(cells) == numbers[-1] - numbers[0] + 1 or set(map(type, cells)) != {str}:
+        return None
+    text = "\n".join([*cells, ""])
+    return text.encode(errors="replace") if text.count("\n") == len(cells) and "\r" not in text else None
 
 
 def _size_of(row: Row) -> int:
@@ -185,7 +197,7 @@ def _json_lines(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> I
         if not line or line.isspace():
             continue
         row = None
-        cells: Cells
+        cells: Wanted
         try:
             try:
                 row = decoder.decode(line)
@@ -239,7 +251,7 @@ def _parquet_rows(
         number += len(batch)
 
 
-def _nested_cells(columns: Sequence[str], row: Mapping[str, Any]) -> Cells:
+def _nested_cells(columns: Sequence[str], row: Mapping[str, Any]) -> Wanted:
     try:
         return [_cell_at(column, row) for column in columns]
     except SuchasError as error:
