@@ -51,7 +51,13 @@ PAIRS = RecordRule(
         "c": Label(r": *(\S*)"),
     },
 )
+LABELS = {"b": Label(r"k=(\S*)"), "c": Label(r"^[ \t]*: *(.*\S)")}
+BLOCKS = [
+    rows(RecordRule(Blocks(Template((Slot("a", r"\d+"), r"(?:\s|$|\.)")), until), {"a": Cell(), **LABELS}))
+    for until in (None, r"[ \t]*$")
+]
 RULES = [
+    *((each, {}) for each in BLOCKS),
     (rows(PAIRS, SYSLOG), {}),
     (TRACES, {}),
     (RecordRule(fields=FIELDS), {}),
@@ -80,16 +86,17 @@ RULES = [
 def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
     chance = random.Random(0)
     lines = ["".join(chance.choices(PIECES, k=chance.randrange(9))) for _ in range(600)]
-    lines.insert(200, "1 a" + "[" * 3000 + "[]" * 6000 + ":k")
-    lines.insert(300, "1 ab[é]: k=" + "日" * 17_000 + ", 2")
-    lines = [line.replace("\xa0", "") for line in lines] if "f" in types else lines
+    if rule not in BLOCKS:
+        lines.insert(200, "1 a" + "[" * 3000 + "[]" * 6000 + ":k")
+        lines.insert(300, "1 ab[é]: k=" + "日" * 17_000 + ", 2")
+    lines = [line.replace("\xa0", "") for line in lines] if "f" in types or rule in BLOCKS else lines
     batch = Lines('=a, "é".log', 99_901, ("\n".join(lines) + "\n").encode())
-    batch = Passage(*batch[:2], batch.text, is_numbered=True) if rule is TRACES else batch
+    batch = Passage(*batch[:2], batch.text, is_numbered=True) if rule in (TRACES, *BLOCKS) else batch
     engine = TextEngine(rule)
     typed = TypedEngine(engine, TEXT, {**dict.fromkeys(engine.fields), **types}, types)
     for in_records in (False, True) if format else (False,):
         job = Job(typed, in_records, format and Output(None, format).encode)
-        expected, found = job(batch), CompiledJob.like(job, format, rule is not TRACES)(batch)
+        expected, found = job(batch), CompiledJob.like(job, format, isinstance(batch, Lines))(batch)
         assert any(each.present for each in expected.tally.fields.values())
         if format == "parquet":
             assert found.output.schema == expected.output.schema

@@ -60,7 +60,7 @@ class CompiledJob(NamedTuple):
 
     @classmethod
     def like(cls, job: Job, format: str | None, are_lines: bool) -> "CompiledJob | None":
-        """None for a rule that has an address, or other regions than templates."""
+        """None for a rule that has an address, or other regions than templates and blocks."""
         typed, rule = job.typed, job.engine.rule
         if job.nests or any(isinstance(type, Url) for type in typed.types.values()):
             return None
@@ -73,8 +73,10 @@ class CompiledJob(NamedTuple):
     def __call__(self, batch: Lines | Passage) -> Outcome | None:
         """None where only the engine can make the rows."""
         job, text = self.job, _Text.of(batch)
-        # A template takes a no-break space for a space, and a flag does not.
-        if job.typed.flags and not job.engine.rule.is_flat and "\xa0" in batch.text:
+        # A template takes a no-break space for a space. A flag and a block's end do not.
+        children = job.engine.rule.children
+        has_ends = any(getattr(child.region, "until", None) for child in children)
+        if children and (job.typed.flags or has_ends) and "\xa0" in batch.text:
             return None
         found = self._in_records(text) if self.spans_lines else self._in_lines(text)
         if found is None:

@@ -11,6 +11,7 @@ from suchas.regex.ast import (
     EMPTY,
     LINE_START,
     Capture,
+    Chars,
     Choice,
     Greed,
     Look,
@@ -19,8 +20,11 @@ from suchas.regex.ast import (
     captures_in,
     concat,
     either,
+    items_of,
     map_children,
+    walk,
 )
+from suchas.regex.charset import CharSet, charset_of
 from suchas.regex.groups import is_plain
 from suchas.regex.parser import parse
 from suchas.regex.properties import properties_of
@@ -70,40 +74,59 @@ def _of_a_flag(rule: RegexRule, group: str) -> Node | None:
 
 
 def _of_layouts(rule: RecordRule[Any, Any], groups: Mapping[str, str], are_lines: bool) -> Node | None:
-    """For a template, or for several layouts of a line each, of which the first that fits has the line."""
+    """For one layout, or for several of a line each, of which the first that fits has the line."""
     records = rule.children if is_of_rows(rule) else [rule]
+    if records[1:] and not is_by_line(rule):
+        return None
     options = []
     for record in records:
-        template = record.region
+        region = record.region
+        template = region.opening if isinstance(region, Blocks) else region
         labels = {field: own for field, own in record.fields.items() if isinstance(own, Label)}
-        if are_lines and isinstance(template, Blocks) and is_by_line(rule):
-            template = template.opening
-        elif labels:
+        if not isinstance(template, Template) or record.children:
             return None
-        if not isinstance(template, Template) or record.children or (template.spans_lines and records[1:]):
-            return None
-        if sorted(record.fields) != sorted([*template.fields, *labels]) or not all(
-            isinstance(own, Cell | Label) for own in record.fields.values()
+        if (
+            record.fields != dict.fromkeys(template.fields, Cell()) | labels
+            or labels.keys() & template.fields
         ):
             return None
-        regexes = RegexRule((template.regex.pattern, *(each.regex.pattern for each in labels.values())))
-        if not (regexes.has_trees and all(map(is_plain, regexes.trees[1:]))):
+        if len(set(template.fields)) < len(template.fields):
             return None
-        own = _renamed(parse(template.regex.pattern), map(groups.__getitem__, template.fields))
-        if labels:
-            found = (
-                _first(tree, groups[field]) for field, tree in zip(labels, regexes.trees[1:], strict=True)
-            )
-            own = concat([LINE_START, Look(own, behind=False), *found, DOT])
+        if not RegexRule((template.regex.pattern,)).has_trees:
+            return None
+        own: Node | None = _renamed(parse(template.regex.pattern), map(groups.__getitem__, template.fields))
+        if own and (labels or isinstance(region, Blocks)):
+            own = _of_blocks(region, own, {groups[field]: each for field, each in labels.items()}, are_lines)
+        if own is None:
+            return None
         absent = (Capture(EMPTY, group) for field, group in groups.items() if field not in record.fields)
         options.append(concat([own, *absent]))
     return either(options)
 
 
-def _first(label: Node, group: str) -> Node:
-    """Looks ahead for the label's first match in the line, which may have none."""
-    searched = concat([Repeat(DOT, 0, None, Greed.LAZY), _renamed(label, iter([group]))])
-    return Look(Choice((searched, Capture(EMPTY, group))), behind=False)
+def _of_blocks(blocks: object, opening: Node, labels: Mapping[str, Label], are_lines: bool) -> Node | None:
+    """From a block's start, each label's first match is looked for. There may be none."""
+    if not isinstance(blocks, Blocks) or blocks.is_heading or blocks.opening.spans_lines:
+        return None
+    further = blocks.skip.removesuffix(".*?")
+    regexes = RegexRule((f"(?m){further}", *(each.regex.pattern for each in labels.values())))
+    if not (regexes.has_trees and all(map(is_plain, regexes.trees))):
+        return None
+    lines, *trees = regexes.trees
+    # A label must not reach into the next block, and a block must not start with an empty line.
+    taken = [charset_of(node) for tree in trees for node in walk(tree) if isinstance(node, Chars)]
+    if not are_lines and (
+        any(each & CharSet.of("\n") for each in (*taken, properties_of(opening).first))
+        or properties_of(opening).can_be_empty
+    ):
+        return None
+    looks = []
+    for group, tree in zip(labels, trees, strict=True):
+        within = EMPTY if items_of(tree)[0] == LINE_START else Repeat(DOT, 0, None, Greed.LAZY)
+        searched = concat([lines, within, _renamed(tree, iter([group]))])
+        looks.append(Look(Choice((searched, Capture(EMPTY, group))), behind=False))
+    whole = parse(f"(?m).{further and further.removesuffix('?') + '+'}.*")
+    return concat([LINE_START, Look(opening, behind=False), *looks, whole])
 
 
 def _renamed(node: Node, groups: Iterator[str]) -> Node:
