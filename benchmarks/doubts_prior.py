@@ -30,7 +30,12 @@ from suchas.text.rows.stream import is_of_rows
 _POOL = 150
 # Documents with values, and without: someone who labels what is suggested meets both.
 _TEXTS_SHOWN = (1, 0), (2, 1), (2, 4), (4, 0), (5, 2)
-_CEILINGS = {f"{kind}gap: an example lacks it": -0.5 for kind in ("", "text ", "tree ")}
+# The tasks with blank examples happen to be the hard ones, which would turn these signs round.
+_CEILINGS = {
+    f"{domain}gap: {name}": most
+    for domain in ("", "text ", "rows ", "tree ")
+    for name, most in (("an example lacks it", -0.5), ("blank examples", 0.0))
+}
 # Too few tasks have a field with no labelled value to fit this on.
 _SET_BY_HAND = {"gap: new markup names it": 6.0}
 

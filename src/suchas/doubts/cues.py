@@ -19,7 +19,8 @@ Shown = tuple[str, Sequence[Span]]
 _TOKEN = re.compile(r"\d+|[^\W\d\u2e80-\U0010ffff]+|\s+|.")
 _BEFORE = re.compile(r"(?:([^\W\d]+\d*)|\d+|^)([^\w\n]*)\Z", re.MULTILINE)
 _AFTER = re.compile(r"([^\w\n]*)(?:([^\W\d]+)|\d+|$)", re.MULTILINE)
-# A number or a symbol with what follows it, in `_classes`. The punctuation of prose marks nothing.
+# These two read `a` for a letter and `9` for a digit. The punctuation of prose marks nothing.
+_CODE = re.compile(r"\b(?:a++9|9++a)[a9]*+")
 _MARK = re.compile(r"(?=(9[^9\s.,;)]|[^\w\s.,;:()'\"’“”!?-]\S|[^\w\s.,;:)] ?9))")
 _NUMBER_GOES_ON = re.compile(r"(?<=[-+−])(?<!\S[-+−])\W?\d|(?<=\d[ '\u00a0\u202f])\d{3}\b")
 _MARKED = re.compile(r".\s?\S{0,12}")
@@ -42,9 +43,9 @@ class Surroundings:
         sides = [_sides(text, span) for text, span in places]
         self._sides = {side: {each[side] for each in sides} for side in (sides[0] if sides else ())}
         self._cues = _cues(places, complete)
-        inside = {mark for text, span in places for mark in _MARK.findall(_classes(text[slice(*span)]))}
-        self._marks = inside.union(*(_MARK.findall(_classes(text)) for text, _ in complete))
-        self._share_in_values = len(inside) / (len(self._marks) + 1)
+        inside = {mark for text, span in places for mark in _marks(text[slice(*span)])}
+        self._marks = inside.union(*(_marks(text) for text, _ in complete))
+        self._share_in_values = (len(inside) + 0.5) / (len(self._marks) + 1)
 
     def signs(self, text: str, span: Span) -> dict[str, float]:
         signs = {f"cut {_kind_of_cut(cut)}": 1.0 for cut in cuts_of(text, span) if cut not in self._cuts}
@@ -63,17 +64,18 @@ class Surroundings:
 
     def novelties(self, text: str) -> Iterator[Spot]:
         """Numbers and symbols of a form that no example has, such as a first `#tag`: values of a new kind."""
-        marks = {found[1]: found.start() for found in _MARK.finditer(_classes(text))}
-        for mark, start in marks.items() if self._share_in_values else ():
+        for mark, start in _marks(text).items():
             if mark not in self._marks and (found := _MARKED.match(text, start)):
                 place = Match(self._field, found[0], *found.span())
                 signs = {"of a new form": 1, "new forms are values": self._share_in_values}
                 yield Spot(self._field, "untaken", place, signs, likeness=mark)
 
 
-def _classes(text: str) -> str:
-    """As long as the text, with `a` and `9` for its letters and digits. Ideographs stand for themselves."""
-    return re.sub(r"\d", "9", re.sub(r"[^\W\d\u2e80-\U0010ffff]", "a", text))
+def _marks(text: str) -> dict[str, int]:
+    """The forms of codes, and of each number or symbol with what follows it, and where each stands."""
+    classes = re.sub(r"\d", "9", re.sub(r"[^\W\d\u2e80-\U0010ffff]", "a", text))
+    codes = {re.sub(r"(.)\1+", r"\1", found[0]): found.start() for found in _CODE.finditer(classes)}
+    return {found[1]: found.start() for found in _MARK.finditer(classes)} | codes
 
 
 def _kind_of_cut(cut: str) -> str:

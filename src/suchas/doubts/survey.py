@@ -74,6 +74,7 @@ class Survey:
         self._count = count
         self._examples = {identity_of(example.given, extractor.format): example for example in examples}
         self._of_the_rule = {field: _features_of_rule(extractor, field) for field in extractor.fields}
+        self._blanks = {name: p.documents - p.present for name, p in extractor.saved.profiles.items()}
         self.candidates: dict[Path | str, Candidate] = {}
         self._spots: defaultdict[Hashable, float] = defaultdict(float)
         self._inspected: Counter[str | None] = Counter()
@@ -115,6 +116,7 @@ class Survey:
             "share of its kind": self._share(spot),
             "share of its standing": share * (spot.standing != "taken"),
             **self._of_the_rule[spot.field],
+            "blank examples": log(1 + self._blanks[spot.field]),
             "values found": log(1 + min(taken, _MANY_VALUES)) / 5,
             "no sign": not spot.signs,
         }
@@ -168,6 +170,9 @@ class Survey:
     def _weight(self, spot: Spot) -> float:
         """A label mends all spots of its kind, so a common one counts for more."""
         commonness: float = self._share(spot) ** _COMMONNESS_POWER
+        if spot.place is None:
+            # Each example without a value has answered this question once already.
+            commonness /= 1 + self._blanks[spot.field]
         return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[spot.kind]
 
     def _worth(self, identity: Path | str) -> float:
@@ -181,10 +186,8 @@ class Survey:
 def _features_of_rule(extractor: Extractor, field: str) -> dict[str, float]:
     """A rule that needs several branches, or fails on its own examples, is likelier to fail on others."""
     fit, coverage = extractor.saved.fields[field].fit, extractor.saved.fields[field].coverage
-    profile = extractor.saved.profiles[field]
     return {
         "labels": log(1 + fit.right) / 3,
-        "blank examples": log(1 + profile.documents - profile.present),
         "misfit": sqrt(1 - fit.f1),
         "branches": log(max(len(coverage), 1)),
     }
