@@ -443,3 +443,9 @@ def test_true_and_false_that_each_document_has_as_written_are_text():
     }
     extractor = suchas.learn([suchas.Example(line, {"state": value}) for line, value in lines.items()])
     assert extractor.values("dark_mode: true") == {"state": ["true"]}
+
+
+def test_a_minus_before_a_currency_code_counts():
+    amounts = {"paid CHF 4.50 today": "4.50", "sum CHF 12.00": "12.00", "CHF 7.25 is due": "7.25"}
+    extractor = suchas.learn([suchas.Example(t, {"v": v}) for t, v in amounts.items()], types={"v": "number"})
+    assert extractor.values("refund -CHF 5.10")["v"] == [Decimal("-5.10")]

@@ -85,10 +85,11 @@ def test_the_command_suggests_unlabelled_lines_and_reports_failures():
     assert "nowhere" in result.stderr
 
 
-def test_a_shared_doubt_comes_before_a_heap_of_rare_ones(extractor):
-    odd = "open on port 5000, closed on :443, :22, :8 and :65535"
+def test_a_shared_doubt_comes_before_a_rare_one_that_is_as_likely(extractor, monkeypatch):
+    monkeypatch.setattr(survey, "chance_of", lambda _, standing, __: 0.5 * (standing == "untaken"))
     shared = [f"job {job} open on port 5000" for job in range(7000, 7010)]
-    assert suchas.suggest(PORTS, [odd, *shared, *USUAL], extractor=extractor)[0].document in shared
+    documents = ["open on port 5000 since 1999", *shared, *USUAL]
+    assert suchas.suggest(PORTS, documents, extractor=extractor)[0].document in shared
 
 
 def test_markup_that_names_a_field_without_values_comes_first():

@@ -79,6 +79,7 @@ def test_by_lines_marks_only_patterns_that_need_it():
         (r"ERROR (.+?) \(code", None),
         (r"(\w+ ?)+;", "suchas runs it in linear time"),
         (r"(?:\w*\s*)*;", "tries a stretch over and over"),
+        (r"""(['"])(?P<x>.*?)\1""", None),
         (r"(\w+) \1", "refers back"),
     ],
 )

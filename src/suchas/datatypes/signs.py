@@ -33,6 +33,7 @@ _GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
 _WITHOUT_A_GROUP = rf"(?s)((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)"
 _TOKEN = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|."
 _CURRENCY = r"(?:\\\$|[¢-¥₠-⃀]|\[(?!\^)[^\]]*[$¢-¥₠-⃀][^\]]*\])\??(?: [*+?]?)?"
+_ANY_CURRENCY = "(?:[$£€¥] ?|[A-Z]{3} ?)?"
 _LAST_CURRENCY = rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))?\Z"
 
 
@@ -124,7 +125,7 @@ def _wider(before: str, value: str, suffix: str, signs: str, is_searched: bool =
     if "(" not in own.first:
         word = charset_of(WORDS[ASCII_WORD_EDGE])
         may_follow_a_word = outermost(in_ascii(parse(label)), last=True).overlaps(word)
-        sign = f"{_APART if may_follow_a_word else ''}[-−–]{currency or '[$£€¥]?'}"
+        sign = f"{_APART if may_follow_a_word else ''}[-−–]{currency or _ANY_CURRENCY}"
         value = ("-?" if currency else "") + value.removeprefix("-?")
         value = f"(?:{sign})?{value}"
     if signs == "all" and "(" not in own.first:

@@ -1,11 +1,13 @@
 """Regex text as a pattern tree, by way of `re`'s own parser, so that both read it alike.
 
-Flags are spelt out: under `(?i)`, `g` becomes `[Gg]`. Backreferences and conditionals have no tree.
+Flags are spelt out: under `(?i)`, `g` becomes `[Gg]`. A reference back to a quotation mark or the like
+becomes an option for each mark. Other backreferences, and conditionals, have no tree.
 """
 
 import re
 from functools import lru_cache
 from importlib import import_module
+from string import punctuation
 from typing import Any
 
 from suchas.errors import SuchasError
@@ -29,6 +31,7 @@ _SHORTHANDS = {
 }
 _UNSUPPORTED = {"GROUPREF": "a backreference", "GROUPREF_EXISTS": "a conditional group"}
 _MAX_NESTING = 50
+_FEW_MARKS = 4
 
 
 class UnsupportedSyntaxError(SuchasError):
@@ -56,11 +59,33 @@ def parse(regex: str) -> Node:
 class _Reader:
     def __init__(self, regex: str, names: dict[int, str]) -> None:
         self._regex, self._names = regex, names
+        self._refers_back = re.search(r"\\[1-9]|\(\?P=", regex) is not None
+        self._known: dict[int, Node] = {}
+        """What a group has matched, in the option that is being read."""
 
     def sequence(self, items: Any, flags: int, depth: int) -> Node:
         if depth > _MAX_NESTING:
             raise self._refusal(f"groups nested more than {_MAX_NESTING} deep")
-        return concat(self._item(opcode.name, argument, flags, depth + 1) for opcode, argument in items)
+        nodes: list[Node] = []
+        for index, (opcode, argument) in enumerate(items):
+            node = self._item(opcode.name, argument, flags, depth + 1)
+            is_group = opcode.name == "SUBPATTERN" and argument[0] is not None
+            if (
+                self._refers_back
+                and is_group
+                and not depth
+                and not self._known
+                and (marks := _marks_of(node))
+            ):
+                options = []
+                for mark in marks:
+                    self._known[argument[0]] = mark
+                    rest = self.sequence(items[index + 1 :], flags, depth)
+                    options.append(concat([Capture(mark, self._names.get(argument[0], "")), rest]))
+                del self._known[argument[0]]
+                return concat([*nodes, ast.either(options)])
+            nodes.append(node)
+        return concat(nodes)
 
     def _item(self, opcode: str, argument: Any, flags: int, depth: int) -> Node:
         def inner(items: Any, flags: int = flags) -> Node:
@@ -77,6 +102,8 @@ class _Reader:
                 return Repeat(
                     inner(items), low, None if high == _re_parser.MAXREPEAT else high, _GREEDS[opcode]
                 )
+            case "GROUPREF", number if number in self._known:
+                return self._known[number]
             case "ATOMIC_GROUP", items:
                 return Repeat(inner(items), 1, 1, Greed.POSSESSIVE)
             case "ASSERT", (_, items) if not items:
@@ -89,6 +116,17 @@ class _Reader:
 
     def _refusal(self, what: str) -> SuchasError:
         return UnsupportedSyntaxError(f"{self._regex} has {what}, which suchas can run but not take apart.")
+
+
+def _marks_of(group: Node) -> list[Node]:
+    """All that a group such as `(["']?)` can match, in order. Nothing if that is more than a few signs."""
+    match group:
+        case Capture(Chars(members, False)) if len(members) <= _FEW_MARKS:
+            are_signs = all(len(member) == 1 and member in punctuation for member in members)
+            return [Chars((member,)) for member in members] if are_signs else []
+        case Capture(Repeat(item, 0, 1, Greed.GREEDY)) if marks := _marks_of(Capture(item)):
+            return [*marks, ast.EMPTY]
+    return []
 
 
 def _atom(opcode: str, argument: Any, flags: int) -> Node | None:

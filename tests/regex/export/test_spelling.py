@@ -18,7 +18,7 @@ from suchas.regex.rule import RegexRule
         ([r"a *= *([a-z]+);"], "pcre", r"(*UTF)a *= *\K[a-z]+(?=;)"),
         ([r"^[a-z]+"], "java", r"(?dm)^[a-z]+"),
         ([r"[a-z]++/"], "javascript", r"[a-z]+\/"),
-        ([r'(?<=id=")[a-z]+'], "dotnet", r'(?<=id=")[a-z]+'),
+        ([r'(?<=href=")[^"]+'], "dotnet", r'(?<=href=")[^"]+'),
         ([r"(?<=port )\d+"], "re2", r"port (\p{Nd}+)"),
         ([r"\b\w+\b"], "rust", r"[\p{L}\p{N}_]+"),
         ([r"\b\d{5}"], "rust", r"(?:\A|[^\p{L}\p{N}_])(\d{5})"),
