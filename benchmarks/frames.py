@@ -36,15 +36,19 @@ def tables(setting: Setting) -> str:
     for name, fields in TASKS.items():
         labels = [{field: text.split()[word] for field, (word, _) in fields.items()} for text in texts[:3]]
         types = {field: type for field, (_, type) in fields.items()}
-        extractor = suchas.learn(map(suchas.Example, texts, labels), documents=texts, types=types, workers=1)
-        rows.append([name, *(_compared(extractor, *each) for each in columns.items())])
+        # The libraries convert nothing, and so have the regex for text.
+        extractor, as_text = (
+            suchas.learn(map(suchas.Example, texts, labels), documents=texts, types=each, workers=1)
+            for each in (types, dict.fromkeys(types, "text"))
+        )
+        rows.append([name, *(_compared(extractor, as_text, *each) for each in columns.items())])
     return table(("CPU seconds, suchas / the library", "pandas", "Polars", "Arrow"), rows)
 
 
-def _compared(extractor: suchas.Extractor, dialect: str, column: object) -> str:
+def _compared(extractor: suchas.Extractor, as_text: suchas.Extractor, dialect: str, column: object) -> str:
     ours = _seconds(lambda: extractor.table(column))
     try:
-        patterns = [_with_named_groups(str(each)) for each in extractor.export(dialect).values()]
+        patterns = [_with_named_groups(str(each)) for each in as_text.export(dialect).values()]
     except suchas.SuchasError:
         return f"{ours:.2f} / no export"
     extract = (
