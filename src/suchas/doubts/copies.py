@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from suchas.comparison import compare
+from suchas.doubts.committee import overlap
 from suchas.doubts.wording import place_of, quoted
 from suchas.errors import SuchasError
 from suchas.extractor import Extractor
@@ -59,9 +60,10 @@ def _copy_of(
         return None
     is_alone = sum(other.field == match.field for other in taken) == 1
     if match.start is not None:
-        for start, end in _spans(match, example.index.shown, is_alone):
-            if not any((other.start or 0) < end and start < (other.end or 0) for other in taken):
-                return Match(match.field, match.value, start, end)
+        for span in _spans(match, example.index.shown, is_alone):
+            copy = Match(match.field, match.value, *span)
+            if not any(overlap(copy, other) for other in taken):
+                return copy
     elif is_alone:
         page = example.index.document
         paths = [other.xpath or "" for other in taken]
