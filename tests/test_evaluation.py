@@ -106,3 +106,14 @@ def test_a_rule_file_s_name_is_no_extractor():
 def test_what_is_taken_beyond_partial_labels_is_shown():
     [note] = suchas.evaluate(NUMBERS, [Example("4, 15 and 16", {"n": "4"}, partial=True)]).notes
     assert "2 more for 'n', such as '15', '16'" in note
+
+
+def test_a_heading_that_the_rows_repeat_is_not_missed_where_its_text_recurs():
+    def example(name, variants, notes=""):
+        listed = "".join(f"<variant>{each}</variant>" for each in variants)
+        document = f"<?xml version='1.0'?><all><layout><name>{name}</name>{listed}</layout>{notes}</all>"
+        return Example(document, records=[{"layout": name, "variant": each} for each in variants])
+
+    extractor = suchas.learn([example("de", ["neo", "tr"]), example("fr", ["oss", "bepo", "afnor"])])
+    evaluation = suchas.evaluate(extractor, [example("us", ["intl", "mac"], "<was>us</was><is>us</is>")])
+    assert evaluation.fields["layout"] == Score(right=1)

@@ -77,6 +77,11 @@ class Comparison(NamedTuple):
     def score(self) -> Score:
         return Score(len(self.right), len(self.extra), len(self.missed))
 
+    def given_right_rows(self) -> Comparison:
+        """Rows repeat their heading, which the rule takes once. If they are all there, none is missed."""
+        taken = {value for value, _ in self.right}
+        return self._replace(missed=[value for value in self.missed if value not in taken])
+
 
 def compare(labels: Labels, matches: Iterable[Match]) -> Comparison:
     """One field in one document. A pin on a match's place outweighs a label without one."""

@@ -86,6 +86,8 @@ def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:
             if isinstance(type := typed.types.get(field), Notation):
                 by_field[field] = list(as_labelled(by_field[field], type, example.meanings.get(field, {})))
             found = compare(labelled, by_field[field])
+            if records and not rows[-1].missed:
+                found = found.given_right_rows()
             scores[field] = scores.get(field, Score()) + found.score
             repeats[field] += len(found.repeats)
             if not example.records:

@@ -203,11 +203,13 @@ def _faults(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> Counter[s
     faults = Counter(training.labels.keys() - _fields_of(rule))
     for example in training.examples:
         matches = engine.matches_in(example.index.region)
+        rows = None
+        if example.records:
+            made = map(texts_of, engine.rows(example.index.region))
+            rows = compare_rows(example.records, made, example.is_partial)
+            faults[_ROWS] += rows.missed + rows.extra
         for field, labels in example.labels.items():
             found = compare(labels, [match for match in matches if match.field == field])
+            found = found.given_right_rows() if rows and not rows.missed else found
             faults[field] += len(found.missed) + len(found.extra) + len(found.repeats)
-        if example.records:
-            rows = map(texts_of, engine.rows(example.index.region))
-            score = compare_rows(example.records, rows, example.is_partial)
-            faults[_ROWS] += score.missed + score.extra
     return +faults

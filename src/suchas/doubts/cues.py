@@ -54,6 +54,8 @@ class Surroundings:
         for side, found in _sides(text, span).items():
             if (known := self._sides.get(side)) and found not in known:
                 signs[f"other {side}"] = 1 / len(known) ** 2
+                if side == "symbol after" and known == {""}:
+                    signs["its line goes on"] = 1
         return signs
 
     def look_alikes(self, text: str) -> Iterator[tuple[Match, str, float]]:
