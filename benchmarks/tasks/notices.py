@@ -749,6 +749,31 @@ headed(
 )
 
 
+listed(
+    "a blank cell of two", "name maybe", table("Name|Filed|Judge", "{}"), cells("{name}", "{date}", "{maybe}")
+)
+listed(
+    "a blank cell of three",
+    "docket name maybe",
+    "<table>{}</table>",
+    cells("{docket}", "{name}", "{maybe}&nbsp;"),
+)
+listed(
+    "a part that some lack",
+    "title maybe",
+    "<ul>{}</ul>",
+    "<li class=it><span class=name>{title}</span> <span class=by>{judge}</span></li>",
+    "<li class=it><span class=name>{title}</span></li>",
+)
+listed(
+    "a part that some lack, unnamed",
+    "title link maybe",
+    "<div>{}</div>",
+    "<div><h3>{a}{title}</a></h3><p>{judge}</p></div>",
+    "<div><h3>{a}{title}</a></h3></div>",
+)
+
+
 def _latest_first(things: list[Thing]) -> str:
     row = cells("{date}", "{docket}", "{a}{name}</a>")
     return (

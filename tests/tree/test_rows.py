@@ -159,6 +159,14 @@ def test_a_table_of_another_name_is_another_list():
     assert extractor.records(source) == rows(TALKS, FIELDS[1:3])
 
 
+def test_a_row_may_have_all_but_one_cell_from_above():
+    cells = "<td>Ash<td>120", "<td>Elm<td>95", "<td>Yew<td rowspan=2>33", "<td>Fir"
+    source = "<!doctype html><table><tr><th>Town<th>Size<tr>" + "<tr>".join(cells)
+    typed = [{"town": "Ash", "size": "120"}, {"town": "Elm", "size": "95"}]
+    extractor = suchas.learn([Example(source, records=typed, partial=True)])
+    assert extractor.records(source)[-1] == {"town": "Fir", "size": "33"}
+
+
 def long_document(format, count):
     things = [{"name": f"Thing {n}x", "cost": f"{n % 50}.50"} for n in range(count)]
     del things[-9]["cost"]

@@ -68,7 +68,7 @@ class Likeness:
     def features(self, span: Span, counterparts: Sequence[Counterpart]) -> Features:
         """To be asked in document order, so that a header is known when it comes again."""
         forest, (opener, end) = self._forest, span
-        counted = [one for one in counterparts if one.text is not None or not one.is_optional] or counterparts
+        counted = [one for one in counterparts if one.is_marked or not one.is_optional] or counterparts
         texts = tuple(one.text for one in counterparts)
         is_listed = forest.parents[opener] in self._lists
         is_above = opener < self._firsts.get(forest.page_number(opener), 0)
@@ -78,6 +78,7 @@ class Likeness:
             "fields that read alike": sum(one.is_alike for one in counted) / len(counted),
             "fields with their marks": sum(one.is_marked for one in counted) / len(counted),
             "fields of another shape": sum(one.is_misshapen for one in counted) / len(counted),
+            "all that it has fits": all(map(_fits, counted)) and any(one.is_marked for one in counted),
             "lacks a mark": any(not one.is_marked for one in counted),
             "lacks a field": any(one.text is None for one in counted),
             "one field": len(counterparts) == 1 and not (self._inner or self._is_headed),
@@ -143,6 +144,10 @@ class Likeness:
         nodes = [self._forest.nodes[above] for above in self._forest.path(number)[:-2][:_MOST_BOXES]]
         ids = filter(None, (node.attributes.get("id") for node in nodes)) if self._forest.is_html else ()
         return tuple(map(_unnumbered, filter(None, map(role, nodes)))), tuple(map(_unnumbered, ids))
+
+
+def _fits(one: Counterpart) -> bool:
+    return one.text is None or (one.is_marked and one.is_alike and not one.is_misshapen)
 
 
 def _unnumbered(name: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from math import exp
 from typing import NamedTuple
 
+from suchas.tree.conditions import Attribute
 from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clues, Data
 from suchas.tree.learn.counterparts import alike, misshapen, narrowed, same_tags
@@ -162,7 +163,10 @@ class Lister:
             owners, marked = more | owners, marked | narrower
         compared = forest, bits(owners), bits(seed.number for seed, _ in own), own[0][0].attribute
         like, others = set(members(alike(*compared))), set(members(misshapen(*compared)))
-        is_optional = any(name not in row.values for row in rows)
+        # A cell that spans rows serves for those below, which have none.
+        tall = forest.holders(None, Attribute("rowspan")) if forest.is_html else 0
+        is_tall = marked & (tall | forest.below(tall, 1)) != 0
+        is_optional = is_tall or any(name not in row.values for row in rows)
         return _Counterparts(owners, like, others, set(members(marked)), compared[-1], is_optional)
 
     def _of_one_build(
