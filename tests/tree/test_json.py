@@ -229,6 +229,18 @@ def test_a_pin_says_which_of_two_equal_parts_is_meant():
     assert extractor.values('{"size": "30x45 cm"}') == {"height": ["45"]}
 
 
+def test_a_member_beside_lists_of_one_kind_is_their_heading():
+    def response(count):
+        lists = {key: [{"no": f"{key}-{n}"} for n in range(count)] for key in ("closed", "open")}
+        return json.dumps({"court": "X1", **lists})
+
+    def wanted(count):
+        return [{"court": "X1", "no": f"{key}-{n}"} for key in ("closed", "open") for n in range(count)]
+
+    extractor = suchas.learn([Example(response(2), records=wanted(2), format="json")])
+    assert extractor.records(response(3)) == wanted(3)
+
+
 def thread(depth, name="a"):
     replies = [thread(depth - 1, name + letter) for letter in "xy"] if depth else []
     return {"by": name, "text": f"from {name}!", "replies": replies}

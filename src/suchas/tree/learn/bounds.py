@@ -18,8 +18,6 @@ _LEADS = (
     re.compile(r"\b(?:[^\W\d]+ ){1,2}$"),
 )
 _TAILS = (re.compile(r" ?[^\w\s]"), re.compile(r"[^\w\s] [^\W\d]+\b"), re.compile(r" [^\W\d]+\b"))
-_REMARK = re.compile(r" ?[(\[][^\W\d]\w*[)\]]")
-_BEFORE_NUMBER = re.compile(r"\W{1,3}(?=\d)")
 
 _FEW = 3
 _REACH = 4000
@@ -63,18 +61,10 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
         found[0] for form in _LEADS for lead, _ in sides if (found := form.search(lead[-60:]))
     )
     tails = dict.fromkeys(found[0] for form in _TAILS for _, tail in sides if (found := form.match(tail)))
-    # A remark that follows every value is a surer end than its bracket, which a value may hold too.
-    remarks = [found[0] for _, tail in sides if (found := _REMARK.match(tail))]
-    if remarks[1:] and len(set(remarks)) == 1:
-        tails = dict.fromkeys(remarks) | tails
     starts = [ast.TEXT_START, *(ast.Look(ast.literal(lead), behind=True) for lead in list(leads)[:8])]
     rest = ast.Repeat(ast.DOT, 1, None)
     # A phrase may hold the sign that ends it, as in "Orr, Ltd, 2026".
-    numbered = dict.fromkeys(found[0] for _, tail in sides if (found := _BEFORE_NUMBER.match(tail)))
-    further = [
-        *(_lazily(ast.concat([ast.literal(tail), ast.DIGIT])) for tail in numbered),
-        *(ast.concat([rest, ast.Look(ast.literal(tail), behind=False)]) for tail in list(tails)[:2]),
-    ]
+    further = [ast.concat([rest, ast.Look(ast.literal(tail), behind=False)]) for tail in list(tails)[:2]]
     for start in starts:
         for body in (rest, *map(_up_to, list(tails)[:8]), *further):
             yield RegexRule.of([ast.concat([start, body])])
@@ -90,9 +80,5 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
 def _up_to(tail: str) -> ast.Node:
     if len(tail) == 1:
         return ast.Repeat(ast.Chars((tail,), negated=True), 1, None)
-    return _lazily(ast.literal(tail))
-
-
-def _lazily(end: ast.Node) -> ast.Node:
-    edge = ast.Look(ast.Choice((end, ast.TEXT_END)), behind=False)
+    edge = ast.Look(ast.Choice((ast.literal(tail), ast.TEXT_END)), behind=False)
     return ast.concat([ast.Repeat(ast.DOT, 1, None, ast.Greed.LAZY), edge])

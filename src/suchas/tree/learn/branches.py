@@ -47,7 +47,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
         goal.expect(odd_ones(clues, goal), others, _kind_of_repeat(task, clues))
     elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
-        own |= {**_of_list(forest, goal), "cost: several lists": _spans_named_boxes(clues, goal)}
+        own |= _of_list(forest, goal)
     cost = features.cost_of(own)
     search = Search(forest, goal, Choice((), clues.candidates, cost, own, clues.risks()), task.is_single)
     offered = [
@@ -89,21 +89,6 @@ def _of_list(forest: Forest, goal: Goal) -> Features:
                 skipped += ((goal.likely | goal.wanted) & so_far).bit_count() - hits
                 break
     return {"cost: items skipped": log2(1 + max(skipped, 0) / len(forest.pages))}
-
-
-def _spans_named_boxes(clues: Clues, goal: Goal) -> bool:
-    """Whether the presumed list runs out of an element with an id, as it does when it is really several."""
-    forest = clues.forest
-    on_page = goal.likely & forest.pages[forest.page_number(clues.seed.number)]
-    return any(
-        isinstance(clue.condition, Attribute)
-        and clue.condition.name == "id"
-        and clue.worth.is_sound
-        and clue.condition.operator == "="
-        and not clue.links
-        and on_page & ~clue.nodes
-        for clue in clues.all
-    )
 
 
 def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:

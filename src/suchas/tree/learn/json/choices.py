@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from suchas.labels import Labelled
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
-from suchas.tree.json.path import ENTRIES, Path, Step, Where
+from suchas.tree.json.path import ENTRIES, EntryKey, Path, Step, Where
 from suchas.tree.learn.features import Features, cost_of, echoes
 from suchas.tree.learn.json.filters import Filter, filters_of, way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, lineage, sightings_of
@@ -93,7 +93,7 @@ class _Evidence:
         self._way = cache(way_to)
         self._of_places: list[Features] = []
         self._is_part = False
-        self._is_constant = True
+        self._is_constant = self._is_lone = True
         self._depths_of_homes: set[int] = set()
         for number, sheet in enumerate(sheets):
             if tag in sheet.page.paths:
@@ -106,6 +106,7 @@ class _Evidence:
         options = {n: self._nearest(label, sheet.page) for n, label in enumerate(sheet.labels) if label.value}
         self._options |= {(number, n): found for n, found in options.items() if found}
         self._is_constant &= len(nodes) > _SEEDS and all(node.value == nodes[0].value for node in nodes)
+        self._is_lone &= len(nodes) == 1 < len(sheet.page.by_tag[self._tag])
         right = {node for found in options.values() for node in found}
         last = max((found[0].mem_id for found in options.values() if found), default=0)
         wanted = sheet.labelled.wanted
@@ -184,7 +185,9 @@ class _Evidence:
         ]
         self._wrong = self._wrong[:: 1 + len(self._wrong) // _MOST_NEGATIVES]
         self._skipped = self._skipped[:_MOST_NEGATIVES]
-        best = self._with(())
+        # What only one entry of a map has is a member like any other, as a total beside the lists is.
+        keys = [(depth, Where("key", n.key)) for depth, n in enumerate(ways[0]) if type(n.key) is EntryKey]
+        best = self._with(tuple(each for each in offered if self._is_lone and each[:2] in keys))
         others = []
         if not (self._wrong or self._skipped):
             offered = [each for each in offered if cost_of(each.features) < 0]

@@ -26,8 +26,6 @@ class Nester:
     def record_rule(
         self, fields: Fields, above: Path = (), region: JsonRule | None = None
     ) -> RecordRule[Any, Any]:
-        if not above and (threaded := self._threaded(fields)):
-            return threaded
         groups = self._groups(fields, above)
         counts = {path: self._counts(path, above) for path in groups}
         lists = [path for path in groups if self._repeats(path, above, groups[path])]
@@ -55,18 +53,6 @@ class Nester:
         if not (own or region or children[1:]) and children:
             return children[0]
         return replace(self._record(own, region), children=tuple(children))
-
-    def _threaded(self, fields: Fields) -> RecordRule[Any, Any] | None:
-        """Where the items of several lists have the same fields, as open and closed cases do."""
-        lists = {field: _last_lists(rule) for field, rule in fields.items()}
-        inner = {field: rule for field, rule in fields.items() if lists[field]}
-        shared = {lists[field] for field in inner}
-        if len(inner) < 2 or len(shared) > 1 or len(*shared) < 2:
-            return None
-        region = JsonRule(tuple(sorted(*shared, key=repr)), in_script=next(iter(inner.values())).in_script)
-        outer = {field: rule for field, rule in fields.items() if field not in inner}
-        record = self._record(inner, region)
-        return replace(self._record(outer, None), children=(record,)) if outer else record
 
     def _record(self, fields: Fields, region: JsonRule | None) -> RecordRule[Any, Any]:
         lists = [field for field in fields if field in self._lists]
@@ -109,13 +95,6 @@ def _to_next_list(path: Path, start: int) -> Path:
             narrowing = takewhile(lambda step: isinstance(step, Where | Thread), path[place + 1 :])
             return (*path[: place + 1], *narrowing)
     return ()
-
-
-def _last_lists(rule: JsonRule) -> frozenset[Path]:
-    ways = (
-        max((_to_next_list(p, start) for start in range(len(p))), key=len, default=()) for p in rule.paths
-    )
-    return frozenset(filter(None, ways))
 
 
 def _first_at(rule: JsonRule, items: Path) -> JsonRule:
