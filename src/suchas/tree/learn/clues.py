@@ -237,7 +237,11 @@ class Clues:
             labels += traits.labels_within(*self._without_data(self.seed.lead, self.seed.tail))
         for label in filter(None, (traits.before_data(label, self._phrases) for label in labels)):
             is_number = any(map(str.isdigit, label.text)) and not any(map(str.isalpha, label.text))
-            if label.text not in self._data and not is_number:
+            # The cell over "12 KB" that reads "76 KB" is no header.
+            is_like_data = label.text[:1].isdigit() and traits.shape_of(label.text) in map(
+                traits.shape_of, self._phrases
+            )
+            if label.text not in self._data and not (is_number or is_like_data):
                 worth = features.of_label(label, self.field, self._is_confirmed(level, label.condition))
                 if not (self.forest.is_html or label.looks_like_one):
                     worth = worth.plus({"cost: label in XML": 1})

@@ -1,6 +1,5 @@
 """The nodes that are to other records what a labelled value's node is to its own."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
@@ -10,13 +9,13 @@ from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.goal import Goal
+from suchas.tree.learn.traits import shape_of
 from suchas.tree.nodes import BLOCKS, WRAPPERS
 
 _MOST_GIVEN = 30
 _READ = 80
 _FURTHEST_SHARE = 0.3
 _FURTHEST_LENGTH = 6
-_LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 
 
 def same_tags(clues: Clues, top: int, is_run: bool) -> dict[int, int]:
@@ -97,10 +96,6 @@ def misshapen(forest: Forest, nodes: int, given: int, attribute: str | None) -> 
     if len(shapes) > 1 or not all("9" in shape for shape in shapes):
         return 0
     return bits(number for number in members(nodes) if shape_of(forest.text(number, attribute)) not in shapes)
-
-
-def shape_of(text: str) -> str:
-    return _DIGITS.sub("9", _LETTERS.sub("a", text))
 
 
 def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:

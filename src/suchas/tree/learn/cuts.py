@@ -8,8 +8,8 @@ from math import sqrt
 from suchas.labels import Labelled
 from suchas.regex.rule import RegexRule
 from suchas.spellings import is_whole_token
-from suchas.tree.learn.counterparts import shape_of
 from suchas.tree.learn.features import Features
+from suchas.tree.learn.traits import shape_of
 
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"[^\W\d]+\W*$"), re.compile(r"\W*[^\W\d]+")
 _UNPAIRED = re.compile(r"^[^(]*\)|\([^)]*$")

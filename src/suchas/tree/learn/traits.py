@@ -36,6 +36,7 @@ _SUFFIX = re.compile(r"\.(?:pdf|docx?|xlsx?|csv|zip|mp[34])\b", re.IGNORECASE)
 _NOUN = re.compile(r"(.*[a-z][a-rt-z])(s?)( ?:?)")
 _OPENING = re.compile(r"[^\d:\"]{1,40}:|[^\w\s]|[^\W\d]+(?: [^\W\d]+)?")
 _CLOSING = re.compile(r"(?:[^\W\d]+ )?[^\W\d]+ ?:$|[^\W\d]{2,}\W?$|[^\w\s]$")
+_LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _FIRST_WORD = re.compile(r"\b[^\W\d]{2,}\b")
 _JSON_KEY = re.compile(r'("[^"]+") ?: ?[\["]*$')
 
@@ -163,6 +164,10 @@ def wording(text: str) -> Iterator[Starts | Contains]:
         yield Starts(opening[0])
     if closing := _CLOSING.search(text[-_LONGEST_LABEL:]):
         yield Contains(closing[0])
+
+
+def shape_of(text: str) -> str:
+    return _DIGITS.sub("9", _LETTERS.sub("a", text))
 
 
 def _is_heading(sibling: Node, node: Node) -> bool:
