@@ -115,5 +115,5 @@ def test_a_heading_that_the_rows_repeat_is_not_missed_where_its_text_recurs():
         return Example(document, records=[{"layout": name, "variant": each} for each in variants])
 
     extractor = suchas.learn([example("de", ["neo", "tr"]), example("fr", ["oss", "bepo", "afnor"])])
-    evaluation = suchas.evaluate(extractor, [example("us", ["intl", "mac"], "<was>us</was><is>us</is>")])
+    evaluation = suchas.evaluate(extractor, [example("us", ["intl", "mac"], "<was><name>us</name></was>")])
     assert evaluation.fields["layout"] == Score(right=1)
