@@ -35,13 +35,13 @@ def test_a_flush_line_is_cut_as_any_other():
     random, flush = Random(0), 0
     for _ in range(40):
         columns, end = [], random.choice([-1, 2])
-        for number in range(random.randint(2, 4)):
+        for number in range(random.randint(2, 6)):
             start = end + random.randint(1, 6)
             end = start + random.randint(1, 6)
-            habit = random.randrange(3), random.random() < 0.5, random.random() < 0.7
+            habit = random.randrange(3), (odds := random.random()) < 0.4, odds < 0.7
             columns.append(Column(f"T{number}", start, end, *habit, blank="-"))
         table = Table(tuple(columns), Template((Slot("first", ".*"),)))
-        for _ in range(100):
+        for _ in range(200):
             line = ""
             for column in columns:
                 cell = random.choice(["a", "-", "12", "ab 3", "1.5 GB", "a  b", "abcdefg", "é", "", ""])

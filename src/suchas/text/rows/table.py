@@ -414,12 +414,15 @@ def _flush_line(
 ) -> re.Pattern[str]:
     """A group for each title: words that start where it does, or one word that ends where it does.
 
-    A cell may be empty if it was in the examples, unless it is the first. A last, empty group says that the
-    line fits. Where it does not, or may be a header, ruler or total, the match is empty.
+    A last, empty group says that the line fits. Where it does not, or may be a header, ruler or total, the
+    match is empty. The cells that may be empty are so few that the others still make the line a row.
     """
+    filled = sorted((n for n, h in enumerate(habits) if h.is_filled), key=lambda n: not habits[n].has_digits)
+    needed = {min(filled, default=0), *filled[: max(2, (len(filled) + 1) // 2)]}
+    numbered = filled[:1] if set(filled) - needed and habits[filled[0]].has_digits else []
     no_title = f"(?!(?:{'|'.join(map(re.escape, title_words))})(?!\\S))" if title_words else ""
     regex = ""
-    for number, ((start, end), following, habit) in enumerate(zip_longest(titles, titles[1:], habits)):
+    for number, ((start, end), following) in enumerate(zip_longest(titles, titles[1:])):
         word = rf"\S++(?<!.{{{following[0]}}})" if following else r"\S++"
         words = rf"{word}(?: {word})*+" if following else r"\S(?:.*\S)?"
         forms = [f"(?<=^.{{{start}}})", f"(?<=^.{{{end}}})"]
@@ -427,7 +430,8 @@ def _flush_line(
         if blank := re.escape(dict(blanks).get(number, "")):
             is_flush = f"(?=(?:{forms[0]}{blank}|{blank}{forms[1]})(?:  | *\\r?$))"
             cell = rf"(?>{is_flush}{word}|(?!{blank}(?!\S)){cell})"
-        empty = "" if habit.is_filled else rf"|(?= *+(?:\r?$|(?<=.{{{end + 1}}})))"
+        cell = r"(?=\S*\d)" * (number in numbered) + cell
+        empty = "" if number in needed else rf"|(?= *+(?:\r?$|(?<=.{{{end + 1}}})))"
         regex += f"(?> ++{cell}{empty})" if regex else f" *+{cell}"
     is_plain = rf"(?=[^\w\n]*+(?!{_TOTAL})[^\W_])(?={_NARROW}*+\r?$)"
     return re.compile(rf"(?m){is_plain}{regex} *\r?(?:\n|\Z)()|")
