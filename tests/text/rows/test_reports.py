@@ -18,6 +18,7 @@ KINDS = {
     "a value without what followed it in the examples": "events",
     "flags between a record's number and its keys": "mt-nat",
     "two fields under one title, and the second missing": "mt-arp",
+    "addresses that all lack their ports": "nat-many",
     "several layouts, one of them the start of another": "route-ios",
 }
 
@@ -43,6 +44,12 @@ def test_what_follows_the_last_value_may_differ():
 def test_a_number_may_fill_its_brackets():
     text = "".join(f"  [{n:2}] .part{n} {n * 64:08x}\n" for n in range(7, 13))
     wanted = [f"{n} .part{n}" for n in range(7, 13)]
+    assert rows_of(text, "n name", wanted[:3]) == wanted
+
+
+def test_a_sum_that_ends_with_its_name_is_no_row():
+    text = "   12   340 a.txt\n    7    19 b.txt\n  118  2200 c.txt\n   40 12000 d.txt\n  177 14559 total\n"
+    wanted = ["12 a.txt", "7 b.txt", "118 c.txt", "40 d.txt"]
     assert rows_of(text, "n name", wanted[:3]) == wanted
 
 

@@ -31,7 +31,7 @@ class Piece(NamedTuple):
     field: str | None = None
 
 
-def aligned(rows: Sequence[Row], starts: Sequence[int]) -> list[Piece] | None:
+def aligned(rows: Sequence[Row]) -> list[Piece] | None:
     """Separators and cells by turns, with a separator at each end. None if the fields have no one order."""
     orders = [sorted(row.cells, key=row.cells.__getitem__) for row in rows]
     sorter = TopologicalSorter({name: [] for order in orders for name in order})
@@ -45,11 +45,11 @@ def aligned(rows: Sequence[Row], starts: Sequence[int]) -> list[Piece] | None:
     pieces: list[Piece] = []
     for previous, name in pairwise([None, *names, None]):
         gaps: list[tuple[bool, str]] = []
-        for row, order, start in zip(rows, orders, starts, strict=True):
+        for row, order in zip(rows, orders, strict=True):
             if name in row.cells or (name is None and previous in row.cells):
                 before = ([None, *order])[order.index(name)] if name else previous
                 text = row.text[
-                    row.cells[before][1] if before else start : row.cells[name][0] if name else row.end
+                    row.cells[before][1] if before else row.start : row.cells[name][0] if name else row.end
                 ]
                 gaps.append((before == previous, text if name else text.rstrip()))
         direct = [text for is_direct, text in gaps if is_direct] or [text for _, text in gaps]

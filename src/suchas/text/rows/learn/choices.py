@@ -115,8 +115,6 @@ def separator_choices(
             yield Choice(0.1, "[ *]*" if marks else "[ *]+" if all(gaps[0]) else "[*]?" + spaces[0])
         if marks:
             yield Choice(0.2, joined([indent, *(gap.replace("+", "*") for gap in spaces[1:])]))
-        if len(set(gaps[0])) == 1 and len(gaps[0][0]) > 1:
-            yield Choice(0.06, joined([f"{escaped(gaps[0][0][0])}{{{len(gaps[0][0])}}}", *spaces[1:]]))
         return
     yield Choice(0, joined(spaces))
     if marks and "\t" not in marks:
@@ -267,8 +265,6 @@ def opening_choices(lines: Sequence[str]) -> Iterator[str]:
         if pattern and re.search(r"\d[^\w\s]+\d|\d{4}", starts[0]) and r"\d" in pattern:
             yield pattern + (r"\b" if starts[0][-1].isalnum() else r"(?:\s|$)")
             return
-    if all(line.lstrip()[0].isdigit() for line in lines):
-        yield r" *\d+\b"
 
 
 def continued_choices(

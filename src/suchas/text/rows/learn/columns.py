@@ -163,7 +163,7 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     for number, column in enumerate(by_column):
         filled = [cell for cell in column if cell.cells]
         whole = [Piece((*(cell.text for cell in column), ""), True)]
-        if (inside := aligned(filled, [0] * len(filled)) if filled else whole) is None:
+        if (inside := aligned(filled) if filled else whole) is None:
             return None
         pieces += [Piece(("\t" if number else "",)), *inside]
     blanks = {
@@ -181,9 +181,7 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     found = [(line, cuts.get((line.text, line.start))) for line in evidence.lines]
     lines = [Line(cut.text, 0, line.weight) for line, cut in found if cut and cut.may_be_a_row]
     joined = list(map(_joined, rows))
-    best = Search(
-        by_turns([*pieces, Piece(("",))]), [0] * len(joined), Evidence(joined, lines), decoys=()
-    ).best()
+    best = Search(by_turns([*pieces, Piece(("",))]), Evidence(joined, lines), decoys=()).best()
     return replace(table, row=best[0].template) if best else None
 
 

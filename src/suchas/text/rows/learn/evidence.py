@@ -17,6 +17,9 @@ NO_ROW = -3.0
 UNLABELLED = -4.0
 """The weight of a line that would have been labelled if it were a row."""
 
+SUMS = r"[\d.,\t ]+total\b\r?"
+"""A line of numbers that ends with its name, as those of `wc` and `du` do."""
+
 _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
@@ -159,12 +162,12 @@ class Kinship:
             :30
         ]
         self._repeated = {" ".join(line.split()) for line in others}
-        self._has_totals = any(map(TOTAL.match, rows))
+        self._has_totals = any(map(is_a_total, rows))
         self._has_comments = any(row.startswith("#") for row in rows)
         self._weights: dict[str, float] = {}
 
     def weight(self, line: str) -> float:
-        is_total = not self._has_totals and TOTAL.match(line)
+        is_total = not self._has_totals and is_a_total(line)
         is_comment = line.startswith("#") and not self._has_comments
         if is_total or is_comment or " ".join(line.split()) in self._repeated or RULER.fullmatch(line):
             return NO_ROW
@@ -176,6 +179,10 @@ class Kinship:
             )
             self._weights[shape] = like - 0.9 - 2 * max(0, unlike - like)
         return self._weights[shape]
+
+
+def is_a_total(line: str) -> bool:
+    return bool(TOTAL.match(line) or re.fullmatch(SUMS, line))
 
 
 def _opening(line: str) -> str:

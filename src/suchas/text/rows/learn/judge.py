@@ -15,7 +15,6 @@ _LINES_THAT_HALVE_FREEDOM = 20
 # Rows of one report say much the same, so a prior is not outweighed by their number alone.
 _ROWS_THAT_DOUBLE_THE_PRIOR = 12
 _AS_BEFORE = 0.2
-_FRAGMENT = -0.5
 _MOSTLY_MISSING = -0.05
 _MISSING = 0.001
 
@@ -34,12 +33,11 @@ class Judge:
         self._evidence = Evidence(rows, ())
         # A row is judged by the line of its last value, which is no heading's.
         lasts = [row.only([max(row.cells, key=row.cells.__getitem__)]) for row in rows]
-        starts = [last.start for last in lasts]
-        self._is_one_line = starts == [row.start for row in rows]
-        self._weights = {line[:2]: line.weight for line in material.weighed(lasts, starts)}
+        self._is_one_line = all(row.lines == 1 for row in rows)
+        self._weights = {line[:2]: line.weight for line in material.weighed(lasts)}
         texts = {text for (text, _), weight in self._weights.items() if weight > UNLABELLED}
         self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
-        self._like = sum(line.weight > -0.3 for line in material.evidence(lasts, starts).lines)
+        self._like = sum(line.weight > -0.3 for line in material.evidence(lasts).lines)
         self._always = set.intersection(*(set(row.cells) for row in rows))
         self._key = min(self._always, key=rows[0].cells.__getitem__, default=None)
         self._readings: dict[TextEngine, list[Found]] = {}
@@ -59,8 +57,6 @@ class Judge:
             # It may have wrapped, though the labelled rows did not.
             weight = max(weight, self._weights.get((found.text, found.first_line), lowest))
         if self._key is not None and self._key not in values:
-            if 2 * len(values) <= len(self._evidence.profiles):
-                return _FRAGMENT
             weight -= 1
         if 2 * len(self._always - values.keys()) > len(self._always):
             return _MOSTLY_MISSING

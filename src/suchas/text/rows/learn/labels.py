@@ -74,7 +74,8 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
     values = [row.text[slice(*row.cells[name])] for row in rows]
     afters = [row.text[row.cells[name][1] : line_end(row.text, row.cells[name][1])].rstrip() for row in rows]
     lines = [_tokens_before(name, row) for row in rows]
-    for cost, left in [*_lefts(lines, not any(afters)), *_far_lefts(lines)]:
+    is_below_a_blank = all(line and line[-1].space.count("\n") > 1 for line in lines)
+    for cost, left in [*_lefts(lines, not any(afters)), *[(0.1, r"\n\r?\n[ \t]*")] * is_below_a_blank]:
         yield cost, [left + value for value in _values(name, values, afters, left)]
     # A count is named by the words after it, as in `0 input errors`.
     unit = re.match(
@@ -141,25 +142,6 @@ def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[
             yield cost + 0.4 * is_cut_short, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
 
 
-def _far_lefts(lines: Sequence[Sequence[_Token]]) -> Iterator[tuple[float, str]]:
-    """By the line's first word and the mark before the value, or by the white space above it."""
-    columns = list(zip(*(line[::-1] for line in lines), strict=False))
-    if (
-        columns
-        and len({line[0].word for line in lines}) == 1
-        and re.fullmatch(r"[^\W\d][\w-]*", lines[0][0].word)
-    ):
-        nearest = _word(columns[0], is_nearest=True) + _joint(columns[0], is_nearest=True)
-        if min(map(len, lines)) > 2 and not nearest.startswith(r"\S+"):
-            yield 0.15, rf"{_LINE_START}{lines[0][0].word}\b.*?{nearest}"
-    if all(line and "\n" in line[-1].space for line in lines):
-        indents = {line[-1].space.rpartition("\n")[2] for line in lines}
-        if all(line[-1].space.count("\n") > 1 for line in lines):
-            yield 0.1, r"\n\r?\n[ \t]*"
-        if len(indents) == 1:
-            yield 0.4, "^" + escaped(indents.pop()) + r"(?=\S)"
-
-
 def _is_of_the_label(tokens: Sequence[_Token]) -> bool:
     return len(set(tokens)) == 1 and tokens[0].word.isalpha() and tokens[0][1:] == ("", " ")
 
@@ -216,8 +198,6 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
     following = [after for after in afters if after]
     if left.endswith("=") and all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
         yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
-    if left.endswith(("=", r"=[ \t]*")):
-        yield r'"([^"\n]*)"'
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
     ends_a_clause = all(after[:1] in ("", ",") for after in afters)
@@ -225,8 +205,7 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         # Words may take a number's place, as in `MTU not set`.
         number = r"\d[^\s,;]*|" * all(value[0].isdigit() for value in values)
         yield rf"({number}[^\s,;]+(?: [^\s,;(]+)*)"
-    is_one_of_many = not left.startswith(("^", r"\n")) and all(value[0].isdigit() for value in values)
-    if not following and not (is_a_word and (is_in_a_sentence or is_one_of_many)):
+    if not following and not (is_a_word and is_in_a_sentence):
         yield f"({REST})"
     stop = shared_start([after.lstrip() for after in following])[:1]
     if stop in (*DELIMITERS, *CLOSING.values(), "&") and not (is_a_word and is_in_a_sentence):

@@ -144,17 +144,14 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Layouts without headings."""
     are_one_line = all(row.lines == 1 for row in rows)
     blocks = list(_blocks(rows, material)) if not are_one_line else []
-    has_opening = any(region.fields for each in blocks if (region := each.rules[0].region))
-    spare = 0 if has_opening else _LINES_WITHOUT_A_VALUE
+    spare = 0 if any(each.may_lack for each in blocks) else _LINES_WITHOUT_A_VALUE
     is_short = all(
         row.lines == 1 or row.content.count("\n") < min(_LINES_OF_A_TEMPLATE, row.lines + spare)
         for row in rows
     )
     found = _templates(rows, material) if is_short or (not blocks and len(rows[0].cells) < 4) else []
-    # A template of several lines has blocks for rivals, whose lines may be missing or in any order.
-    relief = min((own.cost for own in found), default=0) / 4
-    if not are_one_line:
-        relief = 2 * relief - 0.5 * (len({row.lines for row in rows}) > 1)
+    # Labels lower the cost. They do not favour a template of several lines, as blocks have them too.
+    relief = min((own.cost for own in found), default=0) / (4 if are_one_line else 2)
     yield from (
         Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template)) for cost, template in found
     )
@@ -165,11 +162,6 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         if not found:
             yield from _several(rows, material)
     yield from blocks
-    if are_one_line and any("\n" in row.text[row.start : row.end] for row in rows):
-        # A value of whole lines is known by the line above it.
-        starts = [line_start(row.text, len(row.text[: row.start].rstrip())) for row in rows]
-        for _, template in _templates(rows, material, starts)[:2]:
-            yield Candidate((_rule(template),), -0.01)
 
 
 def _rule(region: Template | Table) -> Rule:
@@ -180,7 +172,7 @@ def _rule(region: Template | Table) -> Rule:
 
 def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Under a header, cells may be empty or hold spaces though none of the labelled ones does."""
-    evidence = material.evidence(rows, [row.start for row in rows])
+    evidence = material.evidence(rows)
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
     are_tabbed = all("\t" in row.content for row in rows)
     for number, table in enumerate(tables(evidence)):
@@ -192,42 +184,32 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
 
 
 def _templates(
-    rows: Sequence[Row],
-    material: Material,
-    starts: Sequence[int] = (),
-    is_opening: bool = False,
-    taken: Taken = (),
+    rows: Sequence[Row], material: Material, is_opening: bool = False, taken: Taken = ()
 ) -> list[Scored]:
-    starts = tuple(starts or (row.start for row in rows))
-    key = (*((row.text, *row.cells.items()) for row in rows), starts, is_opening, frozenset(taken))
+    key = (*((row.text, *row.cells.items()) for row in rows), is_opening, frozenset(taken))
     if key not in material.searched:
-        material.searched[key] = _searched(rows, starts, material.evidence(rows, starts, taken), is_opening)
+        material.searched[key] = _searched(rows, material.evidence(rows, taken), is_opening)
     return material.searched[key]
 
 
-def _searched(
-    rows: Sequence[Row], starts: Sequence[int], evidence: Evidence, is_opening: bool
-) -> list[Scored]:
-    if starts[0] == rows[0].start and (pieces := delimited(rows)) and len(pieces) > 5:
-        lines = [*(row.text[row.start : row.end] for row in rows), *(line.content for line in evidence.lines)]
+def _searched(rows: Sequence[Row], evidence: Evidence, is_opening: bool) -> list[Scored]:
+    if (pieces := delimited(rows)) and len(pieces) > 5:
+        lines = [*(row.content for row in rows), *(line.content for line in evidence.lines)]
         is_quoted = any(re.search(r'(?:^|[,;|\t] *)"', line) for line in lines)
-        if found := Search(pieces, starts, evidence, is_quoted).best():
+        if found := Search(pieces, evidence, is_quoted).best():
             return found
-    pieces = aligned(rows, starts)
-    return Search(pieces, starts, evidence, is_opening=is_opening).best() if pieces else []
+    pieces = aligned(rows)
+    return Search(pieces, evidence, is_opening=is_opening).best() if pieces else []
 
 
 def _start_templates(rows: Sequence[Row], material: Material) -> list[Scored]:
     """For the lines up to their last value, whatever follows it."""
-    starts = [row.start for row in rows]
-    pieces = aligned(rows, starts) or []
+    pieces = aligned(rows) or []
     last = max((number for number, piece in enumerate(pieces) if piece.field), default=len(pieces))
     if last + 2 >= len(pieces) or not all(text[:1].isspace() for text in pieces[last + 1].texts):
         return []
     rest = [Piece((" ",)), Piece(("any words", "more"), is_cell=True), Piece(("",))]
-    return Search(
-        [*pieces[: last + 1], *rest], starts, material.evidence(rows, starts), is_opening=True
-    ).best()
+    return Search([*pieces[: last + 1], *rest], material.evidence(rows), is_opening=True).best()
 
 
 def further_layouts(rows: Sequence[Row], material: Material) -> Iterator[tuple[Rule, ...]]:
@@ -246,7 +228,7 @@ def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     """Separate and conquer: a template for the rows that have the same separators, and so on for the rest."""
     groups: dict[object, list[Row]] = {}
     for row in rows:
-        pieces = aligned([row], [row.start]) or []
+        pieces = aligned([row]) or []
         beside = [n for n, piece in enumerate(pieces) if piece.field]
         groups.setdefault(
             tuple((pieces[n].field, pieces[n - 1].texts[0].strip()) for n in beside), []
@@ -309,7 +291,7 @@ def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> I
         return
     guard = [f"(?={any_key})"] if all(any(key in row.content for key in keys) for row in fixed) else []
     yield from ((*guard, *parts) for parts in _numbered(fixed))
-    for found in _templates(fixed, material)[:1] + _start_templates(fixed, material)[:1]:
+    for found in _templates(fixed, material)[:1]:
         yield (*guard, *found.template.parts)
 
 

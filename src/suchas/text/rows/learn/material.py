@@ -68,10 +68,10 @@ class Material:
             if line.strip()
         ]
 
-    def evidence(self, rows: Sequence[Row], starts: Sequence[int], taken: Taken = ()) -> Evidence:
+    def evidence(self, rows: Sequence[Row], taken: Taken = ()) -> Evidence:
         """A few lines of each outline. Those that are `taken` belong to another part of the rule."""
         lines, shapes, room = [], Counter[tuple[float, str]](), Counter[bool]()
-        for line in self.weighed(rows, starts):
+        for line in self.weighed(rows):
             line = line._replace(weight=UNLABELLED) if line[:2] in taken else line
             is_no_row = line.weight <= NO_ROW
             shape = (
@@ -84,9 +84,9 @@ class Material:
                 lines.append(line)
         return Evidence(rows, lines, self._filled)
 
-    def weighed(self, rows: Sequence[Row], starts: Sequence[int]) -> list[Line]:
-        """All lines but those of the rows, which start at `starts`."""
-        key = tuple((row.text, start, row.end) for row, start in zip(rows, starts, strict=True))
+    def weighed(self, rows: Sequence[Row]) -> list[Line]:
+        """All lines but those of the rows."""
+        key = tuple((row.text, row.start, row.end) for row in rows)
         if key not in self._weighed:
             self._weighed[key] = list(self._weights(key))
         return self._weighed[key]

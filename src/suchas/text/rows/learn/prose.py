@@ -57,6 +57,6 @@ def wording_of(rows: Sequence[Row], are_lines: bool) -> Wording:
     free = sum(len({re.sub(r"\S*\d\S*", "", gap) for gap in own}) > 1 for own in worded)
     if not are_lines:
         return Wording.FREE if 2 * free >= len(gaps) else Wording.NONE
-    if free or not aligned(rows, [row.start for row in rows]):
+    if free or not aligned(rows):
         return Wording.FREE
     return Wording.FIXED if worded else Wording.NONE

@@ -16,7 +16,7 @@ from suchas.text.rows.learn.choices import (
     marks_of,
     separator_choices,
 )
-from suchas.text.rows.learn.evidence import NO_ROW, Evidence, Line
+from suchas.text.rows.learn.evidence import NO_ROW, SUMS, Evidence, Line, is_a_total
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
 
@@ -85,13 +85,12 @@ class Search:
     def __init__(
         self,
         pieces: Sequence[Piece],
-        starts: Sequence[int],
         evidence: Evidence,
         is_quoted: bool = False,
         decoys: Sequence[str] = _DECOYS,
         is_opening: bool = False,
     ) -> None:
-        self.pieces, self.starts, self.evidence, self.is_quoted = list(pieces), starts, evidence, is_quoted
+        self.pieces, self.evidence, self.is_quoted = list(pieces), evidence, is_quoted
         self.is_opening = is_opening
         self.closers = [self._closer(number) for number in range(len(pieces))]
         has_digits = any(re.search(r"\d", row.text[row.start : row.end]) for row in evidence.rows)
@@ -148,11 +147,16 @@ class Search:
             yield (*(own[0] for own in cheap), *ways, whole)
             yield (*strict, *ways, endings[-1])
 
+    def _is_a_suffix(self, number: int) -> bool:
+        """Whether the cell is a number that hangs on the field before it, as a port or a prefix length does."""
+        before = set(self.pieces[number - 1].texts) if number > 2 and self.pieces[number - 2].field else None
+        return before in ({":"}, {"/"}) and all(map(str.isdecimal, self.pieces[number].texts))
+
     def _without_suffixes(self, state: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
-        """With all fields optional that hang on another by one mark, as ports do. A line may lack several."""
+        """With all of them optional at once, since a line that lacks one often lacks the others."""
         loose, count = list(state), len(self.pieces)
         for number in range(3, count, 2):
-            if self.pieces[number - 2].field and set(self.pieces[number - 1].texts) in ({":"}, {"/"}):
+            if self._is_a_suffix(number):
                 ways = (way for way in self.alternatives[count + number] if way[1:] == (number - 1, number))
                 loose[count + number] = next(ways, state[count + number])
         return tuple(loose)
@@ -189,7 +193,7 @@ class Search:
     def _judge(self, parts: Parts) -> Verdict:
         if parts not in self._judged:
             template = Template(parts)
-            misfit = sum(map(partial(_misfit, template), self.evidence.rows, self.starts))
+            misfit = sum(map(partial(_misfit, template), self.evidence.rows))
             self._judged[parts] = Verdict(0, _UNFIT * misfit, False) if misfit else self._verdict(template)
         return self._judged[parts]
 
@@ -203,21 +207,24 @@ class Search:
             if not (found := match(line.text, line.start)):
                 is_settled = is_settled and line.weight < -0.7
             elif line.weight <= NO_ROW:
-                guards[self._guard(line)] = True
+                guards[self._guard(line)] = not is_a_total(line.content)
             else:
                 text, end = line.text, line.start + len(found[0].rstrip())
                 values = dict(zip(fields, found.groups(), strict=True))
                 gain += (own := self.evidence.gain(line, values, marks=marks))
                 is_settled = is_settled and own > 0.3 and not self.evidence.lacks(values)
         decoys = len(template.regex.findall(self.decoys)) if self.decoys else 0
+        # A total is kept out by its name, at no cost, rather than by some chance of its looks.
         can_guard = len(guards) <= _MOST_GUARDS and all(guards)
-        cost = _GUARD_COST * len(guards) ** 1.5 if can_guard else 0.6 * _UNFIT + len(guards)
+        cost = _GUARD_COST * sum(guards.values()) ** 1.5 if can_guard else 0.6 * _UNFIT + len(guards)
         return Verdict(
             gain, cost + _DECOY_COST * decoys**0.5, is_settled and not (guards or decoys), list(guards)
         )
 
     def _guard(self, line: Line) -> str:
         """The line's first words, as many as no labelled row starts with. Empty if they are data."""
+        if re.fullmatch(SUMS, line.content):
+            return SUMS + "$"
         for words in list(re.finditer(r"^#|\W*\w+", line.content))[:3]:
             opening = line.content[: words.end()].lstrip()
             pattern = re.sub(" +", " +", escaped(opening)) + r"\b" * (opening != "#")
@@ -327,9 +334,6 @@ class Search:
             key = escaped(piece.texts[0])
             choices = [Choice(-0.3, key), Choice(-0.25, key, r"(?:\S.*? )??")]
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
-            if any(" " in text for text in piece.texts):
-                # Text that may be missing keeps no line out: a strict pattern would only drop or cut it.
-                choices = [c for c in choices if c.pattern == REST and c.cost < 0] or choices
             choices += [
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
             ]
@@ -361,9 +365,7 @@ class Search:
 
     def _continued(self, on_next_line: bool) -> Iterator[Choice]:
         rows = self.evidence.rows
-        first_lines = [
-            row.text[start : line_end(row.text, start)] for row, start in zip(rows, self.starts, strict=True)
-        ]
+        first_lines = [row.content.partition("\n")[0] for row in rows]
         next_lines = [row.text[row.end + 1 : line_end(row.text, row.end + 1)] for row in rows]
         closings = [line.content for line in self.evidence.lines if line.weight == NO_ROW]
         return continued_choices(first_lines, next_lines, closings, on_next_line)
@@ -380,7 +382,7 @@ class Search:
             return False
         names = {name.casefold() for name in self.evidence.profiles}
         if not re.search(r"\w", own):
-            return own not in (word(number - 2), word(number + 2))
+            return True
         if re.search(r"[^\W\d]", own) and (after.lstrip()[:1] in ("=", ":") or re.fullmatch(r"\D+:", own)):
             return not own.isupper() or after[:1] == "=" or own.casefold().rstrip(":") in names
         is_sentence = any(
@@ -446,7 +448,8 @@ class Search:
                 Absence(0.02, start, final) for start in (first - 1, first - 3) if start > 0 and not later
             ]
         if all(has_it[number]):
-            return [Absence(0), *(way._replace(cost=way.cost + 0.4) for way in ways)]
+            cost = 0.15 if self._is_a_suffix(number) else 0.4
+            return [Absence(0), *(way._replace(cost=way.cost + cost) for way in ways)]
         return [Absence(-0.005), *ways] if later and has_it[later[0]] == has_it[number] else ways
 
     def _endings(self) -> Iterator[Ending]:
@@ -496,8 +499,8 @@ def marks_in(template: Template) -> int:
     )
 
 
-def _misfit(template: Template, row: Row, start: int) -> int:
-    found = template.regex.match(row.text, start)
+def _misfit(template: Template, row: Row) -> int:
+    found = template.regex.match(row.text, row.start)
     if not found:
         return 2 + len(template.fields)
     return sum(
