@@ -162,6 +162,10 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         if not found:
             yield from _several(rows, material)
     yield from blocks
+    if are_one_line and any("\n" in row.content for row in rows):
+        # A value of whole lines is known by the line above it.
+        for _, template in _templates([row._replace(has_the_line_above=True) for row in rows], material)[:2]:
+            yield Candidate((_rule(template),), -0.01)
 
 
 def _rule(region: Template | Table) -> Rule:
@@ -186,7 +190,7 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
 def _templates(
     rows: Sequence[Row], material: Material, is_opening: bool = False, taken: Taken = ()
 ) -> list[Scored]:
-    key = (*((row.text, *row.cells.items()) for row in rows), is_opening, frozenset(taken))
+    key = (*((row.text, row.start, *row.cells.items()) for row in rows), is_opening, frozenset(taken))
     if key not in material.searched:
         material.searched[key] = _searched(rows, material.evidence(rows, taken), is_opening)
     return material.searched[key]

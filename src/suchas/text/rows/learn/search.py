@@ -148,7 +148,7 @@ class Search:
             yield (*strict, *ways, endings[-1])
 
     def _is_a_suffix(self, number: int) -> bool:
-        """Whether the cell is a number that hangs on the field before it, as a port or a prefix length does."""
+        """Whether the cell is a number that hangs on the field before it, as a port does."""
         before = set(self.pieces[number - 1].texts) if number > 2 and self.pieces[number - 2].field else None
         return before in ({":"}, {"/"}) and all(map(str.isdecimal, self.pieces[number].texts))
 
