@@ -1,10 +1,12 @@
 """Fits the text learner's prior, and writes its table of weights.
 
 `python -m benchmarks.text_prior DATA` fits on the tasks in benchmarks/tasks, and on the long text tasks that
-are not kept aside. Each round adds the candidates that the learner finds with the weights of the last one.
+are not kept aside. The candidates are those that the learner finds with the table as it stands, so after a
+large change to the features, run it twice.
 """
 
-import pickle
+import gc
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -15,6 +17,7 @@ from statistics import mean
 from typing import NamedTuple
 
 import click
+from rapidfuzz.distance import Indel
 
 from benchmarks import protocol
 from benchmarks.fit import Group, Problem, Settings, write_weights
@@ -31,17 +34,18 @@ from suchas.text.learn.pieces import compiled
 from suchas.text.learn.prior import WEIGHTS
 from suchas.text.learn.reading import Reading
 from suchas.text.learn.strategy import Covering
-from suchas.weights import read_weights
 
 TASKS = Path(__file__).with_name("tasks")
-SEEDS_RUN = 30
+SEEDS_RUN = 24
 PARTNERS = 12
 MANY_VALUES = 12
 WHOLLY_RIGHT = 0.1
 """What a wholly right rule gains in quality, beside its F1."""
 SINGLE_EXAMPLE = 0.3
 """How much a lesson with one value counts, since its tests are mostly beyond guessing."""
-A_CHARACTER = 0.0006
+A_CHARACTER = 0.0003
+LIKENESS = 0.15
+"""What a rule gains by reading like the regex that came with its task."""
 # A few examples are surely right, so a rule has to fit them, however well its rivals do on the tests.
 CEILINGS = {
     f"cost of {error}{scale}": weight
@@ -60,9 +64,10 @@ CEILINGS |= {
     }.items()
     for scale in ("", ", among many")
 }
-SETTINGS = Settings(penalty=3, sparsity=0.7, margin=11, conjunction=2, ceilings=CEILINGS)
-LONG_SPLITS = {4: (0, 1, 2, 3, 4), 10: (1,), 25: (2, 4), 100: (0,)}
-LONG_TEST_CHARACTERS = 60_000
+CEILINGS["right is word edge & body leaves letters after"] = -1
+SETTINGS = Settings(penalty=2, sparsity=0.25, tolerance=0.05, margin=11, conjunction=2, ceilings=CEILINGS)
+LONG_SPLITS = {4: (0, 1, 2, 3, 4), 15: (4,), 50: (0,)}
+LONG_TEST_CHARACTERS = 30_000
 
 
 class Lesson(NamedTuple):
@@ -73,10 +78,7 @@ class Lesson(NamedTuple):
     examples: Sequence[Example]
     f1: Callable[[Rule], float]
     documents: Sequence[str] = ()
-
-
-Pool = dict[str, dict[Rule, float]]
-"""For each lesson by name, its candidates so far, and their F1."""
+    regex: str = ""
 
 
 def own_tasks() -> list[Task]:
@@ -84,13 +86,15 @@ def own_tasks() -> list[Task]:
 
 
 def written_lessons() -> Iterator[Lesson]:
-    for number, task in enumerate(own_tasks()):
+    lines = (line for path in sorted(TASKS.glob("*.jsonl")) for line in protocol.json_lines(path))
+    for number, (task, line) in enumerate(zip(own_tasks(), lines, strict=True)):
         test = [Sample(Reading(text).text, records) for text, records in task.test]
         # Half of the tasks have their tests as unlabelled documents, since only some users give any.
         f1, texts = partial(_written_f1, test), [sample.text for sample in test if number % 2]
-        yield Lesson(task.name, f"{task.suite}/{task.name}", task.examples(), f1, texts)
-        if number % 3 == 0 and task.train[0].records:
-            yield Lesson(task.name, f"one example/{task.name}", task.examples()[:1], f1, texts)
+        regex = line.get("regex", "")
+        yield Lesson(task.name, f"{task.suite}/{task.name}", task.examples(), f1, texts, regex)
+        if number % 7 == 0 and task.train[0].records:
+            yield Lesson(task.name, f"one example/{task.name}", task.examples()[:1], f1, texts, regex)
 
 
 def long_lessons(data: Path) -> Iterator[Lesson]:
@@ -157,28 +161,36 @@ def _length(rule: Rule) -> int:
     return len(regex_for(rule)) - sum(len(kind) * 3 // 4 for kind in kinds)
 
 
-def group_of(lesson: Lesson, pool: Pool, rng: Random | None) -> Group:
-    """With `rng`, the learner first adds to the lesson's candidates."""
-    judge, known = judge_of(lesson), pool.setdefault(lesson.name, {})
-    for rule in candidates(judge, rng) if rng else ():
-        if rule not in known:
-            known[rule] = lesson.f1(rule)
-    for rule in [rule for rule in known if any(_lists_values(branch, judge) for branch in rule)]:
-        del known[rule]
+def _quality(rule: Rule, f1: float, regex: str) -> float:
+    likeness = Indel.normalized_similarity(_gist(regex_for(rule)), _gist(regex))
+    return f1 + WHOLLY_RIGHT * (f1 == 1) - A_CHARACTER * _length(rule) + LIKENESS * likeness
+
+
+def _gist(regex: str) -> str:
+    """Without its groups, spacing, case and edges."""
+    regex = regex.lower().replace(r"\d+(?:[.,]\d+)*", "NNN").replace(r"\s*$", "$")
+    return re.sub(r"\\[bn]|\(\?i?[:=]|[()]| [*+?]?|\[ \+?-\]\*|[-:]\?", "", regex)
+
+
+def group_of(lesson: Lesson, rng: Random) -> tuple[Group, list[float]]:
+    """The lesson's candidates, and the F1 of each."""
+    judge = judge_of(lesson)
+    rules = dict.fromkeys(candidates(judge, rng))
+    known = {rule: lesson.f1(rule) for rule in rules if not any(_lists_values(b, judge) for b in rule)}
     features = [judge.prior.as_fitted(judge.features(rule)) for rule in known]
-    qualities = [f1 + WHOLLY_RIGHT * (f1 == 1) - A_CHARACTER * _length(r) for r, f1 in known.items()]
-    return Group(lesson.task, features, qualities, SINGLE_EXAMPLE if judge.evidence.values == 1 else 1)
+    qualities = [_quality(rule, f1, lesson.regex) for rule, f1 in known.items()]
+    weight = SINGLE_EXAMPLE if judge.evidence.values == 1 else 1
+    return Group(lesson.task, features, qualities, weight), list(known.values())
 
 
-def report(pool: Pool, names: Sequence[str], choices: Sequence[int]) -> str:
+def report(f1s: dict[str, list[float]], choices: Sequence[int]) -> str:
     """By suite: mean F1 and the share that is wholly right, of the chosen candidates and of the best."""
     by_suite: dict[str, list[tuple[float, float]]] = {}
-    for name, choice in zip(names, choices, strict=True):
-        scores = list(pool[name].values())
+    for (name, scores), choice in zip(f1s.items(), choices, strict=True):
         for suite in name.partition("/")[0], *["all written"] * (not name.startswith(("long", "one"))):
             by_suite.setdefault(suite, []).append((scores[choice], max(scores)))
     rows = [
-        [suite, *(f"{mean(f1s):.3f}; {f1s.count(1) / len(f1s):.1%}" for f1s in zip(*pairs, strict=True))]
+        [suite, *(f"{mean(each):.3f}; {each.count(1) / len(each):.1%}" for each in zip(*pairs, strict=True))]
         for suite, pairs in sorted(by_suite.items())
     ]
     return protocol.table(["Tasks", "Chosen", "Best candidate"], rows)
@@ -186,20 +198,20 @@ def report(pool: Pool, names: Sequence[str], choices: Sequence[int]) -> str:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--rounds", default=2, help="How often to find candidates and fit.")
-@click.option("--pool", "saved", type=Path, help="A file of your own that keeps the candidates between runs.")
-def main(data: Path, rounds: int, saved: Path | None) -> None:
-    lessons, rng = [*written_lessons(), *long_lessons(data)], Random(0)
-    pool: Pool = pickle.loads(saved.read_bytes()) if saved and saved.exists() else {}
-    for _ in range(rounds):
-        groups = {lesson.name: group_of(lesson, pool, rng) for lesson in lessons}
-        groups = {name: group for name, group in groups.items() if group.features}
-        problem = Problem(list(groups.values()), SETTINGS)
-        write_weights(problem.fitted(), WEIGHTS)
-        read_weights.cache_clear()
-        if saved:
-            saved.write_bytes(pickle.dumps(pool))
-        click.echo(f"With whole tasks held out:\n{report(pool, list(groups), problem.held_out_choices())}")
+@click.option("--held-out", is_flag=True, help="Also score the fit with whole tasks held out.")
+def main(data: Path, held_out: bool) -> None:
+    rng, groups, f1s = Random(0), {}, {}
+    for lesson in [*written_lessons(), *long_lessons(data)]:
+        group, scores = group_of(lesson, rng)
+        if scores:
+            groups[lesson.name], f1s[lesson.name] = group, scores
+        # Or the collector would walk all the features so far, again and again.
+        gc.collect()
+        gc.freeze()
+    problem = Problem(list(groups.values()), SETTINGS)
+    write_weights(problem.fitted(), WEIGHTS)
+    if held_out:
+        click.echo(report(f1s, problem.held_out_choices()))
 
 
 if __name__ == "__main__":

@@ -7,5 +7,5 @@ from pathlib import Path
 @cache
 def read_weights(table: Path) -> dict[str, float]:
     """A feature that the table lacks weighs nothing."""
-    rows = (line.split("\t") for line in table.read_text(encoding="utf-8").splitlines())
+    rows = (line.split("\t", 1) for line in table.read_text(encoding="utf-8").splitlines())
     return {name: float(weight) for weight, name in rows}

@@ -29,11 +29,11 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d)?"
 _PRECISE_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
 _HALF_DAY = r" ?[AaPp](?:[Mm]|\.[Mm]\.)"
 _ZONE = r"(?:Z| ?[+-]\d\d:?\d\d)?"
-_YEAR = r"(?:[12]\d)?\d\d"
+_YEAR = r"\d{2,4}"
 _DIGITS_DATE = rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})"
-_DAY_MONTH = r"\d\d?<ordinal>[ ,/-]*<of><month>"
-_MONTH_DAY = r"<month>\.? +\d\d?<ordinal>"
-_AND_YEAR = r"[ ,./-]+<of>\d\d(?:\d\d)?"
+_DAY_MONTH = r"\d\d?<ordinal>[ /-]?<of><month>"
+_MONTH_DAY = r"<month>\.? \d\d?<ordinal>"
+_AND_YEAR = r"[ ,./-]+<of>\d{2,4}"
 _CAPITALISED = r"[A-ZÀ-ÞĀ-ЯЁ][\w'’-]*"
 _PARTICLES = "(?:(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|of) )*"
 
@@ -59,17 +59,17 @@ UNITS = {
 # For each kind: words of a field's name that suggest it, and its forms.
 _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "number": (
-        "amount price total cost value sum balance temp temperature weight rate score lat lon betrag preis",
+        "amount price total cost value sum balance temp temperature weight rate score lat lon betrag preis "
+        "latitude longitude salary rent fee size area distance duration latency mileage tax net",
         {
             "signed integer": r"-?\d+",
-            "decimal": r"\d+(?:\.\d+)?",
             "signed decimal": r"-?\d+(?:\.\d+)?",
             "with a point": r"-?\d+\.\d+",
             "grouped": _NUMBER,
             "signed": rf"-?{_NUMBER}",
             "plus or minus": rf"[-+−]?{_NUMBER}",
             "cents": r"-?\d+(?:[.,']\d{3})*[.,]\d\d",
-            "spaced": r"-?\d+(?:[ .,'’]\d{3})*(?:[.,]\d+)?",
+            "spaced": _MINUS + r"\d+(?:[ .,'’]\d{3})*(?:[.,]\d+)?",
             "scientific": r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?",
             "fraction": r"\d+(?:(?: \d+)?/\d+|[.,]\d+)?",
             "with a letter": r"\d+[A-Za-z]?",
@@ -88,10 +88,10 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "any": rf"(?:(?:<currency>|<code>) ?{_NUMBER}|{_NUMBER} ?(?:<currency>|<code>))",
         },
     ),
-    "currency": ("currency ccy", {"code": "<code>", "sign": "[A-Z]{0,2}<currency>"}),
+    "currency": ("currency ccy", {"sign": "[A-Z]{0,2}<currency>"}),
     "percentage": (
         "percent percentage pct rate discount change",
-        {"plain": r"\d+(?:[.,]\d+)? ?%", "signed": r"[-+]?\d+(?:[.,]\d+)? ?%"},
+        {"plain": _MINUS + r"\d+(?:[.,]\d+)? ?%", "signed": r"[-+]?\d+(?:[.,]\d+)? ?%"},
     ),
     "quantity": (
         "size weight dose dosage duration length distance volume quantity temperature",
@@ -105,7 +105,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "coordinates": ("position coordinates location gps", {"decimal": r"-?\d+\.\d+, ?-?\d+\.\d+"}),
     "ordinal": ("rank place floor", {"English": r"\d+(?:st|nd|rd|th)"}),
-    "year": ("year yr jahr año", {"recent": r"(?:19|20)\d\d", "any": r"[12]\d{3}"}),
+    "year": ("year yr jahr año", {"recent": r"(?:19|20)\d\d", "any": r"(?:1[5-9]|20)\d\d"}),
     "date": (
         "date day due dob born birthday deadline expiry datum fecha data when",
         {
@@ -126,8 +126,8 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "year, or more": r"(?:(?:\d\d? )?<month>\.? (?:\d\d?, )?)?(?:19|20)\d\d",
         },
     ),
-    "month": ("month", {"name": "<month>"}),
-    "weekday": ("day weekday", {"name": "<weekday>"}),
+    "month": ("month", {"in full": "<months>", "name": "<month>"}),
+    "weekday": ("day weekday", {"in full": "<weekdays>", "name": "<weekday>"}),
     "time": (
         "time start end at clock hour uhrzeit heure hora duration",
         {
@@ -141,9 +141,10 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "timestamp": (
         "timestamp time ts datetime date when",
         {
-            "ISO": rf"\d{{4}}-\d\d-\d\d[T ]{_PRECISE_CLOCK}{_ZONE}",
-            "ISO, local": rf"\d{{4}}-\d\d-\d\d[T ]{_PRECISE_CLOCK}",
-            "digits": rf"\d+(?:[-/.]\d+){{0,2}}[T ,-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?(?:{_HALF_DAY})?",
+            "ISO": rf"\d{{4}}-\d\d-\d\d[T ]{_PRECISE_CLOCK}(?: [AP]M)?{_ZONE}",
+            "ISO, local": rf"\d{{4}}-\d\d-\d\d[T ]{_PRECISE_CLOCK}(?: [AP]M)?",
+            "digits": rf"\d+(?:[-/.]\d+){{0,2}}[T ,-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?(?:{_HALF_DAY})?"
+            + _ZONE,
             "compact": r"\d{6,8}[T _-]?\d{6}",
             "any": rf"(?:<weekday>,? +)?(?:\d+(?:[-/.]\d+){{0,2}}|<month> +\d\d?|\d\d?[ /-]<month>[ /-]\d+)"
             rf"[T ,:-]+\d\d?:\d\d?(?::\d\d?(?:[.,:]\d+)?)?{_ZONE}(?: 20\d\d\b)?",
@@ -201,7 +202,6 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         {
             "dotted": r"\d+(?:\.\d+)+",
             "three parts": r"\d+(?:\.\d+){2,}",
-            "any parts": r"\d+(?:\.\d+)*",
             "with a suffix": r"\d+(?:\.\d+)+(?:[-+]?[A-Za-z]\w*(?:\.\d+)*)?",
             "with v": r"v\d+(?:\.\d+)*(?:-\w+(?:\.\d+)*)?",
             "v or not": r"v?\d+(?:\.\d+)+(?:-\w+(?:\.\d+)*)?",
@@ -211,9 +211,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         "path file filename dir directory folder attachment",
         {
             "absolute": r"(?:/[\w.~@%+-]*[\w~])+/?",
-            "relative": r"[\w.~-]*(?:/[\w.@%+-]*\w)+",
             "Windows": r"[A-Za-z]:(?:\\[\w.$~-]*\w)+",
-            "file name": r"[\w.-]+\.[A-Za-z]\w{1,4}",
             "common file name": rf"[\w.-]+\.(?i:{_EXTENSIONS})",
             "to a file": r"[\w./\\~-]+\.[A-Za-z]\w{0,4}",
         },
@@ -236,7 +234,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "tag": (
         "hashtag tag mention handle user",
-        {"hashtag": r"#\w+", "mention": r"@\w+", "either": r"[#@]\w+"},
+        {"hashtag": r"#\w+", "mention": r"\B@\w+", "either": r"[#@]\w+"},
     ),
     "DOI": ("doi", {"any": r"10\.\d{4,}/\S*\w"}),
     "street address": ("address street", {"English": rf"\d+[A-Za-z]? (?:{_CAPITALISED} )+(?:{_STREETS})"}),
@@ -244,6 +242,8 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         "level severity",
         {"any": "(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL)"},
     ),
+    "priority": ("priority severity risk", {"English": "(?i:low|medium|high|critical|urgent)"}),
+    "exception": ("exception error", {"class": r"\w*(?:Exception|Error)"}),
     "HTTP method": ("method verb", {"any": "(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)"}),
     "name": (
         "name author person customer city town company who sender patient",
@@ -251,19 +251,16 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "one word": _CAPITALISED,
             "words": rf"{_CAPITALISED}(?: {_CAPITALISED})*",
             "several words": rf"{_CAPITALISED}(?: {_CAPITALISED})+",
-            "list": rf"{_NAME_OR_INITIALS}(?:[,;]? (?:(?:and|&|van|von|de) )?{_NAME_OR_INITIALS})+\.?",
+            "list": rf"{_NAME_OR_INITIALS}(?:[,;]* (?:(?:and|&|et|und|van|von|de) )?{_NAME_OR_INITIALS})+"
+            r"(?:,? et al)?\.?",
             "full": rf"(?:[A-Z][a-z]?\. ?)*{_CAPITALISED}(?: {_PARTICLES}(?:[A-Z]\. ?)*{_CAPITALISED})*",
         },
     ),
     "identifier": (
         "id code ref reference sku key number",
         {
-            "capitals": r"[A-Z][A-Z\d_]+",
             "ticket": r"[A-Z][A-Z\d]*-\d+",
             "code": r"[A-Z\d]+(?:-[A-Z\d]+)*",
-            "code in parts": r"[A-Z\d]+(?:[-/][A-Z\d]+)+",
-            "with a digit": r"[A-Z]*\d[A-Z\d]*",
-            "dotted": r"\w+(?:\.\w+)+",
         },
     ),
 }
@@ -285,28 +282,33 @@ _SAMPLES = {
     "path": "/var/log/app.log|report.pdf",
     "tag": "#news|@ann",
     "name": "Ann Lee|Ann",
-    "identifier": "AB-123|AB123|a.b",
+    "identifier": "AB-123",
 }
 # These forms are only for values of which some show the need for them.
 _NEEDS = {
+    # Neither a date, a version nor a serial number.
+    **dict.fromkeys(
+        ("grouped", "signed"), r"(?<![\d.,])(?!0\d|\d{7})\d+(?:[.,]\d{3})*(?:[.,]\d+)?(?![.,]?\d)"
+    ),
     "plus or minus": r"[+−]",
     "spaced": r"\d[ '’]\d{3}|,\d\d?\b",
     "scientific": r"\d[eE][-+]?\d",
     "fraction": r"\d/\d",
     "with a multiplier": r"\d[kKMB]\b",
+    "with a letter": r"\d[A-Za-z]\b",
+    "code": r"[A-Z].*\d|\d.*[A-Z]",
     "hash": r"\d[a-f]|[a-f]\d",
-    "with a digit": r"[A-Z]",
-    "code": r"[A-Z]",
     "v or not": r"v\d",
-    "any parts": r"\.",
-    "loose": r"[+(]|\d \d|\d{7}|\d-\d+-\d",
+    "loose": r"[+(]|\d \d",
+    "negative": r"[^\w\s]-\d",
+    "ISBN": r"\b97[89]|X\b",
     "year, or more": r"[^\W\d]",
     "list": r"[,&]| and ",
 }
 _COMMON_SIGNS = "$€£¥₹"
 _COMMON_CODES = ["USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR"]
 _ORDINALS = {"en": "(?:st|nd|rd|th)?", "fr": "(?:er)?"}
-_OF = {"en": "(?:of )?", "es": "(?:del? )?", "pt": "(?:de )?", "ca": "(?:del? )?"}
+_OF = {"es": "(?:del? )?", "pt": "(?:de )?", "ca": "(?:del? )?"}
 
 
 def kinds_for(values: Iterable[str]) -> tuple[Kind, ...]:
@@ -337,10 +339,14 @@ def meaning_of(kind: str, regex: str) -> str:
 @cache
 def _kinds(language: str, signs: str, codes: str) -> tuple[Kind, ...]:
     names = _cldr()["languages"][language]
-    rest = "[a-z]*" if language == "en" else r"[^\W\d]*"
+    every = names["names"].split("|")
+    in_full = [name for name in every if sum(other.startswith(name) for other in every) == 1]
     parts = {
-        "month": f"(?i:(?:{names['months']}){rest})",
-        "weekday": f"(?i:(?:{names['weekdays']}){rest})",
+        sort: f"(?i:{'|'.join(filter(re.compile(names[sort]).match, in_full))})"
+        for sort in ("months", "weekdays")
+    } | {
+        "month": rf"(?i:{names['months']})\w*",
+        "weekday": rf"(?i:{names['weekdays']})\w*",
         "ordinal": _ORDINALS.get(language, r"\.?"),
         "of": _OF.get(language, ""),
         "currency": f"[{signs}]",

@@ -30,7 +30,6 @@ def logins(count, seed=0):
         yield f"sshd[{pid}]: login from 192.0.2.{rng.randint(1, 254)} port {port} ssh2", str(port)
 
 
-PORT = re.compile(r"\\b(port|\(\?i:port\)) \+?\((-\?)?\\d\+.{,14}\)(\\b)?")
 EVERYDAY = {
     "a label": (
         [("Judge: Ann B. Lee\nCase: 12", "Ann B. Lee"), ("Court 4\nJudge: Tom Ray\nCase: 7", "Tom Ray")],
@@ -82,7 +81,7 @@ def test_a_rule_learned_on_lf_text_works_on_crlf_text(pairs, text, expected):
 
 
 def test_the_rule_reads_as_a_person_would_write_it():
-    assert PORT.fullmatch(str(learn(*logins(25)).rules["v"]))
+    assert str(learn(*logins(25)).rules["v"]).removesuffix(r"\b") == r"\b(?i:port):? +(\d+)"
 
 
 def test_the_name_of_the_field_tells_which_occurrence_was_meant():
@@ -245,6 +244,52 @@ def test_a_number_without_its_leading_zeros(pairs, text, wanted):
 def test_an_amount_keeps_its_minus_and_takes_no_hyphen():
     extractor = learn(("Paid $4.50 today", "$4.50"), ("Total: $12.00", "$12.00"), ("a fee of $3.25", "$3.25"))
     assert values(extractor, "Refund -$4.00, of $5-$10") == ["-$4.00", "$5", "$10"]
+
+
+def test_an_amount_without_its_currency_is_taken_whole_where_a_minus_stands_before_that():
+    pairs = ("Paid $4.50 today", "4.50"), ("Total: $12.00", "12.00"), ("a fee of $3.25", "3.25")
+    text = "Refund -$4.00, of $5-$10"
+    assert values(learn(*pairs, documents=[text]), text) == ["-$4.00", "5", "10"]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "text", "wanted"),
+    [
+        ([("Qty: 3 boxes", "3"), ("a Qty: 40", "40"), ("Qty: 7, red", "7")], "Qty: 1,200.5", ["1,200.5"]),
+        ([("a=1; sid=k3; b=2", "k3"), ("sid=Zx8; b=1", "Zx8"), ("c=4; sid=7b; d", "7b")], "sid=a1", ["a1"]),
+        ([("code 482913.", "482913"), ("771204 it is", "771204"), ("use 093355", "093355")], "40021187", []),
+        ([("see Mr. Li now", "Li"), ("Mrs. Roy is in", "Roy"), ("to Ms. Ek", "Ek")], "Bye. Dr. Wu", ["Wu"]),
+        ([("is <b>up</b> now", "up"), ("<b>a b</b>", "a b")], "<b>x</b> or <b>y</b>", ["x", "y"]),
+    ],
+    ids=["decimals", "the last field", "a whole token", "a title", "a whole label"],
+)
+def test_the_habits_of_a_careful_person(pairs, text, wanted):
+    extractor = learn(*pairs)
+    assert values(extractor, text) == wanted, extractor
+
+
+@pytest.mark.parametrize(
+    ("stamps", "wanted"),
+    [
+        (("2026-03-01 14:05:09", "2026-03-12 09:30:00"), "2026-04-01 02:30:00 PM"),
+        (("01/03/2026 14:05", "12/03/2026 09:30"), "01/04/2026 14:30 +0200"),
+    ],
+)
+def test_a_timestamp_keeps_its_half_of_the_day_and_its_zone(stamps, wanted):
+    extractor = learn(
+        (f"sent {stamps[0]} by Al", stamps[0]),
+        (f"At {stamps[1]}, it left", stamps[1]),
+        types={"v": "datetime"},
+    )
+    assert extractor.rules["v"].values(f"Came {wanted} today") == [wanted], extractor
+
+
+def test_no_word_edge_cuts_the_bracket_off_a_phone_number():
+    numbers = "212-555-0101", "305.555.0188", "646 555 0123"
+    extractor = learn(
+        *zip(map(str.format, ("call {}.", "{} is mine", "or at {}"), numbers), numbers, strict=True)
+    )
+    assert values(extractor, "Try (415) 555-0100") == ["(415) 555-0100"], extractor
 
 
 def test_a_label_that_every_value_has_beats_its_last_sign():

@@ -1,7 +1,7 @@
 """Ways to describe a set of texts: by kind, by what they run up to, and by their shape."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product, takewhile
 from os.path import commonprefix
@@ -27,44 +27,40 @@ LONGEST_SHAPE = 24
 _LONGEST_LIST = 5
 _MOST_LINKS = 8
 _SHORTEST_SHAPED_ENDS = 3
+_SHORT = 4
 _LONG_ENOUGH_TO_TELL = 6
 _LAST_HUMP = re.compile(r"(?<![A-Z ])[A-Z][a-z]{2,}$")
+_OPENER = re.compile(r"[,;|] ?$|[\t/\\_.-]$")
 _DELIMITERS = ',;|&\t/"'
 
 LAZY = Piece(".+?", "lazy")
 _TOKEN = Piece(r"\S+", "token", "whole")
+SINGLE_SPACED = Piece(r"\S+(?: \S+)*", "words", "single spaces")
 RUNS = (
     Piece(r"\d+", "digits", r"\d"),
     Piece(r"\w+", "alphanumerics", r"\w"),
     Piece(r"[^\W\d_]+", "letters", "any script"),
-    Piece(r"[A-Za-z]+", "letters", "A-Za-z"),
-    Piece(r"[\w-]+", "word set", "hyphen"),
-    Piece(r"[\w.-]+", "word set", "dot and hyphen"),
-    Piece(r"[\w'’-]+", "word set", "apostrophe"),
-    Piece(r"\w+(?:[.-]\w+)*", "word set", "joined"),
+    Piece(r"\w+(?:['’.-]\w+)*", "word set", "joined"),
     _TOKEN,
     Piece(r"\S*\w", "token", "less its punctuation"),
-    Piece(r"[^\s,;]+", "token", "in a list"),
-    Piece(r"\S+(?: \S+)*", "words", "single spaces"),
-    Piece(r"[\w'’-]+(?: [\w'’-]+)*", "words", "no punctuation"),
+    SINGLE_SPACED,
     Piece(r"[^\W\d]+(?:[ '’-][^\W\d]+)*", "words", "no digits"),
     Piece(r".*\S", "line", "trimmed"),
     LAZY,
-    Piece(r"\S.*?", "lazy", "trimmed"),
 )
 _OVER_LINES = (
     Piece(r"[\s\S]+?", "lazy", "over lines"),
     Piece(r".+(?:\n[ \t].*)*", "line", "and indented ones"),
     Piece(r".*\S(?:\n.*\S)*", "line", "up to a blank one"),
 )
-_NUMBER = Piece(r"\d+(?:[.,]\d+)*", "number", "number, grouped")
-FILLINGS = (*RUNS[:5], _NUMBER, _TOKEN, LAZY)
+NUMBER = Piece(r"\d+(?:[.,]\d+)*", "number", "number, grouped")
+FILLINGS = (*RUNS[:3], NUMBER, _TOKEN, LAZY)
 _OPTIONAL_SPACE = Piece(" ?", "space", "optional")
 # Three ways to cut a text: digits apart from letters, together with them, and numbers whole.
 _TOKENISERS = (
     TOKEN,
     re.compile(rf"(?:\d|{LETTERS})+|\s+|.", re.DOTALL),
-    re.compile(rf"{_NUMBER.regex}|{TOKEN.pattern}", re.DOTALL),
+    re.compile(rf"{NUMBER.regex}|{TOKEN.pattern}", re.DOTALL),
 )
 
 
@@ -79,28 +75,40 @@ def descriptions(texts: Sequence[str], terminals: Sequence[Piece]) -> list[Body]
     return list(map(optional, bodies)) if "" in texts else bodies
 
 
-def up_to_delimiters(values: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Iterator[Piece]:
-    """Runs of anything but a sign that no value holds. `before` and `after` are the rest of their lines."""
-    inside = set("".join(values))
+def _delimiters(inside: set[str], before: Sequence[str], after: Sequence[str]) -> dict[tuple[str, ...], str]:
+    """Sets of signs that may end a value, each with where it was seen."""
+    # Phrases have hyphens.
+    kept = inside | set(" \n" + "-" * (" " in inside or any(text.endswith("- ") for text in before)))
 
-    def signs(characters: str) -> tuple[str, ...]:
-        return tuple(sorted(c for c in set(characters) - inside if not c.isalnum() and c not in " \n"))
+    def signs(characters: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(c for c in set("".join(characters)) - kept if not c.isalnum()))
 
-    closers = signs("".join(text.lstrip(" ")[:1] for text in after))
-    openers = signs("".join(text.rstrip(" ")[-1:] for text in before))
+    following = {text.lstrip(" ")[:1] for text in after}
+    closers = signs(following)
+    openers = signs(found[0][0] for text in before if (found := _OPENER.search(text[-2:])))
     delimiters: dict[tuple[str, ...], str] = {
         (sign,): "a sign elsewhere" for sign in signs(_DELIMITERS) if sign in "".join(before)
     }
     delimiters |= {(sign,): "one closer" for sign in closers}
-    delimiters |= {tuple(dict.fromkeys(closers + openers)): "closers and openers", openers: "openers"}
-    delimiters |= {closers: "closers and openers alike" if closers == openers else "closers"}
+    if not closers or len(following) > 1:
+        delimiters[openers] = "openers"
+    delimiters[closers] = "closers and openers alike" if closers == openers else "closers"
     if ("&",) in delimiters:
-        delimiters |= {signs("&#"): "a query's"}
-    for stops, detail in delimiters.items():
+        delimiters[signs("&#?")] = "a query's"
+    if ("/",) in delimiters and any("://" in text for text in before):
+        delimiters[signs("/?#")] = delimiters.pop(("/",))
+    return delimiters
+
+
+def up_to_delimiters(values: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Iterator[Piece]:
+    """Runs of anything but a sign that no value holds. `before` and `after` are the rest of their lines."""
+    inside = set("".join(values))
+    for stops, detail in _delimiters(inside, before, after).items():
         if not 0 < len(stops) < 4:
             continue
         in_line, solid = set_of((*stops, "\n"), True), set_of((*stops, r"\s"), True)
-        yield Piece(solid + "+", "token up to", detail)
+        if "closers" in detail:
+            yield Piece(solid + "+", "token up to", detail)
         if "\n" in inside or set(stops) <= set('"<>)]}”»'):
             yield Piece(set_of(stops, True) + "+", "up to", f"{detail}, over lines")
         else:
@@ -173,9 +181,11 @@ def _column(tokens: tuple[str, ...], keeps_words: bool, letters: str, counts_dig
     alphabet = alphabet_of(tokens)
     if alphabet.role == "signs":
         return (alphabet.run(1, 1 if lengths == {1} else None),)
-    if alphabet.role != "digits" and letters == "any":
+    if alphabet.classes not in ((r"\d",), ("A-Z",)) and letters == "any":
         return (alphabet.widened().run(),)
-    if len(lengths) == 1 and (counts_digits if alphabet.role == "digits" else letters == "counted"):
+    is_counted = counts_digits and lengths != {1} if alphabet.role == "digits" else letters == "counted"
+    is_counted = is_counted and not ("a-z" in alphabet.classes and len(first) > _SHORT)
+    if len(lengths) == 1 and is_counted:
         return (alphabet.run(len(first), len(first)),)
     if alphabet.classes == ("A-Z", "a-z") and all(map(str.istitle, tokens)):
         return (Piece("[A-Z][a-z]+", "letters", "capitalised"),)
@@ -185,13 +195,15 @@ def _column(tokens: tuple[str, ...], keeps_words: bool, letters: str, counts_dig
 def _with_numbers(columns: Sequence[tuple[str, ...]]) -> Iterator[Body]:
     """Each number as any number, and the space before its unit as optional."""
     are_numbers = [all(token[:1].isdecimal() for token in column) for column in columns]
-    if len(columns) == 1 or not any(are_numbers):
+    is_measure = sum(are_numbers) == 1 and not (columns[0][0].isalpha() and are_numbers[1:2] == [True])
+    has_decimals = any(re.search(r"\d[.,]", token) for column in columns for token in column)
+    if len(columns) == 1 or not (is_measure or has_decimals):
         return
     for keeps_words, is_spacing_free in product((True, False), repeat=2):
         body: Body = ()
         for column, is_number in zip(columns, are_numbers, strict=True):
-            new = (_NUMBER,) if is_number else _column(column, keeps_words, "open", False)
-            if is_spacing_free and body[-1:] == (_NUMBER,) and new[0].role in ("space", "word", "letters"):
+            new = (NUMBER,) if is_number else _column(column, keeps_words, "open", False)
+            if is_spacing_free and body[-1:] == (NUMBER,) and new[0].role in ("space", "word", "letters"):
                 new = (_OPTIONAL_SPACE, *new[new[0].role == "space" :])
             body += new
         yield body
@@ -209,15 +221,16 @@ def _single_pieces(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator
     yield from ((piece,) for piece in terminals if all(map(compiled(piece.regex).fullmatch, texts)))
     alphabet, lengths = alphabet_of(texts), sorted(map(len, texts))
     shortest, longest = lengths[0], lengths[-1]
-    for chars in (alphabet, alphabet.widened()) if alphabet.classes else (alphabet,):
-        yield (chars.run(),)
-        if chars.signs:
-            is_telling = chars.role == "set" and shortest == longest > _LONG_ENOUGH_TO_TELL
-        else:
-            is_telling = shortest == longest or (longest - shortest <= 2 and longest <= _LONG_ENOUGH_TO_TELL)
-        if is_telling:
-            yield (chars.run(shortest, longest),)
-    if shortest > 1 and "spaced" not in alphabet.role:
+    yield (alphabet.run(),)
+    if alphabet.classes:
+        yield (alphabet.widened().run(),)
+    # Words of one length are an accident, and so are codes whose parts a shape can tell.
+    is_code = not alphabet.signs and not (all(map(str.isalpha, texts)) and "a-z" in alphabet.classes)
+    if shortest == longest and (is_code or longest <= _SHORT or not shapes(texts)):
+        yield (alphabet.run(shortest, longest),)
+        if longest <= _SHORT and alphabet.role == "letters":
+            yield (alphabet.widened().run(shortest, longest),)
+    elif is_code and shortest > 1:
         yield (alphabet.run(shortest * 3 // 4 if shortest >= _LONG_ENOUGH_TO_TELL else min(shortest, 3)),)
     if len(texts) == 1:
         yield spelt_out(texts[0])
@@ -252,16 +265,15 @@ def _with_affixes(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator[
         heads.add(opening)
     if closing := _shared_letters(rows, -1):
         tails.add(closing)
-    inner = [piece for piece in terminals if piece in FILLINGS or piece.role in ("kind", "word set", "token")]
+    inner = [piece for piece in terminals if piece in FILLINGS or piece.role == "kind"]
+    inner = [piece for piece in inner if not piece.detail.startswith(("postcode", "year"))]
     for opening, closing in product(sorted(heads), sorted(tails)):
         middles = [text[len(opening) : len(text) - len(closing)] for text in texts]
         if (opening or closing) and all(middles):
             for middle in _single_pieces(sorted(set(middles)), inner):
-                if closing or middle[0].role != "lazy":
+                is_serial = middle == (NUMBER,) and re.search(r"[^\W\d]", opening)
+                if (closing or middle[0].role != "lazy") and not is_serial:
                     yield *spelt_out(opening), *middle, *spelt_out(closing)
-    last_humps = {found[0] if (found := _LAST_HUMP.search(text)) else "" for text in texts}
-    if all(last_humps) and 1 < len(last_humps) < len(texts):
-        yield alphabet_of(texts).widened().run(), either(map(spelt_out, last_humps))
 
 
 def _with_shaped_ends(texts: Sequence[str]) -> Iterator[Body]:
@@ -301,6 +313,6 @@ def _shared_letters(rows: Sequence[Sequence[str]], end: int) -> str:
         return hump[0]
     return (
         shared
-        if len(rows) > 1 and shared.isalpha() and len(shared) > (0 if shared.isupper() else 2 if end else 1)
+        if len(rows) > 1 and shared.isalpha() and len(shared) > bool(end) + (not shared.isupper())
         else ""
     )

@@ -69,7 +69,7 @@ def is_safe(body: Body) -> bool:
     repeats = [piece.parts for piece in within(body) if piece.role.endswith("repeat")]
     if overlaps(body) > 1 or not all(map(_has_plain_rounds, repeats)):
         return False
-    return any(_properties(piece.regex).shortest for piece in body)
+    return any(properties(piece.regex).shortest for piece in body)
 
 
 def _has_plain_rounds(parts: Body) -> bool:
@@ -86,7 +86,7 @@ def _overlaps(body: Body, running: list[CharSet], counts_ranges: bool = False) -
     """`running` has what each earlier loop takes, if it could have taken all the text since."""
     count = 0
     for piece in body:
-        own = _properties(piece.regex)
+        own = properties(piece.regex)
         if piece.role in ("optional", "repeat") and piece.parts:
             inner, after = _overlaps(piece.parts, running)
             count, running = count + inner, after + running
@@ -99,5 +99,5 @@ def _overlaps(body: Body, running: list[CharSet], counts_ranges: bool = False) -
 
 
 @lru_cache(maxsize=2**12)
-def _properties(regex: str) -> Properties:
+def properties(regex: str) -> Properties:
     return properties_of(parse(regex))

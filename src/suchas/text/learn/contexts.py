@@ -26,6 +26,20 @@ _PAIRS = {"()", "[]", "{}", "<>", "><", '""', "''", "“”", "«»", "「」", 
 _CURRENCIES = "$€£¥₹"
 _END_OF_LINE = r"\s*$"
 SENTENCE_END = r"(?<=\w\w[.!?])"
+LOOSER = "looser"
+"""The trait of a spelling that is only for values whose usual spellings differ."""
+_PART = "part of a label"
+_LABEL_STYLES = ("label", "word", "word and sign")
+# Tokens from the value outwards: a word, and then something that no label holds.
+_LABEL_PASSED = re.compile(r"[^\W\d].*?(?:\n|[^\w\s.-].*\w|\d)")
+# Neither a space, the end of a sentence nor two signs apart say what comes next.
+_ACCIDENT = re.compile(r" +|\. |[^\w\s]+ [^\w\s]+")
+_TITLES = (r"\b(?:Mrs?|Ms|Miss|Dr|Prof)\.? +", r"\b(?:Dear|Hello|Hi|Hey) +")
+_DASHES = "-–—/>"
+_UNIT_SIGNS = "%°" + _CURRENCIES
+PREPOSITIONS = frozenset(
+    TOKEN.findall("from to by for via per de du des del von vom bis für an aus par pour por para")
+)
 FILLERS = frozenset(
     TOKEN.findall(
         "a an the and or of in on at is was are were be been has have had it its this that with as but so we "
@@ -78,9 +92,13 @@ class Side:
 
     def contexts(self) -> list[Context]:
         """Those that hold here."""
-        found = [*self._guards(), *self._labels(), *self._shapes(), *self._positions(), *self._signs()]
-        found += [*self._distant_labels(), *self._lines_above()] if self.is_left else self._endings()
-        return list({context.regex: context for context in reversed(found)}.values())
+        found = [*self._guards(), *self._labels(), *self._positions(), *self._kinds()]
+        found += (
+            [*self._shapes(), *self._distant_labels(), *self._lines_above()]
+            if self.is_left
+            else self._endings()
+        )
+        return list({context.regex: context for context in reversed(found)}.values())[::-1]
 
     def options(self) -> list[list[str]]:
         """For each of two ways to be one of several contexts: the regex, in parts, from the value out."""
@@ -88,8 +106,8 @@ class Side:
         sign = 1 + (len(self.tokens) > 1 and self.tokens[0].isspace() and not self.tokens[1][0].isalnum())
         edge = [] if self.line.strip() else ["^" if self.is_left and not self.line else self._edge()]
         return [
-            edge or self._parts(words, spacing="exact"),
-            edge or self._parts(min(sign, len(self.tokens)), spacing="exact"),
+            edge or self._parts(words),
+            edge or self._parts(min(sign, len(self.tokens))),
         ]
 
     def exceptions(self) -> Iterator[Context]:
@@ -117,97 +135,106 @@ class Side:
 
     def _guards(self) -> Iterator[Context]:
         """Ways to say that the value's token ends here."""
-        if compiled(r"\b").match(self._text, self._span[not self.is_left]) and self._inner.isalnum():
+        # Where words are not spaced, the next number may well touch a letter.
+        is_unspaced = self._inner.isdecimal() and any(map(script_of, self.line[-9:] + self.line[:9]))
+        at_edge = compiled(r"\b").match(self._text, self._span[not self.is_left])
+        if at_edge and self._inner.isalnum() and not is_unspaced:
             yield WORD_EDGE
-        guards = (r"(?<!\d)", r"(?<![\w.-])", r"(?<!\S)")
-        for guard in guards if self.is_left else (r"(?!\d)", r"(?![.,:/-]?\w)", r"(?!\S)", SENTENCE_END):
+        guards = (
+            (r"(?<!\d)", r"(?<![\w.-])") if self.is_left else (r"(?!\d)", r"(?![.,:/-]?\w)", SENTENCE_END)
+        )
+        for guard in guards:
             if compiled(guard).match(self._text, self._span[not self.is_left]):
                 yield Context(guard, "guard", (guard,))
 
     def _labels(self) -> Iterator[Context]:
-        """The nearest tokens as they are, and with their spacing, case or punctuation left open."""
+        """The nearest tokens, in the usual spelling and in looser ones."""
         for count in range(1, min(len(self.tokens), _MOST_TOKENS) + 1):
             tokens = self.tokens[:count]
             words = tuple(filter(is_word, tokens))
             if len(words) > _MOST_WORDS and not script_of(words[-1][0]):
                 return
-            if count > 1 and (tokens[-1].isspace() or self._cuts_a_word(count)):
+            is_spaced_sign = count == 3 and tokens[0] == " " and tokens[1] in _DASHES
+            if count > 1 and ((tokens[-1].isspace() and not is_spaced_sign) or self._cuts_a_word(count)):
+                continue
+            if _ACCIDENT.fullmatch("".join(self._in_order(tokens))) and (self.is_left or count == 1):
                 continue
             style, traits = self._style(count), self._traits(count)
             marks = frozenset(tokens[-1:] if self.is_left else tokens)
             is_literal = "numbers" not in traits and "other line" not in traits
             plain = Context("", style, traits, words, marks if is_literal or self.is_left else None)
-            for regex, more in self._spellings(count, bool(words)):
+            for regex, more in self._spellings(count):
                 yield plain._replace(regex=regex, traits=traits + more)
-                if self._ends_line(count) and style != "space" and "any case" not in more:
+                if self._ends_line(count) and style != "space" and LOOSER not in more:
                     regex = self._joined([regex.removeprefix(r"\b"), self._edge()])
                     yield plain._replace(regex=regex, traits=(*traits, *more, "anchored"))
 
-    def _spellings(self, count: int, has_words: bool) -> Iterator[tuple[str, tuple[str, ...]]]:
-        exact, free = self._parts(count, "exact"), self._parts(count, "free")
-        outermost = self.tokens[count - 1]
-        closes = (
-            is_word(outermost) and not script_of(outermost[0]) and self.tokens[count : count + 1] != ["_"]
-        )
-        edge = [r"\b"] * (closes and not "".join(self.tokens[count : count + 1]).isdecimal())
-        yield self._joined(exact + edge), ()
-        if outermost.isspace():
-            return
-        yield self._joined(free + edge), ("free spacing",)
+    def _spellings(self, count: int) -> Iterator[tuple[str, tuple[str, ...]]]:
+        tokens, outermost = self.tokens[:count], self.tokens[count - 1]
+        beyond = "".join(self.tokens[count : count + 1])
+        closes = is_word(outermost) and not script_of(outermost[0]) and beyond != "_"
+        edge = [r"\b"] * (closes and not beyond.isdecimal())
+        usual, free = self._parts(count), self._parts(count, is_free=True)
+        first = next((number for number, token in enumerate(tokens) if token[0].isalnum()), count)
+        gap, label = "".join(self._in_order(tokens[:first])), self._joined(usual[first:])
+        is_prose = re.fullmatch(r"[^\W\d]{3}[\w -]*", label) and not label.isupper()
+        is_prose = is_prose and label.lower() != label.upper() and _is_telling(tokens)
+        if self.is_left and is_prose and gap[:1] == " " and not {":", "="}.intersection(gap):
+            # Prose: the word may open a sentence, or be followed by a colon.
+            yield self._joined([*usual[:first], ":?", f"(?i:{label.lower()})", *edge]), ()
+        elif self.is_left and tokens == ["@"] and not beyond.isalnum():
+            yield r"\B@", ()
+        elif self.is_left or not (is_prose and self._inner.isdecimal() and gap in ("", " ", "-")):
+            yield self._joined(usual + edge), ()
+        else:
+            yield f"[ -]*(?i:{_stem(label)})" + r"\b" * (len(outermost) < 3), ()
         if self._has_digits_of_a_label(count):
-            yield self._joined(self._parts(count, "exact", keeps_digits=True) + edge), ("literal digits",)
-        if self.is_left and count == 1 and outermost in "@#$-" and not "".join(self.tokens[1:2]).isalnum():
-            yield r"\B" + exact[0], ("opens a token",)
-        if not has_words:
+            yield self._joined(self._parts(count, keeps_digits=True) + edge), ("literal digits",)
+        yield self._joined(free + edge), (LOOSER,)
+        if first == count or not is_word(tokens[first]):
             return
-        if outermost.lower() != outermost.upper() and is_word(outermost):
-            first = next(number for number, token in enumerate(self.tokens) if is_word(token))
-            caseless = f"(?i:{_lowered(self._joined(free[first:]))})"
-            yield self._joined([*free[:first], caseless, *edge]), ("free spacing", "any case")
-        if edge and not self.is_left:
-            stem = re.sub(r"(?<=\w[hsx])es$|(?<=\w\w[^s])s$", "", outermost)
-            if stem != outermost:
-                yield self._joined([*free[:-1], escaped(stem)]), ("free spacing", "stem")
-            if (
-                sum(token[0].isalnum() for token in self.tokens[:count]) == 1
-                and self._inner.isdecimal()
-                and stem.isascii()
-            ):
-                unit = f"[ -]*(?i:{escaped(stem.lower())})" + r"\b" * (len(outermost) < 4)
-                yield unit, ("free punctuation", "stem", "any case")
-        first = next(number for number, token in enumerate(self.tokens) if token[0].isalnum())
-        if self.is_left and is_word(self.tokens[first]) and set("".join(self.tokens[:first])) <= set(" :=#."):
-            label = self._joined(self._parts(count, "exact")[first:])
-            yield self._joined(["[ :=#.]*", label, *edge]), ("free punctuation",)
-            yield (
-                self._joined(["[ :=#.]*", f"(?i:{_lowered(label)})", *edge]),
-                ("free punctuation", "any case"),
-            )
+        if label.lower() != label.upper() and "\\" not in label:
+            label = f"(?i:{label.lower()})"
+        if self.is_left and not gap.strip(" :=#."):
+            yield self._joined(["[ :=#.]*", label, *edge]), (LOOSER,)
+        elif self.is_left:
+            yield self._joined([*free[:first], label, *edge]), (LOOSER,)
+        elif first == count - 1 and not gap.strip(" +-"):
+            # `2 bed`, `4-bedroom`, `3+ beds`.
+            for stem in dict.fromkeys((_stem(outermost), outermost.lower()[:3], outermost.lower()[:2])):
+                yield f"[ +-]*(?i:{stem})" + r"\b" * (len(outermost) < 3), (LOOSER, "stem")
 
-    def _parts(self, count: int, spacing: str, keeps_digits: bool = False) -> list[str]:
-        """A regex for each of the nearest tokens. A digit that is joined to a word is part of that word."""
+    def _parts(self, count: int, is_free: bool = False, keeps_digits: bool = False) -> list[str]:
+        """A regex for each of the nearest tokens. With `is_free`, any sign may have spaces around it."""
         tokens, parts = self.tokens[:count], list[str]()
+        is_bare = not any(map(is_word, tokens))
         for number, token in enumerate(tokens):
-            beside = self.tokens[max(number - 1, 0) : number + 2]
+            inner, outer = tokens[number - 1] if number else "", "".join(tokens[number + 1 : number + 2])
             if token.isspace():
-                is_between_words = all(t[0].isalnum() for t in beside if t != token) and (
-                    number > 0 or self.is_left
-                )
-                parts.append(_space(token, spacing, is_between_words))
+                is_needed = outer[:1].isalnum() or not outer or (is_bare and outer not in ":=,;|")
+                if not self.is_left and not number and self._inner.isdecimal() and is_word(outer or " "):
+                    is_needed = False
+                elif inner and not inner[0].isalnum():
+                    is_needed = not outer
+                if token == " " and inner[:1].isalnum() and outer[:1].isalnum() and not is_free:
+                    parts.append(token)
+                    continue
+                parts.append(_space(token, is_needed and not (is_free and not outer[:1].isalnum())))
             elif token.isdecimal():
                 parts.append(token if keeps_digits else r"\d+")
             else:
-                is_unspaced = spacing == "free" and not (number and tokens[number - 1].isspace())
-                is_separator = token in ":=,;|" + _CURRENCIES or (number == 0 and token in "%°-–x×")
-                is_unit = number == 0 and not self.is_left and is_word(token) and self._inner.isdecimal()
-                gap = " *" * (is_unspaced and (is_separator or is_unit))
-                follows = " *" * (
-                    spacing == "free"
-                    and token in "=-–"
-                    and number + 1 < count
-                    and not tokens[number + 1].isspace()
-                )
-                parts.append(self._joined([gap, escaped(token), follows]))
+                if number or not self.is_left:
+                    is_unit = (
+                        not number and self._inner.isdecimal() and (is_word(token) or token in _UNIT_SIGNS)
+                    )
+                    may_be_spaced = is_unit or (inner in ("", '"') and token == ":" and self.is_left)
+                else:
+                    is_range = token in "-–x×/" and "".join(self.tokens[1:2]).isdecimal()
+                    may_be_spaced = is_range or token in _CURRENCIES or (token == ":" and not is_bare)
+                is_sign = is_free and not token[0].isalnum()
+                before = " *" * ((may_be_spaced or is_sign) and not inner.isspace())
+                after = " *" * (is_sign and outer[:1].isalnum())
+                parts.append(self._joined([before, escaped(token), after]))
         return parts
 
     def _style(self, count: int) -> str:
@@ -225,16 +252,16 @@ class Side:
         solid = [token for token in tokens if not token.isspace()]
         start, end = self._span
         pair = self._text[start - 1 : start] + self._text[end : end + 1]
+        goes_on = len(beyond) == 2 and is_word(beyond[1])
         traits = {
             "numbers": any(map(str.isdecimal, tokens)),
             "digits in a word": any(self._cuts_a_word(n) for n in range(1, count)),
             "other line": "\n" in "".join(tokens),
             "paired": pair in _PAIRS,
             "ends in a sign": len(solid) > 1 and not solid[-1][0].isalnum(),
-            "in a phrase": is_word(tokens[-1])
-            and len(beyond) == 2
-            and beyond[0] == " "
-            and is_word(beyond[1]),
+            "in a phrase": is_word(tokens[-1]) and goes_on and beyond[0] == " ",
+            _PART: self._is_part_of_a_label(count),
+            "past the label": _is_telling(solid[:-1]) and _LABEL_PASSED.search("".join(tokens)) is not None,
             "past a delimiter": any(token in ",;|&" for token in solid[1:]),
             "touches": not tokens[0].isspace(),
         }
@@ -242,7 +269,7 @@ class Side:
         return (*(trait for trait, holds in traits.items() if holds), *nearest)
 
     def _shapes(self) -> Iterator[Context]:
-        """The nearest tokens by their classes, up to the line's edge if that is near."""
+        """The tokens before the value by their classes, up to the line's edge if that is near."""
         parts: list[str] = []
         for count, token in enumerate(takewhile(lambda token: "\n" not in token, self.tokens[:16]), 1):
             if script_of(token[0]):
@@ -253,6 +280,9 @@ class Side:
                 parts.append(
                     r"\d+" if token.isdecimal() else " +" if not token.strip(" ") else escaped(token)
                 )
+            if {" +", r"\w+"}.issuperset(parts):
+                # Any text has words.
+                continue
             if self._ends_line(count):
                 yield Context(self._joined([*parts, self._edge()]), "shape", ("anchored",))
             if count <= 5 and token[0].isalnum():
@@ -260,18 +290,17 @@ class Side:
                     self._joined([*parts[:-1], parts[-1].rstrip("+")]), "shape", (f"{count} tokens",)
                 )
 
-    def _signs(self) -> Iterator[Context]:
-        """A delimiter or else the line's edge, and a currency or a unit of any name."""
-        edge, solid = "^" if self.is_left else _END_OF_LINE, self.line.strip(" ")
+    def _kinds(self) -> Iterator[Context]:
+        """A currency, a unit or a title of any name."""
+        solid = self.line.strip(" ")
         sign = solid[-self.is_left] if solid else ""
-        if sign and not sign.isalnum():
-            spaces = " *" * (self._neighbour == " ")
-            regex = f"(?:{self._joined([spaces, escaped(sign)])}|{edge})"
-            yield Context(regex, "sign or edge", marks=frozenset(sign))
+        for title in _TITLES if self.is_left else ():
+            if compiled(title + r"\Z").search(self.line[-_REACH:]):
+                yield Context(title, "unit", ("title",), marks=frozenset())
         if sign and sign in _CURRENCIES:
             yield Context(self._joined([" ?", set_of(_CURRENCIES)]), "unit", marks=frozenset())
         if not self.is_left and self._inner.isdecimal():
-            for name, unit in UNITS.items():
+            for name, unit in (UNITS | {"ordinal": "(?:st|nd|rd|th)"}).items():
                 if compiled(regex := rf" ?{unit}\b").match(self.line):
                     yield Context(regex, "unit", (name,), marks=frozenset())
 
@@ -304,7 +333,8 @@ class Side:
         if not solid:
             return
         sign = solid[-self.is_left]
-        if sign in _FIELD_DELIMITERS and (count := line.count(sign)) <= _MOST_FIELDS:
+        is_dash = sign == "-" and self._neighbour == " "
+        if sign in _FIELD_DELIMITERS and not is_dash and (count := line.count(sign)) <= _MOST_FIELDS:
             other, spaces = set_of((sign, "\n"), True) + "*", " *" * (self._neighbour == " ")
             yield self._nth([escaped(sign), other], count, spaces), count, sign
             if sign in ",;":
@@ -379,12 +409,23 @@ class Side:
                 yield Context(regex, "block end", (regex,))
 
     def _edge(self) -> str:
-        return r"^[ \t]*" if self.is_left else _END_OF_LINE
+        return (r"^[ \t]*" if self.line[:1] == "\t" else "^ *") if self.is_left else _END_OF_LINE
 
     def _has_digits_of_a_label(self, count: int) -> bool:
-        """As in `p95=`, `m2` and `Address line 2:`."""
+        """As in `p95=`, `m2`, `/100` and `Address line 2:`. One heading, `<h2>`, is like another."""
         text = "".join(self._in_order(self.tokens[:count]))
-        return compiled(r"[^\W\d]\d|[^\W\d] \d\d? ?[:=] *$").search(text) is not None
+        return (
+            compiled(r"(?!(?<=[</])h\d)[^\W\d]\d|[^\W\d] \d\d? ?[:=] *$|^ ?/ ?\d+$").search(text) is not None
+        )
+
+    def _is_part_of_a_label(self, count: int) -> bool:
+        """As `id=` is of `user_id=`, `b>` of `<b>`, and `in` of `ending in`."""
+        tokens, beyond = self.tokens[:count], "".join(token[0] for token in self.tokens[count : count + 2])
+        if tokens[-1] in "_-/":
+            return (beyond[:1].isupper() if tokens[-1] == "/" else beyond[:1].isalpha()) or beyond[:1] == "-"
+        joiners = r"[_-][^\W\d]|--" + r'|[<"]' * self.is_left + r"|/[A-Z]" * tokens[-1].isupper()
+        is_filler = FILLERS.issuperset("".join(tokens).split())
+        return is_word(tokens[-1]) and (is_filler or compiled(joiners).match(beyond) is not None)
 
     def _cuts_a_word(self, count: int) -> bool:
         """As `95=` would in `p95=`."""
@@ -449,17 +490,46 @@ def either_context(contexts: Iterable[Context]) -> Context:
     return Context(f"(?:{'|'.join(options)})", "either", traits, one.words + other.words)
 
 
-def _space(token: str, spacing: str, is_between_words: bool) -> str:
+def preferred(votes: Counter[str], contexts: dict[str, Context]) -> Iterator[Context]:
+    """The contexts by their votes, less those that a person would spell in a way with as many votes."""
+    usual, whole, seen = Counter[object](), Counter[str](), set[object]()
+    for regex, number in votes.items():
+        context = contexts[regex]
+        if LOOSER not in context.traits:
+            usual[_gist(context)] = max(number, usual[_gist(context)])
+        if context.style in _LABEL_STYLES and {_PART, "other line"}.isdisjoint(context.traits):
+            whole[context.words[0].lower()] = max(number, whole[context.words[0].lower()])
+    for regex, number in votes.most_common():
+        context = contexts[regex]
+        if LOOSER in context.traits:
+            if usual[_gist(context)] >= number or _gist(context) in seen:
+                continue
+            seen.add(_gist(context))
+        if _PART in context.traits and context.words and whole[context.words[0].lower()] >= number:
+            continue
+        if not context.words and not context.is_assertion and max(whole.values(), default=0) >= number:
+            context = context._replace(traits=(*context.traits, "in place of the label"))
+        yield context
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=\w[hsx])es$|(?<=\w\w[^s])s$", "", word.lower())
+
+
+def _gist(context: Context) -> object:
+    return tuple(map(str.lower, context.words)), re.sub(r"[\w *+?():]|\\b|\[.*?\]", "", context.regex)
+
+
+def _is_telling(tokens: Sequence[str]) -> bool:
+    """Whether they hold a word that says something. As a key, any word does."""
+    words = {token.lower() for token in tokens if is_word(token)}
+    return bool(words if {":", "="}.intersection(tokens) else words - FILLERS - PREPOSITIONS)
+
+
+def _space(token: str, is_needed: bool) -> str:
     if "\n" in token:
-        return r"\n" if token == "\n" and spacing == "exact" else r"\s+"
+        return r"\s+"
     if token == "\t":
         return r"\t"
     blank = r"[ \t]" if "\t" in token else " " if not token.strip(" ") else r"\s"
-    if spacing == "exact":
-        return blank if len(token) == 1 else blank + "+"
-    return blank + ("+" if is_between_words else "*")
-
-
-def _lowered(regex: str) -> str:
-    """Words in lower case, so that `Total` and `TOTAL` give the same context."""
-    return re.sub(r"\\.|[^\\]+", lambda found: found[0] if found[0][0] == "\\" else found[0].lower(), regex)
+    return blank + ("+" if is_needed else "*")

@@ -18,7 +18,8 @@ from suchas.text.learn.reading import Reading
 _MOST_PLACES_A_VALUE = 40
 _STRAYS_TOLERATED = 30
 _VALUES_SEARCHED = 150
-_VALUES_OF_LONG_EXAMPLES = 200
+_MANY_VALUES = 250
+_VALUES_OF_LONG_EXAMPLES = 150
 _STRAYS_ADDED = 100
 
 
@@ -56,8 +57,9 @@ class Evidence:
         """The places that lie inside a token, and those after as many others as are needed."""
         self._refused: set[Place] = set()
         self.last_label = [0] * len(examples)
-        self.is_long = is_long = sum(map(len, self.texts)) > LONG_EXAMPLES
-        self._stride = 1 + is_long * sum(len(e.wanted) for e in examples) // _VALUES_OF_LONG_EXAMPLES
+        wanted, length = sum(len(example.wanted) for example in examples), sum(map(len, self.texts))
+        self.is_long = is_long = length > LONG_EXAMPLES or wanted > _MANY_VALUES
+        self._stride = 1 + is_long * wanted // _VALUES_OF_LONG_EXAMPLES
         self._left_out: set[Place] = set()
         """Of long examples, only some values are asked for. A match of another counts for nothing."""
         is_asked = cycle([True] + [False] * (self._stride - 1))

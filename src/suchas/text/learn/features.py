@@ -12,12 +12,14 @@ from math import inf, log
 from string import ascii_letters
 from typing import NamedTuple
 
+from suchas.spellings import is_whole_token
 from suchas.text.kinds import is_suggested
-from suchas.text.learn.bodies import sort_of
-from suchas.text.learn.branch import Branch, Rule, overlaps
-from suchas.text.learn.contexts import FILLERS, LEFT, RIGHT, SENTENCE_END, Context, Side
+from suchas.text.learn.bodies import NUMBER, sort_of
+from suchas.text.learn.branch import Branch, Rule, overlaps, properties
+from suchas.text.learn.contexts import FILLERS, LEFT, PREPOSITIONS, RIGHT, Context, Side
 from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.excerpts import Place
+from suchas.text.learn.habits import grip_of
 from suchas.text.learn.pieces import (
     KIND_ROLES,
     LITERAL_ROLES,
@@ -46,22 +48,14 @@ _LOOSE = ("token", "token up to", "up to", "trimmed up to", "words", "line", "la
 _WIDE = frozenset(_LOOSE) - {"token", "token up to"}
 _KINDS_OF_TYPE = {"date": ("date", "timestamp"), "datetime": ("date", "time"), "url": ("",)}
 _SPELT_WORD = re.compile(r"(?<!\\)[^\W\d]{2,}|\\b")
-_JOINED_LABEL = re.compile(r"[^\W\d_]{2,}[-_=:#]\Z")
-_PREPOSITIONS = frozenset(
-    TOKEN.findall("from to by for via per de du des del von vom bis für an aus par pour por para")
-)
-_GRIPS = {
-    **dict.fromkeys(("none", "word edge", "guard", "exception", "space", "first", "last"), "free"),
-    **dict.fromkeys(("edge", "nth field", "column", "nth line", "block end", "line above"), "placed"),
-    **dict.fromkeys(("sign", "sign or edge"), "delimited"),
-    **dict.fromkeys(("label", "word and sign"), "labelled"),
-    **dict.fromkeys(("word", "unit"), "worded"),
-}
+_SIGNED_NAMES = {"-", "°", "temp", "temperature", "balance", "change", "lat", "lon", "offset"}
+_COUNTERS = {"id", "port", "pid", "code", "no", "line", "page", "status", "ticket", "order", "year", "age"}
 _FORMS = {
     "digits": r"\d+",
     "numbers": r"[-+]?\d+(?:[.,]\d+)*",
     "capitals": r"[A-Z]+",
     "lower-case words": r"[a-z]+",
+    "capitalised words": r"[^\Wa-z\d][^\W\d]*[a-z]",
     "words": r"[^\W\d]+",
     "codes": r"\w+",
     "figures": r"[\d\W]+",
@@ -69,6 +63,7 @@ _FORMS = {
     "names": r"[^\Wa-z\d]\S*(?: [^\Wa-z\d]\S*)*",
     "phrases": r"\D+",
 }
+_AFTERS = {"a delimiter": r" *(?:[,;|&\t]| - |  |$)", "a space": r" \S|$", "a bracket": r" *[])(\"'<>]"}
 _NEXT_LETTER = str.maketrans(ascii_letters, "badcfehgjilknmporqtsvuxwzyBADCFEHGJILKNMPORQTSVUXWZY")
 # What a later value might be like. Which of these a body takes says how general it is, however it is written.
 _VARIANTS: dict[str, Callable[[str], str]] = {
@@ -136,7 +131,23 @@ class Describer:
                 (_LABEL_REACH, firsts[:_MANY]),
             )
         )
+        edge = compiled(r"\b|(?<=\d)(?!\d)|(?<!\d)(?=\d)").match
+        self._at_edges = [
+            all(value[-side].isalnum() for value in self._values)
+            and all(edge(evidence.texts[place.document], place[1 + side]) for place in self._shown)
+            for side in (LEFT, RIGHT)
+        ]
         self._is_ragged = cache(self._is_ragged_by)
+        self._shared_words = {word.lower() for word, count in self._beside.items() if count > 1}
+        self._may_be_negative = evidence.type == "number" or not _SIGNED_NAMES.isdisjoint(
+            [*self._name, *self._shared_words, *self._inside]
+        )
+        at, front, _ = self._shown[0]
+        label = re.findall(r"[^\W\d_]+", evidence.texts[at][max(0, front - _NEAR) : front].lower())[-1:]
+        self.are_counters = self._all_match(r"\d+") and not _COUNTERS.isdisjoint([*self._name, *label])
+        """Whether they are of a sort that is always whole and positive, such as ports."""
+        self.may_be_measures = self._all_match(r"0|[1-9]\d{,2}") and not self.are_counters
+        """Whether they are small whole numbers, of which the next may well have decimals or thousands."""
         self._setting = tuple(self._circumstances())
         self._variants = [
             (f"takes {name}", list(map(vary, self._values[:3]))) for name, vary in _VARIANTS.items()
@@ -159,18 +170,24 @@ class Describer:
     def _body(self, body: Body) -> Profile:
         style, pieces, regex = _style_of(body), within(body), compiled(regex_of(body))
         takes = self._takes(regex)
-        keys = (style, *self._behaviour(regex, pieces, takes))
+        keys = (
+            style,
+            *self._behaviour(regex, pieces, takes),
+            *dict.fromkeys(self._ends(regex, pieces, takes)),
+        )
         # Only a plain body is weighed by what it takes, or else a piece would be worth adding just for that.
         is_plain = not any(piece.role in ("optional", "choice") for piece in pieces) and len(body) <= _PLAIN
         told = pieces if is_plain else [piece for piece in body if piece.role == "kind"][:1]
         takes = takes if is_plain else ["more than its values need"]
         names = [f"body {trait}" for trait in (*keys, *takes)]
-        names += [f"body {trait} & {self._form}" for trait in (*keys, *takes)]
+        names += [f"body {trait} & {self._form}" for trait in keys]
         names += [f"body {style} & {fact}" for fact in (*keys[1:], *self._likeness, *self._setting)]
         names += (name for piece in told for name in self._piece_traits(piece, len(body) == 1))
         features: Features = dict.fromkeys(names, 1.0)
         features |= Counter(f"cost of {piece.role}" for piece in pieces if len(pieces) > 1)
         spared = sum(max(0, len(piece.regex) - _KIND_LENGTH) for piece in pieces if piece.role in KIND_ROLES)
+        if style.endswith("with counts") and is_plain and "one value" not in self._likeness:
+            features["counts that agree"] = log(1 + sum(p.role.startswith("counted") for p in pieces))
         features["cost of length"] = (len(regex.pattern) - spared) / 10
         features["cost of a kind's length"] = spared / 100
         features["cost of overlapping loops"] = overlaps(body) if len(body) > 1 else 0
@@ -193,7 +210,7 @@ class Describer:
 
     def _behaviour(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
         """What the body needs its contexts for."""
-        if self._strays(rf"(?<![^\W_]){regex.pattern}(?![^\W_])"):
+        if self._strays(regex):
             yield "takes other tokens too"
         else:
             yield f"takes only the values, and is {_commonness(regex.pattern)}"
@@ -203,29 +220,61 @@ class Describer:
             yield "overruns"
         if not _WIDE.isdisjoint(piece.role for piece in pieces[:2]):
             yield "wide on long lines" if self.has_long_lines else "wide"
-        if re.match(r"-\?|\[-\+", regex.pattern):
+        if re.match(r"-\?|\[-\+|\(\?:\\B-", regex.pattern):
             yield "signed"
+            if not self._may_be_negative and regex.pattern[0] != "(":
+                yield "signed for no reason"
+        elif regex.pattern == NUMBER.regex:
+            yield "unsigned" if not self._may_be_negative else "unsigned for no reason"
         if pieces[0].role.endswith(("set", "figures")) and pieces[0].role != "word set":
             yield "a set with signs"
+        if "takes longer tokens" not in takes:
+            yield "of a fixed length"
+        if "takes a full stop" in takes:
+            yield "punctuated"
+
+    def _ends(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
+        """How the body could stop short of a token's edge."""
         if regex.pattern.endswith((r"\d+)*", r"\d+)?")):
             yield "ends in decimals"
         for end in ("before", "after"):
             if f"takes letters {end}" not in takes:
                 yield f"leaves {'letters' if f'takes digits {end}' in takes else 'digits'} {end}"
+        is_iso = pieces[-1].detail == "date, ISO"
+        # `\b` would leave out the bracket of a phone number, and lose `9 a.m.`.
+        has_sign = [
+            pieces[0].role == "kind" and any(sign in properties(pieces[0].regex).first for sign in "(+$"),
+            pieces[-1].role == "kind" and "." in properties(pieces[-1].regex).last,
+        ]
+        for side, end in enumerate(("before", "after")):
+            longer = (value + value[-1] * 9 if side else value[0] * 9 + value for value in self._values)
+            if has_sign[side]:
+                yield f"may have a sign {end}"
+            elif self._at_edges[side] and not (side and is_iso) and not any(map(regex.fullmatch, longer)):
+                yield f"needs an edge {end}"
+        if pieces[0].role == "up to" and "a bracket after each" in self._setting:
+            yield "needs an edge after"
+        if is_iso:
+            yield "runs on"
         is_spelt = pieces[-1].role == "word" or pieces[-1].detail.startswith("quantity")
-        if is_spelt and not any(compiled(r"\w").match(texts[at], end) for at, _, end in self._shown):
-            yield "ends in a word"
-        if "takes longer tokens" not in takes:
-            yield "of a fixed length"
-        if "takes a full stop" in takes:
-            yield "punctuated"
+        if is_spelt and not any(
+            compiled(r"\w").match(self._evidence.texts[at], end) for at, _, end in self._shown
+        ):
+            # Or `5 m` would be taken from `5 miles`.
+            yield from ("ends in a word", "needs an edge after")
 
     def _shortfall(self, regex: re.Pattern[str], pieces: list[Piece]) -> int:
         """A number that loses its sign or its thousands would be read as another number."""
         if self._evidence.type == "number":
             value = self._values[0]
             grouped = [re.sub(r"\d+", rf"1{sign}000{sign}000", value, count=1) for sign in ",."]
-            return (not regex.fullmatch("-" + value.lstrip("-"))) + (not any(map(regex.fullmatch, grouped)))
+            # A number that fills a cell may be in brackets.
+            texts = self._evidence.texts
+            is_cell = all(texts[at][start - 1 : start] in (";", "|", "\t") for at, start, _ in self._shown)
+            signed = [f"-{value.lstrip('-')}", *[f"({value})"] * is_cell]
+            return sum(not regex.fullmatch(each) for each in signed) + (
+                not any(map(regex.fullmatch, grouped))
+            )
         return not any(piece.detail.startswith(_KINDS_OF_TYPE[self._evidence.type]) for piece in pieces)
 
     def _piece_traits(self, piece: Piece, is_alone: bool) -> Iterator[str]:
@@ -235,6 +284,8 @@ class Describer:
             yield from (f"kind {kind}", f"kind {piece.detail}")
             if is_suggested(kind, self._name):
                 yield f"{piece.role} that the field's name suggests"
+            elif is_suggested(kind, self._shared_words):
+                yield f"{piece.role} that a word nearby suggests"
         else:
             yield f"{'only' if is_alone else 'with'} {name}"
         if is_alone and piece.role != "kind":
@@ -246,19 +297,17 @@ class Describer:
 
     def _context(self, context: Context, side: int) -> Profile:
         where, style = _SIDES[side], context.style
-        keys = [f"{where} {_GRIPS.get(style, 'vague')}", f"{where} is {style}"]
+        keys = [f"{where} {grip_of(context)}", f"{where} is {style}"]
         traits = [*context.traits, *self._wording(context.words)]
         if not context.is_assertion and not context.depends_on_the_body:
             is_unique = self._count(context.regex) <= len(self._in_excerpts)
             traits += ["unique" if is_unique else "also elsewhere", _commonness(context.regex)]
             keys.append(f"{where} {traits[-2]}")
-        if side == LEFT and style in ("sign", "sign or edge", "shape", "last") and self._has_label():
-            traits.append("in place of the label")
         if style == "nth field":
             traits.append("ragged" if self._is_ragged(context.traits[0]) else "regular")
         keys += [f"{where} {trait}" for trait in ("paired", "fillers", "echo") if trait in traits]
         names = [*keys, *(f"{where} {trait}" for trait in traits)]
-        names += [f"{where} is {style} & {fact}" for fact in (*traits, *self._setting)]
+        names += [f"{where} is {style} & {fact}" for fact in (*traits, *self._setting, self._form)]
         features: Features = dict.fromkeys(names, 1.0)
         features[f"cost of {where} length"] = len(_SPELT_WORD.sub("", context.regex)) / 10
         features[f"cost of {where} {'options' if style == 'either' else 'words'}"] = len(context.words)
@@ -274,12 +323,6 @@ class Describer:
             )
         return Profile(features, tuple(keys))
 
-    def _has_label(self) -> bool:
-        """Whether one word and one sign, such as `job_`, are joined to the front of every value."""
-        fronts = (self._evidence.texts[at][max(0, start - _NEAR) : start] for at, start, _ in self._shown)
-        labels = {found and found[0] for found in map(_JOINED_LABEL.search, fronts)}
-        return len(self._shown) > 1 and len(labels) == 1 and None not in labels
-
     def _seen_once(self, words: Iterable[str], seen: Counter[str]) -> int:
         """A word that only one value has, or has beside it, is learned by heart."""
         return sum(seen[word] < min(2, self._evidence.values) for word in words if word.isalnum())
@@ -293,7 +336,7 @@ class Describer:
             yield "echo"
         elif FILLERS.issuperset(lowered):
             yield "fillers"
-        elif (FILLERS | _PREPOSITIONS).issuperset(lowered):
+        elif (FILLERS | PREPOSITIONS).issuperset(lowered):
             yield "prepositions"
         elif max(map(len, words)) == 1:
             yield "single letters"
@@ -313,6 +356,8 @@ class Describer:
 
     def _similarities(self) -> Iterator[str]:
         distinct = set(self._values)
+        if not all(is_whole_token(self._evidence.texts[place.document], place[1:]) for place in self._shown):
+            yield "cut from a token"
         if len(distinct) == 1:
             yield "one value"
             return
@@ -337,6 +382,15 @@ class Describer:
             for place in self._shown
         }
         yield "one layout" if len(skeletons) == 1 else "several layouts"
+        for side, end in enumerate(("open", "end")):
+            if not any(Side(evidence.texts[p.document], p[1:], side).line.strip() for p in self._shown):
+                yield f"values that {end} their lines"
+        afters = [evidence.texts[at][end : end + _NEAR] for at, _, end in self._shown]
+        yield from (
+            f"{name} after each" for name, regex in _AFTERS.items() if all(map(compiled(regex).match, afters))
+        )
+        if any(compiled(r"\w[.!?,](?: |$)").search(text) for text in texts):
+            yield "punctuation"
         if evidence.values == 1:
             yield "a single example"
         if any(len(example.wanted) > 1 for example in evidence.examples):
@@ -365,11 +419,12 @@ class Describer:
         texts, find = self._evidence.texts, compiled(regex).findall
         return sum(len(find(texts[document], start, end)) for document, start, end in self._excerpts)
 
-    def _strays(self, regex: str) -> bool:
+    def _strays(self, regex: re.Pattern[str]) -> bool:
         return any(
             self._evidence.place_under(Place(document, *found.span())) is None
+            and is_whole_token(found.string, found.span())
             for document, start, end in self._excerpts
-            for found in compiled(regex).finditer(self._evidence.texts[document], start, end)
+            for found in regex.finditer(self._evidence.texts[document], start, end)
         )
 
 
@@ -380,35 +435,6 @@ def crossed(body_keys: tuple[str, ...], context_keys: tuple[str, ...]) -> list[s
 def pinned(left_grip: str, style: str, right_grip: str) -> list[str]:
     """How firmly both contexts hold the value, and how much the body says."""
     return [f"{left_grip} & {right_grip}", f"{left_grip} & {right_grip} & body {style}"]
-
-
-def is_of_use(context: Context, side: int, body_keys: tuple[str, ...]) -> bool:
-    """A guard does nothing for a body that would take the rest of the token anyway.
-
-    A wide body needs a fixed start, or `re` tries it from every character of the line.
-    """
-    if side == LEFT and "wide on long lines" in body_keys:
-        return _GRIPS.get(context.style) != "free" and not context.depends_on_the_body
-    if side == RIGHT and context.regex == SENTENCE_END:
-        return "wide" in body_keys or "wide on long lines" in body_keys
-    if side == RIGHT and context.style == "edge" and body_keys[0] in ("line", "lazy"):
-        return False
-    if "gap" in context.traits and "wide" in body_keys:
-        return False
-    end = ("before", "after")[side]
-    if context.style == "none":
-        # Or `5 m` would be taken from `5 miles`.
-        return side == LEFT or "ends in a word" not in body_keys
-    # `\b` would drop the minus of -5, and cut 1.5kg to 1.
-    clashes = "a set with signs", ("signed", "ends in decimals")[side]
-    if side == RIGHT and "ends in a word" in body_keys:
-        return True
-    if context.style == "word edge" and any(key in body_keys for key in clashes):
-        return False
-    if context.regex in (r"(?<!\d)", r"(?!\d)"):
-        return f"leaves digits {end}" in body_keys
-    is_guard = context.style in ("word edge", "guard")
-    return not is_guard or f"leaves digits {end}" in body_keys or f"leaves letters {end}" in body_keys
 
 
 @lru_cache(maxsize=2**12)

@@ -15,7 +15,8 @@ from suchas.text.learn.branch import Branch, Rule, regex_for
 from suchas.text.learn.contexts import LEFT, LONGEST_LINE, RIGHT, Context
 from suchas.text.learn.evidence import Evidence, Outcome, bit_set, members
 from suchas.text.learn.excerpts import Place
-from suchas.text.learn.features import Features, is_of_use
+from suchas.text.learn.features import Features
+from suchas.text.learn.habits import is_of_use
 from suchas.text.learn.pieces import Body, compiled, regex_of, within
 from suchas.text.learn.prior import Errors, Prior
 from suchas.text.learn.unlabelled import Unlabelled

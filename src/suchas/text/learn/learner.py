@@ -1,5 +1,6 @@
 """The default method for text, a field at a time."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from math import exp
@@ -12,20 +13,23 @@ from suchas.records.learner import in_one_region
 from suchas.regex.rule import Kind, RegexRule
 from suchas.run import Run
 from suchas.text.kinds import meaning_of
-from suchas.text.learn.branch import Rule, regex_for
+from suchas.text.learn.branch import Branch, Rule, regex_for
+from suchas.text.learn.contexts import Context
 from suchas.text.learn.doubts import doubts_about
 from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.lists import with_rest_of_list
-from suchas.text.learn.pieces import KIND_ROLES, compiled, within
+from suchas.text.learn.pieces import KIND_ROLES, Piece, compiled, within
 from suchas.text.learn.reading import as_written
 from suchas.text.learn.start import branches_of
-from suchas.text.learn.strategy import Covering
+from suchas.text.learn.strategy import BRANCHES_EVOLVED, Covering
 from suchas.training import Learned, Solution, TrainingSet
 
 _MOST_RULES = 30
 _MOST_DOCUMENTS = 60
 _MOST_ROUNDS = 3
+_DEBIT = re.compile(r"\B-[$€£¥₹] ?\d")
+_LAST_CURRENCY = re.compile(r"(?:\\\$|[€£¥₹]|\[\$€£¥₹\]) [*?]$")
 
 
 class Hints(NamedTuple):
@@ -80,12 +84,27 @@ def _learn_as_labelled(
         ranked = covering.ranked_rules()[:_MOST_RULES]
         if not ranked:
             return Learned(RegexRule(()))
-        if run.should_stop() or not evidence.take_in_strays(compiled(regex_for(ranked[0]))):
+        # A rule of many branches took long to find, and a further round would only trade its errors.
+        is_final = run.should_stop() or len(ranked[0]) > BRANCHES_EVOLVED
+        if is_final or not evidence.take_in_strays(compiled(regex_for(ranked[0]))):
             break
-    rule, *rivals = map(regex_rule, ranked)
+    has_debits = hints.type == "text" and any(map(_DEBIT.search, hints.documents))
+    rule, *rivals = (regex_rule(_with_debits(one, judge) if has_debits else one) for one in ranked)
     odds = [exp(covering.scores[one] - covering.scores[ranked[0]]) for one in ranked]
     chances = tuple(one / sum(odds) for one in odds)
     return Learned(rule, tuple(rivals), doubts_about(rule, examples), chances=chances)
+
+
+def _with_debits(rule: Rule, judge: Judge) -> Rule:
+    """Text labelled `4.50` of `$4.50` would lose the minus of `-$4.00`. Such an amount is taken whole."""
+    debits = []
+    for left, body, right in rule:
+        if body[0].role == "number" and (currency := _LAST_CURRENCY.search(left.regex)):
+            label = left.regex[: currency.start()].removeprefix(r"\B")
+            before = left._replace(regex=label) if label else Context(r"\B", "guard")
+            debits.append(Branch(before, (Piece("-" + currency[0], "sign"), *body), right))
+    longer = (*debits, *rule)
+    return longer if judge.errors(longer) == judge.errors(rule) else rule
 
 
 def regex_rule(rule: Rule) -> RegexRule:

@@ -14,7 +14,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ffぁ-ー一-鿿"
 _SCRIPTS = ("\u0e00-\u0eff", "\u1000-\u109f", "\u1780-\u17ff", "ぁ-ゖ", "ァ-ー", "一-鿿")
 LETTERS = rf"[^\W\d_{_UNSPACED}]+"
 TOKEN = re.compile(rf"\d+|\s+|{LETTERS}|.", re.DOTALL)
-_HEXADECIMAL = re.compile(r"(?=.*\d)(?=.*[a-fA-F])[\da-fA-F]{6,}")
+_HEXADECIMAL = re.compile(r"(?=.*\d)(?=(?:.*[a-fA-F]){2})[\da-fA-F]{6,}")
 _LONGEST_TOLD_COUNT = 5
 
 
@@ -128,9 +128,10 @@ class Alphabet(NamedTuple):
 def alphabet_of(texts: Sequence[str]) -> Alphabet:
     text = "".join(texts)
     members = set(map(_class_of, set(text)))
-    if _HEXADECIMAL.fullmatch(text):
+    lengths = set(map(len, texts))
+    if _HEXADECIMAL.fullmatch(text) and (len(lengths) == 1 or min(lengths) > _LONGEST_TOLD_COUNT):
         return Alphabet((r"\d", *(["a-f"] * ("a-z" in members)), *(["A-F"] * ("A-Z" in members))), ())
-    if r"\w" in members or members >= {"A-Z", "a-z", r"\d"}:
+    if r"\w" in members or members >= {"a-z", r"\d"}:
         members = members - {"A-Z", "a-z", r"\d", "_", *_SCRIPTS} | {r"\w"}
     if r"\s" in members:
         members.discard(" ")

@@ -13,9 +13,8 @@ from suchas.text.learn.pieces import Body
 from suchas.weights import read_weights
 
 WEIGHTS = Path(__file__).with_name("weights.tsv")
-# Added to the table, for what its tasks seldom or never have: a start, a type, partial examples, further
-# values on a line, words near a value that the field is named after, plain words as long as a code, dropped
-# zeros, and exceptions that shut out a single false hit.
+# Added to the table, for what its tasks seldom or never test: a start, a type, partial examples, dropped
+# zeros, titles, and a neighbour, count, exception or choice that only happens to serve the examples.
 _BY_HAND = {
     "cost of changing a context": -11.0,
     "cost of changing the body": -16.0,
@@ -24,12 +23,22 @@ _BY_HAND = {
     "cost of falling short of the type": -4.0,
     "left by the value": -3.0,
     "left is first": -2.0,
-    "left is word and sign & nearest ,": -3.0,
+    "left is word and sign & nearest ,": -6.0,
     "left in place of the label": -3.0,
+    "right in place of the label": -1.5,
+    "right other line": -4.0,
+    "left title": 4.0,
+    "cost of choice": -1.5,
+    "cost of figure": -1.0,
     "cost of exceptions": -1.5,
     "left padding": 6.0,
+    "kind number, spaced": 2.0,
+    "counted letters & one value": -6.0,
+    "counted alphanumerics & one value": -6.0,
+    "body kind": 2.0,
+    "body kind & digits": -2.0,
+    "body kind & numbers": -2.0,
     "left echo": 1.5,
-    "counted alphanumerics & one outline": -2.0,
     "cost of skipped": -4.0,
     "cost of skipped, as a share": -12.0,
     "cost of nothing more": -5.0,

@@ -5,12 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import heapify, heappop, heappush
-from itertools import count
+from itertools import count, islice
 from math import inf
 from operator import itemgetter
 from typing import Any
 
-from suchas.text.learn.bodies import FILLINGS, RUNS, descriptions, shapes, sort_of, up_to_delimiters
+from suchas.text.learn.bodies import (
+    FILLINGS,
+    RUNS,
+    SINGLE_SPACED,
+    descriptions,
+    shapes,
+    sort_of,
+    up_to_delimiters,
+)
 from suchas.text.learn.branch import Branch, is_safe
 from suchas.text.learn.contexts import (
     LEFT,
@@ -20,19 +28,22 @@ from suchas.text.learn.contexts import (
     Context,
     Side,
     alternatives,
+    preferred,
     with_padding,
 )
 from suchas.text.learn.evidence import members
 from suchas.text.learn.excerpts import Place
-from suchas.text.learn.features import is_of_use
 from suchas.text.learn.fitness import Judge, Scored
-from suchas.text.learn.pieces import TOKEN, Body, is_word
+from suchas.text.learn.habits import is_of_use
+from suchas.text.learn.pieces import TOKEN, Body, Piece, is_word, regex_of
 
 _VOTERS = 16
 _FEW_VOTERS = 4
 _MOST_CONTEXTS = 120
 _CLUSTERS = 4
 _FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
+_ANY_NUMBER = (Piece(r"-?\d+(?:[.,]\d+)*", "number"),)
+_NARROW_NUMBERS = ("number, signed integer", "number, signed decimal", "number, cents")
 _MOST_STEPS = 20_000
 _MOST_LONG_RUNS = 15
 _PADDING = re.compile(r"(?<!\d)(?<!\d[.,])0+\Z")
@@ -97,7 +108,8 @@ class Seeder:
             if votes[guard] <= votes[WORD_EDGE.regex]:
                 del votes[guard]
         least = min(2, len(voters) - (len(voters) == 2))
-        shared = [contexts[regex] for regex, number in votes.most_common(_MOST_CONTEXTS) if number >= least]
+        votes = Counter({regex: number for regex, number in votes.items() if number >= least})
+        shared = list(islice(preferred(votes, contexts), _MOST_CONTEXTS))
         given = [(branch.left, branch.right)[side] for branch in self.judge.start]
         known = [NO_CONTEXT, *shared, *alternatives([self.side(places[0], side) for places in voters])]
         return [*known, *(context for context in given if all(context.regex != c.regex for c in known))]
@@ -106,14 +118,23 @@ class Seeder:
         """For all of the values, and for each large group of values that look alike."""
         evidence = self.judge.evidence
         values = {place: evidence.value_at(evidence.places[place]) for place in places}
-        lines = ([self.side(place, side).line for place in places] for side in (LEFT, RIGHT))
+        lines = [[self.side(place, side).line for place in places] for side in (LEFT, RIGHT)]
         delimited = list(up_to_delimiters(list(values.values()), *lines))
         bodies: list[Body] = [(piece,) for piece in (*self.terminals, *delimited)]
         bodies += descriptions(list(values.values()), self.terminals)
         for alike in _clusters(list(values.values())):
             bodies += descriptions(alike, self.fillings) if len(values) > _FEW_VOTERS else shapes(alike)
+        if not any("  " in text or "\t" in text for text in lines[RIGHT]):
+            bodies = [body for body in bodies if body != (SINGLE_SPACED,)]
+        if all(self.judge.tail(_ANY_NUMBER, NO_CONTEXT).holds >> place & 1 for place in places):
+            # Narrower numbers are only for values that a whole number would overrun.
+            bodies = [body for body in bodies if body[0].detail not in _NARROW_NUMBERS]
+            if self.judge.prior.describer.may_be_measures:
+                bodies = [body for body in bodies if regex_of(body) != r"\d+"]
+        if self.judge.prior.describer.are_counters and self.judge.evidence.type != "number":
+            bodies = [body for body in bodies if body[0].role != "number"]
         bodies += [branch.body for branch in self.judge.start]
-        safe = filter(is_safe, dict.fromkeys(bodies))
+        safe = filter(is_safe, {regex_of(body): body for body in reversed(bodies)}.values())
         return [body for body in safe if self.judge.spanned_by(body) & self.judge.open]
 
 

@@ -16,6 +16,8 @@ from suchas.text.learn.seeds import Seeder
 MOST_BRANCHES = 10
 SEEDS_RUN = 10
 CONTENDERS = 5
+BRANCHES_EVOLVED = 3
+"""Later branches take few values each, and evolution would only learn those by heart."""
 FEW_VALUES = 5
 RIVALS_A_PART = 6
 LENIENCY = 0.35
@@ -63,7 +65,8 @@ class Covering:
             self._run.on_progress(
                 f"Learning {judge.evidence.field}", places - unexplained.bit_count(), places
             )
-            if (champion := self._champion(chosen, contenders, leniency)) is None:
+            is_late = contenders == self._evolved and len(chosen) >= BRANCHES_EVOLVED
+            if (champion := self._champion(chosen, self._seeds if is_late else contenders, leniency)) is None:
                 return None
             chosen.append(champion)
             return champion, ~self._unexplained(chosen)
@@ -120,12 +123,13 @@ class Covering:
         return evolved[:CONTENDERS] + seeds
 
     def _revisited(self, rule: Rule) -> Rule:
-        """Each branch again, now that the others exist."""
-        kept: list[Branch] = []
-        for number in range(len(rule)):
+        """The branches that take most, again, now that the others exist."""
+        kept = sorted(rule, key=lambda branch: -self.judge.outcome((branch,)).taken.bit_count())
+        for branch in kept[:BRANCHES_EVOLVED]:
             if self._run.should_stop():
                 break
-            if champion := self._champion([*kept, *rule[number + 1 :]], self._evolved):
+            kept.remove(branch)
+            if champion := self._champion(kept, self._evolved):
                 kept.append(champion)
         return tuple(kept)
 
