@@ -18,6 +18,7 @@ KINDS = {
     "a value without what followed it in the examples": "events",
     "flags between a record's number and its keys": "mt-nat",
     "two fields under one title, and the second missing": "mt-arp",
+    "a remark in brackets that some rows lack": "eigrp-top",
     "addresses that all lack their ports": "nat-many",
     "several layouts, one of them the start of another": "route-ios",
 }
@@ -51,6 +52,17 @@ def test_a_sum_that_ends_with_its_name_is_no_row():
     text = "   12   340 a.txt\n    7    19 b.txt\n  118  2200 c.txt\n   40 12000 d.txt\n  177 14559 total\n"
     wanted = ["12 a.txt", "7 b.txt", "118 c.txt", "40 d.txt"]
     assert rows_of(text, "n name", wanted[:3]) == wanted
+
+
+def test_a_last_text_is_not_cut_to_look_like_the_first_ones():
+    texts = ["add and remove users", "default icon theme", "sound topology files"]
+    texts += [f"tools for the x86-64 kind, part {n}{'.1' * n}" for n in range(1, 9)]
+    lines = (
+        f"ii  pkg{n:<7}1.{n:<8}{'all' if n < 3 else 'amd64':8}{about}\n" for n, about in enumerate(texts)
+    )
+    text = "St  Name      Version   Kind    Description\n" + "".join(lines)
+    first = [{"name": f"pkg{n}", "version": f"1.{n}", "about": texts[n]} for n in range(3)]
+    assert suchas.learn([Example(text, records=first, partial=True)]).values(text)["about"] == texts
 
 
 def test_a_comment_is_no_row():

@@ -1,14 +1,14 @@
 """Blocks of lines, from one opening line to the next, and fields that are found in them by their labels."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import repeat
 
 from suchas.errors import SuchasError
 from suchas.regex.parser import checked
 from suchas.text.rows.matching import matches
-from suchas.text.rows.template import Part, Stretch, Template, line_end, written
+from suchas.text.rows.template import Part, Stretch, Template, written
 
 _GROUP = re.compile(r"(\\.|\[(?:\\.|[^\]\\])*\])|\((?!\?)")
 
@@ -36,11 +36,18 @@ class Blocks(Part, frozen=True, tag="blocks"):
 
     def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
         preamble = [Stretch(start, start, {})] if self.is_heading else []
-        openings = chain(preamble, self.opening.stretches(text, start, end), [Stretch(end, end, {})])
-        for opening, following in pairwise(openings):
-            stop = self._until and self._until.search(text, line_end(text, opening.start), following.start)
-            if opening.start < following.start:
-                yield opening._replace(end=stop.start() if stop else following.start)
+        openings = [*preamble, *self.opening.stretches(text, start, end)]
+        ends = self.ends(text, [opening.start for opening in openings], end)
+        blocks = zip(openings, ends, strict=True)
+        return (Stretch(first, last, cells) for (first, _, cells), last in blocks if first < last)
+
+    def ends(self, text: str, starts: Sequence[int], end: int) -> list[int]:
+        """Of the blocks that open at these places."""
+        ends = [*starts[1:], end] if starts else []
+        if self._until is None:
+            return ends
+        stops = map(self._until.search, repeat(text), starts, ends)
+        return [stop.start() if stop else last for stop, last in zip(stops, ends, strict=True)]
 
     @property
     def skip(self) -> str:

@@ -1,5 +1,6 @@
 """The quick way through a rule for rows. Each region is one row or heading, so no value needs a trace."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from operator import add, attrgetter, itemgetter
@@ -115,15 +116,17 @@ class _Layout:
     def all_texts(self, text: str, start: int, end: int) -> Iterable[Texts]:
         if self._is_bare:
             return self.region.texts(text, start, end)  # type: ignore[no-any-return]
-        stretches = list(self.region.stretches(text, start, end))
-        if not (stretches and self.labels and needs_no_care(text, start, end)):
-            return map(self.texts, repeat(text), stretches)
-        starts, ends, _ = zip(*stretches, strict=True)
+        is_quick = self.labels and isinstance(self.region, Blocks) and not self.region.is_heading
+        if not (is_quick and needs_no_care(text, start, end)):
+            return map(self.texts, repeat(text), self.region.stretches(text, start, end))
+        openings = list(self.region.opening.regex.finditer(text, start, end))
+        starts = list(map(re.Match.start, openings))
+        ends = self.region.ends(text, starts, end)
         columns = (
             [(found and found[1]) or "" for found in map(label.regex.search, repeat(text), starts, ends)]
             for label in self.labels.values()
         )
-        return map(add, map(texts_in, stretches, repeat(self.region.fields)), zip(*columns, strict=True))
+        return map(add, map(re.Match.groups, openings, repeat("")), zip(*columns, strict=True))
 
     def by_start(self, text: str, start: int, end: int, carried: Texts) -> Iterator[tuple[int, list[Texts]]]:
         """A region without a value is no row, but keeps its place from the later layouts."""

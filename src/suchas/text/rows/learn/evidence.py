@@ -85,17 +85,19 @@ class Evidence:
             likeness += (own := profile[value] if value else _MAY_LACK if may_lack else profile[None])
             if own < _STRANGE:
                 strangers.append(value)
-        if len(strangers) > 1 and any(strangers) and not self.keywords.issubset(line.content.split()):
+        if len(strangers) > 1 and any(strangers) and self._lacks_keywords(line):
             # A log's other messages may have as many words, which mean other things.
             return _OF_ANOTHER_KIND + min(line.weight + 1, 0)
-        likeness /= len(self.profiles)
-        gain = line.weight + min(likeness, _LIKE_ENOUGH + (likeness - _LIKE_ENOUGH) / 4)
+        gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
         gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)
         share = min(marks * _SHARE_OF_A_MARK, _MOST_BY_MARKS)
         gain += share * (_LIKE_ENOUGH - gain) if line.weight > -1 and gain < _LIKE_ENOUGH else 0
         gain -= _PADDED * any(value[-1] == " " for value in values.values() if value)
         return gain * _IN_PART if gain > 0 and not may_lack and self.lacks(values) else gain
+
+    def _lacks_keywords(self, line: Line) -> bool:
+        return 2 * len(self.keywords.difference(line.content.split())) > len(self.keywords)
 
     def lacks(self, values: Mapping[str, str | None]) -> bool:
         """Whether a field is missing that every labelled row has."""
@@ -115,11 +117,16 @@ class Profile(dict[str | None, float]):
         known = [value for value in labelled if value]
         self._seen = [set(traits) for traits in zip(*map(_traits, known), strict=True)]
         self._trust = len(set(known)) / (len(set(known)) + 1)
+        self._is_free_text = all(value.count(" ") > 1 and value[0].isalpha() for value in known)
         self._is_tidy = all(map(_is_tidy, known))
 
     def __missing__(self, value: str) -> float:
         likeness = 0.0
-        for trait, seen, weight in zip(_traits(value), self._seen, _TRAIT_WEIGHTS, strict=True):
+        traits = list(_traits(value))
+        if self._is_free_text and value[0].isalpha():
+            # Any sentence may hold a number or a mark, so cutting them off makes it no likelier.
+            traits[0], traits[2] = next(iter(self._seen[0])), next(iter(self._seen[2]))
+        for trait, seen, weight in zip(traits, self._seen, _TRAIT_WEIGHTS, strict=True):
             # Where the examples differ in a trait, one more difference says little.
             likeness += weight if trait in seen else -weight * self._trust if len(seen) == 1 else 0
         self[value] = likeness - (self._is_tidy and not _is_tidy(value))

@@ -208,7 +208,7 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
     if not following and not (is_a_word and is_in_a_sentence):
         yield f"({REST})"
     stop = shared_start([after.lstrip() for after in following])[:1]
-    if stop in (*DELIMITERS, *CLOSING.values(), "&") and not (is_a_word and is_in_a_sentence):
+    if stop in (*DELIMITERS, *CLOSING.values(), "&") and not (is_a_word and is_in_a_sentence and stop != ";"):
         yield "(" + but(stop, r"\n") + "*" + but(stop, r"\s") + ")"
     elif stop and not stop.isalnum() and not any(after[0].isspace() for after in following):
         yield from ("(" + but(stop, r"\s") + "+)" + end for end in ("", escaped(stop)))

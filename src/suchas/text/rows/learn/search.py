@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, RARE_DELIMITERS, Piece
 from suchas.text.rows.learn.choices import (
+    PHRASE,
     REST,
     Choice,
     Setting,
@@ -267,6 +268,9 @@ class Search:
                     atoms[absence.first] = [Option(plain)]
         parts = tuple(part for own in atoms for part in own if part)
         last = parts[-1].pattern if parts and isinstance(parts[-1], Slot) else ""
+        if ending.pattern == _WORD_END and last.endswith("+)*") and last != PHRASE:
+            # Words of some kind would stop short of the first one of another kind.
+            ending = ending._replace(pattern=_LINE_END)
         is_implied = last.endswith(REST) or (ending.pattern == _WORD_END and last.endswith((r"\S+", r"\S*")))
         return (
             (*parts, ending.pattern)
@@ -421,7 +425,8 @@ class Search:
             # Only punctuation can show which of several unwanted cells is missing.
             is_marked = piece.is_cell and not self._delimiter and self.pieces[number + 1].texts[0].strip()
             may_lack = is_marked and any(own.field for own in self.pieces[number:])
-            return [Absence(0), Absence(_NEVER_MISSING, number, number + 1)] if may_lack else [Absence(0)]
+            first = number - bool(self.closers[number])
+            return [Absence(0), Absence(_NEVER_MISSING, first, first + 1)] if may_lack else [Absence(0)]
         has_it = {
             n: [own.field in row.cells for row in self.evidence.rows]
             for n, own in enumerate(self.pieces)
