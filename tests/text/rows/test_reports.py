@@ -19,6 +19,7 @@ KINDS = {
     "flags between a record's number and its keys": "mt-nat",
     "two fields under one title, and the second missing": "mt-arp",
     "a remark in brackets that some rows lack": "eigrp-top",
+    "a key that the labelled lines lack": "l-postfix",
     "addresses that all lack their ports": "nat-many",
     "several layouts, one of them the start of another": "route-ios",
 }
@@ -58,7 +59,8 @@ def test_a_last_text_is_not_cut_to_look_like_the_first_ones():
     texts = ["add and remove users", "default icon theme", "sound topology files"]
     texts += [f"tools for the x86-64 kind, part {n}{'.1' * n}" for n in range(1, 9)]
     lines = (
-        f"ii  pkg{n:<7}1.{n:<8}{'all' if n < 3 else 'amd64':8}{about}\n" for n, about in enumerate(texts)
+        f"ii  pkg{n:<7}{f'1.{n}' + '+deb~' * (n > 2):10}{'all' if n < 3 else 'i386':8}{about}\n"
+        for n, about in enumerate(texts)
     )
     text = "St  Name      Version   Kind    Description\n" + "".join(lines)
     first = [{"name": f"pkg{n}", "version": f"1.{n}", "about": texts[n]} for n in range(3)]

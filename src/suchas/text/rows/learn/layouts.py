@@ -294,9 +294,8 @@ def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> I
         yield (any_key,)
         return
     guard = [f"(?={any_key})"] if all(any(key in row.content for key in keys) for row in fixed) else []
-    yield from ((*guard, *parts) for parts in _numbered(fixed))
-    for found in _templates(fixed, material)[:1]:
-        yield (*guard, *found.template.parts)
+    heads = list(_numbered(fixed)) or [found.template.parts for found in _templates(fixed, material)[:1]]
+    yield from ((*guard, *parts) for parts in heads)
 
 
 def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -304,7 +303,9 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     first = _levels(rows)[0]
     heads = [row.only(first) for row in rows]
     openings = [(0.13, Template(parts)) for parts in _numbered(rows)]
-    if all(head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)):
+    if not openings and all(
+        head.cells and head.start == row.start for head, row in zip(heads, rows, strict=True)
+    ):
         firsts = list(map(_first_line, heads))
         openings += [(0.1, found.template) for found in _templates(firsts, material, is_opening=True)[:1]]
         openings += [(0.08, found.template) for found in _start_templates(firsts, material)[:1]]

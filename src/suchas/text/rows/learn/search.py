@@ -336,7 +336,7 @@ class Search:
         if setting.is_label and after[0][:1] == "=":
             # Another key has another value, but may come first.
             key = escaped(piece.texts[0])
-            choices = [Choice(-0.3, key), Choice(-0.25, key, r"(?:\S.*? )??")]
+            choices = [Choice(-0.3, key), Choice(-0.28, key, r"(?:\S.*? )??")]
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
             choices += [
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
