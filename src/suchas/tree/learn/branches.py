@@ -44,7 +44,8 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     if task.frame and task.partial:
         nodes = clues.candidates & task.frame.slots.inside
         others = misshapen(forest, nodes, nodes & goal.wanted, clues.seed.attribute)
-        goal.expect(odd_ones(clues, goal), others, _kind_of_repeat(task, clues))
+        is_list = sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given)
+        goal.expect(odd_ones(clues, goal), others, is_list)
     elif task.partial:
         goal.presume(look_alikes(clues, goal) & task.partial)
         own |= _of_list(forest, goal)
@@ -65,16 +66,6 @@ def _distance(task: Task, number: int) -> float:
     )
     sizes = [log2(forest.ends[max(some)] - max(some)) for some in arounds if some]
     return mean(sizes) if sizes else 0.0
-
-
-def _kind_of_repeat(task: Task, clues: Clues) -> str:
-    """A second item of a list is one more row, where a second link is another part of the record."""
-    assert task.frame is not None
-    if sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given):
-        return ""
-    top = clues.record[0] if clues.record else 2
-    is_item = not {"li", "tr", "dd"}.isdisjoint(clues.tags[:top]) or not task.forest.is_html
-    return "further items in a record" if is_item else "further values in a record"
 
 
 def _of_list(forest: Forest, goal: Goal) -> Features:

@@ -111,7 +111,7 @@ class Goal:
         """On pages that are labelled in part, the nodes that are presumably wanted too."""
         self.unlikely = 0
         self._odd = self._misshapen = 0
-        self._repeat = ""
+        self._is_list = False
         self._slots: Slots | None = None
         self._outside = 0
         self._taken = taken
@@ -125,11 +125,11 @@ class Goal:
         pages = sum(page for page in self._pages if page & likely & self.wanted)
         self.unlikely = self._free & pages & ~likely & ~self.wanted
 
-    def expect(self, odd: int, misshapen: int, repeat: str) -> None:
-        """Each record is to have one node, and best not an `odd` one. A second one is a `repeat`."""
+    def expect(self, odd: int, misshapen: int, is_list: bool) -> None:
+        """Each record is to have one node, unless the field `is_list`, and best not an `odd` one."""
         assert self._task.frame is not None
         self._slots = self._task.frame.slots
-        self._odd, self._misshapen, self._repeat = odd & ~self.wanted, misshapen, repeat
+        self._odd, self._misshapen, self._is_list = odd & ~self.wanted, misshapen, is_list
         self._outside = self._task.partial & ~self._slots.inside & ~self.wanted
 
     def hits(self, nodes: int) -> int:
@@ -179,7 +179,7 @@ class Goal:
         counts = {
             "strays": (nodes & self._outside).bit_count(),
             "odd values": (nodes & self._odd).bit_count(),
-            self._repeat: slots.repeats(nodes & ~self._complete) if self._repeat else 0,
+            "further values in a record": 0 if self._is_list else slots.repeats(nodes & ~self._complete),
         }
         return {
             n: a for kind, count in counts.items() for n, a in _some(kind, count, count + len(slots)).items()

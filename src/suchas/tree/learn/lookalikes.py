@@ -1,7 +1,6 @@
 """From one or two items of a list to all of it: which nodes are "more such as these"."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from suchas.tree.conditions import After, Column, Not, Position, Related, Starts
 from suchas.tree.learn import features
@@ -28,7 +27,7 @@ def look_alikes(clues: Clues, goal: Goal) -> int:
         in_siblings &= ~_label_of(clues, item)
         if tag not in ("td", "th") and same_path & in_siblings:
             nodes = _narrowed(same_path, clues, goal, item)
-            if _are_like_seed(nodes & in_siblings, clues):
+            if nodes & in_siblings:
                 # A few plain boxes side by side may be the fields of an item, in a longer list further out.
                 if tag not in ("div", "span"):
                     return nodes
@@ -42,18 +41,6 @@ def _label_of(clues: Clues, level: int) -> int:
     if not any(c.level == level and isinstance(c.condition, After) and c.worth.is_sound for c in clues.all):
         return 0
     return forest.below(1 << forest.parents[number]) & (1 << number) - 1
-
-
-def _are_like_seed(nodes: int, clues: Clues) -> bool:
-    """Whether most of the nodes' texts have the same kinds of character as the seed's."""
-
-    def kinds(number: int) -> tuple[bool, ...]:
-        index, place = clues.forest.place(number, clues.seed.attribute)
-        text = index.text(place)
-        return text[:1].isalpha(), text[:1].isdigit(), any(map(str.isalpha, text))
-
-    alike = [kinds(number) == kinds(clues.seed.number) for number in islice(members(nodes), 20)]
-    return 3 * sum(alike) >= len(alike) > 0
 
 
 def left_out_by_position(queries: Sequence[Query], clues: Clues, goal: Goal) -> int:

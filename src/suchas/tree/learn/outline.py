@@ -118,7 +118,4 @@ def _is_finer(listing: Listing, other: Listing) -> bool:
     openers = bits(opener for opener, chance in listing.chances.items() if chance >= SURE)
     within, filled = (openers & other.slots.inside).bit_count(), other.slots.filled(openers)
     is_skipping = len(listing.rows) > 1 and listing.skipped > other.skipped
-    # The same number of items in every record are its fields.
-    counts = {(openers >> start & (1 << end - start) - 1).bit_count() for start, end in other.slots.spans[:9]}
-    is_fixed = len(other.slots) > 2 and len(counts) == 1 and len(listing.fields) == 1
-    return within >= _FINER * filled > len(other.slots) / 2 and not (is_skipping or is_fixed)
+    return within >= _FINER * filled > len(other.slots) / 2 and not is_skipping

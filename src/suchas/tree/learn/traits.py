@@ -38,7 +38,6 @@ _OPENING = re.compile(r"[^\d:\"]{1,40}:|[^\w\s]|[^\W\d]+(?: [^\W\d]+)?")
 _CLOSING = re.compile(r"(?:[^\W\d]+ )?[^\W\d]+ ?:$|[^\W\d]{2,}\W?$|[^\w\s]$")
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+"), re.compile(r"\d+")
 _FIRST_WORD = re.compile(r"\b[^\W\d]{2,}\b")
-_JSON_KEY = re.compile(r'("[^"]+") ?: ?[\["]*$')
 
 
 class Label(NamedTuple):
@@ -135,9 +134,6 @@ def column_headers(cell: Node, page: Page) -> Iterator[Label]:
 
 def labels_within(lead: str, tail: str) -> Iterator[Label]:
     """The words around a value that is part of a text."""
-    if key := _JSON_KEY.search(lead[-_LONGEST_LABEL:]):
-        yield Label(Contains(key[1]), key[1], True)
-        return
     if opening := _OPENING.match(lead):
         yield Label(Starts(opening[0]), opening[0], True)
     for near in (_CLOSING.search(lead[-_LONGEST_LABEL:]), _FIRST_WORD.search(tail[:_LONGEST_LABEL])):
