@@ -55,7 +55,7 @@ _MOST_SEEDS = 5
 _RECORDS_A_LIST = 6.0
 GUESSES = Path(__file__).with_name("tasks") / "page_guesses.tsv"
 _GUESS = "the guesses' score"
-_PENALTIES = {"query": 40.0, "record": 4.0, "part": 4.0, "json": 2.0}
+_PENALTIES = {"query": 40.0, "record": 4.0, "part": 15.0, "json": 2.0}
 """By the kind of choice, with which the names of all features but a query's begin."""
 
 

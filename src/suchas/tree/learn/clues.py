@@ -277,6 +277,11 @@ class Clues:
         return worth.plus({"cost: test of a neighbour": 1, "cost: siblings between": related.gap})
 
     def _positions(self, level: int, node: Node) -> Iterator[Clue]:
+        """A position means most together with what marks the parent."""
+        forest, parent = self.forest, self.forest.nodes[self.path[level + 1]]
+        marks = [(features.of_mark(mark, self.field, False), mark) for mark in traits.marks(parent)]
+        marks.sort(key=lambda pair: features.cost_of(pair[0].features))
+        is_inner = level > 0 and (self.record is None or level < self.record[0])
         cell = grid_of(self._page).cell(node) if node.tag in ("td", "th") else None
         if cell is not None and grid_of(self._page).has_spans(node):
             yield from self._clues(
@@ -288,6 +293,13 @@ class Clues:
             position = Position(rank * direction)
             worth = features.of_position(position.number, node.tag)
             yield from self._clues(level, position, worth, "position")
+            for mark_worth, mark in marks[:2] if is_inner else ():
+                holders = forest.below(forest.holders(parent.tag, mark), 1) & forest.holders(
+                    node.tag, position
+                )
+                tests = (level, position), (level + 1, mark)
+                both = mark_worth.plus(worth.features)
+                yield self._clue(tests, frozenset({level}), forest.below(holders), both, "position")
 
     def _clues(
         self, level: int, condition: Condition | None, worth: Worth, evidence: Evidence, loosely: bool = True
