@@ -114,7 +114,7 @@ def learn_from(
     training = replace(training, start=starting.rule)
     with watched(run, progress):
         solution = solved(training, learner, run)
-        flags = learn_flags(training, run) | flags_kept(starting, training)
+        flags = learn_flags(training) | flags_kept(starting, training)
         training = _as_far_as_needed(training, solution)
         extractor = _extractor_of(solution, flags, training, starting, method)
         on_rule(extractor)

@@ -25,7 +25,6 @@ from suchas.formats import FORMATS
 from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
-from suchas.run import Run
 from suchas.training import Learned, TrainingSet
 
 NOTATIONS: dict[str, Number | Date] = {"number": Number(), "date": Date(), "datetime": DateTime()}
@@ -89,7 +88,7 @@ def settled_types(
     return types, doubts
 
 
-def learn_flags(training: TrainingSet[Any], run: Run) -> dict[str, Learned[RegexRule]]:
+def learn_flags(training: TrainingSet[Any]) -> dict[str, Learned[RegexRule]]:
     """Each flag's rule, for the text that the documents show."""
     learned = {}
     for field in (field for field, name in training.types.items() if name == "flag"):
@@ -99,7 +98,7 @@ def learn_flags(training: TrainingSet[Any], run: Run) -> dict[str, Learned[Regex
             [example.index.shown for example in training.examples if example.flags.get(field) is answer]
             for answer in (True, False)
         )
-        learned[field] = learn_flag(field, yeses, noes, _shown(training), run)
+        learned[field] = learn_flag(field, yeses, noes, _shown(training))
     return learned
 
 

@@ -1,8 +1,7 @@
 """Learning a flag: a regex that is found in the documents labelled yes, and in none labelled no.
 
-Such labels do not say where the evidence is. So separate-and-conquer first looks for the kinds, and the runs
-of tokens, that the yeses share and the noes lack. Their places then label the documents for the text learner,
-as a user would. Its rule is taken if it makes fewer errors or needs fewer branches.
+Such labels do not say where the evidence is. So separate-and-conquer looks for the kinds, and the runs of
+tokens, that the yeses share and the noes lack.
 """
 
 import heapq
@@ -13,12 +12,8 @@ from functools import lru_cache
 from itertools import count, islice
 from typing import NamedTuple
 
-from suchas.labels import Value
 from suchas.regex.rule import RegexRule
-from suchas.run import Run
-from suchas.text.index import labelled_text
 from suchas.text.kinds import kinds_for
-from suchas.text.learn.learner import learn_field
 from suchas.text.learn.pieces import LETTERS, alphabet_of, escaped, script_of
 from suchas.training import Learned
 
@@ -35,7 +30,6 @@ _LONGEST_FOR_KINDS = 10_000
 _COST_OF_A_KIND, _COST_OF_ITS_CHARACTER = 1.2, 0.005
 _MOST_RIVALS = 8
 _CLOSE = 0.5
-_MOST_SHOWN_TO_THE_LEARNER = 30
 
 
 class _Term(NamedTuple):
@@ -63,7 +57,7 @@ class _Run(NamedTuple):
 
 
 def learn_flag(
-    field: str, yeses: Sequence[str], noes: Sequence[str], documents: Iterable[tuple[str, str]], run: Run
+    field: str, yeses: Sequence[str], noes: Sequence[str], documents: Iterable[tuple[str, str]]
 ) -> Learned[RegexRule]:
     """`documents` are the names and texts of unlabelled ones."""
     if not (yeses and noes):
@@ -86,13 +80,8 @@ def learn_flag(
             ]
         patterns.append(regex.pattern)
         left -= covered
-    seeds = RegexRule(tuple(patterns))
-    if not patterns:
-        return Learned(seeds)
-    is_flawless = len(patterns) == 1 and not _errors(seeds, yeses, noes)
-    evolved = seeds if is_flawless else _evolved(field, seeds, yeses, noes, run)
-    best = min((seeds, evolved), key=lambda rule: (_errors(rule, yeses, noes), len(rule.patterns)))
-    return Learned(best, tuple(rivals), tuple(islice(_doubts(best, rivals, documents), 1)))
+    rule = RegexRule(tuple(patterns))
+    return Learned(rule, tuple(rivals), tuple(islice(_doubts(rule, rivals, documents), 1)))
 
 
 def _doubts(
@@ -105,20 +94,6 @@ def _doubts(
                 f"The rule says {'yes' if is_yes else 'no'} to {source}, {text!r:.120}, but {rival} fits the "
                 "examples as well and says otherwise. Label that document."
             )
-
-
-def _evolved(field: str, seeds: RegexRule, yeses: Sequence[str], noes: Sequence[str], run: Run) -> RegexRule:
-    marked = [
-        labelled_text(text, (Value(text[start:end], start),), partial=True)
-        for text in yeses
-        for start, end in islice(seeds.spans(text), 1)
-    ]
-    examples = [*marked[:_MOST_SHOWN_TO_THE_LEARNER], *(labelled_text(text, ()) for text in noes)]
-    return learn_field(field, examples, run).rule
-
-
-def _errors(rule: RegexRule, yeses: Sequence[str], noes: Sequence[str]) -> int:
-    return sum(not rule.values(text) for text in yeses) + sum(bool(rule.values(text)) for text in noes)
 
 
 class _Search:

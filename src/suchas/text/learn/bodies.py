@@ -96,7 +96,8 @@ def _delimiters(inside: set[str], before: Sequence[str], after: Sequence[str]) -
     if ("&",) in delimiters:
         delimiters[signs("&#?")] = "a query's"
     if ("/",) in delimiters and any("://" in text for text in before):
-        delimiters[signs("/?#")] = delimiters.pop(("/",))
+        # A host ends at its port too.
+        delimiters[signs("/?#" + ":" * all(text.endswith("//") for text in before))] = delimiters.pop(("/",))
     return delimiters
 
 
@@ -104,7 +105,7 @@ def up_to_delimiters(values: Sequence[str], before: Sequence[str], after: Sequen
     """Runs of anything but a sign that no value holds. `before` and `after` are the rest of their lines."""
     inside = set("".join(values))
     for stops, detail in _delimiters(inside, before, after).items():
-        if not 0 < len(stops) < 4:
+        if not 0 < len(stops) < 4 + ("#" in stops):
             continue
         in_line, solid = set_of((*stops, "\n"), True), set_of((*stops, r"\s"), True)
         if "closers" in detail:

@@ -35,6 +35,7 @@ _BY_HAND = {
     "kind number, spaced": 2.0,
     "counted letters & one value": -6.0,
     "counted alphanumerics & one value": -6.0,
+    "right is word edge & body digits": -1.5,
     "body kind": 2.0,
     "body kind & digits": -2.0,
     "body kind & numbers": -2.0,
