@@ -22,12 +22,13 @@ from suchas.text.learn.lists import with_rest_of_list
 from suchas.text.learn.pieces import KIND_ROLES, Piece, compiled, within
 from suchas.text.learn.reading import as_written
 from suchas.text.learn.start import branches_of
-from suchas.text.learn.strategy import BRANCHES_EVOLVED, Covering
+from suchas.text.learn.strategy import Covering
 from suchas.training import Learned, Solution, TrainingSet
 
 _MOST_RULES = 30
 _MOST_DOCUMENTS = 60
 _MOST_ROUNDS = 3
+_FEW_BRANCHES = 3
 _DEBIT = re.compile(r"\B-[$€£¥₹] ?\d")
 _LAST_CURRENCY = re.compile(r"(?:\\\$|[€£¥₹]|\[\$€£¥₹\]) [*?]$")
 
@@ -85,7 +86,7 @@ def _learn_as_labelled(
         if not ranked:
             return Learned(RegexRule(()))
         # A rule of many branches took long to find, and a further round would only trade its errors.
-        is_final = run.should_stop() or len(ranked[0]) > BRANCHES_EVOLVED
+        is_final = run.should_stop() or len(ranked[0]) > _FEW_BRANCHES
         if is_final or not evidence.take_in_strays(compiled(regex_for(ranked[0]))):
             break
     has_debits = hints.type == "text" and any(map(_DEBIT.search, hints.documents))

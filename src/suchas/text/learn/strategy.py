@@ -16,7 +16,7 @@ from suchas.text.learn.seeds import Seeder
 MOST_BRANCHES = 10
 SEEDS_RUN = 10
 CONTENDERS = 5
-BRANCHES_EVOLVED = 3
+BRANCHES_EVOLVED = 5
 """Later branches take few values each, and evolution would only learn those by heart."""
 FEW_VALUES = 5
 RIVALS_A_PART = 6
