@@ -15,8 +15,8 @@ PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 # Each is a module whose `tables(setting)` returns the Markdown between its two marks in the page.
 # The longest comes first.
 BY_CPU_TIME = (
-    *("text", "suggestions", "throughput", "doubts", "pages", "interfaces", "streaming", "published_regex"),
-    *("suites", "automata", "inputs", "frames", "text_rivals", "drift", "flags"),
+    *("suggestions", "text", "throughput", "doubts", "pages", "interfaces", "streaming", "published_regex"),
+    *("blind", "suites", "automata", "inputs", "frames", "text_rivals", "drift", "flags"),
 )
 BY_THE_CLOCK = ("workers", "studio")
 AT_ONCE = 2

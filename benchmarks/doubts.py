@@ -11,6 +11,7 @@ from typing import NamedTuple
 import click
 
 import suchas
+from benchmarks import blind
 from benchmarks.protocol import Setting, table
 from benchmarks.suites import SUITES, Task, f1_of, measured, rows_by_document, tasks_of
 from suchas import Example, Extractor, SuchasError
@@ -76,6 +77,8 @@ _HEADER = "Under 0.9", "Under 0.9 with no doubt", "Right with a doubt", "Right i
 def tables(setting: Setting) -> str:
     courses = {suite: list(map(course_of, tasks_of(setting.data, suite))) for suite in _SUITES}
     courses["All"] = [course for each in courses.values() for course in each]
+    held_out = (task for suite in blind.SUITES for task in tasks_of(blind.TASKS, suite))
+    courses["The blind tasks"] = list(map(course_of, held_out))
     return table(["Suite", *_HEADER], [[suite, *figures(each)] for suite, each in courses.items()])
 
 

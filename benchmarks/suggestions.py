@@ -11,7 +11,7 @@ from suchas import Example, Extractor
 from suchas.report import Score
 from suchas.spellings import plain
 
-LARGEST_POOL = 200
+LARGEST_POOL = 600
 FEWEST_PAGES = 20
 
 
@@ -23,7 +23,7 @@ class Plan(NamedTuple):
     draws: int
 
 
-TEXT = Plan(sizes=(10,), splits=1, draws=2)
+TEXT = Plan(sizes=(10,), splits=3, draws=3)
 PAGES = Plan(sizes=(3,), splits=5, draws=4)
 
 Strategy = Callable[[Sequence[Example], Plan], Iterator[tuple[list[Example], Extractor]]]

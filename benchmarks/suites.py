@@ -135,9 +135,13 @@ def summary(results: Sequence[Result]) -> list[float]:
 
 
 def tables(setting: Setting) -> str:
+    return scores_in(setting.data, SUITES)
+
+
+def scores_in(data: Path, suites: Sequence[str]) -> str:
     """The language model's scores are those of its recorded regexes."""
-    written = json_lines(setting.data / "model-written.jsonl")
-    by_suite = {suite: _results(tasks_of(setting.data, suite)) for suite in SUITES}
+    written = json_lines(data / "model-written.jsonl")
+    by_suite = {suite: _results(tasks_of(data, suite)) for suite in suites}
     rows = []
     for suite, results in by_suite.items():
         f1, right, usual, slowest = summary(results)
