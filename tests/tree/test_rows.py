@@ -206,3 +206,11 @@ def test_rows_that_are_told_from_the_rest_by_position_alone_raise_a_doubt():
     typed = [{"name": f"Item {n}", "price": f"{n}.00"} for n in range(3)]
     [doubt] = suchas.learn([Example(source, records=typed)]).report.doubts["name"]
     assert "37 look-alikes" in str(doubt)
+
+
+def test_a_position_that_an_excerpt_shifts_is_learned_on_the_whole():
+    source = json.dumps([[f"{row}x{cell}" for cell in range(400)] for row in range(40)])
+    typed = [{"near": f"{row}x3", "far": f"{row}x250"} for row in range(2)]
+    assert FORMATS["json"].excerpt(source, ["0x250"])
+    extractor = suchas.learn([Example(source, records=typed, partial=True, format="json")])
+    assert extractor.records(source)[39] == {"near": "39x3", "far": "39x250"}
