@@ -27,7 +27,7 @@ _COMMONNESS_POWER = 0.25
 # Lines that differ only in their digits raise the same doubts, so a few stand for all.
 _DIGITS_ALIKE = str.maketrans("012345678", "9" * 9)
 _INSPECTED_A_FORM, _MOST_FORMS, _LONGEST_FORM = 10, 50_000, 500
-LEAST_CHANCE = 0.2
+LEAST_CHANCE = 0.25
 """A spot that is less likely to be wrong is not worth the user's attention."""
 _DOUBTS_A_FIELD = 2
 # More than these say nothing of the rule, only of the size of the input.
