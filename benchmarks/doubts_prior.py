@@ -15,7 +15,7 @@ import click
 from benchmarks.fit import Group, Problem, Settings, write_weights
 from benchmarks.protocol import rotated, site, sites, text_task, text_tasks
 from benchmarks.suites import Task, written_tasks
-from benchmarks.tasks import rows
+from benchmarks.tasks import notices, responses, rows
 from suchas import Example, Extractor, SuchasError
 from suchas.doubts.review import survey_of
 from suchas.doubts.sample import Sample
@@ -25,7 +25,6 @@ from suchas.examples.unlabelled import sample_of
 from suchas.io.documents import Document
 from suchas.learner import learn_from
 from suchas.spellings import plain
-from suchas.text.rows.stream import is_of_rows
 
 _POOL = 150
 # Documents with values, and without: someone who labels what is suggested meets both.
@@ -33,7 +32,7 @@ _TEXTS_SHOWN = (1, 0), (2, 1), (2, 4), (4, 0), (5, 2)
 # The tasks with blank examples happen to be the hard ones, which would turn these signs round.
 _CEILINGS = {
     f"{domain}gap: {name}": most
-    for domain in ("", "text ", "rows ", "tree ")
+    for domain in ("", "text ", "rows ", "tree ", "list ", "json ")
     for name, most in (("an example lacks it", -0.5), ("blank examples", 0.0))
 }
 # Too few tasks have a field with no labelled value to fit this on.
@@ -52,7 +51,7 @@ def lessons(data: Path) -> Iterator[Lesson]:
     written = [
         task for path in sorted(Path(rows.__file__).parent.glob("*.jsonl")) for task in written_tasks(path)
     ]
-    for task in (*written, *rows.tasks()):
+    for task in (*written, *rows.tasks(), *notices.tasks(range(2)), *responses.tasks(0), *responses.tasks(1)):
         yield lesson_of(task)
         if not task.first_rows:
             # The learners' own weights were fitted on the first split, so it flatters them.
@@ -87,7 +86,7 @@ def groups_of(lesson: Lesson) -> list[Group]:
     labels = {example.document: example.fields for example in lesson.hidden}
     judged = []
     for candidate in survey.candidates.values():
-        found = _values(extractor, candidate.document)
+        found = _values(extractor, candidate.document, survey.domain)
         for spot in candidate.spots.values():
             if (wanted := labels[candidate.document].get(spot.field)) is not None:
                 is_wrong = _is_wrong(spot, [value.text for value in wanted], found)
@@ -102,9 +101,9 @@ def groups_of(lesson: Lesson) -> list[Group]:
     return [Group(lesson.task, [features, {}], [int(wrong), 1 - wrong], weight) for features, wrong in judged]
 
 
-def _values(extractor: Extractor, document: Document) -> Mapping[str, Sequence[str]]:
+def _values(extractor: Extractor, document: Document, domain: str) -> Mapping[str, Sequence[str]]:
     """As they are labelled: in a task of rows, a heading stands once for each row."""
-    if not is_of_rows(extractor.saved.rule):
+    if domain in ("text", "tree"):
         return extractor.engine.values(document)
     records = extractor.engine.records(document)
     return {field: [row[field] for row in records if row.get(field)] for field in extractor.fields}

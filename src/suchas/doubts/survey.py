@@ -68,9 +68,7 @@ class Survey:
     ) -> None:
         self._inspector = Inspector(extractor, examples)
         self._format = FORMATS[extractor.format]
-        self.domain = (
-            "tree" if self._format is not TEXT else "rows" if is_of_rows(extractor.saved.rule) else "text"
-        )
+        self.domain = _domain_of(extractor, examples)
         self._count = count
         self._examples = {identity_of(example.given, extractor.format): example for example in examples}
         self._of_the_rule = {field: _features_of_rule(extractor, field) for field in extractor.fields}
@@ -181,6 +179,14 @@ class Survey:
         for spot in self.candidates[identity].spots.values():
             by_field[spot.field] += self._weight(spot) * self.chance(spot)
         return sum(map(sqrt, by_field.values()))
+
+
+def _domain_of(extractor: Extractor, examples: Sequence[ResolvedExample[Any]]) -> str:
+    """Signs mean different things in each: a gap in a row of JSON is seldom a mistake."""
+    kind = FORMATS[extractor.format].kind
+    if kind == "text":
+        return "rows" if is_of_rows(extractor.saved.rule) else kind
+    return "list" if kind == "tree" and any(each.is_partial and each.records for each in examples) else kind
 
 
 def _features_of_rule(extractor: Extractor, field: str) -> dict[str, float]:
