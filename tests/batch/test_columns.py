@@ -135,4 +135,4 @@ def test_times_and_early_days_come_back_from_a_workbook(suchas):
     cells = [datetime(1900, 1, 2), datetime(1900, 3, 1, 6), time(9, 30), timedelta(hours=30)]
     save_workbook(one=[[*"abcd", "text"], [*cells, "port 1"]])
     suchas("extract", "rule.json", "in.xlsx", "--keep-columns", "-o", "out.xlsx")
-    assert list(list(openpyxl.load_workbook("out.xlsx", read_only=True).active.values)[1][1:5]) == cells
+    assert list(list(openpyxl.load_workbook("out.xlsx").active.values)[1][1:5]) == cells
