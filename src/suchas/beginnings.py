@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from suchas.comparison import compare_rows
@@ -110,4 +111,4 @@ def _breaks(rows: Sequence[Row], example: ResolvedExample[Any], is_text: bool) -
             yield bool(_BLANK_LINE.search(example.index.shown, start, end))
         else:
             paths = [(match.xpath or "").split("/") for match in (*one, *other)]
-            yield -len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))))
+            yield -len(commonprefix(paths))  # noqa: RUF071

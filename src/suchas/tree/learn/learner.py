@@ -76,8 +76,8 @@ def _faults(training: TrainingSet[Page], solution: Solution) -> int:
         for field, labelled in example.labels.items():
             found = compare(labelled, whole.matches({field: None}))
             # The rows say whether a value that is found once serves for all that list it.
-            served = {value for value, _ in found.right if example.records}
-            faults += len(found.extra) + sum(value not in served for value in found.missed)
+            found = found.given_right_rows() if example.records else found
+            faults += len(found.extra) + len(found.missed)
         if example.records:
             rows = map(texts_of, engine.rows(example.index.region))
             faults += compare_rows(example.records, rows, partial=True).missed

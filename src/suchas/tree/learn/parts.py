@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from math import log2
 
@@ -57,15 +58,16 @@ def patterns_for(
     cuts = Cuts(with_values, items)
     is_shapeless = have_no_shape(with_values)
     bounded = list(islice(bounded_parts(with_values + without), _MOST_BOUNDED if items else is_shapeless))
+    faults_of_cuts = cache(cuts.features)
     candidates: dict[RegexRule, Features] = {
         one: {
-            **cuts.features(one),
+            **faults_of_cuts(one),
             "part: rank by its bounds": log2(1 + rank),
             "part: has a shape": not is_shapeless,
         }
         for rank, one in enumerate(bounded)
     }
-    if is_shapeless and any(not cuts.features(one) for one in bounded):
+    if is_shapeless and not all(map(faults_of_cuts, bounded)):
         return candidates, ()
     from suchas.text.learn.learner import Hints, learn_field
 
@@ -74,7 +76,7 @@ def patterns_for(
     faults = {one: sum(mistakes(one, text) for text in examples) for one in (learned.rule, *learned.rivals)}
     for rank, one in enumerate(one for one in faults if faults[one] <= faults[learned.rule]):
         prior = {"part: rank by its shape": log2(1 + rank), "part: has no shape": is_shapeless}
-        candidates.setdefault(one, {**cuts.features(one), **prior})
+        candidates.setdefault(one, {**faults_of_cuts(one), **prior})
     return candidates, learned.doubts
 
 
