@@ -78,7 +78,7 @@ def _explained(rule: object, field: Statistics, format: Format, type: FieldType 
     )
     conventions = " or ".join(getattr(type, "conventions", ()))
     fit = field.fit if is_current else None
-    signs = "with any sign or unit that touches it" if getattr(type, "signs", None) else ""
+    signs = "with any sign beside it that changes its value" if getattr(type, "signs", None) else ""
     return ExplainedField(
         fit, tuple(alternatives), ", ".join(filter(None, [name_of(type), conventions, signs]))
     )

@@ -1,11 +1,11 @@
 """A rule for another engine. It extracts exactly the same there, or is refused with the reason."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
+from suchas.datatypes.engine import name_of
 from suchas.display.safe import for_terminal
 from suchas.errors import SuchasError, unknown_name
 from suchas.formats import FORMATS, TEXT, Format
@@ -14,20 +14,29 @@ from suchas.renderings import Export
 from suchas.rule_file import SavedRule
 
 TARGETS = tuple(dict.fromkeys(target for format in FORMATS.values() for target in format.targets))
+_WITHOUT_SIGNS = {
+    "number": "suchas also reads a sign or scale beside the number. This regex may give 4 for -$4 or $4M.",
+    "datetime": "suchas also reads a time, PM or zone that follows, even if this regex stops before it.",
+}
 
 
 def export_fields(saved: SavedRule[Any], target: str, field: str | None = None) -> dict[str, Export]:
     """Every field's export, or the one named, which another field's refusal then does not stop."""
     if field is not None and field not in saved.fields:
         raise unknown_name("field", field, saved.fields)
-    rules = {name: rule for name, rule in saved.typed().rules.items() if field in (None, name)}
+    rules = {name: rule for name, rule in saved.rules().items() if field in (None, name)}
     for name in rules:
         _check_target(target, saved.format_of(name))
-    written = saved.rules()
-    return {
-        name: _export(repr(name), target, partial(_of_field, saved.format_of(name)), rule, written[name])
-        for name, rule in rules.items()
-    }
+    exports = {}
+    for name, rule in rules.items():
+        with _refusing(repr(name), target):
+            if isinstance(rule, NestedRule):
+                raise SuchasError("It is found within regions, which one expression cannot say.")
+            found = saved.format_of(name).export(rule, target)
+        exports[name] = replace(
+            found, notes=(*found.notes, *_sign_notes(saved, [name] if found.pattern else []))
+        )
+    return exports
 
 
 def export_row(saved: SavedRule[Any], target: str) -> Export:
@@ -35,36 +44,27 @@ def export_row(saved: SavedRule[Any], target: str) -> Export:
     _check_target(target, format := FORMATS[saved.format])
     if format is not TEXT:
         raise SuchasError(f"This rule {format.description}. Export it without --row.")
-    from suchas.text.rows.whole import row_notes
-
-    found = _export("the row", target, _of_row, saved.engine().rule, saved.rule)
-    return replace(found, notes=(*found.notes, *row_notes(saved.rule, list(saved.fields))))
-
-
-def _export(what: str, target: str, export: Callable[[Any, str], Export], rule: Any, written: Any) -> Export:
-    """The `rule` that is run differs from the `written` one only by its numbers' signs."""
-    try:
-        return export(rule, target)
-    except SuchasError as error:
-        reason = str(error)
-    if rule != written:
-        with suppress(SuchasError):
-            nearest = export(written, target)
-            reason = f"That engine cannot take in a number's signs, as in -$4. Without them it is {nearest}"
-    raise SuchasError(f"Cannot export {what} to {target}. {reason}")
-
-
-def _of_field(format: Format, rule: object, target: str) -> Export:
-    if isinstance(rule, NestedRule):
-        raise SuchasError("It is found within regions, which one expression cannot say.")
-    return format.export(rule, target)
-
-
-def _of_row(rule: Any, target: str) -> Export:
     from suchas.regex import export
-    from suchas.text.rows.whole import row_regex
+    from suchas.text.rows.whole import row_notes, row_regex
 
-    return export.export_row(row_regex(rule, target not in export.WITHOUT_LOOKAROUND), target)
+    with _refusing("the row", target):
+        found = export.export_row(row_regex(saved.rule, target not in export.WITHOUT_LOOKAROUND), target)
+    notes = (*found.notes, *row_notes(saved.rule, list(saved.fields)), *_sign_notes(saved, saved.fields))
+    return replace(found, notes=notes)
+
+
+@contextmanager
+def _refusing(what: str, target: str) -> Iterator[None]:
+    try:
+        yield
+    except SuchasError as error:
+        raise SuchasError(f"Cannot export {what} to {target}. {error}") from None
+
+
+def _sign_notes(saved: SavedRule[Any], fields: Iterable[str]) -> Iterable[str]:
+    """The rule is exported as it is shown, without what `signs.py` adds when it is run."""
+    types = (type for field in fields if getattr(type := saved.types.get(field), "signs", None))
+    return dict.fromkeys(_WITHOUT_SIGNS[name_of(type)] for type in types)
 
 
 def listing(exports: Mapping[str, Export]) -> str:

@@ -14,7 +14,7 @@ from suchas import rule_file
 from suchas.comparison import Score, compare_rows
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.flags import ANSWERS, Flag
-from suchas.datatypes.settlement import learn_flags, settled_types, signed_numbers
+from suchas.datatypes.settlement import learn_flags, settled_types, signed_notations
 from suchas.datatypes.signs import with_signs
 from suchas.doubts.first_rows import learned_as_meant
 from suchas.doubts.review import review_of
@@ -158,10 +158,10 @@ def _extractor_of(
     method: str,
 ) -> Extractor:
     """What is reported and saved is what the finished rule really extracts from the examples."""
-    numbers = signed_numbers(training, solution.rule) if method == "auto" else {}
-    engine = FORMATS[training.format].engine(with_signs(solution.rule, numbers), training.labels)
+    blanks = signed_notations(training, solution.rule)
+    engine = FORMATS[training.format].engine(with_signs(solution.rule, blanks), training.labels)
     traced = [(example, engine.traces(example.index.region)) for example in training.examples]
-    types, unsettled = settled_types(training, engine, numbers)
+    types, unsettled = settled_types(training, engine, blanks)
     types |= {name: Flag(found.rule) for name, found in flags.items()}
     unlabelled = engine.fields - training.labels.keys()
     types |= {name: type for name, type in starting.types.items() if name in unlabelled}

@@ -16,7 +16,7 @@ import suchas
 from suchas import Example, SuchasError
 from suchas.cli import main
 from suchas.datatypes.numbers import Number
-from suchas.datatypes.signs import with_signs
+from suchas.datatypes.signs import SIGNS, with_signs
 from suchas.outputs import parquet
 from suchas.outputs.columns import Column, Rows
 from suchas.records.rule import RecordRule
@@ -286,16 +286,18 @@ def test_a_sum_keeps_a_minus_and_a_multiplier_that_no_example_has():
             extractor.values(text)
 
 
-def test_a_number_is_printed_as_learned_and_saved_and_exported_with_its_signs(tmp_path):
+def test_a_number_is_printed_and_exported_as_learned_and_run_with_its_signs(tmp_path):
     extractor = taught([("Pay $1,204.50 now", "1204.5"), ("$89.90 is due", "89.9"), ("We sent $5.00.", "5")])
     assert len(str(extractor.rules["v"])) < 40
     assert "any sign" in extractor.explain().fields["v"].type
     extractor.save(tmp_path / "rule.json")
     loaded = suchas.load(tmp_path / "rule.json")
     assert loaded.values("-$4.00")["v"] == [-4]
-    assert re.findall(loaded.export("python")["v"].pattern, "-$4.00 or $5") == ["-$4.00", "5"]
-    with pytest.raises(SuchasError, match=r"Without them it is \\\$"):
-        loaded.export("re2")
+    for target in ("python", "re2", "rust"):
+        export = loaded.export(target)["v"]
+        assert len(export.pattern) < 60
+        assert "may give 4 for -$4" in export.notes[-1]
+    assert re.findall(loaded.export("python")["v"].pattern, "$4.00 or $5") == ["4.00", "5"]
     assert taught(PRICES, start=loaded).values("-$4.00")["v"] == [-4]
 
 
@@ -421,13 +423,13 @@ def test_a_bare_number_keeps_a_minus_before_a_currency_and_is_never_part_of_a_co
 
 def test_a_hyphen_after_a_word_is_no_minus_in_a_row():
     row = Template((Slot("name", r"\S.*?"), " *", Slot("v", r"\d+"), "$"))
-    wider = with_signs(RecordRule(region=row), {"v": Number(signs="all")}).region
+    wider = with_signs(RecordRule(region=row), {"v": Number(signs=tuple(SIGNS["number"]))}).region
     assert [wider.regex.match(line)[2] for line in ("Room-4", "Room -4")] == ["4", "-4"]
 
 
 def test_a_number_does_not_take_in_the_next_one_where_columns_run_together():
     row = Template((Slot("v", r"[\d.]+"), " *", Slot("change", r"-?[\d.]+")))
-    wider = with_signs(RecordRule(region=row), {"v": Number(signs="all")}).region
+    wider = with_signs(RecordRule(region=row), {"v": Number(signs=tuple(SIGNS["number"]))}).region
     assert wider.regex.match("85.7-5.3 61.1").groups() == ("85.7", "-5.3")
 
 
@@ -449,3 +451,79 @@ def test_a_minus_before_a_currency_code_counts():
     amounts = {"paid CHF 4.50 today": "4.50", "sum CHF 12.00": "12.00", "CHF 7.25 is due": "7.25"}
     extractor = suchas.learn([suchas.Example(t, {"v": v}) for t, v in amounts.items()], types={"v": "number"})
     assert extractor.values("refund -CHF 5.10")["v"] == [Decimal("-5.10")]
+
+
+def test_a_long_export_names_the_short_regex():
+    extractor = taught([("See INV-2041.", "INV-2041"), ("INV-77 is due", "INV-77"), ("(INV-310)", "INV-310")])
+    assert f"{extractor.rules['v']} finds the same" in extractor.export("re2")["v"].notes[-1]
+
+
+def outcome(extractor, text):
+    try:
+        return extractor.values(text)["v"]
+    except SuchasError:
+        return "an error"
+
+
+@pytest.mark.parametrize("line", ["Total: {} in all", "We paid ${}.", "so {} it is", "A-1;{};ok"])
+@pytest.mark.parametrize("labels", [("4", "12", "725"), ("4.00", "12.50", "7.25")])
+def test_a_number_is_right_or_an_error_whatever_stands_beside_it(line, labels):
+    extractor = taught([(line.format(label), label) for label in labels], types={"v": "number"})
+    assert outcome(extractor, line.format("4.00")) == [4]
+    for text in ("1 204.50", "1\xa0204.50", "1'204.50", "1,204.50"):
+        assert outcome(extractor, line.format(text)) in ([Decimal("1204.5")], "an error", []), text
+    for text in ("4.00 CR", "4.00DR", "4,00 S", "4.00 Million", "4.00 K", "1/2", "1 1/2", "2^10", "<4.00"):
+        assert outcome(extractor, line.format(text)) in ("an error", []), text
+
+
+def test_a_number_that_the_examples_have_beside_the_value_is_no_group_of_thousands():
+    pairs = [("GET /a 200 5120", "200"), ("PUT /b/c 404 12", "404"), ("GET / 500 0", "500")]
+    assert taught(pairs, types={"v": "number"}).values("GET /z 301 512") == {"v": [301]}
+
+
+@pytest.mark.parametrize(
+    ("written", "labels", "values"),
+    [
+        ("4.00 CR|12.50|7.25 CR", "4.00|12.50|7.25", {"3.00 CR": 3, "3.00 DR": -3}),
+        ("4.00|12.50 CR|7.25", "4.00|-12.50|7.25", {"3.00 CR": -3, "3.00": 3, "3.00 DR": 3}),
+        ("4,00 S|12,50|7,25 S", "-4.00|12.50|-7.25", {"3,00 S": -3, "3,00 H": 3}),
+        ("1.2M|850k|3M", "1200000|850000|3000000", {"2.5k": 2500, "0.4M": 400_000, "7": 7}),
+        ("1.2 million|40|3 million", "1200000|40|3000000", {"2.5 million": 2_500_000}),
+    ],
+)
+def test_the_labels_say_what_a_suffix_means(written, labels, values, tmp_path):
+    lines = ("Balance: {}", "On 3 May, Balance: {} (final)", "Balance: {}, thanks")
+    texts = map(str.format, lines, written.split("|"))
+    taught(zip(texts, labels.split("|"), strict=True), types={"v": "number"}).save(tmp_path / "rule.json")
+    extractor = suchas.load(tmp_path / "rule.json")
+    assert {text: extractor.values(f"Balance: {text}")["v"][0] for text in values} == values
+    assert outcome(extractor, "Balance: 2 billion") in ("an error", [])
+
+
+def test_a_regex_of_ones_own_takes_in_signs_too():
+    extractor = taught(PRICES, start={"v": r"(?i)\$([\d,]+\.\d\d)"})
+    assert str(extractor.rules["v"]) == r"(?i)\$([\d,]+\.\d\d)"
+    assert extractor.values("-$4.00") == {"v": [-4]}
+
+
+def test_a_datetime_takes_in_the_time_that_follows_it():
+    extractor = taught(
+        [(f"Due {day} May 2027, {word}", f"{day} May 2027") for day, word in ((3, "ok"), (17, "or so"))],
+        types={"v": "datetime"},
+    )
+    times = {
+        "at noon": (12,),
+        "at 14:30": (14, 30),
+        "2:30:05 PM": (14, 30, 5),
+        "at 2 in the afternoon": (14,),
+    }
+    for text, time in (times | {"at Leeds": ()}).items():
+        assert extractor.values(f"Due 9 June 2027 {text}.") == {"v": [datetime(2027, 6, 9, *time)]}
+    for text in ("at midnight", "14:30 EST", "14:30 +0100"):
+        assert outcome(extractor, f"Due 9 June 2027 {text}.") == "an error"
+
+
+def test_a_time_takes_in_its_half_of_the_day():
+    moments = ["2027-05-03 14:30", "2027-06-17 09:05"]
+    extractor = taught([(f"seen {moment} GET /", moment) for moment in moments], types={"v": "datetime"})
+    assert extractor.values("seen 2027-07-01 02:30 PM GET /") == {"v": [datetime(2027, 7, 1, 14, 30)]}

@@ -40,7 +40,7 @@ _HOURS_EAST = {
     "PDT": -7,
     "PST": -8,
 }
-_HALF = r"(?:\s{0,3}[AaPp](?:[Mm]\b|\.\s?[Mm]\b\.?)|(?<=:\d\d)[ap]\b)"
+_HALF = r"(?:\s{0,3}[AaPp](?:[Mm]\b|\.\s?[Mm]\b\.?)|(?<=:\d\d)[ap]\b| in the (?:morning|afternoon|evening)\b)"
 # Chinese, Japanese and Korean name the half of the day first.
 _MORNING, _AFTERNOON = "上午|午前|오전", "下午|晚上|午後|오후"
 _TIME = (
@@ -62,6 +62,15 @@ _WITH_NAME = (
     rf"(?<![^\W\d_]){_WORD}[-/.\s]{{0,3}}{_DAY}[-/,\s]{{1,3}}(?:\d\d:\d\d:\d\d\s(?:[A-Z]{{3,4}}\s)?)?['’]?{_YEAR}",
 )
 _BEFORE_CLOCK = r"(?:[T:_]|,?\s{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.|[-–@|])\s)?)"
+_TIME_IN_WORDS = r"(?:12 )?(?:[Nn]oon|[Mm]idday|[Mm]idnight|morning|afternoon|evening|night)\b"
+SEQUELS = {
+    "clock": rf"(?<!:[0-9][0-9]){_BEFORE_CLOCK}(?:[0-9]{{1,2}}(?::[0-9][0-9]|(?={_HALF}))|{_TIME_IN_WORDS})",
+    "seconds": r":(?<=:[0-9][0-9]:)[0-9][0-9](?:\.[0-9]+)?|\.(?<=:[0-9][0-9]:[0-9][0-9]\.)[0-9]+",
+    "half": _HALF,
+    "zone": r"Z\b| ?(?:(?:UTC?|GMT)(?:[-+][0-9:]*[0-9])?|[BCEIJKMP][SD]T|AE[SD]T|[WCE]ES?T|MES?Z|MSK"
+    r"|[-+](?:[01][0-9][03]0|(?<=:[0-9][0-9]:[0-9][0-9][-+])[01][0-9]:[0-9][0-9](?!:)))\b",
+}
+"""What may follow a date or a time and change the moment, in its order."""
 ISO_MOMENT = r"\d{4}-\d\d-\d\d[T ][0-2]\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?"
 # Minutes and seconds in a text whose only other colons are after a year and in a zone.
 _WITHIN_HOUR = (
@@ -158,9 +167,12 @@ class DateTime(Date, frozen=True, tag="datetime"):
             moment = datetime.fromtimestamp(int(found[1]), UTC).replace(microsecond=_micro(found[2]))
             return Readings("", dict.fromkeys(_PLACES, moment))
         rest, clock = _cut_clock(text)
+        words = None if clock else _compiled(_TIME_IN_WORDS).search(text, 0, _LONGEST)
         try:
-            shape, days = self._days(rest)
-            at = _time_of(clock) if clock else time()
+            if words and not re.search(r"(?i)\bnoon|midday", words[0]):
+                raise ValueError("names no exact time")
+            shape, days = self._days(rest.replace(words[0], "") if words else rest)
+            at = _time_of(clock) if clock else time(12 if words else 0)
             if self.has_zone not in (None, at.tzinfo is not None):
                 raise ValueError(f"has {'no' if self.has_zone else 'a'} time zone, unlike the examples")
         except ValueError as error:
@@ -294,7 +306,7 @@ def _hour(clock: re.Match[str]) -> int:
     hour, half = int(clock["hour"]), clock["half"] or clock["lead"]
     if not half or hour > 12:
         return hour
-    return hour % 12 + (12 if "p" in half.lower() or clock["afternoon"] else 0)
+    return hour % 12 + (12 if re.search("[Pp]|noon|even", half) or clock["afternoon"] else 0)
 
 
 def _micro(fraction: str | None) -> int:

@@ -42,6 +42,8 @@ class Notation(
     """Those that may hold. If it is empty, all may."""
     by_shape: dict[str, tuple[str, ...]] = {}
     """In their place, where the values mix conventions, as `25.03.2026` and `03/25/2026` do."""
+    signs: tuple[str, ...] = ()
+    """Those that the field's rule takes in with the value, by their names in `signs.py`."""
 
     def __post_init__(self) -> None:
         named = {name for names in (self.conventions, *self.by_shape.values()) for name in names}

@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
+from itertools import permutations
 from typing import Any, ClassVar, Literal, Self
 
+from msgspec import field
 from msgspec.structs import replace
 
 from suchas.datatypes.notation import ConversionError, Notation, Readings
@@ -15,7 +18,7 @@ POINT, COMMA = "decimal point", "decimal comma"
 # The decimal mark and the mark that groups thousands.
 MARKS = {POINT: (".", ","), COMMA: (",", ".")}
 
-_ARABIC_MARKS = str.maketrans("٫٬，．", ".',.")
+_PLAIN_MARKS = str.maketrans("٫٬，．\xa0\u202f\u2009", ".',.   ")
 _SPACES = "'’ \xa0\u202f\u2009"
 _MINUS = "[-−–‐‑‒－﹣]"
 _CURRENCY = "[$¢-¥₠-⃀]"
@@ -23,12 +26,27 @@ _PARTS = (
     rf"(?P<before>\D*?)(?P<digits>(?:(?<![\w.])[.,])?\d+(?:[.,{_SPACES}]\d+)*)"
     r"(?P<exponent>[eE][-+]?\d{1,3})?(?P<after>\D*)"
 )
-# To drop one of these, as a unit is dropped, would give another number.
-_MULTIPLIER = (
-    r"(?:[bBT]|MM)\b|[²³]|\s?(?:[kKM]\b|[百千万萬億亿兆천만억조¼-¾⅐-⅞]"
-    r"|(?i:[bmt]n|trn|[bm]il|mio|mr?d|ml[nd]|tsd|tys|тыс|млн|млрд|(?:hundred|thousand|lakh|crore)s?"
-    r"|(?:m|b|tr)ill?i?[oóõa]\w*)\b)"
+SCALE = (
+    r"[²³]| ?[百千万萬億亿兆천만억조¼-¾⅐-⅞]|(?:[bBT]|MM| ?(?:[kKM]|[BbMmTt]r?[Nn]|[Mm](?:io|r?d|l[nd])"
+    r"|(?:[BbMm]|[Tt][Rr])[Ii][Ll](?:[Ll]?[Ii]?[OoóõAa][A-Za-z]*)?|[Tt](?:sd|ys|housands?)|hundreds?"
+    r"|[Ll]akhs?|[Cc]rores?|тыс|млн|млрд))(?![A-Za-z])"
 )
+"""To drop one of these, as a unit is dropped, would give another number."""
+SIDES = {
+    "credit": r" {0,2}(?:C[Rr]|cr|(?<=,[0-9][0-9] )H)(?![A-Za-z])",
+    "debit": r" {0,2}(?:D[RB]|OD|[Dd]r(?!\.? [A-Z][a-z])|(?<=,[0-9][0-9] )S)(?![A-Za-z])",
+}
+"""Which of them is negative depends on the kind of account."""
+_SUFFIX = rf"(?P<credit>{SIDES['credit']})|(?P<debit>{SIDES['debit']})|{SCALE}|m(?![A-Za-z])| ?%"
+_SCALES = tuple(10**power for power in range(2, 13))
+_POSSIBLE_FACTORS = {"credit": (1, -1), "debit": (1, -1), "%": (1, Decimal("0.01")), "m": (1, *_SCALES)}
+_USUAL_FACTORS = {"": 1, "%": 1, "m": 1}
+# How each sign that may be `unsure` shows in a text, and what is wrong then.
+_UNSURE = {
+    "brackets": (r"\(.*\)", "has brackets that may or may not be a minus"),
+    "spaces": (r"\d \d", "may be one number or two"),
+    "scale": (r"\dm\Z", "is not a number without its 'm'"),
+}
 _LONGEST = 100
 _MOST_GROUPS = 8
 
@@ -42,49 +60,43 @@ class Number(Notation, frozen=True, tag="number"):
 
     decimals: int = 0
     """The most that an example has. A column has as many, or more if a value needs them."""
-    percent_as_fraction: bool = False
-    """Whether `7%` is 0.07, and not 7."""
-    m_is_million: bool = False
-    """Whether `1.2m` is refused as `1.2M` is. Where the examples have that unit, it is metres or minutes."""
-    signs: Literal["all", "unbracketed", "leading"] | None = None
-    """Those that the field's rule takes in with the number. See `signs.py`."""
-    brackets_may_be_asides: bool = False
-    """Whether `($4)` is refused: the rule finds it in prose too, and no example says that it is negative."""
+    factors: dict[str, Decimal] = field(default_factory=dict)
+    """What the labels say that a suffix multiplies by: 0.01 for `%`, 1000 for `k` or -1 for a `debit`."""
+    unsure: tuple[Literal["brackets", "spaces", "scale"], ...] = ()
+    """What is refused since no example has it: in prose `($4)` and `1 204`, and the `m` of `1.2m`."""
 
     def readings(self, text: str) -> Readings:
-        parts = _compiled(_PARTS).fullmatch(text.strip().translate(_ARABIC_MARKS))
-        if not parts or len(parts["digits"]) > _LONGEST:
-            raise ConversionError(text, "is not a number")
+        parts = _parts_of(text)
         before, digits, exponent, after = parts.groups("")
-        if _compiled(_MULTIPLIER).match(after) or (self.m_is_million and after == "m"):
-            raise ConversionError(text, f"is not a number without its {after.strip()!r}")
-        if self.brackets_may_be_asides and "(" in before and ")" in after:
-            raise ConversionError(text, "has brackets that may or may not be a minus")
+        suffix = _suffix_of(parts)
+        if (factor := self.factors.get(suffix, _USUAL_FACTORS.get(suffix))) is None:
+            cause = "may be negative" if suffix in SIDES else f"is not a number without its {suffix!r}"
+            raise ConversionError(text, f"{cause}. Label one such value with the number that it means")
+        for pattern, cause in map(_UNSURE.__getitem__, self.unsure):
+            if _compiled(pattern).search(text):
+                raise ConversionError(text, cause)
+        if not {*"<>≤≥"}.isdisjoint(before):
+            raise ConversionError(text, "is a bound, and not a number")
         sign = _sign(text, before, after)
-        is_fraction = self.percent_as_fraction and "%" in before + after
         values: dict[str, int | Decimal] = {}
         for convention, (point, grouping) in MARKS.items():
             if found := _grouped(convention).fullmatch(digits):
                 plain = sign + found[1].translate(_without(grouping))
-                if point in digits or exponent or is_fraction:
-                    value = Decimal(f"{plain}.{found[2] or ''}{exponent}")
-                    values[convention] = value.scaleb(-2) if is_fraction else value
-                else:
-                    values[convention] = int(plain)
+                is_whole = not (point in digits or exponent)
+                value = int(plain) if is_whole else Decimal(f"{plain}.{found[2] or ''}{exponent}")
+                values[convention] = value if factor == 1 else _times(value, factor)
         if not values:
             raise ConversionError(text, "is not a number")
         return Readings("." if "." in digits else ",", values)
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
-        in_percent = (not values & Number().meanings(text) for text, values in said.items() if values)
-        has_metres = any(text.endswith("m") for text in said)
-        has_brackets = any("(" in text for text in said)
-        return replace(
-            self,
-            percent_as_fraction=any(in_percent),
-            m_is_million=not has_metres,
-            brackets_may_be_asides=self.brackets_may_be_asides and not has_brackets,
-        )
+        factors = {name: each for text in said for name, each in _factors_for(text, said[text]).items()}
+        # One side of an account is the opposite of the other. The labels may also leave one out, as a unit.
+        for side, other in permutations(SIDES):
+            if side in factors or (other in self.signs and side not in self.signs):
+                factors.setdefault(other, -factors.get(side, Decimal(1)))
+        unsure = [name for name in self.unsure if not any(re.search(_UNSURE[name][0], text) for text in said)]
+        return replace(self, factors=factors, unsure=tuple(unsure))
 
     def converter(self) -> Callable[[str], Any]:
         convert = self.convert
@@ -114,11 +126,33 @@ def plain_pattern(convention: str | None) -> str:
     return f"[{PLAIN_SIGNS}]{{0,2}}-?(?:{whole})(?:[{point}][0-9]{{1,18}})?[{PLAIN_SIGNS}]{{0,2}}"
 
 
-def with_its_signs(text: str, start: int, end: int) -> str:
-    """A number of the text, with any minus before its currency, and any multiplier or minus after it."""
-    before = re.search(rf"(?<![\w-]){_MINUS}(?:{_CURRENCY}\s?)?\Z", text[max(start - 4, 0) : start])
-    after = _compiled(rf"{_MULTIPLIER}|{_MINUS}(?!\S)").match(text, end)
-    return (before[0] if before else "") + text[start : after.end() if after else end]
+def _parts_of(text: str) -> re.Match[str]:
+    parts = _compiled(_PARTS).fullmatch(text.strip().translate(_PLAIN_MARKS))
+    if not parts or len(parts["digits"]) > _LONGEST:
+        raise ConversionError(text, "is not a number")
+    return parts
+
+
+def _suffix_of(parts: re.Match[str]) -> str:
+    """What follows the digits and may stand for a factor: a side of an account by its name, or the text."""
+    found = parts["after"] and _compiled(_SUFFIX).match(parts.string, parts.start("after"))
+    return found.lastgroup or found[0].strip() if found else "%" * ("%" in parts["before"])
+
+
+def _factors_for(text: str, values: frozenset[Any]) -> dict[str, Decimal]:
+    """The factor of the text's suffix, if there is one by which the text means one of the values."""
+    with suppress(ConversionError):
+        suffix = _suffix_of(_parts_of(text))
+        for factor in _POSSIBLE_FACTORS.get(suffix, _SCALES) if suffix and values else ():
+            if values & Number(factors={suffix: Decimal(factor)}).meanings(text):
+                return {suffix: Decimal(factor)}
+    return {}
+
+
+def _times(value: int | Decimal, factor: int | Decimal) -> int | Decimal:
+    """`1.2M` is whole, and `4.00 DR` keeps its decimals."""
+    product, is_whole = value * Decimal(factor), isinstance(value, int) and factor < 0
+    return int(product) if product == int(product) and (factor > 1 or is_whole) else product
 
 
 def decimals_of(value: int | Decimal) -> int:
@@ -138,29 +172,28 @@ class NumberFinder:
         """Where the text may mean one of the values, and how it spells that."""
         for key in {_significant(f"{Decimal(value):f}") for value in values}:
             for start, end in self._spans.get(key, ()):
-                for notation, first, last in self._with_signs(start, end):
-                    if values & notation.meanings(self._text[first:last]):
-                        yield first, self._text[first:last]
+                for first, last in self._with_signs(start, end):
+                    text = self._text[first:last]
+                    factors = _factors_for(text, values)
+                    # A suffix that changes nothing is a unit, and no part of the value.
+                    if values & Number(factors=factors).meanings(text) and 1 not in factors.values():
+                        yield first, text
                         break
 
-    def _with_signs(self, start: int, end: int) -> Iterator[tuple[Number, int, int]]:
-        """The digits with what makes them negative or a percentage, and then alone."""
-        before, after = self._text[max(start - 4, 0) : start], self._text[end : end + 4]
-        opened = re.search(rf"\((?:{_CURRENCY}\s?)?\Z", before)
-        closed = re.match(rf"(?:\s?{_CURRENCY})?\)", after)
-        if minus := re.search(rf"{_MINUS}(?:{_CURRENCY}\s?)?\Z", before):
-            yield Number(), start - len(minus[0]), end
-        elif opened and closed:
-            yield Number(), start - len(opened[0]), end + closed.end()
-        elif re.match(rf"{_MINUS}(?!\w)", after):
-            yield Number(), start, end + 1
-        if percent := re.match(r"\s?%", after):
-            yield (
-                Number(percent_as_fraction=True),
-                start - len(minus[0] if minus else ""),
-                end + percent.end(),
-            )
-        yield Number(), start, end
+    def _with_signs(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The digits with what makes them negative or scales them, and then alone."""
+        suffix = _compiled(_SUFFIX).match(self._text, end)
+        for last in (suffix.end(), end) if suffix else (end,):
+            before, after = self._text[max(start - 4, 0) : start], self._text[last : last + 4]
+            opened = re.search(rf"\((?:{_CURRENCY}\s?)?\Z", before)
+            closed = re.match(rf"(?:\s?{_CURRENCY})?\)", after)
+            if minus := re.search(rf"{_MINUS}(?:{_CURRENCY}\s?)?\Z", before):
+                yield start - len(minus[0]), last
+            elif opened and closed:
+                yield start - len(opened[0]), last + closed.end()
+            elif re.match(rf"{_MINUS}(?!\w)", after):
+                yield start, last + 1
+            yield start, last
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

@@ -7,7 +7,6 @@ one way. What none of them settles is a doubt, and an error in each row where it
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -18,8 +17,8 @@ from suchas.datatypes.dates import Date, DateTime
 from suchas.datatypes.engine import FieldType, base_in
 from suchas.datatypes.flags import Answer
 from suchas.datatypes.notation import AmbiguityError, ConversionError, Notation, Readings
-from suchas.datatypes.numbers import Number, decimals_of, with_its_signs
-from suchas.datatypes.signs import with_signs
+from suchas.datatypes.numbers import Number, decimals_of
+from suchas.datatypes.signs import SIGNS, TRIED_AS, with_signs
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS
 from suchas.records.engine import Engine
@@ -42,11 +41,11 @@ class _Evidence(NamedTuple):
     """Where each text is, labelled or not."""
 
 
-def signed_numbers(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> dict[str, Number]:
-    """Each number field, with as many signs as it can take in and still fit the labels as it did."""
+def signed_notations(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> dict[str, Number | Date]:
+    """A blank for each such field, with all the signs that it can take in and still fit its labels."""
 
-    def scores(numbers: Mapping[str, Number]) -> list[Score]:
-        engine = FORMATS[training.format].engine(with_signs(rule, numbers), training.labels)
+    def scores(notations: Mapping[str, Notation]) -> list[Score]:
+        engine = FORMATS[training.format].engine(with_signs(rule, notations), training.labels)
         return [
             compare(labels, (match for match in matches if match.field == field)).score
             for example in training.examples
@@ -54,32 +53,41 @@ def signed_numbers(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> di
             for field, labels in example.labels.items()
         ]
 
-    numbers = {field: Number() for field, type in training.types.items() if type == "number"}
-    fit = scores({}) if numbers else []
-    for field in numbers:
-        choices = [Number(signs="all"), Number(signs="unbracketed"), Number(signs="leading")]
-        # A regex that has to be widened for `($4)` finds it in "the fee ($4) is due" too.
-        wide, narrow, _ = (with_signs(rule, {field: each}).fields for each in choices)
-        choices[0] = replace(choices[0], brackets_may_be_asides=wide != narrow)
-        numbers[field] = next((each for each in choices if scores(numbers | {field: each}) == fit), Number())
-    return numbers
+    def fitting(field: str, kept: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+        tried = tuple(TRIED_AS.get(name, name) for name in kept + more)
+        if scores({field: Number(signs=tried)}) == fit:
+            return kept + more
+        half = len(more) // 2
+        return fitting(field, fitting(field, kept, more[:half]), more[half:]) if half else kept
+
+    def is_needed(field: str, sign: str) -> bool:
+        narrow, wide = (with_signs(rule, {field: Number(signs=("minus", each))}) for each in ("minus", sign))
+        return narrow.fields != wide.fields
+
+    blanks = {field: NOTATIONS[name] for field, name in training.types.items() if name in NOTATIONS}
+    signed = {field: tuple(SIGNS[name]) for field, name in training.types.items() if name in SIGNS}
+    fit = scores({}) if signed else []
+    for field, names in signed.items():
+        blanks[field] = blank = replace(blanks[field], signs=fitting(field, (), names))
+        if isinstance(blank, Number):
+            # A regex that has to be widened for `($4)` finds it in "the fee ($4) is due" too.
+            in_prose = (sign for sign in ("brackets", "spaces") if is_needed(field, sign))
+            blanks[field] = replace(blank, unsure=(*in_prose, "scale"))
+    return blanks
 
 
 def settled_types(
-    training: TrainingSet[Any], engine: Engine, numbers: Mapping[str, Number]
+    training: TrainingSet[Any], engine: Engine, blanks: Mapping[str, Number | Date]
 ) -> tuple[dict[str, FieldType], dict[str, tuple[str, ...]]]:
     """The types of the engine's fields that are not text, and the doubts about them."""
     names = {field: name for field in engine.fields if (name := training.types.get(field)) in NOTATIONS}
     evidence = _gathered(training, engine, names) if names else {}
-    blanks = {field: numbers.get(field, NOTATIONS[name]) for field, name in names.items()}
-    own = {field: _settled(blank, evidence[field]) for field, blank in blanks.items()}
+    own = {field: _settled(blanks[field], evidence[field]) for field in names}
     types: dict[str, FieldType] = {}
     doubts = {}
     for field, notation in own.items():
         types[field] = final = _with_decimals(_with_siblings(notation, own.values()), evidence[field].said)
         doubts[field] = tuple(_doubts(final, names[field], evidence[field]))
-        if names[field] == "number" and training.format == "text":
-            doubts[field] += tuple(islice(_cut_numbers(training, engine, field), 1))
     for field in engine.fields:
         if training.types.get(field) == "url":
             types[field], doubts[field] = Url(), tuple(_lacks_a_base(training, field))
@@ -206,19 +214,6 @@ def _doubts(notation: Notation, name: str, evidence: _Evidence) -> Iterator[str]
     if wrong:
         more = f" {len(wrong) - 1:,} more values fail too." if len(wrong) > 1 else ""
         yield f"{wrong[0]}{more} Label it as an example, or make the field text."
-
-
-def _cut_numbers(training: TrainingSet[Any], engine: Engine, field: str) -> Iterator[str]:
-    """Doubts about numbers that are taken without a sign or multiplier. None if the examples do so too."""
-
-    def cuts(documents: Iterable[tuple[str, str]]) -> Iterator[str]:
-        for source, text in documents:
-            for match in (match for match in engine.matches(text) if match.field == field):
-                if (whole := with_its_signs(text, match.start or 0, match.end or 0)) != match.value:
-                    yield f"In {source}, the rule reads {whole!r} as {match.value}. Label that document."
-
-    if not any(cuts((example.origin, example.index.shown) for example in training.examples)):
-        yield from cuts(_shown(training))
 
 
 def _lacks_a_base(training: TrainingSet[Any], field: str) -> Iterator[str]:

@@ -1,60 +1,87 @@
-r"""A rule as it is run, in which a number takes in a minus, brackets or a multiplier that touch it.
+r"""A rule as it is run, in which a value takes in the signs beside it that would change its meaning.
 
 A type sees only the text that is found, and `\$(\d+)` finds 4 in `-$4` and in `$4M`. The widened rule finds
-`-$4`, which converts, and `4M`, which is an error in its row. The rule is saved and printed as learned.
+`-$4`, which converts, and `4M`, which is an error in its row. Rules are saved, shown and exported as learned.
 """
 
 import re
 from collections.abc import Mapping
-from itertools import accumulate, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from suchas.datatypes import dates, numbers
 from suchas.records.rule import RecordRule
-from suchas.regex.ast import ASCII_WORD_EDGE, WORDS, Choice
+from suchas.regex.ast import ASCII_WORD_EDGE, WORDS
 from suchas.regex.charset import charset_of
+from suchas.regex.groups import is_plain, parts_of
 from suchas.regex.optimizer import in_ascii
 from suchas.regex.parser import parse
+from suchas.regex.printer import PYTHON
 from suchas.regex.properties import outermost, properties_of
 from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.template import Option, Part, Slot, Template
 
-_WORD = " (?:%|(?:[MmBb]|[Tt]r)ill(?:i?on|iard)|thousand|bn|Mio|Mrd|mln|mld|млн|млрд|тыс)"
-_UNIT = rf"(?:['’\xa0\u202f]\d{{3}})+(?:[.,]\d+)?|[Ee][-+]?\d+|[A-Za-z_千万萬億亿兆천만억조]+\d*|{_WORD}"
-# The dash of `4-5` is no minus. `4- 5` may be a range or two amounts: taken whole, it is an error.
-_SUFFIX = rf"(?:{_UNIT}|-(?: [$£€¥]?\d+)?(?![\w$£€¥>-]))?"
-# A slot holds one value, so there a range is an error too.
-_SLOT_SUFFIX = rf"(?:{_UNIT}|-(?:[$£€¥]?\d[\d.,]*)?)?"
+
+class Sign(NamedTuple):
+    """Regexes for either side of a value. A rule that takes all of the `sample` needs neither."""
+
+    sample: str
+    before: str = ""
+    after: str = ""
+
+
+SIGNS = {
+    "number": {
+        "minus": Sign("-1"),
+        "brackets": Sign("(1)"),
+        "bound": Sign("<1", before=r"[<≤≥]|(?<![^\s=:])>"),
+        "spaces": Sign("1 204", before=r"(?<![0-9.,:/-])[0-9]{1,3} (?:[0-9]{3} )*(?=[0-9]{3}(?![0-9]))"),
+        "digits": Sign("1'204.5", before=r"(?<![\w.])\.", after=r"(?:[.,'’\xa0\u202f][0-9]+)+"),
+        "formula": Sign("1/2", after=r"(?:[Ee][-+]?|[/:^]|[A-Za-z_]+| [0-9]/)[0-9]+"),
+        "scale": Sign("1 million", after=rf"{numbers.SCALE}|m(?![A-Za-z])"),
+        "percent": Sign("1 %", after=" ?%"),
+        "credit": Sign("1 CR", after=numbers.SIDES["credit"]),
+        "debit": Sign("1 DR", after=numbers.SIDES["debit"]),
+        # The dash of `4-5` is no minus. `4- 5` may be a range or two amounts: taken whole, it is an error.
+        "dash": Sign("1-", after=r"-(?: [$£€¥]?[0-9]+)?(?![\w$£€¥>-])"),
+        "range": Sign("1-2", after=r"-[$£€¥]?[0-9][0-9.,]*"),
+    },
+    "datetime": {name: Sign("1 May at 2:30 PM", after=regex) for name, regex in dates.SEQUELS.items()},
+}
+_ALL = {
+    **SIGNS["number"],
+    **SIGNS["datetime"],
+    "neighbours": Sign("1 2", before="[0-9]+ ", after=" [0-9]+"),
+}
+TRIED_AS = {"spaces": "neighbours"}
+"""Examples with any number next to the value show that `200 512` is two."""
+
+# Most numbers are spared the tests of their signs: none starts with a delimiter, or with most words.
+_MAY_GO_ON = r"""(?=[^ \t\n;|"]| +[^\0-$&-@_-~]| +[bcdhklmt](?![eo])| [0-9]/)"""
 # Before a minus, since the dash of `$3-$5` is none.
 _APART = r"(?<![\w-])"
-_GUARD = r"\\b|\(\?<?[=!](?:\\.|[^()\\])*\)"
-_WITHOUT_A_GROUP = rf"(?s)((?:\(\?m\)|{_GUARD})*)(.*?)((?:{_GUARD})*)"
-_TOKEN = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\??|."
 _CURRENCY = r"(?:\\\$|[¢-¥₠-⃀]|\[(?!\^)[^\]]*[$¢-¥₠-⃀][^\]]*\])\??(?: [*+?]?)?"
 _ANY_CURRENCY = "(?:[$£€¥] ?|[A-Z]{3} ?)?"
 _LAST_CURRENCY = rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))?\Z"
-
-
-class _Parts(NamedTuple):
-    before: str
-    value: str
-    after: str
+# A lookaround that must hold, such as `(?<=id-)`, is context and no guard.
+_GUARDS = r"(?:\\b|\(\?<?!(?:\\.|[^()\\])*\))*"
 
 
 def with_signs(rule: RecordRule[Any, Any], types: Mapping[str, object]) -> RecordRule[Any, Any]:
-    """Each field is widened as far as the `signs` of its type say."""
+    """Each field takes in the `signs` of its type."""
     fields, region = dict(rule.fields), rule.region
     for field, type in types.items():
-        if signs := getattr(type, "signs", None):
+        if signs := set(getattr(type, "signs", ())) & _ALL.keys():
             region = _wider_region(region, field, signs)
             fields |= {field: _widened(fields[field], signs)} if field in fields else {}
     children = tuple(with_signs(child, types) for child in rule.children)
     return replace(rule, region=region, fields=fields, children=children)
 
 
-def _wider_region(region: Any, field: str, signs: str) -> Any:
+def _wider_region(region: Any, field: str, signs: set[str]) -> Any:
     """A template, or a table or blocks, which hold templates."""
     if isinstance(region, Template):
         return Template(tuple(_wider_parts("", region.parts, field, signs)[1:]))
@@ -63,7 +90,7 @@ def _wider_region(region: Any, field: str, signs: str) -> Any:
     return replace(region, **{name: _wider_region(own, field, signs) for name, own in asdict(region).items()})
 
 
-def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, signs: str) -> list[Any]:
+def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, signs: set[str]) -> list[Any]:
     """The `last` part before these, and then these. It may end in the currency of a slot that comes first."""
     wider = [last]
     for place, part in enumerate(parts, 1):
@@ -72,10 +99,12 @@ def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, signs: str) -> l
             last, *inner = _wider_parts(last, part.parts, field, signs)
             part = Option(tuple(inner))
         elif isinstance(part, Slot) and part.field == field:
-            own = "leading" if _may_touch_a_slot(parts[place:]) else signs
-            before, pattern = _wider(last if isinstance(last, str) else "", part.pattern, _SLOT_SUFFIX, own)
-            last = before or last
-            part = Slot(field, f"(?:{pattern})" if isinstance(parse(pattern), Choice) else pattern)
+            own = signs & {"minus", "digits"} if _may_touch_a_slot(parts[place:]) else signs
+            # A log writes all its times alike, and `PM:` may open its message.
+            if not all(isinstance(later, str) for later in parts[place:]):
+                own = own - SIGNS["datetime"].keys()
+            before, pattern = _wider(last if isinstance(last, str) else "", part.pattern, own)
+            last, part = before or last, Slot(field, pattern)
         wider += last, part
     return wider
 
@@ -86,74 +115,59 @@ def _may_touch_a_slot(later: tuple[Any, ...]) -> bool:
     return len(gap) < len(later) and properties_of(in_ascii(parse("".join(map(str, gap))))).can_be_empty
 
 
-def _widened(rule: Any, signs: str) -> Any:
+def _widened(rule: Any, signs: set[str]) -> Any:
     """A page's rule may have a regex for a `part` of each node."""
     if getattr(rule, "part", None):
         return replace(rule, part=_widened(rule.part, signs))
     if isinstance(rule, Label):
-        return replace(rule, pattern=_wider_pattern(rule.pattern, signs))
-    # A regex that somebody wrote or edited means what `re` means.
-    if isinstance(rule, RegexRule) and rule.natural:
-        return RegexRule(tuple(_wider_pattern(each, signs) for each in rule.patterns), natural=True)
-    return rule
+        [pattern] = _widened(RegexRule((f"(?m){rule.pattern}",)), signs).patterns
+        return replace(rule, pattern=pattern.removeprefix("(?m)"))
+    if not (isinstance(rule, RegexRule) and rule.has_trees and all(map(is_plain, rule.trees))):
+        return rule
+    patterns = []
+    for tree in rule.trees:
+        before, value, after = map(PYTHON.node, parts_of(tree))
+        # In prose, `$5-$7` is two values.
+        before, wider = _wider(before, value, signs - {"range"}, is_searched=True)
+        patterns.append(f"(?m){before}({wider}){after}")
+    return RegexRule(tuple(patterns), rule.natural)
 
 
-def _wider_pattern(pattern: str, signs: str) -> str:
-    if (parts := _parts_of(pattern)) is None:
-        return pattern
-    # What the rule asks for after the value leaves no room for more.
-    signs = signs if _is_only_guards(parts.after) else "leading"
-    flag, before = ("(?m)", parts.before[4:]) if parts.before.startswith("(?m)") else ("", parts.before)
-    before, value = _wider(before, parts.value, _SUFFIX, signs, is_searched=True)
-    return f"{flag}{before}({value}){parts.after}"
-
-
-def _wider(before: str, value: str, suffix: str, signs: str, is_searched: bool = False) -> tuple[str, str]:
-    r"""What stands `before` a number, and the number with whichever of its signs it does not take already.
+def _wider(before: str, value: str, signs: set[str], is_searched: bool = False) -> tuple[str, str]:
+    r"""What stands `before` a value, and the value with whichever of its signs it does not take already.
 
     `\$(\d+)` becomes `(?:\$|(?=[-−(]\$))((?:[-−]\$)?\d+|\(\$\d+\))`: the currency is in the value only where
     a sign stands before it. A regex that `is_searched` for may have nothing but guards to place it.
     """
-    own = properties_of(in_ascii(tree := parse(value)))
-    bare = value = f"(?:{value})" if isinstance(tree, Choice) else value
     found = re.search(_LAST_CURRENCY, before)
     assert found
     label, currency = before[: found.start()], found[1] or found[2] or ""
-    is_floating = is_searched and _is_only_guards(label)
-    if signs != "leading" and not re.fullmatch(value, "1 million"):
-        value += f"(?:{_WORD})?" if "M" in own.consumed else suffix
-    if "(" not in own.first:
+    is_floating = is_searched and re.fullmatch(_GUARDS, label) is not None
+    lacking = [sign for name, sign in _ALL.items() if name in signs and not re.fullmatch(value, sign.sample)]
+    takes_any_sign = "(" in properties_of(in_ascii(parse(value))).first
+    leads = "|".join(sign.before for sign in lacking if sign.before)
+    tails = "".join(f"(?:{sign.after}|)" for sign in lacking if sign.after)
+    plain, minus = (value[2:], "-?") if leads and re.match(r"-\?(?![?+])", value) else (value, "")
+    # In the row `Store 12 204.50`, the 12 is the name's.
+    leads = leads and f"(?:{'' if is_searched else '(?<![A-Za-z] )'}(?:{leads})|)"
+    gate = _MAY_GO_ON if signs <= SIGNS["number"].keys() else ""
+    tails = tails and f"(?:{gate}{tails}|)"
+    bare = f"{leads}(?:{plain}){tails}" if leads or tails else plain
+    if not {"minus", "brackets"} & signs:
+        return before, minus + bare
+    if "minus" in signs and not takes_any_sign:
         word = charset_of(WORDS[ASCII_WORD_EDGE])
         may_follow_a_word = outermost(in_ascii(parse(label)), last=True).overlaps(word)
         sign = f"{_APART if may_follow_a_word else ''}[-−–]{currency or _ANY_CURRENCY}"
-        value = ("-?" if currency else "") + value.removeprefix("-?")
-        value = f"(?:{sign})?{value}"
-    if signs == "all" and "(" not in own.first:
+        minus = f"(?:{sign})?{'-?' * bool(currency)}"
+    value = minus + bare
+    if "brackets" in signs and not takes_any_sign:
         # A whole number in brackets, with no label or currency, is a count or a year.
-        value += r"|\(" + (currency or (r"(?![\d,]+\))[$£€¥]?" if is_floating else "")) + rf"{bare}\)"
+        opening = currency or (r"(?![\d,]+\))[$£€¥]?" if is_floating else "")
+        value = rf"(?:{value}|\({opening}(?=(?:[0-9]+ )?(?:{plain}))[^()\s]+(?: [0-9.,]+)?\))"
     if currency:
         label, usual = ("", before) if is_floating else (label, found[0])
         before = f"{label}(?:{usual}|(?=[-−–(]{currency}))"
     elif is_floating and before:
         before = f"(?:{before}|{_APART}(?=[-−–(]))"
     return before, value
-
-
-def _parts_of(pattern: str) -> _Parts | None:
-    """None unless the value is in one place, outside all other brackets."""
-    tokens = re.findall(_TOKEN, pattern)
-    depths = list(accumulate((token[0] == "(") - (token == ")") for token in tokens))
-    if "(" not in tokens:
-        has_options = any(token == "|" and not depth for token, depth in zip(tokens, depths, strict=True))
-        found = re.fullmatch(_WITHOUT_A_GROUP, pattern)
-        return _Parts(*found.groups()) if found and not has_options else None
-    start = tokens.index("(")
-    if tokens.count("(") > 1 or depths[start] > 1:
-        return None
-    end = depths.index(0, start)
-    return _Parts("".join(tokens[:start]), "".join(tokens[start + 1 : end]), "".join(tokens[end + 1 :]))
-
-
-def _is_only_guards(regex: str) -> bool:
-    """A lookaround that must hold, such as `(?<=id-)`, is context and no guard."""
-    return re.fullmatch(r"(?:\(\?m\)|\\b|\(\?<?!(?:\\.|[^()\\])*\))*", regex) is not None

@@ -1,16 +1,19 @@
 """Which part of a match is the value: the first group that took part, or else the whole match."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from suchas.regex.ast import (
     EMPTY,
     Capture,
+    Chars,
     Choice,
     Concat,
     Look,
     Node,
     Repeat,
     captures_in,
+    children_of,
     concat,
     items_of,
     map_children,
@@ -81,3 +84,38 @@ def with_even_captures(patterns: Sequence[Node]) -> tuple[Node, ...]:
     if not any(map(captures_in, patterns)):
         return tuple(patterns)
     return tuple(pattern if captures_in(pattern) else Capture(pattern) for pattern in patterns)
+
+
+class Parts(NamedTuple):
+    """A branch as its value and what stands on either side. Groups that are nested stay in the value."""
+
+    before: Node
+    value: Node
+    after: Node
+
+    def captured(self) -> Node:
+        value = self.value if captures_in(self.value) else Capture(self.value)
+        return concat([self.before, value, self.after])
+
+    def branch(self) -> Node:
+        """With a capture only if context is consumed."""
+        return concat(self) if is_zero_width(self.before) and is_zero_width(self.after) else self.captured()
+
+
+def parts_of(branch: Node) -> Parts:
+    items = items_of(branch)
+    holders = [index for index, item in enumerate(items) if captures_in(item)]
+    if holders and is_plain(branch):
+        [index] = holders
+        start, value, end = parts_of(*children_of(items[index]))
+        return Parts(concat([*items[:index], start]), value, concat([end, *items[index + 1 :]]))
+    inside = holders or [index for index, item in enumerate(items) if not is_zero_width(item)] or [len(items)]
+    first, last = inside[0], inside[-1] + 1
+    return Parts(concat(items[:first]), concat(items[first:last]), concat(items[last:]))
+
+
+def is_zero_width(node: Node) -> bool:
+    """Told without `properties_of`, which needs the tables of Unicode."""
+    if isinstance(node, Look) or (isinstance(node, Repeat) and node.high == 0):
+        return True
+    return not isinstance(node, Chars) and all(map(is_zero_width, children_of(node)))

@@ -8,21 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from suchas.errors import SuchasError
-from suchas.regex.ast import Look, Node, captures_in
+from suchas.regex.ast import TEXT_END, Look, Node, captures_in, walk
 from suchas.regex.export import dialects
 from suchas.regex.export.dotnet import Dotnet
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare
 from suchas.regex.export.lookaround import without_lookaround
-from suchas.regex.export.rewrites import (
-    as_greedy,
-    has_capture,
-    is_zero_width,
-    merged,
-    parts_of,
-    plain_branches,
-    without_empty_value,
-)
-from suchas.regex.groups import is_plain
+from suchas.regex.export.rewrites import as_greedy, has_capture, merged, plain_branches, without_empty_value
+from suchas.regex.groups import is_plain, is_zero_width, parts_of
 from suchas.regex.optimizer import one_sided_word_edges
 from suchas.regex.parser import checked, parse
 from suchas.regex.properties import properties_of
@@ -52,7 +44,19 @@ def export_regex(rule: RegexRule, target: str) -> Export:
             branches = _if_proved(branches, [merged(branches)])
         if target == "pcre":
             branches = _if_proved(branches, [_looking_ahead(branch) for branch in branches])
-    return _PRINTERS[target]().export(branches)
+    export = _PRINTERS[target]().export(branches)
+    if len(str(export)) > 2 * len(shown := str(rule)) and target in WITHOUT_LOOKAROUND and _is_portable(rule):
+        return replace(export, notes=(*export.notes, f"In printable ASCII text, {shown} finds the same."))
+    return export
+
+
+def _is_portable(rule: RegexRule) -> bool:
+    """Whether it is a learned regex that RE2 and Rust read as `re` does, but for Unicode and line ends."""
+    if not rule.natural or len(rule.trees) != 1 or properties_of(parts_of(*rule.trees).value).can_be_empty:
+        return False
+    [tree] = rule.trees
+    is_common = not any(isinstance(node, Look) or node == TEXT_END for node in walk(tree))
+    return is_common and tree == as_greedy(tree)
 
 
 def export_row(regex: str, target: str) -> Export:

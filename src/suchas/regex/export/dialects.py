@@ -28,8 +28,8 @@ from suchas.regex.charset import ASTRAL, EVERYTHING, NOTHING, SURROGATES, CharSe
 from suchas.regex.export import limits
 from suchas.regex.export.classes import cover
 from suchas.regex.export.lookaround import NOT_ASCII_WORD_EDGE
-from suchas.regex.export.rewrites import choice, has_capture, parts_of
-from suchas.regex.groups import is_plain, with_even_captures
+from suchas.regex.export.rewrites import choice, has_capture
+from suchas.regex.groups import is_plain, parts_of, with_even_captures
 from suchas.regex.linearity import backtracking
 from suchas.regex.printer import BRIEF, Printer
 from suchas.regex.properties import properties_of

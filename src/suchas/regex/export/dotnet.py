@@ -7,8 +7,7 @@ from suchas.regex import ast
 from suchas.regex.ast import SHORTHANDS, Chars, Greed, Look, Node, Repeat, concat, items_of
 from suchas.regex.charset import ASTRAL, EVERYTHING, SURROGATES, CharSet, Range, charset_of
 from suchas.regex.export.dialects import Foreign
-from suchas.regex.export.rewrites import Parts, parts_of
-from suchas.regex.groups import is_plain
+from suchas.regex.groups import Parts, is_plain, parts_of
 from suchas.regex.properties import outermost, properties_of
 
 _FIRST_ASTRAL, _FIRST_HIGH, _FIRST_LOW, _HALVES = 0x10000, 0xD800, 0xDC00, 0x400

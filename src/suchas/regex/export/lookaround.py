@@ -30,8 +30,8 @@ from suchas.regex.ast import (
 )
 from suchas.regex.charset import NOTHING, CharSet, as_chars, charset_of, partition
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare, spans, uncounted
-from suchas.regex.export.rewrites import Parts, as_greedy, choice, is_zero_width, merged, options_of, parts_of
-from suchas.regex.groups import always_captures
+from suchas.regex.export.rewrites import as_greedy, choice, merged, options_of
+from suchas.regex.groups import Parts, always_captures, is_zero_width, parts_of
 from suchas.regex.natural import LINE_ENDS
 from suchas.regex.optimizer import one_sided_word_edges, openings_of
 from suchas.regex.printer import BRIEF

@@ -14,49 +14,15 @@ from suchas.regex.ast import (
     Node,
     Repeat,
     captures_in,
-    children_of,
     concat,
     either,
-    items_of,
     map_children,
     walk,
 )
 from suchas.regex.charset import NOTHING, as_chars
-from suchas.regex.groups import is_plain
+from suchas.regex.groups import Parts, parts_of
 from suchas.regex.printer import BRIEF
 from suchas.regex.properties import properties_of
-
-
-class Parts(NamedTuple):
-    """A branch as its value and what stands on either side. Groups that are nested stay in the value."""
-
-    before: Node
-    value: Node
-    after: Node
-
-    def captured(self) -> Node:
-        value = self.value if captures_in(self.value) else Capture(self.value)
-        return concat([self.before, value, self.after])
-
-    def branch(self) -> Node:
-        """With a capture only if context is consumed."""
-        return concat(self) if is_zero_width(self.before) and is_zero_width(self.after) else self.captured()
-
-
-def parts_of(branch: Node) -> Parts:
-    items = items_of(branch)
-    holders = [index for index, item in enumerate(items) if captures_in(item)]
-    if holders and is_plain(branch):
-        [index] = holders
-        start, value, end = parts_of(*children_of(items[index]))
-        return Parts(concat([*items[:index], start]), value, concat([end, *items[index + 1 :]]))
-    inside = holders or [index for index, item in enumerate(items) if not is_zero_width(item)] or [len(items)]
-    first, last = inside[0], inside[-1] + 1
-    return Parts(concat(items[:first]), concat(items[first:last]), concat(items[last:]))
-
-
-def is_zero_width(node: Node) -> bool:
-    return properties_of(node).longest == 0
 
 
 def has_capture(branches: Iterable[Node]) -> bool:
