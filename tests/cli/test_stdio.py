@@ -56,3 +56,25 @@ def test_a_rule_is_printed_exactly_whatever_the_encoding():
     exported = shell("export rule.json --to java", PYTHONIOENCODING="cp1252")
     assert exported.stdout == suchas.load("rule.json").export("java")["port"].pattern + "\n"
     assert "(?<=港 )" in shell("explain rule.json", PYTHONIOENCODING="cp1252").stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "extract rule.json a.log",
+        "extract ports.csv ./a.log",
+        "check rule.json < a.log",
+        "learn ports.csv --documents=a.log",
+    ],
+)
+def test_messages_are_never_added_to_an_input(line):
+    result = shell(f"{line} 2>> a.log")
+    assert (result.returncode, "must not be written to" in result.stdout) == (2, True)
+    assert shell(f"{line} >> a.log 2>&1").returncode == 2
+    assert Path("a.log").read_text(encoding="utf-8") == "港 22"
+
+
+def test_messages_may_be_added_to_a_file_among_a_folder_of_inputs():
+    Path("run.txt").write_text("Earlier\n")
+    assert shell("extract rule.json . 2>> run.txt").returncode == 0
+    assert "port" in Path("run.txt").read_text()

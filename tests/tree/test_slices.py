@@ -111,6 +111,9 @@ def test_the_command_writes_the_rows_of_a_large_document(format, way, tmp_path, 
     result = CliRunner().invoke(main, arguments, content)
     assert [json.loads(line)["record"] for line in result.stdout.splitlines()] == records
     assert "id, title: 120 values in 1 of 1 document" in result.stderr
+    whole = CliRunner().invoke(main, arguments[:-1], content)
+    [row] = map(json.loads, whole.stdout.splitlines())
+    assert len(row["fields"]["id"]) == 120 if way in ("file", "utf-16") else "--records" in row["error"]
 
 
 @pytest.mark.parametrize("format", MAKERS)

@@ -44,9 +44,8 @@ class Compiling:
         job, are_lines = self._job, isinstance(batch, Lines)
         if job.typed.format.kind != "text" or self._format not in (None, "csv", "jsonl", "parquet"):
             return None
-        # The first passage of a document makes its tally, and without records a passage is a `Piece`.
-        is_whole = isinstance(batch, Passage) and not batch.is_numbered
-        if is_whole and not (is_sequel(batch) and (job.in_records or not self._format)):
+        # The first passage of a document makes its tally.
+        if isinstance(batch, Passage) and not (batch.is_numbered or is_sequel(batch)):
             return None
         if are_lines not in self._made:
             from suchas.batch.compiled_job import CompiledJob

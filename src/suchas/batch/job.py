@@ -22,18 +22,11 @@ from suchas.records.slices import Slice
 from suchas.text.engine import TextEngine
 
 
-class Piece(NamedTuple):
-    """A document's row, with the values of only one passage, of `size` characters."""
-
-    row: Rows
-    size: int
-
-
 class Outcome(NamedTuple):
     """All that the parent process needs of a batch."""
 
     output: Any
-    """The rows, as `Job.encode` left them, or a `Piece`."""
+    """The rows, as `Job.encode` left them."""
     documents: int
     failures: list[str]
     tally: Tally
@@ -89,7 +82,7 @@ class Job(msgspec.Struct, frozen=True):
         unconverted = [f"{found.sources[n]}: {cause}" for n, cause in sorted(causes)]
         if self.nests:
             converted = converted.nested(self.typed.fields)
-        output = self._output(batch, converted)
+        output = self.encode and self.encode(self._with_kept(converted.rows(self.fields)))
         tally = found.tally(getattr(batch, "first_number", 1) - 1)
         if isinstance(self.engine, TextEngine):
             unfit = unfit_in(self.engine, batch, texts, [found.columns[each] for each in self.engine.fields])
@@ -97,14 +90,6 @@ class Job(msgspec.Struct, frozen=True):
         if is_sequel(batch) and not failures:
             return Outcome(output, 0, failures, tally.as_sequel(), unconverted)
         return Outcome(output, len(found.sources), failures, tally, unconverted, unit)
-
-    def _output(self, batch: Batch, found: Findings) -> object:
-        if self.encode is None:
-            return None
-        rows = self._with_kept(found.rows(self.fields))
-        if isinstance(batch, Passage) and not (batch.is_numbered or self.in_records):
-            return Piece(rows, len(batch.text))
-        return self.encode(rows)
 
     def _by_record(self, passage: Passage) -> Findings:
         """Each record as a document, named by the line of its first value that is no heading."""

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from suchas.batch.cluster import cluster_executor
 from suchas.batch.compiling import Compiling
 from suchas.batch.job import Job, Outcome
-from suchas.batch.pieces import with_pieces_joined
 from suchas.batch.progress import Progress
 from suchas.batch.runner import run_batches
 from suchas.drift import Tally, review
@@ -74,15 +73,17 @@ def apply_rule(
     if output:
         names = [column.name for column in job.columns]
         protect_inputs([rule], inputs, output.path, partial(output.wrote, names))
-    if isinstance(typed.engine, SlicingEngine) and not typed.flags:
+    # A row for a whole document needs all of it at once.
+    may_cut = not output or output.records
+    if may_cut and isinstance(typed.engine, SlicingEngine) and not typed.flags:
         from suchas.inputs.large import Slicer
 
-        reading = reading._replace(slicer=Slicer(typed.engine, in_records=not output or output.records))
+        reading = reading._replace(slicer=Slicer(typed.engine))
     of_lines = all(profile.of_lines for profile in map(saved.profiles.__getitem__, typed.engine.fields))
     by_line = of_lines and not reading.input_format
     # A flag is of a whole document.
     if is_of_rows(saved.rule) and not nests and (by_line or not typed.flags):
-        reading = reading._replace(cutter=Cutter(typed.engine.rule, of_lines, by_line))
+        reading = reading._replace(cutter=Cutter(typed.engine.rule, of_lines, by_line, may_cut))
     reading = reading._replace(is_of_json=typed.format.name == "json")
     batches = read_batches(inputs, reading, ours)
     if STANDARD_INPUT in inputs:
@@ -95,11 +96,8 @@ def apply_rule(
         size = sum(status.st_size for each in inputs if (status := status_of(Path(each))))
         compiling = Compiling(job, output and output.format, size)
         outcomes = stack.enter_context(closing(run_batches(compiling, batches, workers, executor)))
-        totals = _collect(
-            with_pieces_joined(outcomes, job.encode) if job.encode else outcomes,
-            write,
-            shares_screen=bool(output and not output.path and sys.stdout.isatty()),
-        )
+        shares_screen = bool(output and not output.path and sys.stdout.isatty())
+        totals = _collect(outcomes, write, shares_screen)
         if totals.failed == totals.documents and (totals.failed or output is None):
             raise SuchasError("No document could be read." if totals.failed else "There is nothing to check.")
     verdict = _conclude(saved, totals, is_new)
@@ -125,10 +123,6 @@ def as_batch_process() -> Iterator[None]:
     """Memory is managed for large batches, and `kill` unwinds like Ctrl-C, so that it leaves no draft."""
     # Once glibc has freed a block this large, it keeps smaller ones for reuse and does not map each anew.
     bytes(2**24)
-    # NumPy would start a thread for each core, and has no work for them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Arrow's own allocator holds on to 40 MB more.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))

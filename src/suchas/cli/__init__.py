@@ -2,13 +2,14 @@
 
 import atexit
 import gc
+import os
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from suchas.cli.stdio import standard_streams
+from suchas.cli.stdio import refuse_messages_to_inputs, standard_streams
 from suchas.errors import SuchasError, unknown_name
 
 _COMMANDS = (
@@ -40,12 +41,17 @@ class _Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """As a whole process. Sifting modules and batches for garbage would take a tenth of a run."""
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # NumPy would start a thread for each core, and has no work for them.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Arrow's own allocator holds on to 40 MB more.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
         atexit.register(gc.freeze)
         return super().__call__(*args, **kwargs)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         with standard_streams():
             try:
+                refuse_messages_to_inputs(sys.argv[2:])
                 return super().main(*args, **kwargs)
             except SuchasError as error:
                 from suchas.display.safe import for_terminal

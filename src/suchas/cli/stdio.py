@@ -3,8 +3,9 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from stat import S_ISREG
 from typing import Any, TextIO
 
 from suchas.errors import SuchasError
@@ -20,6 +21,26 @@ def standard_streams() -> Iterator[None]:
         encoding = getattr(sys.stderr, "encoding", None)
         stack.enter_context(redirect_stderr(_guarded(sys.stderr, encoding, is_needed=False)))
         yield
+
+
+def refuse_messages_to_inputs(arguments: Sequence[str]) -> None:
+    """As `2>> input` would send them. The refusal must not go there either, so it takes standard output."""
+    if not _appends_to(2, 2):
+        return
+    files: list[str | int] = [*arguments, *(each.partition("=")[2] for each in arguments), 0]
+    for file in files:
+        if _appends_to(2, file):
+            with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+                os.dup2(nowhere.fileno() if _appends_to(1, file) else 1, 2)
+            name = file or "The file on standard input"
+            raise SuchasError(f"{name} is in use, and must not be written to. Send messages to another file.")
+
+
+def _appends_to(descriptor: int, file: str | int) -> bool:
+    with suppress(OSError, ValueError):
+        status = os.fstat(descriptor)
+        return S_ISREG(status.st_mode) and status.st_size > 0 and os.path.samestat(status, os.stat(file))  # noqa: PTH116
+    return False
 
 
 def _guarded(stream: TextIO | None, encoding: str | None, is_needed: bool) -> TextIO:

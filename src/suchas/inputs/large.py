@@ -13,17 +13,10 @@ from suchas.records.slices import LARGE, SlicingEngine, Source
 
 
 class Slicer(NamedTuple):
-    """Where a row is a document, and not `in_records`, only one that is too large for a row is cut here."""
-
     engine: SlicingEngine
-    in_records: bool
-
-    @property
-    def _most_whole(self) -> int:
-        return LARGE if self.in_records else MAX_DOCUMENT_SIZE
 
     def takes(self, size: int) -> bool:
-        return size > self._most_whole
+        return size > LARGE
 
     def parts(self, source: str, stream: Input, suffix: str) -> Iterator[Named]:
         encoding = stream.encoding
@@ -37,8 +30,7 @@ class Slicer(NamedTuple):
                 file = stack.enter_context(SpooledTemporaryFile(LARGE))
                 file.write(opening)
                 copyfileobj(stream, file)
-            file.seek(self._most_whole)
-            slices = self.engine.slices(Source(file, "The document", encoding)) if file.read(1) else None
+            slices = self.engine.slices(Source(file, "The document", encoding))
             if slices is None:
                 file.seek(0)
                 yield Named(source, content_of(file.read(MAX_DOCUMENT_SIZE + 1), source, suffix, encoding))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from suchas.inputs.batches import Named, Part, Passage
-from suchas.inputs.streams import Input, lines_in, read_lines, text_blocks, with_line_feeds
+from suchas.inputs.streams import Input, lines_in, read_lines, utf_8_blocks, with_line_feeds
 from suchas.io.documents import MAIL_SUFFIXES
 from suchas.records.slices import LARGE
 from suchas.text.rows.stream import Rule, is_by_line, last_seam
@@ -22,31 +22,32 @@ class Cutter(NamedTuple):
     rule: Rule
     of_lines: bool
     by_line: bool
+    may_cut: bool
 
     def takes(self, path: Path) -> bool:
         return self.takes_suffix(path.suffix.lower()) and (self.by_line or path.stat().st_size > LARGE)
 
     def takes_suffix(self, suffix: str) -> bool:
-        return suffix not in (".pdf", *MAIL_SUFFIXES)
+        return (self.by_line or self.may_cut) and suffix not in (".pdf", *MAIL_SUFFIXES)
 
     def numbered(self, source: str, stream: Input) -> Iterator[Part]:
         """For `--lines`, which does not part a record of several lines."""
         if self.of_lines or is_by_line(self.rule):
             return read_lines(source, stream)
-        return self._passages(source, map(with_line_feeds, text_blocks(stream)), is_numbered=True)
+        return self._passages(source, map(with_line_feeds, utf_8_blocks(stream)), is_numbered=True)
 
     def parts(self, source: str, stream: Input) -> Iterator[Part]:
         """One document, unless it is large, or is read by line and has several."""
-        blocks, opening = text_blocks(stream), ""
+        blocks, opening = utf_8_blocks(stream), b""
         for block in blocks:
             opening += block
-            if self.by_line and "\n" in with_line_feeds(opening).rstrip("\n"):
+            if self.by_line and (len(opening) > LARGE or b"\n" in with_line_feeds(opening).rstrip(b"\n")):
                 return lines_in(source, map(with_line_feeds, chain([opening], blocks)))
             if len(opening) > LARGE:
                 return self._passages(source, chain([opening], blocks), is_numbered=False)
-        return iter([Named(source, opening)])
+        return iter([Named(source, opening.decode())])
 
-    def _passages(self, source: str, blocks: Iterable[str], is_numbered: bool) -> Iterator[Passage]:
+    def _passages(self, source: str, blocks: Iterable[bytes], is_numbered: bool) -> Iterator[Passage]:
         if is_by_line(self.rule):
             yield from (Passage(source, lines.first_number, lines.text) for lines in lines_in(source, blocks))
             return

@@ -66,44 +66,50 @@ def decompressed(stream: Any, name: str, encoding: str | None) -> Iterator[Input
         yield Input(plain, name, encoding, is_live=not stream.seekable())
 
 
-def text_blocks(stream: BufferedIOBase) -> Iterator[str]:
-    """The text, cut only at line ends."""
-    unfinished: list[str] = []
+def utf_8_blocks(stream: BufferedIOBase) -> Iterator[bytes]:
+    """The text in UTF-8, cut only at line ends."""
+    unfinished: list[bytes] = []
     size = 0
-    for text in _texts(stream):
+    for text in _in_utf_8(stream):
         # A CR at the very end may be half of a CRLF.
-        end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
+        end = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
         if end:
-            yield without_holes("".join([*unfinished, text[:end]]))
+            yield _without_holes(b"".join([*unfinished, memoryview(text)[:end]]))
             unfinished, size = [], 0
         unfinished.append(text[end:])
         size += len(text) - end
         if size > MAX_DOCUMENT_SIZE:
             raise SuchasError(f"A line is over the limit of {MAX_DOCUMENT_SIZE // 2**20} MB.")
-    if rest := without_holes("".join(unfinished)):
+    if rest := _without_holes(b"".join(unfinished)):
         yield rest
 
 
-def _texts(stream: BufferedIOBase) -> Iterator[str]:
+def _without_holes(block: bytes) -> bytes:
+    return without_holes(block.decode()).encode() if 0 in block else block
+
+
+def _in_utf_8(stream: BufferedIOBase) -> Iterator[bytes]:
     """Runs of NULs are shortened, since one may be gigabytes long. A binary file is refused."""
     encoding, decoder = UTF_8, decoder_for(UTF_8)
     opening = ""
     for chunk, found in chunks_with_encodings(stream):
-        is_news = found != encoding
-        if is_news:
-            encoding, decoder = found, decoder_for(found)
+        if not found and opening.strip("\0") and 0 not in chunk:
+            yield chunk
+            continue
+        if is_news := (found or UTF_8) != encoding:
+            decoder = decoder_for(encoding := found or UTF_8)
         text = decoder.decode(chunk)
         text = HOLE.sub("\0" * 4, text) if "\0" in text else text
         if not opening.strip("\0") and (opening := text or opening).strip("\0"):
             checked_text(opening)
         if is_news and found != getattr(stream, "encoding", None):
-            say_encoding(str(getattr(stream, "name", "The input")), found)
-        yield text
+            say_encoding(str(getattr(stream, "name", "The input")), encoding)
+        yield text.encode(errors="replace")
     checked_text(opening)
-    yield decoder.decode(b"", final=True)
+    yield decoder.decode(b"", final=True).encode(errors="replace")
 
 
-def chunks_with_encodings(stream: BufferedIOBase) -> Iterator[tuple[bytes, str]]:
+def chunks_with_encodings(stream: BufferedIOBase) -> Iterator[tuple[bytes, str | None]]:
     """ASCII is the same in any encoding, so the one choice waits for the first chunk that is not ASCII."""
     chunks = _chunks(stream)
     first = next(chunks)
@@ -111,7 +117,7 @@ def chunks_with_encodings(stream: BufferedIOBase) -> Iterator[tuple[bytes, str]]
     rest = chain([first], chunks)
     for chunk in rest:
         if encoding or chunk.isascii():
-            yield chunk, encoding or UTF_8
+            yield chunk, encoding
             continue
         held = [chunk]
         try:
@@ -162,19 +168,18 @@ def _chunks(stream: BufferedIOBase) -> Iterator[bytes]:
 
 
 def read_lines(source: str, stream: BufferedIOBase) -> Iterator[Lines]:
-    return lines_in(source, map(with_line_feeds, text_blocks(stream)))
+    return lines_in(source, map(with_line_feeds, utf_8_blocks(stream)))
 
 
-def with_line_feeds(block: str) -> str:
+def with_line_feeds(block: bytes) -> bytes:
     """A line ends with LF, CRLF or CR."""
-    return block.replace("\r\n", "\n").replace("\r", "\n") if "\r" in block else block
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
-def lines_in(source: str, blocks: Iterable[str]) -> Iterator[Lines]:
+def lines_in(source: str, blocks: Iterable[bytes]) -> Iterator[Lines]:
     number = 1
-    for text in blocks:
-        lines = text if text.endswith("\n") else text + "\n"
-        for part, count in _not_too_many(lines.encode(errors="replace"), number):
+    for block in blocks:
+        for part, count in _not_too_many(block if block.endswith(b"\n") else block + b"\n", number):
             yield Lines(source, number, part)
             number += count
 

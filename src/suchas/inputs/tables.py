@@ -15,7 +15,7 @@ import msgspec
 from suchas.errors import SuchasError
 from suchas.inputs.batches import OVERHEAD, Cells, Content, TableRows, gathered, text_in
 from suchas.inputs.headers import has_column, path_to, position
-from suchas.inputs.streams import read_lines, text_blocks
+from suchas.inputs.streams import read_lines, utf_8_blocks
 from suchas.io.delimited import header_above, parse_table
 
 Wanted = Sequence[Any] | SuchasError
@@ -116,7 +116,7 @@ def _pickers(header: Sequence[str], columns: Sequence[str]) -> tuple[Picker, Pic
 
 def _csv_rows(stream: BufferedIOBase, columns: Sequence[str], keep: bool) -> Iterator[Row]:
     """Numbered as a spreadsheet shows them."""
-    lines = chain.from_iterable(StringIO(block, newline="") for block in text_blocks(stream))
+    lines = chain.from_iterable(StringIO(block.decode(), newline="") for block in utf_8_blocks(stream))
     header, line, separator, rows = parse_table(lines, lambda cells: has_column(columns[0], cells))
     if not header and not any(row for _, row in rows):
         return

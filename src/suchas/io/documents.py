@@ -205,7 +205,7 @@ def _check_size(size: int, document: Document) -> None:
     if size > MAX_DOCUMENT_SIZE:
         raise SuchasError(
             f"{name_of(document)} is over the limit of {MAX_DOCUMENT_SIZE // 2**20} MB for one document. "
-            "Split it, or read a log line by line with --lines."
+            "Split it, read a log with --lines, or give a rule for rows --records."
         )
 
 

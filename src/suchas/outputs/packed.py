@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from suchas.errors import SuchasError
 from suchas.outputs.columns import Column
 from suchas.outputs.csv import FORMULA, HARMLESS, csv_bytes
+from suchas.parallel import trays
 from suchas.regex.ast import Capture
 from suchas.regex.native import Native
 from suchas.regex.parser import parse
@@ -86,7 +87,13 @@ def joined(values: Values, cells: Cells) -> tuple[Bytes, Cells]:
         if (size := _JOIN(values.data, values.spans, cells, target, ends)) > np.iinfo(ends.dtype).max:
             raise SuchasError("A field's values are over 2 GB. Take the rows in parts.")
         if size < len(target):
-            return target[:size].copy(), ends
+            (text := _room(size))[:] = target[:size]
+            return text, ends
+
+
+def _room(size: int) -> Bytes:
+    shared = trays.for_result and trays.for_result.room(size)
+    return np.frombuffer(shared, np.uint8) if shared else np.empty(size, np.uint8)
 
 
 def holds_for(pattern: str, data: Bytes, spans: Offsets) -> NDArray[np.bool_]:
@@ -153,7 +160,7 @@ def _written(
     ends = np.zeros(len(cells) + 1, np.int32)
     given = data, spans, np.ascontiguousarray(cells), guarded, rows.numbers, frame_spans, frame_data
     room = len(data) * bool(cells.size) + (len(cells) + 2) * len(frame_data)
-    while (size := _WRITE(*given, _escapes(format), target := np.empty(room, np.uint8), ends)) < 0:
+    while (size := _WRITE(*given, _escapes(format), target := _room(room), ends)) < 0:
         room *= 2
     return target[:size], ends
 

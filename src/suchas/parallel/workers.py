@@ -7,38 +7,32 @@ It also waits for ever if a worker is killed while it sends a result.
 import ctypes
 import multiprocessing
 import os
-import pickle
 import signal
 import sys
 import threading
 import weakref
+from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.heap import Arena
-from time import process_time
 from types import ModuleType
 from typing import Any
 
 from suchas.errors import SuchasError
-from suchas.parallel import WORKER_KILLED, Item, Result
+from suchas.parallel import WORKER_KILLED, Item, Result, trays
+from suchas.parallel.trays import TRAY_SIZE, Tray, loaded
 
-Receipt = list[slice] | bytes
-"""Where the parts of a load are in its tray or, if that is too small, the load itself."""
-
-_UNDER_WAY_A_WORKER = 8
-# A helper must not run dry while this process writes. But nobody shares its backlog at the end.
-_BACKLOG_OF_SLOW_ITEMS, _BACKLOG_OF_QUICK_ITEMS, _QUICK_SECONDS = 3, 6, 0.01
-_TRAY_SIZE = 2**22
-_ALIGNMENT = 64
+_UNDER_WAY_A_WORKER = 12
+_LONGEST_BACKLOG = 8
+_MOST_LENT = 16
 
 
 def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     """Lazily and in order. An item is done here if the helpers have enough."""
-    trays = _Trays(_BACKLOG_OF_QUICK_ITEMS * workers)
+    rack = _Rack(_LONGEST_BACKLOG * workers + _MOST_LENT)
     under_way: deque[_Helper | tuple[Result]] = deque()
-    longest = _BACKLOG_OF_SLOW_ITEMS
 
     def next_result() -> Any:
         first = under_way.popleft()
@@ -46,17 +40,10 @@ def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], worke
 
     with ExitStack() as stack:
         with _signals_held(), _main_script_hidden():
-            helpers = [stack.enter_context(closing(_Helper(job, trays))) for _ in range(workers - 1)]
-        for turn, item in enumerate(items):
+            helpers = [stack.enter_context(closing(_Helper(job, rack))) for _ in range(workers - 1)]
+        for item in items:
             helper = min(helpers, key=_Helper.backlog)
-            # Backlogs start short, so that a few long items spread out.
-            if helper.backlog() < min(1 + turn // (4 * workers), longest) and helper.accepts(item):
-                under_way.append(helper)
-            else:
-                start = process_time()
-                under_way.append((job(item),))
-                is_quick = process_time() - start < _QUICK_SECONDS
-                longest = _BACKLOG_OF_QUICK_ITEMS if is_quick else _BACKLOG_OF_SLOW_ITEMS
+            under_way.append(helper if helper.accepts(item) else (job(item),))
             while under_way and (
                 isinstance(first := under_way[0], tuple)
                 or first.finished
@@ -67,75 +54,62 @@ def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], worke
             yield next_result()
 
 
-class _Trays:
-    """Shared memory, since a pipe is far slower. An item goes in an even tray, and its result in the next.
-
-    A load's large buffers are copied in, and are read where they lie.
-    """
+class _Rack:
+    """An item goes in an even tray, and its result in the next."""
 
     def __init__(self, pairs: int) -> None:
-        self._arena = Arena(2 * pairs * _TRAY_SIZE)
+        self._arena = Arena(2 * pairs * TRAY_SIZE)
         self.free = list(range(0, 2 * pairs, 2))
         self._lent = weakref.WeakValueDictionary[int, Any]()
 
     def __getstate__(self) -> object:
         return {"_arena": self._arena}
 
-    def put(self, tray: int, load: object) -> Receipt:
-        buffers: list[pickle.PickleBuffer] = []
-        head = pickle.dumps(load, pickle.HIGHEST_PROTOCOL, buffer_callback=buffers.append)
-        places, start, memory = [], 0, self.memory(tray)
-        for part in (memoryview(head), *(each.raw() for each in buffers)):
-            if (end := start + len(part)) > _TRAY_SIZE:
-                return pickle.dumps(load, pickle.HIGHEST_PROTOCOL) if buffers else head
-            memory[start:end] = part
-            places.append(slice(start, end))
-            start = end + -end % _ALIGNMENT
-        return places
+    def __getitem__(self, tray: int) -> memoryview:
+        return memoryview(self._arena.buffer)[tray * TRAY_SIZE : (tray + 1) * TRAY_SIZE]
 
-    def memory(self, tray: int) -> memoryview:
-        return memoryview(self._arena.buffer)[tray * _TRAY_SIZE : (tray + 1) * _TRAY_SIZE]
-
-    def result(self, tray: int, receipt: Receipt) -> Any:
+    def result(self, tray: int, places: "array[int]") -> Any:
         """The pair is free once the result is dropped. While many are kept, further ones are copies."""
-        memory = (ctypes.c_char * _TRAY_SIZE).from_buffer(self.memory(tray + 1))
+        memory = (ctypes.c_char * TRAY_SIZE).from_buffer(self[tray + 1])
         weakref.finalize(memory, self.free.append, tray)
-        is_copied = len(self._lent) >= _BACKLOG_OF_QUICK_ITEMS
+        is_copied = len(self._lent) >= _MOST_LENT
         self._lent[tray] = memory
-        return _loaded(memoryview(memory).cast("B"), receipt, bytearray if is_copied else memoryview)
-
-
-def _loaded(memory: memoryview, receipt: Receipt, buffer_of: Callable[[Any], Any] = memoryview) -> Any:
-    if isinstance(receipt, bytes):
-        return pickle.loads(receipt)
-    return pickle.loads(memory[receipt[0]], buffers=[buffer_of(memory[place]) for place in receipt[1:]])
+        return loaded(memoryview(memory).cast("B"), places, bytearray if is_copied else memoryview)
 
 
 class _Helper:
-    """Another process, which does the job on the items that it accepts, in their order."""
+    """Another process, which does the job on the items that it accepts, in their order.
 
-    def __init__(self, job: Callable[[Any], object], trays: _Trays) -> None:
+    A message is a tray's number and the places in it. Without places, the load follows through the pipe.
+    """
+
+    def __init__(self, job: Callable[[Any], object], rack: _Rack) -> None:
         self.finished: deque[object] = deque()
-        self._trays, self._sent = trays, deque[int]()
+        self._rack, self._sent, self._longest = rack, deque[int](), 0
         self._pipe, far_end = multiprocessing.Pipe()
-        self._process = multiprocessing.Process(target=_serve, args=(job, trays, far_end), daemon=True)
+        self._process = multiprocessing.Process(target=_serve, args=(job, rack, far_end), daemon=True)
         with far_end:
             self._process.start()
 
     def backlog(self) -> int:
-        while self._sent and self._pipe.poll():
+        while self._sent and self._rack[self._sent[0] + 1][0]:
             self._receive()
         return len(self._sent)
 
     def accepts(self, item: object) -> bool:
-        """One too large for a tray needs an idle helper, or both ends of the pipe might wait to write."""
-        tray = self._trays.free.pop()
-        receipt = self._trays.put(tray, item)
-        if isinstance(receipt, bytes) and self.backlog():
-            self._trays.free.append(tray)
+        """Its backlog grows only as it runs dry, since nobody shares that at the end."""
+        self._longest = min(self._longest + (not self._sent), _LONGEST_BACKLOG)
+        if len(self._sent) >= self._longest:
             return False
+        tray = self._rack.free.pop()
+        places = Tray(self._rack[tray]).put(item)
+        # Both ends of the pipe might wait to write.
+        if self._sent and not places:
+            self._rack.free.append(tray)
+            return False
+        self._rack[tray + 1][0] = False
         with _noticing_death():
-            self._pipe.send((tray, receipt))
+            _send(self._pipe, tray, places, item)
         self._sent.append(tray)
         return True
 
@@ -150,11 +124,21 @@ class _Helper:
         self._pipe.close()
 
     def _receive(self) -> None:
+        tray = self._sent.popleft()
         with _noticing_death():
-            receipt = self._pipe.recv()
-        if isinstance(receipt, Exception):
-            raise receipt
-        self.finished.append(self._trays.result(self._sent.popleft(), receipt))
+            places = array("q", self._pipe.recv_bytes())[1:]
+            result = self._rack.result(tray, places) if places else self._pipe.recv()
+        if not places:
+            self._rack.free.append(tray)
+        if isinstance(result, Exception):
+            raise result
+        self.finished.append(result)
+
+
+def _send(pipe: Connection, tray: int, places: "array[int]", load: object) -> None:
+    pipe.send_bytes(array("q", [tray]) + places)
+    if not places:
+        pipe.send(load)
 
 
 @contextmanager
@@ -190,7 +174,7 @@ def _signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
-def _serve(job: Callable[[Any], object], trays: _Trays, pipe: Connection) -> None:
+def _serve(job: Callable[[Any], object], rack: _Rack, pipe: Connection) -> None:
     """A helper's life. Ctrl-C is the parent's to handle, and no helper outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -199,11 +183,15 @@ def _serve(job: Callable[[Any], object], trays: _Trays, pipe: Connection) -> Non
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
-            tray, receipt = pipe.recv()
+            tray, places = (message := array("q", pipe.recv_bytes()))[0], message[1:]
+            trays.for_result = outgoing = Tray(rack[tray + 1])
             try:
-                pipe.send(trays.put(tray + 1, job(_loaded(trays.memory(tray), receipt))))
+                places = outgoing.put(result := job(loaded(rack[tray], places) if places else pipe.recv()))
             except Exception as error:
-                pipe.send(error)
+                places = outgoing.put(result := error)
+            # The parent sees this far sooner than it could poll the pipe.
+            outgoing.memory[0] = True
+            _send(pipe, tray, places, result)
 
 
 def _exit_with_parent() -> None:

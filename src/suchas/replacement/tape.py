@@ -93,7 +93,7 @@ class Tape:
             if found is None:
                 self._mark = next((mark for mark in _MARKS if chunk.startswith(mark)), b"")
                 chunk, marked = chunk[len(self._mark) :], _MARKS.get(self._mark)
-            if encoding != found:
+            if (encoding := encoding or UTF_8) != found:
                 found, self._encoding = encoding, marked or _WITHOUT_MARK.get(encoding, encoding)
                 if encoding != getattr(self._stream, "encoding", None):
                     say_encoding(self._name, encoding)
