@@ -91,7 +91,7 @@ def test_mistakes_name_the_columns(extractor):
         (lambda: extractor.table(frame), "body, id"),
         (lambda: extractor.table(frame, "bodi"), "Did you mean 'body'"),
         (lambda: extractor.table([NEW]), "not a list"),
-        (lambda: suchas.learn(frame), "named `text`"),
+        (lambda: suchas.learn(frame.assign(id="x-7")), "Name one column `text`"),
     ):
         with pytest.raises(SuchasError, match=message):
             call()

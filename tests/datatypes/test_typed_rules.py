@@ -151,6 +151,13 @@ def test_values_that_mix_conventions_are_read_by_their_shape():
         ("1.204", "1204", 1204),
         ("1,204", "1.204", Decimal("1.204")),
         ("25/Mar/2026:14:30:05 +0000", "2026-03-25T14:30:05Z", datetime(2026, 3, 25, 14, 30, 5, tzinfo=UTC)),
+        ("1774449005", "2026-03-25 14:30:05", datetime(2026, 3, 25, 14, 30, 5)),
+        ("1774449005000", "2026-03-25T14:30:05Z", datetime(2026, 3, 25, 14, 30, 5, tzinfo=UTC)),
+        ("03-Jan-2027", "3 January 2027", date(2027, 1, 3)),
+        ("2027-01-03 14:30", "Jan 3, 2027 2:30 PM", datetime(2027, 1, 3, 14, 30)),
+        ("USD 2,577.10", "$2577.1", Decimal("2577.1")),
+        ("3\xa0May 2027", "3 May 2027", "3\xa0May 2027"),
+        ("$2.50", "$2.50", "$2.50"),
         ("2026-03-25", "2026-03-25", "2026-03-25"),
         ("2026-03-25", date(2026, 3, 25), date(2026, 3, 25)),
         ("12", 12, "12"),
@@ -488,7 +495,7 @@ def test_a_number_that_the_examples_have_beside_the_value_is_no_group_of_thousan
         ("4.00|12.50 CR|7.25", "4.00|-12.50|7.25", {"3.00 CR": -3, "3.00": 3, "3.00 DR": 3}),
         ("4,00 S|12,50|7,25 S", "-4.00|12.50|-7.25", {"3,00 S": -3, "3,00 H": 3}),
         ("1.2M|850k|3M", "1200000|850000|3000000", {"2.5k": 2500, "0.4M": 400_000, "7": 7}),
-        ("1.2 million|40|3 million", "1200000|40|3000000", {"2.5 million": 2_500_000}),
+        ("1.2 million|40|3 million", "1200000|40|3000000", {"2.5 million": 2_500_000, "2bn": 2 * 10**9}),
     ],
 )
 def test_the_labels_say_what_a_suffix_means(written, labels, values, tmp_path):
@@ -497,7 +504,7 @@ def test_the_labels_say_what_a_suffix_means(written, labels, values, tmp_path):
     taught(zip(texts, labels.split("|"), strict=True), types={"v": "number"}).save(tmp_path / "rule.json")
     extractor = suchas.load(tmp_path / "rule.json")
     assert {text: extractor.values(f"Balance: {text}")["v"][0] for text in values} == values
-    assert outcome(extractor, "Balance: 2 billion") in ("an error", [])
+    assert outcome(extractor, "Balance: 2 Mrd") in ("an error", [])
 
 
 def test_a_regex_of_ones_own_takes_in_signs_too():
@@ -527,3 +534,44 @@ def test_a_time_takes_in_its_half_of_the_day():
     moments = ["2027-05-03 14:30", "2027-06-17 09:05"]
     extractor = taught([(f"seen {moment} GET /", moment) for moment in moments], types={"v": "datetime"})
     assert extractor.values("seen 2027-07-01 02:30 PM GET /") == {"v": [datetime(2027, 7, 1, 14, 30)]}
+
+
+def test_a_label_without_its_zeros_is_not_another_number_that_looks_like_it():
+    pairs = [
+        (f"Glucose {text} mmol/L\nCRP 12 (<5)", text.removesuffix(".0")) for text in ("9.1", "10.7", "5.0")
+    ]
+    assert taught(pairs).values("Glucose 5.3 mmol/L\nCRP 3 (<5)") == {"v": [Decimal("5.3")]}
+
+
+def test_thousands_before_a_decimal_comma_are_one_number():
+    extractor = taught([("soit 89,90 €", "89.9"), ("5,00 € de port", "5"), ("à 12,10 €.", "12.1")])
+    assert extractor.values("prix 1 603,45 €") == {"v": [Decimal("1603.45")]}
+
+
+def test_amounts_that_are_text_raise_a_doubt_where_they_would_lose_a_sign():
+    pairs = [(f"Total due ${text} {word}", text) for text, word in (("9.10", "now"), ("154.20", "by May"))]
+    doubts = taught(pairs, documents=["Total due ($12.00) now"]).report.doubts["v"]
+    assert any("'($12.00)'" in doubt and "v=number" in doubt for doubt in doubts)
+    assert not taught(pairs, documents=["Total due $12.00 now"]).report.doubts
+
+
+@pytest.mark.parametrize(
+    ("labels", "others", "years"),
+    [
+        ({"25/03/75": "1975-03-25", "17/06/90": "1990-06-17"}, ["55", "38", "04"], [1955, 1938, 2004]),
+        ({"25/03/75": "25/03/75", "17/06/62": "17/06/62"}, ["41", "99", "15"], [1941, 1999, 2015]),
+        ({"25/03/26": "2026-03-25", "17/06/27": "2027-06-17"}, ["98", "45", "57"], [1998, 2045, 2057]),
+        ({"25/03/61": "1861-03-25", "17/06/90": "1890-06-17"}, ["48", "05"], [1848, 1905]),
+    ],
+)
+def test_the_century_turns_where_there_are_no_years(labels, others, years):
+    documents = [f"born 14/02/{year} x" for year in others]
+    pairs = [(f"born {text} x", label) for text, label in labels.items()]
+    extractor = taught(pairs, types={"v": "date"}, documents=documents)
+    assert [extractor.values(text)["v"][0].year for text in documents] == years
+
+
+def test_a_value_in_another_unit_is_an_error():
+    pairs = [(f"a;{text};ok", text) for text in ("12 kg", "1.5 kg", "7 KG")]
+    extractor = taught(pairs, types={"v": "number"}, start={"v": ";(.+);"})
+    assert [outcome(extractor, f"a;{text};ok") for text in ("3 kg", "3", "300 g")] == [[3], [3], "an error"]

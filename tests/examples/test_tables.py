@@ -5,7 +5,9 @@ import unicodedata
 import zipfile
 from datetime import date, datetime, time
 
+import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -209,3 +211,22 @@ def test_any_table_that_a_csv_writer_wrote_reads_back(rows, separator, encoding,
 def test_a_code_whose_zero_a_spreadsheet_dropped_stays_text(tmp_path):
     examples = read(tmp_path / "a.csv", "text,v\nZIP 02134,2134\nZIP 94110,94110\nZIP 10001,10001")
     assert suchas.learn(examples).values("ZIP 01002") == {"v": ["01002"]}
+
+
+@pytest.mark.parametrize("page", ["{}", "<html><h1>{}</h1><p>Room 4</p></html>"])
+def test_a_label_may_be_typed_with_plain_quotes_and_dashes(page):
+    printed = "O’Brien’s “Lee–Park”…"
+    extractor = suchas.learn([suchas.Example(page.format(printed), {"v": "O'Brien's \"Lee-Park\"..."})])
+    assert extractor.values(page.format(printed)) == {"v": [printed]}
+
+
+def test_the_cells_of_a_frame_are_labels():
+    fields = {"n": np.int64(12), "p": np.nan, "q": pd.NA, "at": time(14, 30)}
+    example = suchas.Example("n=12 at 2:30 pm", fields)
+    found = suchas.learn([example]).values(example.document)
+    assert found == {"n": ["12"], "p": [], "q": [], "at": ["2:30 pm"]}
+
+
+def test_a_frame_needs_no_column_named_text():
+    frame = pd.DataFrame({"memo": ["paid 12 to Al", "paid 7 to Bo"], "who": ["Al", "Bo"]})
+    assert suchas.learn(frame).values("paid 3 to Cy") == {"who": ["Cy"]}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache, cached_property, lru_cache
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
@@ -78,7 +78,8 @@ _WITHIN_HOUR = (
 )
 _UNIX_TIME = r"(\d{10})(?:\.?(\d{3}|\d{6}))?"
 _LONGEST = 200
-_POSIX_FIRST_YEAR = 1969
+_USUAL_FIRST_YEAR = 1950
+_YEARS_AHEAD = 20
 
 _compiled = cache(re.compile)
 
@@ -90,7 +91,7 @@ class Date(Notation, frozen=True, tag="date"):
 
     languages: tuple[str, ...] = ENGLISH
     """Those that the months' names may be in."""
-    first_year: int = _POSIX_FIRST_YEAR
+    first_year: int = _USUAL_FIRST_YEAR
     """A year of two digits is this one, or one of the 99 after it."""
 
     def __post_init__(self) -> None:
@@ -142,10 +143,11 @@ class Date(Notation, frozen=True, tag="date"):
             return None
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
-        years = [day.year for text, days in said.items() for day in days if str(day.year) not in text]
-        is_usual = all(0 <= year - _POSIX_FIRST_YEAR < 100 for year in years)
-        first_year = _POSIX_FIRST_YEAR if is_usual else (min(years) + max(years)) // 20 * 10 - 40
-        return replace(self, languages=_languages(said, texts), first_year=first_year)
+        labelled = {day.year for text, days in said.items() for day in days if str(day.year) not in text}
+        last = (re.search(r"[-/.' ](\d\d)\Z", _cut_clock(text)[0].strip()) for text in (*said, *texts))
+        # In `27-03-25` the last number may be the day, which tells nothing against any century.
+        others = {int(found[1]) for found in last if found and not re.search(r"\d{4}", found.string)}
+        return replace(self, languages=_languages(said, texts), first_year=_first_year(labelled, others))
 
     def likeliest(self, conventions: set[str], readings: Sequence[Readings]) -> set[str]:
         """In `25/03/26` either end could be the year. It is the end that varies far less than the other."""
@@ -165,6 +167,7 @@ class DateTime(Date, frozen=True, tag="datetime"):
     def readings(self, text: str) -> Readings:
         if found := _compiled(_UNIX_TIME).fullmatch(text.strip()):
             moment = datetime.fromtimestamp(int(found[1]), UTC).replace(microsecond=_micro(found[2]))
+            moment = moment.replace(tzinfo=None) if self.has_zone is False else moment
             return Readings("", dict.fromkeys(_PLACES, moment))
         rest, clock = _cut_clock(text)
         words = None if clock else _compiled(_TIME_IN_WORDS).search(text, 0, _LONGEST)
@@ -181,8 +184,8 @@ class DateTime(Date, frozen=True, tag="datetime"):
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
         fitted = super().fitted(said, texts)
-        zoned = (moment.tzinfo is not None for text in (*said, *texts) for moment in fitted.meanings(text))
-        return replace(fitted, has_zone=next(zoned, False))
+        moments = (each for text in (*said, *texts) for each in said.get(text) or fitted.meanings(text))
+        return replace(fitted, has_zone=next((each.tzinfo is not None for each in moments), False))
 
     def converter(self) -> Callable[[str], Any]:
         """A log's times share their hour, which is read once."""
@@ -221,6 +224,11 @@ class DateFinder:
         """Where the text may mean one of the dates or datetimes, and how it spells that."""
         for value in sorted(values, key=str):
             kind, first_year = DateTime if isinstance(value, datetime) else Date, value.year - 50
+            if isinstance(value, datetime):
+                seconds = int(value.replace(tzinfo=value.tzinfo or UTC).timestamp())
+                for found in re.finditer(rf"{seconds}(?<!\d{{11}})(?:\.?\d{{3}}){{0,2}}(?!\d)", self._text):
+                    if value in DateTime(has_zone=value.tzinfo is not None).meanings(found[0]):
+                        yield found.start(), found[0]
             for start, end in sorted(self._spans.get((value.day, value.year % 100), ())):
                 for last in self._ends(end) if kind is DateTime else [end]:
                     spelling = self._text[start:last]
@@ -278,6 +286,17 @@ def _languages(said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> tupl
     counts = {language: explained(language) for language in all_languages()}
     best = tuple(language for language, count in counts.items() if count == max(counts.values()))
     return ENGLISH if "en" in best else best
+
+
+def _first_year(labelled: set[int], others: set[int]) -> int:
+    """The century turns in the widest gap between the years of two digits: births run from 35 to 15."""
+    years = sorted(others | {year % 100 for year in labelled})
+    if not years:
+        return _USUAL_FIRST_YEAR
+    gap, newest = max(((later - year - 1) % 100 + 1, year) for year, later in pairwise([*years, years[0]]))
+    latest = max(labelled, default=_USUAL_FIRST_YEAR)
+    newest = latest + (newest - latest) % 100
+    return min(newest + gap // 2, max(newest + _YEARS_AHEAD, _USUAL_FIRST_YEAR + 99)) - 99
 
 
 def _with_name(text: str) -> re.Match[str] | None:

@@ -40,11 +40,16 @@ SIDES = {
 _SUFFIX = rf"(?P<credit>{SIDES['credit']})|(?P<debit>{SIDES['debit']})|{SCALE}|m(?![A-Za-z])| ?%"
 _SCALES = tuple(10**power for power in range(2, 13))
 _POSSIBLE_FACTORS = {"credit": (1, -1), "debit": (1, -1), "%": (1, Decimal("0.01")), "m": (1, *_SCALES)}
+_ENGLISH_SCALES = {
+    name: Decimal(1000**power)
+    for power, names in enumerate(("k K thousand", "m M MM mn million", "b B bn billion"), 1)
+    for name in names.split()
+}
 _USUAL_FACTORS = {"": 1, "%": 1, "m": 1}
 # How each sign that may be `unsure` shows in a text, and what is wrong then.
 _UNSURE = {
     "brackets": (r"\(.*\)", "has brackets that may or may not be a minus"),
-    "spaces": (r"\d \d", "may be one number or two"),
+    "spaces": (r"\d \d(?![\d ]*,\d)", "may be one number or two"),
     "scale": (r"\dm\Z", "is not a number without its 'm'"),
 }
 _LONGEST = 100
@@ -64,6 +69,8 @@ class Number(Notation, frozen=True, tag="number"):
     """What the labels say that a suffix multiplies by: 0.01 for `%`, 1000 for `k` or -1 for a `debit`."""
     unsure: tuple[Literal["brackets", "spaces", "scale"], ...] = ()
     """What is refused since no example has it: in prose `($4)` and `1 204`, and the `m` of `1.2m`."""
+    unit: str = ""
+    """That of all the examples which have one. `300 g` does not belong in a column of kilograms."""
 
     def readings(self, text: str) -> Readings:
         parts = _parts_of(text)
@@ -71,12 +78,14 @@ class Number(Notation, frozen=True, tag="number"):
         suffix = _suffix_of(parts)
         if (factor := self.factors.get(suffix, _USUAL_FACTORS.get(suffix))) is None:
             cause = "may be negative" if suffix in SIDES else f"is not a number without its {suffix!r}"
-            raise ConversionError(text, f"{cause}. Label one such value with the number that it means")
+            raise ConversionError(text, cause)
         for pattern, cause in map(_UNSURE.__getitem__, self.unsure):
             if _compiled(pattern).search(text):
                 raise ConversionError(text, cause)
         if not {*"<>≤≥"}.isdisjoint(before):
             raise ConversionError(text, "is a bound, and not a number")
+        if self.unit and not suffix and _unit_of(after) not in ("", self.unit):
+            raise ConversionError(text, f"is not in {self.unit!r}, as the examples are")
         sign = _sign(text, before, after)
         values: dict[str, int | Decimal] = {}
         for convention, (point, grouping) in MARKS.items():
@@ -91,12 +100,17 @@ class Number(Notation, frozen=True, tag="number"):
 
     def fitted(self, said: Mapping[str, frozenset[Any]], texts: Sequence[str]) -> Self:
         factors = {name: each for text in said for name, each in _factors_for(text, said[text]).items()}
+        if factors and factors.items() <= _ENGLISH_SCALES.items():
+            factors = dict(_ENGLISH_SCALES)
         # One side of an account is the opposite of the other. The labels may also leave one out, as a unit.
         for side, other in permutations(SIDES):
             if side in factors or (other in self.signs and side not in self.signs):
                 factors.setdefault(other, -factors.get(side, Decimal(1)))
-        unsure = [name for name in self.unsure if not any(re.search(_UNSURE[name][0], text) for text in said)]
-        return replace(self, factors=factors, unsure=tuple(unsure))
+        seen = [*said, *(f"1{suffix}" for suffix in factors)]
+        unsure = [name for name in self.unsure if not any(re.search(_UNSURE[name][0], text) for text in seen)]
+        units = {_unit_of(re.sub(r".*\d", "", text)) for text in said} - {""}
+        unit = units.pop() if len(units) == 1 and not factors else ""
+        return replace(self, factors=factors, unsure=tuple(unsure), unit=unit)
 
     def converter(self) -> Callable[[str], Any]:
         convert = self.convert
@@ -137,6 +151,12 @@ def _suffix_of(parts: re.Match[str]) -> str:
     """What follows the digits and may stand for a factor: a side of an account by its name, or the text."""
     found = parts["after"] and _compiled(_SUFFIX).match(parts.string, parts.start("after"))
     return found.lastgroup or found[0].strip() if found else "%" * ("%" in parts["before"])
+
+
+def _unit_of(after: str) -> str:
+    """Alike for `1 day` and `2 Days`."""
+    found = re.match(r"\s*([^\W\d_]+)", after)
+    return re.sub("(?<=...)s$", "", found[1].lower()) if found else ""
 
 
 def _factors_for(text: str, values: frozenset[Any]) -> dict[str, Decimal]:

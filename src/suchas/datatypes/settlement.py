@@ -4,9 +4,11 @@ The labels count first, then the documents, then the other fields of the type: a
 one way. What none of them settles is a doubt, and an error in each row where it matters.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -29,6 +31,7 @@ from suchas.training import Learned, TrainingSet
 NOTATIONS: dict[str, Number | Date] = {"number": Number(), "date": Date(), "datetime": DateTime()}
 
 _MOST_TEXTS = 5000
+_MOST_DOCUMENTS = 300
 # The documents may hold a stray value, which is then an error in its row.
 _STRAY_SHARE = 0.05
 _ADVICE = {"number": "1204.5", "date": "2026-03-25", "datetime": "2026-03-25T14:30"}
@@ -93,6 +96,8 @@ def settled_types(
             types[field], doubts[field] = Url(), tuple(_lacks_a_base(training, field))
         elif training.types.get(field) == "answer":
             types[field] = Answer()
+        elif training.types.get(field, "text") == "text":
+            doubts[field] = tuple(islice(_amounts_without_signs(training, engine, field), 1))
     return types, doubts
 
 
@@ -214,6 +219,26 @@ def _doubts(notation: Notation, name: str, evidence: _Evidence) -> Iterator[str]
     if wrong:
         more = f" {len(wrong) - 1:,} more values fail too." if len(wrong) > 1 else ""
         yield f"{wrong[0]}{more} Label it as an example, or make the field text."
+
+
+def _amounts_without_signs(training: TrainingSet[Any], engine: Engine, field: str) -> Iterator[str]:
+    """Amounts that are labelled as written are text, which takes in no sign."""
+    own = (example.labels[field] for example in training.examples if field in example.labels)
+    labels = [value.text for each in own for value in each.wanted]
+    if not labels or not all(re.fullmatch(r"-?\d[\d.,]*[.,]\d\d", label) for label in labels):
+        return
+    signs = Number(signs=("minus", "brackets", "scale", "credit", "debit", "dash"))
+    wider = FORMATS[training.format].engine(with_signs(engine.rule, {field: signs}))
+    partial = [(example.origin, example.given) for example in training.examples if example.is_partial]
+    for source, document in (*partial, *training.documents[:_MOST_DOCUMENTS]):
+        with suppress(SuchasError):
+            found = dict.fromkeys([*engine.values(document)[field], *labels])
+            for text in (text for text in wider.values(document)[field] if text not in found):
+                # The examples may leave such a sign out on purpose.
+                if any(label in text for label in labels):
+                    return
+                advice = f"To read it, make the field a number: --type {field}=number."
+                yield f"In {source}, the rule does not take all of {text!r:.80}. {advice}"
 
 
 def _lacks_a_base(training: TrainingSet[Any], field: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import copy
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import chain
 from typing import Annotated, Any
@@ -18,11 +18,17 @@ from suchas.io.documents import Document, FormatName, document_of
 from suchas.labels import Labels, Value
 from suchas.records.nesting import flattened, unrepeated
 
-GivenValue = str | int | float | Decimal | date | Value | Mapping[str, object]
+GivenValue = str | int | float | Decimal | date | time | Value | Mapping[str, object]
 GivenFields = Mapping[str, GivenValue | Sequence[GivenValue] | None]
 Values = tuple[Value, ...]
 
-_TYPES_ASKED: dict[type, TypeName] = {bool: "flag", Decimal: "number", datetime: "datetime", date: "date"}
+_TYPES_ASKED: dict[type, TypeName] = {
+    bool: "flag",
+    Decimal: "number",
+    datetime: "datetime",
+    date: "date",
+    time: "text",
+}
 
 
 class _Pin(msgspec.Struct):
@@ -172,8 +178,11 @@ def types_asked(rows: Iterable[object]) -> dict[str, TypeName]:
 
 
 def _values(field: str, given: object) -> Values:
+    given = given.tolist() if hasattr(given, "tolist") else given
     items = given if isinstance(given, list | tuple) and not isinstance(given, Value) else [given]
-    values = (_value(field, item) for item in items if item is not None)
+    plain = (item.tolist() if hasattr(item, "tolist") else item for item in items)
+    # NaN and NaT, a frame's empty cells, are not equal to themselves.
+    values = (_value(field, item) for item in plain if item is not None and (item == item) is True)
     # A blank string is how a form or a table says "none".
     return tuple(value for value in values if value.text.strip())
 
@@ -183,8 +192,8 @@ def _value(field: str, given: object) -> Value:
         return given
     if isinstance(given, str):
         return Value(given.strip())
-    if isinstance(given, bool | date):
-        return Value(given.isoformat() if isinstance(given, date) else str(given).lower())
+    if isinstance(given, bool | date | time):
+        return Value(str(given).lower() if isinstance(given, bool) else given.isoformat())
     if isinstance(given, Decimal):
         return Value(f"{given:f}")
     try:

@@ -33,10 +33,19 @@ _FORMS = {
     "url": r"https?://\S+",
 }
 _FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()))
+# These are mostly copied from the document. They give a value only where that has none of them.
+_NAMED_DAY = r"(?:[^\W\d]+,? )?(?:\d\d?\w{0,2}\.? [^\W\d]{3,}\.?|[^\W\d]{3,}\.? \d\d?\w{0,2}),? \d{2,4}"
+_DRESSED_FORM = re.compile(
+    rf"(?P<number>[-(]?[$£€¥] ?\d[\d.,]*\)?|-?\d[\d., ]*[€%])|(?P<date>{_NAMED_DAY})"
+    rf"|(?P<datetime>{_NAMED_DAY},? (?:at )?\d\d?:[\d:]+(?: ?[AaPp][Mm])?)"
+)
 _PART_OF_A_DATE = re.compile(r"\d+:\d\d:\d\d(?:\.\d+)?|--\d\d-\d\d|\d{4}-\d\d")
 _CANONICAL_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)[\W_]*\Z")
+_PRINTED = {"'": "['’‘]", '"': '["“”„]', "-": "[-‐‑–—]", "...": r"(?:\.\.\.|…)", " ": r"\s+"}
+_TYPED = re.compile(r"""['"]|\D-|\.\.\.""")
 _CONTEXT = 30
+_MOST_VOTERS = 50
 
 
 class Spelling(NamedTuple):
@@ -86,6 +95,22 @@ class Sheet:
     def has_inside(self, value: Value) -> bool:
         """Whether the label stands there, if only within a token. 12 in 12.00 is that number respelt."""
         return re.search(rf"{re.escape(value.text)}(?![.,]?\d)", self._shown.document) is not None
+
+    def lacks(self, value: Value) -> bool:
+        """Whether it is not there, even with other spaces."""
+        return not self.index.count(value, 1) and value.text.replace(" ", "") not in self.index.shown.replace(
+            " ", ""
+        )
+
+    def restore_typography(self, field: str) -> None:
+        """People type `'`, `-` and `...` for the document's `’`, `–` and `…`."""
+        printed = {}
+        for value in self.labels(field):
+            if value == Value(value.text) and _TYPED.search(value.text) and self.lacks(value):
+                pieces = re.findall(r"(?s)\.\.\.|.", value.text)
+                pattern = "".join(_PRINTED.get(piece) or re.escape(piece) for piece in pieces)
+                printed[value] = re.findall(pattern, self.index.shown)
+        self.example = self.example.respelt(field, printed) if printed else self.example
 
     def has_as_json_number(self, label: str) -> bool:
         bare = rf"[:,\[]\s*{re.escape(label)}\s*[,\]}}]"
@@ -158,6 +183,8 @@ def checked_types(types: Mapping[str, str] | None, fields: Iterable[str]) -> dic
 def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> TypeName:
     """Replace the field's labels in the sheets. Its type is as `asked`, or else as the labels ask."""
     hinted = next((sheet.example.types[field] for sheet in sheets if field in sheet.example.types), None)
+    for sheet in sheets:
+        sheet.restore_typography(field)
     labels = [(sheet, value) for sheet in sheets for value in sheet.labels(field)]
     # An example that is scored by itself is told its type.
     may_be_written = (asked or hinted) == "flag" and (len(sheets) > 1 or not asked)
@@ -166,10 +193,21 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
     if (asked or hinted) == "flag" or (not asked and hinted in (None, "number") and _are_answers(labels)):
         _take_answers(sheets, field)
         return "flag"
+    return _respell_values(sheets, field, asked, hinted)
+
+
+def _respell_values(
+    sheets: Sequence[Sheet], field: str, asked: TypeName | None, hinted: TypeName | None
+) -> TypeName:
+    """`hinted` is the type that the examples themselves name."""
+    labels = [(sheet, value) for sheet in sheets for value in sheet.labels(field)]
     kinds = {
         value.text: _kind_of(value.text, hinted if hinted == "text" else asked or hinted)
         for _, value in labels
     }
+    dressed = {label: found.lastgroup for label in kinds if (found := _DRESSED_FORM.fullmatch(label))}
+    if any(sheet.lacks(value) for sheet, value in labels if value.text in dressed):
+        kinds |= dressed
     shared = _shared_kind(set(kinds.values()))
     has_fractions = shared == "number" and any(re.search(r"[.,]\d\d?$", label) for label in kinds)
     is_strict = has_fractions or "number" in (asked, hinted)
@@ -187,6 +225,8 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
             spellings = sheet.spellings(value, kind, meant)
             if spellings and all(each.text != value.text for each in spellings):
                 choices[sheet, value] = spellings
+    if has_fractions:
+        choices |= _with_zeros_put_back([label for label in labels if label not in choices], choices)
     # Labels as written keep the type that their example names. A column that mixes kinds of values is text.
     fits_hint = hinted not in NOTATIONS or all(_meanings(label, hinted) for label in kinds)
     if hinted and fits_hint:
@@ -203,6 +243,26 @@ def respell(sheets: Sequence[Sheet], field: str, asked: TypeName | None) -> Type
         if type != "text":
             _keep_meanings(sheet, field, type, own, is_canonical and bool(choices))
     return type
+
+
+def _with_zeros_put_back(
+    written: Sequence[tuple[Sheet, Value]], choices: Mapping[Any, list[Spelling]]
+) -> dict[tuple[Sheet, Value], list[Spelling]]:
+    """A document may have the label 5 by chance, and 5.0 after the word that the other labels follow."""
+    decimals = {label: len(re.split("[.,]", label[1].text + ".")[1]) for label in (*written, *choices)}
+    short = [label for label in written if decimals[label] < max(decimals.values())]
+    if not short or len(decimals) > _MOST_VOTERS:
+        return {}
+    found = {(one, v): one.spellings(v, "number", _meanings(v.text, "number")) for one, v in written}
+    better = {}
+    for label in short:
+        votes = _votes({other: own for other, own in (found | dict(choices)).items() if other != label})
+        ranked = sorted(
+            found[label], key=lambda one: (-votes["before", one.before], one.text != label[1].text)
+        )
+        if ranked and ranked[0].text != label[1].text:
+            better[label] = ranked[:1]
+    return better
 
 
 def _kind_of(label: str, type: str | None) -> str | None:
