@@ -70,11 +70,11 @@ def _set_cells(
         lines[start] = lines[start] or separator.join(parts) + whole[len(body) :]
 
 
-def _written(cells: Mapping[int, str], separator: str) -> dict[int, str]:
-    special, texts = {*'"\r\n', separator}, as_texts(list(cells.values()))
+def _written(cells: Mapping[int, str], separator: str) -> Mapping[int, str]:
+    special, texts = {*'"\r\n', separator}, as_texts(plain := list(cells.values()))
     if any(map("".join(texts).__contains__, special)):
         texts = [text if special.isdisjoint(text) else quoted(text) for text in texts]
-    return dict(zip(cells, texts, strict=True))
+    return cells if texts is plain else dict(zip(cells, texts, strict=True))
 
 
 def _encoded(text: str, encoding: str, before: bytes) -> bytes:

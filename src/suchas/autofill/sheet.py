@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import compress, count, filterfalse
-from operator import not_
+from itertools import compress, count, filterfalse, repeat
+from operator import gt, itemgetter, not_
 from typing import Any, NamedTuple
 
 from suchas.autofill.likeness import like
@@ -190,12 +190,12 @@ class Sheet:
         rows, texts = list(documents), list(documents.values())
         name, known, conversion = self.names[place], self.typed(place), Conversion(typed, texts)
         spellings = found.get(name) or [()] * len(rows)
-        crowded = [n for n, each in enumerate(spellings) if len(each) > 1]
+        crowded = list(compress(count(), map(gt, map(len, spellings), repeat(1))))
         values = conversion.column(name, [each[:1] for each in spellings] if crowded else spellings)
-        firsts = {row: each[0] for row, each in zip(rows, values, strict=True) if each}
+        firsts = dict(zip(compress(rows, values), map(itemgetter(0), filter(None, values)), strict=True))
         seen = [(known[row], firsts.pop(row, None)) for row in known if row in documents]
         written = like(spread(seen, _CELLS_TRIED * 4), name_of(typed.types.get(name)))
-        filling.cells[place] = dict(zip(firsts, map(written, firsts.values()), strict=True))
+        filling.cells[place] = firsts if written is str else {row: written(v) for row, v in firsts.items()}
         filling.counts.append(f"{name}: filled {len(firsts):,} of {len(rows) - len(seen):,} blank cells.")
         failed = [n for n in conversion.errors if rows[n] not in known]
         filling.some_failed |= bool(failed)

@@ -18,6 +18,7 @@ from suchas.records.nesting import keys_of, nested
 from suchas.records.rows import Record
 from suchas.records.slices import LARGE, SlicingEngine
 from suchas.text.engine import TextEngine
+from suchas.text.rows.reader import can_read
 from suchas.text.rows.stream import is_by_line
 
 Columns = Mapping[str, Sequence[Sequence[Any]]]
@@ -121,11 +122,19 @@ def _columns(engine: TextEngine, texts: Sequence[str]) -> Columns | None:
     if not (are_lines and is_by_line(engine.rule)):
         return None
     columns: dict[str, list[tuple[str, ...]]] = {field: [()] * len(texts) for field in engine.fields}
+    is_regular = can_read(engine.rule)
     # Few matches at a time stay in the processor's cache.
     for first in range(0, len(texts), _LINES_AT_ONCE):
         some, line = texts[first : first + _LINES_AT_ONCE], 0
+        joined = "\n".join(some)
+        values = engine.values(joined) if is_regular else {}
+        # Such a line has one value of a field at most, so full columns need no places.
+        if is_regular := is_regular and {len(some), 0}.issuperset(map(len, values.values())):
+            for field, own in values.items():
+                columns[field][first : first + len(own)] = zip(own, strict=True)
+            continue
         ends = list(accumulate(len(text) + 1 for text in some))
-        for match in engine.matches("\n".join(some)):
+        for match in engine.matches(joined):
             while (match.start or 0) >= ends[line]:
                 line += 1
             columns[match.field][first + line] += (match.value,)

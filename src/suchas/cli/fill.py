@@ -1,5 +1,6 @@
 """`suchas fill`."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -47,9 +48,12 @@ def command(
     from suchas.display.safe import for_terminal
     from suchas.display.terminal import print_beside_rows
 
+    # The whole sheet is kept to the end, so there is no garbage worth looking for.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     filling = fill_file(sheet, output, Request(columns, source, types, base_url), encoding)
     for extractor in filling.extractors:
-        print_beside_rows(extractor.rules, extractor.report.summary())
+        print_beside_rows(extractor.outline, extractor.report.summary())
     for line in (*filling.remarks, *filling.counts, f"Saved {output}."):
         click.echo(for_terminal(line), err=True)
     raise SystemExit(int(filling.some_failed))
