@@ -115,7 +115,8 @@ class TextEngine(Engine):
     def records(self, document: Document) -> list[Record]:
         if self._reader is None:
             return super().records(document)
-        return self._records(self._reader.rows(text := read_text(document), 0, len(text), []))
+        records = self._reader.named_records(text := read_text(document))
+        return self._records(self._reader.rows(text, 0, len(text), [])) if records is None else records
 
     def found(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
         if (reader := self._reader) is None:

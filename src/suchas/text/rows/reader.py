@@ -61,6 +61,18 @@ class Reader:
             claimed.update(layout.by_start(text, start, end, carried))
         return list(chain.from_iterable(map(claimed.__getitem__, sorted(claimed))))
 
+    def named_records(self, text: str) -> list[dict[str, Any]] | None:
+        """As `re` itself makes them, which it can if one template has all the fields in their order."""
+        first, *others = self._layouts
+        if others or not (first.is_in_order and first.is_a_template(text, 0, len(text))):
+            return None
+        if (regex := first.region.named) is None:
+            return None
+        records = list(map(re.Match.groupdict, regex.finditer(text)))
+        if all(map(all, map(dict.values, records))):
+            return records
+        return [{field: text or None for field, text in own.items()} for own in records if any(own.values())]
+
     def matches(self, text: str, start: int, end: int) -> list[Match]:
         first, *others = self._layouts
         if not others and first.is_a_template(text, start, end):
@@ -95,7 +107,7 @@ class _Layout:
         # With one place alone, it would give no tuple.
         self._in_order = itemgetter(*places, *[places[0]] * (len(places) == 1))
         self._padding = ("",) * (-1 in places)
-        self._is_in_order = self.names == list(fields)
+        self.is_in_order = self.names == list(fields)
         self._is_bare = not (self.labels or isinstance(self.region, Blocks))
 
     def ordered(self, rows: Iterable[Texts], carried: Texts) -> Iterator[Texts]:
@@ -103,7 +115,7 @@ class _Layout:
         own: Iterator[Texts] = filter(any, rows)
         if more := carried + self._padding:
             own = map(add, own, repeat(more))
-        return own if self._is_in_order else map(self._in_order, own)
+        return own if self.is_in_order else map(self._in_order, own)
 
     def is_a_template(self, text: str, start: int, end: int) -> bool:
         """Whether its regex alone reads the text."""

@@ -136,6 +136,8 @@ class Level(NamedTuple):
         """With each list replaced by its items."""
         if list not in set(map(type, self.values)):
             return self
+        if len(self.values) == 1:
+            return Level(only := self.values[0], self, range(len(only)), [0] * len(only))
         lists = [value if type(value) is list else (value,) for value in self.values]
         keys = (range(len(items)) if type(items) is list else (None,) for items in lists)
         return self._spread(lists, list(chain.from_iterable(keys)))
@@ -185,6 +187,8 @@ class Level(NamedTuple):
 
     def owners_in(self, start: "Level") -> Sequence[int]:
         """For each value, the number of the one at `start` from which it was reached."""
+        if len(start.values) == 1:
+            return [0] * len(self.values)
         numbers: Sequence[int] = range(len(self.values))
         level = self
         while level is not start and level.above is not None:

@@ -83,6 +83,9 @@ class JsonRule(
         texts = texts_of(values)
         if self.keeps_spaces:
             return ["" if text.isspace() else text for text in texts]
+        # No white space but the space is printable.
+        if (joined := f" {' '.join(texts)} ").isprintable() and "  " not in joined:
+            return texts
         return list(map(" ".join, map(str.split, texts)))
 
     def _parts(self, text: str) -> list[tuple[int, str]]:
