@@ -575,3 +575,13 @@ def test_a_value_in_another_unit_is_an_error():
     pairs = [(f"a;{text};ok", text) for text in ("12 kg", "1.5 kg", "7 KG")]
     extractor = taught(pairs, types={"v": "number"}, start={"v": ";(.+);"})
     assert [outcome(extractor, f"a;{text};ok") for text in ("3 kg", "3", "300 g")] == [[3], [3], "an error"]
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_a_column_of_labels_has_one_order_of_day_and_month(form):
+    days = [date(2027, month, day) for month in (1, 3, 6) for day in (1, 3, 6, 20)][1:]
+    text = "".join(f"{day:%d %b %Y}  A-{n}\n" for n, day in enumerate(days))
+    first = [{"v": day.strftime(form), "id": f"A-{n}"} for n, day in enumerate(days[:2])]
+    extractor = suchas.learn([Example(text, records=first, partial=True)], workers=1)
+    assert [row["v"] for row in extractor.records(text)] == days
+    assert not extractor.report.mistakes

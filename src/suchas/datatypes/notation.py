@@ -79,12 +79,13 @@ class Notation(
         """`convert`, with any short cut that the conventions allow."""
         return self.convert
 
-    def meanings(self, text: str) -> frozenset[Any]:
-        """All that the text could be, by any convention."""
+    def meanings(self, text: str, convention: str | None = None) -> frozenset[Any]:
+        """All that the text could be, by this convention or by any."""
         try:
-            return frozenset(self.readings(text).values.values())
+            values = self.readings(text).values
         except ConversionError:
             return frozenset()
+        return frozenset(value for name, value in values.items() if convention in (None, name))
 
     def in_order(self, conventions: Iterable[str]) -> tuple[str, ...]:
         names = tuple(name for name in self.CONVENTIONS if name in conventions)

@@ -169,6 +169,9 @@ class Sheet:
         return self._finders[finder, is_shown]
 
 
+Label = tuple[Sheet, Value]
+
+
 def checked_types(types: Mapping[str, str] | None, fields: Iterable[str]) -> dict[str, TypeName]:
     known = list(fields)
     by_case = {field.casefold(): field for field in known}
@@ -212,19 +215,20 @@ def _respell_values(
     has_fractions = shared == "number" and any(re.search(r"[.,]\d\d?$", label) for label in kinds)
     is_strict = has_fractions or "number" in (asked, hinted)
     is_canonical = all(map(_CANONICAL_NUMBER.fullmatch, kinds))
-    choices = {}
     # `930` in `0930` is a part of a code, and asks for no number. A spreadsheet may have dropped the zero.
     is_unasked = shared == "number" and not (is_strict or asked or hinted)
     is_cut_out = is_unasked and all(sheet.has_inside(value) for sheet, value in labels)
-    for sheet, value in labels:
-        kind = kinds[value.text]
-        if is_cut_out and not sheet.example.is_from_a_table:
-            continue
-        if kind and not sheet.has_as_written(value, alone=is_strict):
-            meant = _meanings(value.text, kind)
-            spellings = sheet.spellings(value, kind, meant)
-            if spellings and all(each.text != value.text for each in spellings):
-                choices[sheet, value] = spellings
+    respelt = {
+        (sheet, value): kind
+        for sheet, value in labels
+        if (kind := kinds[value.text]) and (sheet.example.is_from_a_table or not is_cut_out)
+        if not sheet.has_as_written(value, alone=is_strict)
+    }
+    choices = {
+        label: spellings
+        for label, spellings in _spellings_by_one_convention(respelt).items()
+        if spellings and all(each.text != label[1].text for each in spellings)
+    }
     if has_fractions:
         choices |= _with_zeros_put_back([label for label in labels if label not in choices], choices)
     # Labels as written keep the type that their example names. A column that mixes kinds of values is text.
@@ -245,9 +249,29 @@ def _respell_values(
     return type
 
 
+def _spellings_by_one_convention(kinds: Mapping[Label, str]) -> dict[Label, list[Spelling]]:
+    """A statement may have both 3 January and 1 March. The order that finds most, and soonest, holds."""
+
+    def found(convention: str | None) -> dict[Label, list[Spelling]]:
+        return {
+            (sheet, value): sheet.spellings(value, kind, _meanings(value.text, kind, convention))
+            for (sheet, value), kind in kinds.items()
+        }
+
+    def rank(spellings: Mapping[Label, list[Spelling]]) -> tuple[int, int]:
+        firsts = [own[0].start or 0 for own in spellings.values() if own]
+        return -len(firsts), sum(firsts)
+
+    unclear = (kind for (_, value), kind in kinds.items() if len(_meanings(value.text, kind)) > 1)
+    if (kind := next(unclear, None)) is None:
+        return found(None)
+    best = min(map(found, NOTATIONS[kind].CONVENTIONS), key=rank)
+    return best if all(best.values()) else found(None)
+
+
 def _with_zeros_put_back(
-    written: Sequence[tuple[Sheet, Value]], choices: Mapping[Any, list[Spelling]]
-) -> dict[tuple[Sheet, Value], list[Spelling]]:
+    written: Sequence[Label], choices: Mapping[Any, list[Spelling]]
+) -> dict[Label, list[Spelling]]:
     """A document may have the label 5 by chance, and 5.0 after the word that the other labels follow."""
     decimals = {label: len(re.split("[.,]", label[1].text + ".")[1]) for label in (*written, *choices)}
     short = [label for label in written if decimals[label] < max(decimals.values())]
@@ -280,18 +304,18 @@ def _shared_kind(kinds: set[str | None]) -> TypeName | None:
     return next((name for name in TYPES if kinds == {name}), None)
 
 
-def _meanings(label: str, kind: str) -> frozenset[Any]:
-    return NOTATIONS[kind].meanings(label) if kind in NOTATIONS else frozenset([label])
+def _meanings(label: str, kind: str, convention: str | None = None) -> frozenset[Any]:
+    return NOTATIONS[kind].meanings(label, convention) if kind in NOTATIONS else frozenset([label])
 
 
-def _are_values(labels: Sequence[tuple[Sheet, Value]]) -> bool:
+def _are_values(labels: Sequence[Label]) -> bool:
     """Whether yes and no are JSON's own, or belong to a document's several records."""
     are_several = len({sheet for sheet, _ in labels}) < len(labels)
     is_json = any(sheet.example.format == "json" for sheet, _ in labels)
     return (are_several or is_json) and all(sheet.has_as_written(value) for sheet, value in labels)
 
 
-def _are_answers(labels: Sequence[tuple[Sheet, Value]]) -> bool:
+def _are_answers(labels: Sequence[Label]) -> bool:
     """`exit=0` and `exit=1` are text, since their labels are there as written, and in like places."""
     if not labels or any(answer_of(value.text) is None or value != Value(value.text) for _, value in labels):
         return False
