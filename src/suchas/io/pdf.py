@@ -1,11 +1,13 @@
 """The text layer of a PDF. PDFium finds the words and their places; `page_layout` sets them in columns."""
 
+import ctypes
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import accumulate, repeat
 from math import pi
-from struct import Struct
+from struct import iter_unpack
 from threading import Lock
 from typing import Any
 
@@ -14,12 +16,11 @@ from suchas.io.page_layout import GAP_AT_A_COLUMN, SPACE, Word, laid_out
 
 _PAGE_BREAK = "\f\n"
 # PDFium gives U+0002 for a hyphen at a line's end, and no line break after it.
-_WORD = re.compile(r"[^\s\0\x02]+\x02?|\x02")
+_WORD = re.compile(r"([^\s\0\x02]+\x02?|\x02)")
 _SPELLINGS = str.maketrans({"\x02": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 # In quarter turns. Italics that are made by slanting stay within it.
 _MOST_SLANT = 0.25
 _ASKEW = 4
-_SIDES = Struct("4f").unpack
 _ONE_AT_A_TIME = Lock()
 """PDFium is not safe in threads, even on different files."""
 
@@ -76,38 +77,46 @@ def _words(layer: Any) -> Iterator[tuple[int, Word]]:
     count, text, handle = layer.count_chars(), layer.get_text_range().replace("\ufffe", "\x02"), layer.raw
     if len(text) != count:
         text = "".join(chr(raw.FPDFText_GetUnicode(handle, index)) for index in range(count))
-    box, measure = raw.FS_RECTF(), raw.FPDFText_GetLooseCharBox
-    direction, band = 0, None
-    # Words of a sentence are joined here, so that the layout has far fewer to sort.
-    words: list[str] = []
+    parts = _WORD.split(text)
+    words, edges = parts[1::2], list(accumulate(map(len, parts)))[:-1]
+    edges[1::2] = [end - 1 for end in edges[1::2]]
+    direction, band, first = 0, None, 0
     left = right = top = bottom = 0.0
 
-    def joined() -> Iterator[tuple[int, Word]]:
+    def joined(end: int) -> Iterator[tuple[int, Word]]:
+        """Words of a sentence are joined here, so that the layout has far fewer to sort."""
         sides = left, right, top, bottom
         for _ in range(direction):
             sides = sides[2], sides[3], -sides[1], -sides[0]
-        return iter([(direction, Word(" ".join(words), *sides))] if words else [])
+        return iter([(direction, Word(" ".join(words[first:end]), *sides))] if end else [])
 
-    for word in _WORD.finditer(text):
-        start, end = word.span()
-        measure(handle, start, box)
-        first_left, high, first_right, low = _SIDES(box)
-        measure(handle, end - 1, box)
-        last_left, last_high, last_right, last_low = _SIDES(box)
+    for number, boxes in enumerate(iter_unpack("8f", _boxes(handle, edges))):
+        first_left, high, first_right, low, last_left, last_high, last_right, last_low = boxes
         # A word that is level with the one before it runs the same way.
-        is_level = band == (band := (high, low, last_high, last_low))
+        is_level = band == (band := boxes[1::2])
         if (
             is_level
             and not direction
             and SPACE <= (first_left - right) / (bottom - top or 1) <= GAP_AT_A_COLUMN
         ):
-            words.append(word[0])
             right = last_right if last_right > first_right else first_right
             continue
-        yield from joined()
+        yield from joined(number)
         if not is_level:
-            turns = raw.FPDFText_GetCharAngle(handle, start) * 2 / pi
+            turns = raw.FPDFText_GetCharAngle(handle, edges[2 * number]) * 2 / pi
             direction = round(turns) % 4 if abs(turns - round(turns)) < _MOST_SLANT else _ASKEW
             top, bottom = -max(high, last_high), -min(low, last_low)
-        words, left, right = [word[0]], min(first_left, last_left), max(first_right, last_right)
-    yield from joined()
+        first, left, right = number, min(first_left, last_left), max(first_right, last_right)
+    yield from joined(len(words))
+
+
+def _boxes(handle: Any, characters: Sequence[int]) -> bytes:
+    """Four floats for each. A call takes half the time if ctypes checks no argument and keeps the GIL."""
+    from pypdfium2 import raw
+
+    measure = ctypes.cast(raw.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(None))
+    size = ctypes.sizeof(raw.FS_RECTF)
+    boxes = ctypes.create_string_buffer(size * len(characters))
+    places = map(ctypes.byref, repeat(boxes), range(0, len(boxes), size))
+    list(map(measure, repeat(ctypes.byref(handle.contents)), characters, places))
+    return boxes.raw
