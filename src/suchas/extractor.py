@@ -178,10 +178,15 @@ class Extractor:
             )
         return map(self._checked, documents)
 
+    def _reads(self, name: str) -> bool:
+        """Whether a file's name may be the document, as in a column of paths."""
+        is_for_lines = all(profile.of_lines for profile in self.saved.profiles.values())
+        return is_for_lines and bool(self.typed.flags or self.engine.matches(name))
+
     def _checked(self, document: Document) -> Document:
         if type(document) is not str:
             return document_of(document) if is_document(document) else document
-        if len(document) <= _LONGEST_FILE_NAME and _names_a_file(document):
+        if len(document) <= _LONGEST_FILE_NAME and _names_a_file(document) and not self._reads(document):
             raise SuchasError(
                 f"{document!r} is the name of a file, but a str is read as the document itself. "
                 f"Pass Path({document!r}) to read the file."

@@ -585,3 +585,14 @@ def test_a_column_of_labels_has_one_order_of_day_and_month(form):
     extractor = suchas.learn([Example(text, records=first, partial=True)], workers=1)
     assert [row["v"] for row in extractor.records(text)] == days
     assert not extractor.report.mistakes
+
+
+def test_labels_that_leave_out_the_cents_are_text():
+    extractor = taught([("$1,204.00", "1,204"), ("$0.50", "0"), ("$45.10", "45")])
+    assert extractor.values("$1,007.05") == {"v": ["1,007"]}
+
+
+def test_a_column_of_paths_may_name_files_that_exist(tmp_path):
+    (path := tmp_path / "notes.txt").touch()
+    extractor = taught([("/etc/a.conf", "a.conf"), ("/home/bo/x/b.png", "b.png"), ("/srv/c d.md", "c d.md")])
+    assert extractor.values(str(path)) == {"v": ["notes.txt"]}

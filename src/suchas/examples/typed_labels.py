@@ -96,6 +96,10 @@ class Sheet:
         """Whether the label stands there, if only within a token. 12 in 12.00 is that number respelt."""
         return re.search(rf"{re.escape(value.text)}(?![.,]?\d)", self._shown.document) is not None
 
+    def has_as_number(self, value: Value) -> bool:
+        meant = _meanings(value.text, "number")
+        return self.has_as_written(value, alone=True) or bool(self.spellings(value, "number", meant))
+
     def lacks(self, value: Value) -> bool:
         """Whether it is not there, even with other spaces."""
         return not self.index.count(value, 1) and value.text.replace(" ", "") not in self.index.shown.replace(
@@ -218,6 +222,10 @@ def _respell_values(
     # `930` in `0930` is a part of a code, and asks for no number. A spreadsheet may have dropped the zero.
     is_unasked = shared == "number" and not (is_strict or asked or hinted)
     is_cut_out = is_unasked and all(sheet.has_inside(value) for sheet, value in labels)
+    # 45 for `45.10` asks for the whole part, and then so does 12 for `12.00`.
+    is_cut_short = is_unasked and not all(sheet.has_as_number(value) for sheet, value in labels)
+    if is_cut_short and not any(sheet.lacks(value) for sheet, value in labels):
+        return "text"
     respelt = {
         (sheet, value): kind
         for sheet, value in labels
