@@ -19,9 +19,8 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 from suchas.autofill.sheet import Filling, Request, Sheet
 from suchas.errors import SuchasError, at
 from suchas.examples.readers.cells import Cell, cell_of
-from suchas.examples.readers.tables import Row
-from suchas.examples.readers.workbook import header_index
-from suchas.inputs.workbook import as_typed, sheets_in
+from suchas.io.delimited import header_index
+from suchas.io.workbook import as_typed, sheets_in
 from suchas.outputs.xlsx import escaped, fits_a_sheet
 
 _OPENING_ROWS = 50
@@ -63,8 +62,7 @@ def filled_workbook(content: bytes, path: Path, request: Request) -> tuple[bytes
 def _sheet_with(request: Request, content: bytes) -> tuple[str, list[list[Any]], int]:
     for title, each in sheets_in(content):
         rows = list(map(as_typed, each))
-        opening = [Row(n, list(map(cell_of, row))) for n, row in enumerate(rows[:_OPENING_ROWS])]
-        if (top := header_index(opening, request.is_header)) is not None:
+        if (top := header_index(rows[:_OPENING_ROWS], request.is_header)) is not None:
             return title, rows, top
     raise SuchasError(f"No sheet has a header with {', '.join(map(repr, request.columns))}.")
 

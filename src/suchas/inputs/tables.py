@@ -16,7 +16,7 @@ from suchas.errors import SuchasError
 from suchas.inputs.batches import OVERHEAD, Cells, Content, TableRows, gathered, text_in
 from suchas.inputs.headers import has_column, path_to, position
 from suchas.inputs.streams import read_lines, utf_8_blocks
-from suchas.io.delimited import header_above, parse_table
+from suchas.io.delimited import header_index, parse_table
 
 Wanted = Sequence[Any] | SuchasError
 # A row's number, its cells in the wanted columns or what is wrong with it, and any other cells to keep.
@@ -135,15 +135,14 @@ def _sheets(
     source: str, stream: BufferedIOBase, columns: Sequence[str], keep: bool
 ) -> list[tuple[str, Iterator[Row]]]:
     """The sheets that have the column. Their titles are in the rows' names only if there are several."""
-    from suchas.inputs.workbook import as_typed, sheets_in
+    from suchas.io.workbook import as_typed, sheets_in
 
     tables = {}
     likeliest: list[str] = []
     for title, rows in sheets_in(stream.read()):
         opening = map(as_typed, rows[:_ROWS_ABOVE_A_HEADER])
         texts = [["" if cell is None else str(cell).strip() for cell in row] for row in opening]
-        top = next((index for index, row in enumerate(texts) if has_column(columns[0], row)), None)
-        if top is not None and header_above(texts[:top], texts[top]) is None:
+        if (top := header_index(texts, lambda row: has_column(columns[0], row))) is not None:
             body = enumerate(rows[top + 1 :], top + 2)
             tables[f"{source}/{title}"] = _sheet_rows(texts[top], body, columns, keep)
         likeliest = likeliest or max((list(filter(None, row)) for row in texts), key=len, default=[])
@@ -156,7 +155,7 @@ def _sheets(
 def _sheet_rows(
     header: Sequence[str], rows: Iterator[tuple[int, list[Any]]], columns: Sequence[str], keep: bool
 ) -> Iterator[Row]:
-    from suchas.inputs.workbook import as_typed
+    from suchas.io.workbook import as_typed
 
     pick, others = _pickers(header, columns)
     for number, row in rows:

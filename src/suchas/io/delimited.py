@@ -72,7 +72,17 @@ def quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"'
 
 
-def header_above(rows: Sequence[Sequence[str]], candidate: Sequence[str]) -> int | None:
+def header_index(rows: Sequence[Sequence[object]], is_header: HeaderTest) -> int | None:
+    """Of a sheet's header, if nothing but titles stands above it."""
+    above: list[list[str]] = []
+    for row in rows:
+        if is_header(cells := ["" if cell is None else str(cell).strip() for cell in row]):
+            return len(above) if _header_above(above, cells) is None else None
+        above.append(cells)
+    return None
+
+
+def _header_above(rows: Sequence[Sequence[str]], candidate: Sequence[str]) -> int | None:
     """Which of the rows above a would-be header is the true one, if any is more than a title.
 
     `1,text,INV-1` holds the word `text`, but is a row of data under `id,type,body`.
@@ -101,7 +111,7 @@ def _find_header(opening: Sequence[str], is_header: HeaderTest) -> tuple[int, st
         separator = max(fitting, key=lambda separator: len(_cells(line, separator)))
         cells = _cells(line, separator)
         separators = [separator if len(cells) > 1 else _commonest_separator(each) for each in opening[:index]]
-        above = header_above(list(map(_cells, opening, separators)), cells)
+        above = _header_above(list(map(_cells, opening, separators)), cells)
         return (index, separator) if above is None else (above, separators[above])
     index = next((index for index, line in enumerate(opening) if _commonest_separator(line) in line), 0)
     return index, _commonest_separator(opening[index])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from suchas.regex.ast import (
     EMPTY,
@@ -13,26 +13,21 @@ from suchas.regex.ast import (
     TEXT_END,
     TEXT_START,
     Capture,
-    Chars,
-    Look,
     Node,
     captures_in,
-    character_of,
     concat,
     either,
     items_of,
     replaced,
     walk,
 )
-from suchas.regex.charset import charset_of
-from suchas.regex.groups import is_plain, value_span, with_even_captures, without_groups
+from suchas.regex.groups import is_plain, value_span, with_even_captures
 from suchas.regex.optimizer import hastened, in_ascii, one_sided_word_edges, unrolled, without_restarts
 from suchas.regex.parser import checked
 from suchas.regex.printer import PYTHON
 from suchas.regex.properties import properties_of
 from suchas.regex.search import Search
 
-_LINES_TRIED = 16
 _IN_ONE_LINE: dict[Node, Node] = {LINE_START: TEXT_START, LAST_LINE_END: TEXT_END}
 
 
@@ -59,7 +54,6 @@ class Scanner:
         is_anchored = all(items_of(pattern)[:1] == (TEXT_START,) for pattern in patterns)
         fastest = patterns if is_anchored or not self._are_plain else hastened(patterns, is_ascii)
         self.regex = re.compile(PYTHON.regex(fastest))
-        self._skips_ahead = is_anchored or all(map(_opens_with_word, fastest))
         self._findall_is_exact = self.regex.groups <= 1 and all(map(_is_never_empty, patterns))
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -97,15 +91,9 @@ class Scanner:
         return found if is_tidy else self._tidied([found])[0]
 
     def values_of_each(self, texts: Sequence[str]) -> list[list[str]]:
-        """Where few texts have a value, a quick search for a literal first rules out the others."""
         if not (self._are_plain and self._search.all_suit_re(texts)):
             return list(map(self.values, texts))
-        find = self.regex.findall
-        if self._gate_pays(texts):
-            passes = self._gate.search
-            found = [find(text) if passes(text) else [] for text in texts]
-        else:
-            found = list(map(find, texts))
+        found = list(map(self.regex.findall, texts))
         return found if self._findall_is_exact else self._tidied(found)
 
     def _tidied(self, found: list[list[str]]) -> list[list[str]]:
@@ -113,18 +101,6 @@ class Scanner:
         if self.regex.groups > 1:
             found = [values and list(map("".join, values)) for values in found]
         return [list(filter(None, values)) if "" in values else values for values in found]
-
-    def _gate_pays(self, texts: Sequence[str]) -> bool:
-        if self._skips_ahead:
-            return False
-        tried = texts[:: len(texts) // _LINES_TRIED + 1]
-        return 3 * sum(map(bool, map(self._gate.search, tried))) < 2 * len(tried)
-
-    @cached_property
-    def _gate(self) -> re.Pattern[str]:
-        """A regex that opens with a literal, and is found in every text that has a value."""
-        parts = [_required_part(pattern) for pattern in self._patterns]
-        return re.compile(PYTHON.regex(parts) if all(map(items_of, parts)) else "")
 
 
 class VerbatimScanner:
@@ -159,45 +135,6 @@ class VerbatimScanner:
         return list(map(self.values, texts))
 
 
-def _opens_with_word(pattern: Node) -> bool:
-    return sum(bool(character_of(item)) for item in items_of(pattern)[:2]) == 2
-
-
 def _is_never_empty(pattern: Node) -> bool:
     value = next((item for item in items_of(pattern) if isinstance(item, Capture)), pattern)
     return properties_of(value).shortest > 0
-
-
-def _required_part(pattern: Node) -> Node:
-    """The pattern from its longest literal on, or nothing if it has none but spaces."""
-    items = _spelt_out(pattern)
-    runs = [
-        list(run)
-        for is_literal, run in groupby(range(len(items)), lambda n: bool(character_of(items[n])))
-        if is_literal
-    ]
-    weights = [sum(character_of(items[n]) != " " for n in run) for run in runs]
-    if not any(weights):
-        return concat([])
-    start = runs[weights.index(max(weights))][0]
-    opening = character_of(items[start]) or ""
-    # A repeat that can run over further openings would make the search quadratic.
-    end = next((n for n in range(start, len(items)) if _runs_over(items[n], opening)), len(items))
-    return concat(items[start:end])
-
-
-def _spelt_out(pattern: Node) -> list[Node]:
-    """The pattern's items with its outer context as plain text, as a match and its surroundings hold them."""
-    items = list(items_of(without_groups(pattern)))
-    if items and isinstance(head := items[0], Look) and head.behind and not head.negated:
-        items[:1] = items_of(head.item)
-    if items and isinstance(tail := items[-1], Look) and not tail.behind and not tail.negated:
-        items[-1:] = items_of(tail.item)
-    return items
-
-
-def _runs_over(node: Node, character: str) -> bool:
-    is_unbounded = any(properties_of(part).longest is None for part in walk(node))
-    return is_unbounded and any(
-        isinstance(part, Chars) and character in charset_of(part) for part in walk(node)
-    )

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from operator import itemgetter
 from pathlib import Path
 
 from suchas.errors import SuchasError
+from suchas.inputs.batches import gathered
 from suchas.inputs.sources import Reading, is_bundle
 from suchas.inputs.streams import Input, plain_suffix
 from suchas.io.documents import CONVERTED_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, read_text
@@ -13,7 +15,7 @@ from suchas.replacement.cells import Stretch, csv_stretches, json_stretches
 from suchas.replacement.edits import Edit, Replacer, edited
 from suchas.replacement.tape import Tape
 
-_CHARACTERS_A_WRITE = 2**16
+_OPENING_SIZE = 2**16
 _ENCODED_PART = re.compile(r"(?im)^content-transfer-encoding:\s*(?:base64|quoted-printable)")
 _AS_TEXT = "To write its text with the values replaced, add --as-text."
 
@@ -30,7 +32,7 @@ def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_tex
     if kind in ("csv", "jsonl"):
         stretches = csv_stretches if kind == "csv" else json_stretches
         rows = stretches(tape.blocks(), reading.column or "text")
-        yield from _replaced_rows(rows, tape, replacer, _CHARACTERS_A_WRITE if stream.seekable() else 0)
+        yield from _replaced_rows(rows, tape, replacer, is_live=not stream.seekable())
     elif reading.column:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     elif as_text:
@@ -50,7 +52,7 @@ def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_tex
 
 def _refuse_mail(text: str, reading: Reading) -> None:
     """Mail in a Maildir or a pipe has no suffix, and its encoded values would pass unseen."""
-    if reading.input_format != "document" and _ENCODED_PART.search(text, 0, _CHARACTERS_A_WRITE):
+    if reading.input_format != "document" and _ENCODED_PART.search(text, 0, _OPENING_SIZE):
         raise SuchasError("It looks like encoded mail. Give --input-format: eml, mbox or document.")
 
 
@@ -63,8 +65,8 @@ def _whole(blocks: Iterable[str]) -> str:
     return "".join(held)
 
 
-def _replaced_rows(rows: Iterator[Stretch], tape: Tape, replacer: Replacer, least: int) -> Iterator[bytes]:
-    for batch in _gathered(rows, least):
+def _replaced_rows(rows: Iterator[Stretch], tape: Tape, replacer: Replacer, is_live: bool) -> Iterator[bytes]:
+    for batch in ([row] for row in rows) if is_live else gathered(rows, itemgetter(0), is_eager=False):
         size = 0
         edits: list[Edit] = []
         for (length, _, in_row), found in zip(
@@ -74,16 +76,6 @@ def _replaced_rows(rows: Iterator[Stretch], tape: Tape, replacer: Replacer, leas
                 edits.append((size + start, size + end, new))
             size += length
         yield tape.take(size, edits)
-
-
-def _gathered(rows: Iterable[Stretch], least: int) -> Iterator[list[Stretch]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        if (size := size + row[0]) >= least:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 def _replaced_mail(stream: Input, replacer: Replacer) -> bytes:

@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from suchas.errors import SuchasError
 
 _LARGEST_EXACT_INTEGER = 2**53
-_FORMULA_WITHOUT_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_FORMULA_WITHOUT_RESULT = re.compile(rb"</f>\s*(?:<v ?/>|<v></v>)?\s*</c>")
 
 
 def sheets_in(content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
@@ -23,7 +23,7 @@ def sheets_in(content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
         raise SuchasError("The workbook needs a password. Save a copy without one.") from error
     except CalamineError as error:
         raise SuchasError(f"It cannot be read as a workbook: {error}. Save it again, as .xlsx.") from error
-    uncalculated = _uncalculated(content)
+    uncalculated = uncalculated_cells(content)
     for sheet in book.sheets_metadata:
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
             rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
@@ -52,8 +52,8 @@ def _no_result() -> Any:
     return SuchasError("A formula has no saved result. Open the workbook in a spreadsheet and save it.")
 
 
-def _uncalculated(content: bytes) -> dict[str, list[tuple[int, int]]]:
-    """Where programs wrote a formula and no result, which calamine takes for an empty cell."""
+def uncalculated_cells(content: bytes) -> dict[str, list[tuple[int, int]]]:
+    """By sheet, the row and column of each formula that a program wrote with no result. It reads as empty."""
     if not content.startswith(b"PK"):
         return {}
     with zipfile.ZipFile(BytesIO(content)) as archive:
@@ -65,6 +65,8 @@ def _uncalculated(content: bytes) -> dict[str, list[tuple[int, int]]]:
     places = defaultdict(list)
     results, formulas = (load_workbook(BytesIO(content), True, data_only=each) for each in (True, False))
     for sheet in results.worksheets:
+        sheet.reset_dimensions()
+        formulas[sheet.title].reset_dimensions()
         for cells, written in zip(sheet, formulas[sheet.title], strict=True):
             for cell, formula in zip(cells, written, strict=True):
                 # A formula whose saved result is the empty string has the type "str".
