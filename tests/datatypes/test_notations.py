@@ -37,6 +37,7 @@ LOCALES = "en_US en_GB en_IN de de_CH fr es it pt nl pl cs hr ru uk sv fi da tr 
         ("1.5e3", Decimal("1.5e3")),
         ("12 ms", 12),
         ("5 kg", 5),
+        ("5 Millard", 5),
         ("7%", 7),
         ("١٢٣٫٥", Decimal("123.5")),
     ],
@@ -161,7 +162,9 @@ def test_times_of_one_hour_are_converted_as_each_alone(form):
     assert list(map(type.converter(), texts)) == list(map(type.convert, texts))
 
 
-@pytest.mark.parametrize("text", ["1.2T", "1.2tn", "3 mil", "2 млн", "5 tys.", "1만", "10²"])
+@pytest.mark.parametrize(
+    "text", ["1.2T", "1.2tn", "3 mil", "2 млн", "5 tys.", "1만", "10²", "2 Milliarden", "3 millones"]
+)
 def test_no_multiplier_is_taken_for_a_unit(text):
     with pytest.raises(SuchasError, match="is not a number without"):
         Number().convert(text)

@@ -28,8 +28,8 @@ _PARTS = (
 )
 SCALE = (
     r"[²³]| ?[百千万萬億亿兆천만억조¼-¾⅐-⅞]|(?:[bBT]|MM| ?(?:[kKM]|[BbMmTt]r?[Nn]|[Mm](?:io|r?d|l[nd])"
-    r"|(?:[BbMm]|[Tt][Rr])[Ii][Ll](?:[Ll]?[Ii]?[OoóõAa][A-Za-z]*)?|[Tt](?:sd|ys|housands?)|hundreds?"
-    r"|[Ll]akhs?|[Cc]rores?|тыс|млн|млрд))(?![A-Za-z])"
+    r"|(?:[BbMm]|[Tt]r)il(?:(?:l?[ij](?:o|ard)|l[oó]n|h[ãõ])[a-z]*)?|(?:[BM]|TR)ILLION"
+    r"|[Tt](?:sd|ys|housands?)|hundreds?|[Ll]akhs?|[Cc]rores?|тыс|млн|млрд))(?![A-Za-z])"
 )
 """To drop one of these, as a unit is dropped, would give another number."""
 SIDES = {

@@ -58,7 +58,7 @@ def signed_notations(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> 
 
     def fitting(field: str, kept: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
         tried = tuple(TRIED_AS.get(name, name) for name in kept + more)
-        if scores({field: Number(signs=tried)}) == fit:
+        if scores({field: Number(signs=tried, decimals=1)}) == fit:
             return kept + more
         half = len(more) // 2
         return fitting(field, fitting(field, kept, more[:half]), more[half:]) if half else kept

@@ -70,41 +70,49 @@ _LAST_CURRENCY = rf"(?:({_CURRENCY})|\(\?<=({_CURRENCY})\))?\Z"
 _GUARDS = r"(?:\\b|\(\?<?!(?:\\.|[^()\\])*\))*"
 
 
+class _Field(NamedTuple):
+    name: str
+    signs: set[str]
+    signs_amid: set[str]
+    """Those for a slot that has others after it."""
+
+
 def with_signs(rule: RecordRule[Any, Any], types: Mapping[str, object]) -> RecordRule[Any, Any]:
     """Each field takes in the `signs` of its type."""
     fields, region = dict(rule.fields), rule.region
     for field, type in types.items():
         if signs := set(getattr(type, "signs", ())) & _ALL.keys():
-            region = _wider_region(region, field, signs)
+            # Amid a log's columns, a time or a count has nothing after it, and `PM:` may open the message.
+            amid = signs if getattr(type, "decimals", 0) else signs & {"minus", "brackets", "digits"}
+            region = _wider_region(region, _Field(field, signs, amid))
             fields |= {field: _widened(fields[field], signs)} if field in fields else {}
     children = tuple(with_signs(child, types) for child in rule.children)
     return replace(rule, region=region, fields=fields, children=children)
 
 
-def _wider_region(region: Any, field: str, signs: set[str]) -> Any:
+def _wider_region(region: Any, field: _Field) -> Any:
     """A template, or a table or blocks, which hold templates."""
     if isinstance(region, Template):
-        return Template(tuple(_wider_parts("", region.parts, field, signs)[1:]))
+        return Template(tuple(_wider_parts("", region.parts, field)[1:]))
     if not isinstance(region, Part):
         return region
-    return replace(region, **{name: _wider_region(own, field, signs) for name, own in asdict(region).items()})
+    return replace(region, **{name: _wider_region(own, field) for name, own in asdict(region).items()})
 
 
-def _wider_parts(last: Any, parts: tuple[Any, ...], field: str, signs: set[str]) -> list[Any]:
+def _wider_parts(last: Any, parts: tuple[Any, ...], field: _Field) -> list[Any]:
     """The `last` part before these, and then these. It may end in the currency of a slot that comes first."""
     wider = [last]
     for place, part in enumerate(parts, 1):
         last = wider.pop()
         if isinstance(part, Option):
-            last, *inner = _wider_parts(last, part.parts, field, signs)
+            last, *inner = _wider_parts(last, part.parts, field)
             part = Option(tuple(inner))
-        elif isinstance(part, Slot) and part.field == field:
-            own = signs & {"minus", "digits"} if _may_touch_a_slot(parts[place:]) else signs
-            # A log writes all its times alike, and `PM:` may open its message.
-            if not all(isinstance(later, str) for later in parts[place:]):
-                own = own - SIGNS["datetime"].keys()
+        elif isinstance(part, Slot) and part.field == field.name:
+            is_last = all(isinstance(later, str) for later in parts[place:])
+            own = field.signs if is_last else field.signs_amid
+            own = own & {"minus", "digits"} if _may_touch_a_slot(parts[place:]) else own
             before, pattern = _wider(last if isinstance(last, str) else "", part.pattern, own)
-            last, part = before or last, Slot(field, pattern)
+            last, part = before or last, Slot(field.name, pattern)
         wider += last, part
     return wider
 
