@@ -70,3 +70,8 @@ def test_a_row_keeps_the_names_of_its_groups(target, regex):
 )
 def test_the_marks_of_a_word_take_little_room(pattern, longest, target):
     assert len(export_regex(RegexRule((pattern,), natural=True), target).pattern) <= longest
+
+
+def test_a_refusal_names_a_learned_regex_that_is_right_for_ascii():
+    with pytest.raises(SuchasError, match=r"In printable ASCII text, ,\(A\)\\b finds the same"):
+        export_regex(RegexRule((r",(A)\b",), natural=True), "re2")

@@ -4,11 +4,12 @@
 the rest. A rewrite that is not right for every pattern is kept only where `equivalence` proves it.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from suchas.errors import SuchasError
-from suchas.regex.ast import TEXT_END, Look, Node, captures_in, walk
+from suchas.regex.ast import Look, Node, captures_in
 from suchas.regex.export import dialects
 from suchas.regex.export.dotnet import Dotnet
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare
@@ -37,7 +38,12 @@ _PRINTERS: dict[str, type[dialects.Python]] = {
 def export_regex(rule: RegexRule, target: str) -> Export:
     if target == "python" and (export := _as_written(rule)):
         return export
-    branches = _branches_for(rule.exact_trees, target, rule.natural)
+    is_portable = target in WITHOUT_LOOKAROUND and _is_portable(rule)
+    shown = f"In printable ASCII text, {rule} finds the same there."
+    try:
+        branches = _branches_for(rule.exact_trees, target, rule.natural)
+    except SuchasError as error:
+        raise SuchasError(f"{error} {shown}" if is_portable else str(error)) from None
     if all(map(is_plain, branches)) and not dialects.ends_with_a_skip(branches):
         branches = _if_proved(branches, [without_empty_value(branch) for branch in branches])
         if has_capture(branches):
@@ -45,18 +51,14 @@ def export_regex(rule: RegexRule, target: str) -> Export:
         if target == "pcre":
             branches = _if_proved(branches, [_looking_ahead(branch) for branch in branches])
     export = _PRINTERS[target]().export(branches)
-    if len(str(export)) > 2 * len(shown := str(rule)) and target in WITHOUT_LOOKAROUND and _is_portable(rule):
-        return replace(export, notes=(*export.notes, f"In printable ASCII text, {shown} finds the same."))
-    return export
+    is_long = len(str(export)) > 2 * len(str(rule))
+    return replace(export, notes=(*export.notes, shown)) if is_portable and is_long else export
 
 
 def _is_portable(rule: RegexRule) -> bool:
     """Whether it is a learned regex that RE2 and Rust read as `re` does, but for Unicode and line ends."""
-    if not rule.natural or len(rule.trees) != 1 or properties_of(parts_of(*rule.trees).value).can_be_empty:
-        return False
-    [tree] = rule.trees
-    is_common = not any(isinstance(node, Look) or node == TEXT_END for node in walk(tree))
-    return is_common and tree == as_greedy(tree)
+    is_foreign = re.search(r"\(\?<?[=!]|\\Z|[*+?}]\+", str(rule)) is not None
+    return rule.natural and not is_foreign and all(properties_of(tree).shortest for tree in rule.trees)
 
 
 def export_row(regex: str, target: str) -> Export:

@@ -18,7 +18,6 @@ from suchas.regex.ast import (
     Edge,
     Look,
     Node,
-    Repeat,
     captures_in,
     children_of,
     edge_as_looks,
@@ -35,7 +34,6 @@ from suchas.regex.search import Search
 FULL_EFFORT = 300_000
 SMALL_EFFORT = 15_000
 _STATES_A_STEP = 20
-_LARGE_COUNT = 20
 _READABLE = "xyz" + string.ascii_letters + "123 " + string.printable + "é٣²\xa0€"
 
 
@@ -46,30 +44,13 @@ class Verdict(NamedTuple):
     counterexample: str | None = None
 
 
-def compare(first: Sequence[Node], second: Sequence[Node], effort: int = FULL_EFFORT) -> Verdict:
-    """Each side is a regex's branches."""
-    rough_first, rough_second = list(map(uncounted, first)), list(map(uncounted, second))
-    if rough_first != list(first):
-        # Large counts multiply the states, and a counterexample seldom needs them.
-        text = _explore(rough_first, rough_second, effort).counterexample
-        if text is not None and spans(first, text) != spans(second, text):
-            return Verdict(counterexample=text)
-    return _explore(first, second, effort)
-
-
-def uncounted(node: Node) -> Node:
-    """The node without its large upper bounds: nearly the same, and far cheaper to compare."""
-    if isinstance(node, Repeat) and node.low < _LARGE_COUNT <= (node.high or 0):
-        node = Repeat(node.item, node.low, None, node.greed)
-    return map_children(node, uncounted)
-
-
 def spans(branches: Sequence[Node], text: str) -> list[tuple[int, int]]:
     found = (value_span(groups) for groups in Search(either(branches)).matches(text))
     return [(start, end) for start, end in found if start < end]
 
 
-def _explore(first: Sequence[Node], second: Sequence[Node], effort: int) -> Verdict:
+def compare(first: Sequence[Node], second: Sequence[Node], effort: int = FULL_EFFORT) -> Verdict:
+    """Each side is a regex's branches."""
     if first == second:
         return Verdict(proved=True)
     sides = [

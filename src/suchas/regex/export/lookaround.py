@@ -29,7 +29,7 @@ from suchas.regex.ast import (
     walk,
 )
 from suchas.regex.charset import NOTHING, CharSet, as_chars, charset_of, partition
-from suchas.regex.export.equivalence import SMALL_EFFORT, compare, spans, uncounted
+from suchas.regex.export.equivalence import SMALL_EFFORT, compare, spans
 from suchas.regex.export.rewrites import as_greedy, choice, merged, options_of
 from suchas.regex.groups import Parts, always_captures, is_zero_width, parts_of
 from suchas.regex.natural import LINE_ENDS
@@ -37,6 +37,7 @@ from suchas.regex.optimizer import one_sided_word_edges, openings_of
 from suchas.regex.printer import BRIEF
 from suchas.regex.properties import properties_of
 
+_LARGE_COUNT = 20
 _OTHER_TARGETS = "Export it to python, pcre, java, javascript or dotnet."
 _ASCII_WORD = charset_of(WORDS[ast.ASCII_WORD_EDGE])
 _LINE_ENDS_AS_TEXT: dict[Node, Node] = {end: end.item for end in (ast.LAST_LINE_END, *LINE_ENDS.values())}
@@ -57,7 +58,7 @@ def without_lookaround(branches: list[Node]) -> list[Node]:
             "Write groups that are not the value as (?:...)."
         )
     lean = [_without_idle_guards(branch) for branch in greedy]
-    nearest = [_consumed(branch) for branch in lean]
+    nearest = [_consumed(_after_any_hyphen(branch)) for branch in lean]
     nearest = [replaced(branch, dict.fromkeys(_guards_in([branch]), EMPTY)) for branch in nearest]
     counterexamples: list[str] = []
     for candidate in chain([nearest], _resuming(merged(lean))):
@@ -82,8 +83,25 @@ def _without_idle_guards(branch: Node) -> Node:
     """Judged cheaply, on the branch alone. The proof of the whole rule has the last word."""
     for guard in _guards_in([branch]):
         fewer = replaced(branch, {guard: EMPTY})
-        if compare([uncounted(branch)], [uncounted(fewer)], SMALL_EFFORT).proved:
+        if compare([_uncounted(branch)], [_uncounted(fewer)], SMALL_EFFORT).proved:
             branch = fewer
+    return branch
+
+
+def _uncounted(node: Node) -> Node:
+    """The node without its large upper bounds: nearly the same, and far cheaper to compare."""
+    if isinstance(node, Repeat) and node.low < _LARGE_COUNT <= (node.high or 0):
+        node = Repeat(node.item, node.low, None, node.greed)
+    return map_children(node, _uncounted)
+
+
+def _after_any_hyphen(branch: Node) -> Node:
+    r"""`(?:\B-)?\d+%` as `(?:\w-)?(-?\d+%)`, in which a word takes its hyphen along."""
+    before, value, after = parts_of(branch)
+    match items_of(value):
+        case Repeat(Concat((Look(edge, False, True), Chars() as sign)), 0, 1), *rest if edge in WORDS:
+            hyphen = Repeat(concat([WORDS[edge], sign]), 0, 1)
+            return Parts(concat([before, hyphen]), concat([Repeat(sign, 0, 1), *rest]), after).branch()
     return branch
 
 
