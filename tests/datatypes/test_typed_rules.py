@@ -596,3 +596,15 @@ def test_a_column_of_paths_may_name_files_that_exist(tmp_path):
     (path := tmp_path / "notes.txt").touch()
     extractor = taught([("/etc/a.conf", "a.conf"), ("/home/bo/x/b.png", "b.png"), ("/srv/c d.md", "c d.md")])
     assert extractor.values(str(path)) == {"v": ["notes.txt"]}
+
+
+def test_a_word_or_symbol_that_no_example_has_is_an_error():
+    cells = {"start": {"v": ";(.+);"}}
+    number = taught([(f"a;{text};", text) for text in ("$4.50", "7.25")], types={"v": "number"}, **cells)
+    for text in ("DR 4.00", "4.00 (CR)", "4.00 debit", "minus 4", "▲4", "4 dozen", "TEUR 4", "4¢", "4.00)"):
+        assert outcome(number, f"a;{text};") == "an error", text
+    for text, value in {"USD 4": 4, "US$4": 4, "(€4)": -4, "4.00 € -": -4, "+4%": 4}.items():
+        assert outcome(number, f"a;{text};") == [value], text
+    moment = taught([("a;25.3.2027 14:30 Uhr;", "25.3.2027 14:30 Uhr")], types={"v": "datetime"}, **cells)
+    assert outcome(moment, "a;26.3.2027 2:30 Uhr;") == [datetime(2027, 3, 26, 2, 30)]
+    assert outcome(moment, "a;26.3.2027 2:30 nachmittags;") == "an error"

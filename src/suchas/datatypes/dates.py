@@ -187,6 +187,11 @@ class DateTime(Date, frozen=True, tag="datetime"):
         moments = (each for text in (*said, *texts) for each in said.get(text) or fitted.meanings(text))
         return replace(fitted, has_zone=next((each.tzinfo is not None for each in moments), False))
 
+    def words_of(self, text: str) -> set[str]:
+        """One that ends the text after its time may be a zone, or another language's PM."""
+        clock = _cut_clock(text)[1]
+        return set(re.findall(r"\A[ ,]*([^\W\d]\D*)\Z", text[clock.end() :].lower())) if clock else set()
+
     def converter(self) -> Callable[[str], Any]:
         """A log's times share their hour, which is read once."""
         convert, has_zone, hour_of = self.convert, self.has_zone, lru_cache(maxsize=256)(self.convert)

@@ -44,6 +44,8 @@ class Notation(
     """In their place, where the values mix conventions, as `25.03.2026` and `03/25/2026` do."""
     signs: tuple[str, ...] = ()
     """Those that the field's rule takes in with the value, by their names in `signs.py`."""
+    words: tuple[str, ...] | None = None
+    """The `words_of` the examples, unless those vary. Another may change the value, as `g` among `kg`."""
 
     def __post_init__(self) -> None:
         named = {name for names in (self.conventions, *self.by_shape.values()) for name in names}
@@ -61,12 +63,18 @@ class Notation(
         """
         raise NotImplementedError
 
+    def words_of(self, text: str) -> set[str]:
+        """The words and symbols that `readings` passes over, and that are not known to be harmless."""
+        return set()
+
     def likeliest(self, conventions: set[str], readings: Sequence[Readings]) -> set[str]:
         """Each of the conventions can read every value. These are the ones that make sense of them all."""
         return conventions
 
     def convert(self, text: str) -> Any:
         shape, values = self.readings(text)
+        for word in () if self.words is None else sorted(self.words_of(text).difference(self.words)):
+            raise ConversionError(text, f"has {word!r}, unlike the examples")
         allowed = self.by_shape.get(shape) or self.conventions or self.CONVENTIONS
         found = {values[name] for name in allowed if name in values}
         if len(found) == 1:

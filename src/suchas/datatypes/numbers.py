@@ -28,7 +28,7 @@ _PARTS = (
 )
 SCALE = (
     r"[²³]| ?[百千万萬億亿兆천만억조¼-¾⅐-⅞]|(?:[bBT]|MM| ?(?:[kKM]|[BbMmTt]r?[Nn]|[Mm](?:io|r?d|l[nd])"
-    r"|(?:[BbMm]|[Tt]r)il(?:(?:l?[ij](?:o|ard)|l[oó]n|h[ãõ])[a-z]*)?|(?:[BM]|TR)ILLION"
+    r"|(?:[BbMm]|[Tt]r)il(?:(?:l?[ij](?:o|ard)|l[oó]n|h[ãõ])[a-z]*)?|(?:[BM]|TR)ILLION|MIO"
     r"|[Tt](?:sd|ys|housands?)|hundreds?|[Ll]akhs?|[Cc]rores?|тыс|млн|млрд))(?![A-Za-z])"
 )
 """To drop one of these, as a unit is dropped, would give another number."""
@@ -38,6 +38,8 @@ SIDES = {
 }
 """Which of them is negative depends on the kind of account."""
 _SUFFIX = rf"(?P<credit>{SIDES['credit']})|(?P<debit>{SIDES['debit']})|{SCALE}|m(?![A-Za-z])| ?%"
+# A currency by its sign or code, punctuation and a minus are passed over.
+_WORD = rf"""\b(?:[A-Z]{{3}}|Rs|[A-Z]{{1,2}}(?=\$))\b|(?!¢){_CURRENCY}|{_MINUS}|([^\W_]+|[^\w\s.,:;+%*'"=])"""
 _SCALES = tuple(10**power for power in range(2, 13))
 _POSSIBLE_FACTORS = {"credit": (1, -1), "debit": (1, -1), "%": (1, Decimal("0.01")), "m": (1, *_SCALES)}
 _ENGLISH_SCALES = {
@@ -69,8 +71,6 @@ class Number(Notation, frozen=True, tag="number"):
     """What the labels say that a suffix multiplies by: 0.01 for `%`, 1000 for `k` or -1 for a `debit`."""
     unsure: tuple[Literal["brackets", "spaces", "scale"], ...] = ()
     """What is refused since no example has it: in prose `($4)` and `1 204`, and the `m` of `1.2m`."""
-    unit: str = ""
-    """That of all the examples which have one. `300 g` does not belong in a column of kilograms."""
 
     def readings(self, text: str) -> Readings:
         parts = _parts_of(text)
@@ -84,8 +84,6 @@ class Number(Notation, frozen=True, tag="number"):
                 raise ConversionError(text, cause)
         if not {*"<>≤≥"}.isdisjoint(before):
             raise ConversionError(text, "is a bound, and not a number")
-        if self.unit and not suffix and _unit_of(after) not in ("", self.unit):
-            raise ConversionError(text, f"is not in {self.unit!r}, as the examples are")
         sign = _sign(text, before, after)
         values: dict[str, int | Decimal] = {}
         for convention, (point, grouping) in MARKS.items():
@@ -108,9 +106,17 @@ class Number(Notation, frozen=True, tag="number"):
                 factors.setdefault(other, -factors.get(side, Decimal(1)))
         seen = [*said, *(f"1{suffix}" for suffix in factors)]
         unsure = [name for name in self.unsure if not any(re.search(_UNSURE[name][0], text) for text in seen)]
-        units = {_unit_of(re.sub(r".*\d", "", text)) for text in said} - {""}
-        unit = units.pop() if len(units) == 1 and not factors else ""
-        return replace(self, factors=factors, unsure=tuple(unsure), unit=unit)
+        return replace(self, factors=factors, unsure=tuple(unsure))
+
+    def words_of(self, text: str) -> set[str]:
+        parts = _parts_of(text)
+        suffix = _compiled(_SUFFIX).match(parts.string, parts.start("after"))
+        after = (
+            parts.string[suffix.end() :] if suffix and _suffix_of(parts) in self.factors else parts["after"]
+        )
+        words = _compiled(_WORD).findall(re.sub(r"\((.*)\)", r"\1", f"{parts['before']} {after}"))
+        # Alike for `1 day` and `2 Days`.
+        return {re.sub("(?<=...)s$", "", word.lower()) for word in words if word}
 
     def converter(self) -> Callable[[str], Any]:
         convert = self.convert
@@ -151,12 +157,6 @@ def _suffix_of(parts: re.Match[str]) -> str:
     """What follows the digits and may stand for a factor: a side of an account by its name, or the text."""
     found = parts["after"] and _compiled(_SUFFIX).match(parts.string, parts.start("after"))
     return found.lastgroup or found[0].strip() if found else "%" * ("%" in parts["before"])
-
-
-def _unit_of(after: str) -> str:
-    """Alike for `1 day` and `2 Days`."""
-    found = re.match(r"\s*([^\W\d_]+)", after)
-    return re.sub("(?<=...)s$", "", found[1].lower()) if found else ""
 
 
 def _factors_for(text: str, values: frozenset[Any]) -> dict[str, Decimal]:
@@ -246,7 +246,7 @@ def _sign(text: str, before: str, after: str) -> str:
     is_negative = (
         _compiled(rf"(?<!\w){_MINUS}").search(before)
         or ("(" in before and ")" in after)
-        or _compiled(rf"{_MINUS}(?!\w)").match(after)
+        or _compiled(rf"{_MINUS}(?!\w)|(?: |{_CURRENCY})+{_MINUS}\Z").match(after)
     )
     return "-" if is_negative else ""
 

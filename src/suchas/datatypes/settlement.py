@@ -144,6 +144,9 @@ def _gathered(training: TrainingSet[Any], engine: Engine, fields: Iterable[str])
 def _settled(blank: Number | Date, evidence: _Evidence) -> Number | Date:
     others = [text for text in evidence.origins if text not in evidence.said]
     notation = blank.fitted(evidence.said, others)
+    words = {frozenset(notation.words_of(text)) for text in evidence.said if notation.meanings(text)}
+    if len(words - {frozenset()}) < 2:
+        notation = replace(notation, words=tuple(sorted(frozenset().union(*words))))
     labelled, unlabelled = (
         list(_readings(notation, texts, evidence.said)) for texts in (evidence.said, others)
     )
