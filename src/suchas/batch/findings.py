@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import accumulate, compress, repeat
+from itertools import accumulate, chain, compress, repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -74,24 +75,19 @@ class Findings(NamedTuple):
         if self.records is None:
             values = {each: self.columns[each.name] for each in columns}
             return Rows(self.sources, values, self.errors, are_records=False, others=self.others)
-        sources: list[Any] = []
-        records: list[Mapping[str, Any]] = []
-        others: list[Mapping[str, Any] | None] = []
-        errors = {}
-        for number, (source, found) in enumerate(zip(self.sources, self.records, strict=True)):
-            if number in self.errors:
-                errors[len(records)] = self.errors[number]
-                found = [dict.fromkeys(self.columns)]
-            for place in range(len(found)) if self.record_errors else ():
-                if (number, place) in self.record_errors:
-                    errors[len(records) + place] = self.record_errors[number, place]
-            if self.others:
-                # A row of the input is not lost for having no values.
-                found = found or [dict.fromkeys(self.columns)]
-                others += [self.others[number]] * len(found)
-            sources += [source] * len(found)
-            records += found
-        cells = {column: [record[column.name] for record in records] for column in columns}
+        blank = [dict.fromkeys(self.columns)]
+        # A row of the input is not lost for having no values.
+        found = [own or blank for own in self.records] if self.others else list(self.records)
+        for number in self.errors:
+            found[number] = blank
+        counts, records = list(map(len, found)), list(chain.from_iterable(found))
+        firsts = list(accumulate(counts, initial=0))
+        errors = {firsts[number] + place: cause for (number, place), cause in self.record_errors.items()}
+        errors |= {firsts[number]: cause for number, cause in self.errors.items()}
+        cells = {column: list(map(itemgetter(column.name), records)) for column in columns}
+        sources, others = (
+            list(chain.from_iterable(map(repeat, own, counts))) for own in (self.sources, self.others or ())
+        )
         return Rows(sources, cells, errors, True, others or None)
 
 

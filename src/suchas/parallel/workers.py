@@ -31,7 +31,7 @@ _MOST_LENT = 16
 
 def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     """Lazily and in order. An item is done here if the helpers have enough."""
-    rack = _Rack(_LONGEST_BACKLOG * workers + _MOST_LENT)
+    rack = _Rack(_LONGEST_BACKLOG * (workers - 1))
     under_way: deque[_Helper | tuple[Result]] = deque()
 
     def next_result() -> Any:
@@ -57,10 +57,10 @@ def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], worke
 class _Rack:
     """An item goes in an even tray, and its result in the next."""
 
-    def __init__(self, pairs: int) -> None:
-        self._arena = Arena(2 * pairs * TRAY_SIZE)
-        self.free = list(range(0, 2 * pairs, 2))
-        self._lent = weakref.WeakValueDictionary[int, Any]()
+    def __init__(self, most_sent: int) -> None:
+        self._most_sent = most_sent
+        self.free = list(range(0, 2 * (most_sent + _MOST_LENT), 2))
+        self._arena = Arena(2 * len(self.free) * TRAY_SIZE)
 
     def __getstate__(self) -> object:
         return {"_arena": self._arena}
@@ -72,8 +72,7 @@ class _Rack:
         """The pair is free once the result is dropped. While many are kept, further ones are copies."""
         memory = (ctypes.c_char * TRAY_SIZE).from_buffer(self[tray + 1])
         weakref.finalize(memory, self.free.append, tray)
-        is_copied = len(self._lent) >= _MOST_LENT
-        self._lent[tray] = memory
+        is_copied = len(self.free) <= self._most_sent
         return loaded(memoryview(memory).cast("B"), places, bytearray if is_copied else memoryview)
 
 
