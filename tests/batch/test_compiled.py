@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from suchas import Example, learn
 from suchas.batch.compiled_job import CompiledJob
 from suchas.batch.job import Job
 from suchas.datatypes.dates import DAY_FIRST, Date, DateTime
@@ -17,6 +18,7 @@ from suchas.regex import native
 from suchas.regex.rule import RegexRule
 from suchas.text.engine import TextEngine
 from suchas.text.rows.blocks import Blocks, Label
+from suchas.text.rows.stream import is_by_line
 from suchas.text.rows.template import Cell, Option, Slot, Template
 from tests.batch.test_frames import regex, template
 
@@ -106,6 +108,14 @@ def test_the_compiled_job_gives_the_outcome_of_the_engine(rule, types, format):
         assert found.tally.fields == expected.tally.fields
         assert found.tally.unfit == expected.tally.unfit
         assert found._replace(output=None) == expected._replace(output=None)
+
+
+def test_a_time_at_the_end_of_a_template_keeps_it_to_its_line_and_compiled():
+    lines = [(f"2026-03-1{n} 10:0{n}:00", f"u{n * 37}") for n in range(4)]
+    examples = [Example(f"{user} left at {time}", {"user": user, "time": time}) for time, user in lines]
+    typed = learn(examples, types={"time": "datetime"}).typed
+    assert is_by_line(typed.engine.rule)
+    assert CompiledJob.like(Job(typed), None, are_lines=True)
 
 
 def test_a_lone_dash_is_no_formula_on_either_path():

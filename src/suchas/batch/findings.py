@@ -85,10 +85,9 @@ class Findings(NamedTuple):
         errors = {firsts[number] + place: cause for (number, place), cause in self.record_errors.items()}
         errors |= {firsts[number]: cause for number, cause in self.errors.items()}
         cells = {column: list(map(itemgetter(column.name), records)) for column in columns}
-        sources, others = (
-            list(chain.from_iterable(map(repeat, own, counts))) for own in (self.sources, self.others or ())
-        )
-        return Rows(sources, cells, errors, True, others or None)
+        sources = list(chain.from_iterable(map(repeat, self.sources, counts)))
+        others = self.others and list(chain.from_iterable(map(repeat, self.others, counts)))
+        return Rows(sources, cells, errors, True, others)
 
 
 def find(engine: Engine, sources: Sequence[Any], documents: Sequence[Content], in_records: bool) -> Findings:

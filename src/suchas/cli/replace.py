@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,12 +37,9 @@ def command(
     inputs: tuple[str, ...],
     template: str,
     output: Path | None,
-    lines: bool,
-    column: str | None,
-    input_format: str | None,
-    encoding: str | None,
     partial: bool,
     as_text: bool,
+    **options: Any,
 ) -> None:
     """Redact or rewrite the values in text, and keep every other byte.
 
@@ -58,11 +56,11 @@ def command(
     from suchas.replacement.edits import Replacer
     from suchas.replacement.files import InputError, planned_copies, write_copy
 
-    reading = Reading(lines, column, None, input_format, encoding)
+    reading = Reading(**options)
     reading.check()
     named, output = or_standard_input(inputs), None if output == Path("-") else output
     given = given_rule(rule, named, reading, output, partial)
-    replacer = Replacer(given.saved, template, lines)
+    replacer = Replacer(given.saved, template, reading.lines)
     copies = planned_copies(named, output, rule, own_files(rule), as_text)
     say, failed, untouched = Progress().say, 0, 0
     counts = Counter[str]()

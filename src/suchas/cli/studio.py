@@ -1,4 +1,3 @@
-import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -36,8 +35,7 @@ def command(
     studio = Studio(inputs, Reading(**reading), labels, format, port)
     click.echo(studio.address)
     click.echo(f"The studio is at that address, and saves to {studio.labels}. Ctrl-C stops it.", err=True)
-    # Requests would wait for the learner's thread, and the collector would sift a large page again and again.
+    # Requests would wait for the learner's thread.
     sys.setswitchinterval(0.001)
-    gc.set_threshold(100_000)
     with suppress(KeyboardInterrupt):
         studio.run(open_browser=not no_browser)

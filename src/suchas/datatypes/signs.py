@@ -49,7 +49,11 @@ SIGNS = {
         "dash": Sign("1-", after=r"-(?: [$£€¥]?[0-9]+)?(?![\w$£€¥>-])"),
         "range": Sign("1-2", after=r"-[$£€¥]?[0-9][0-9.,]*"),
     },
-    "datetime": {name: Sign("1 May at 2:30 PM", after=regex) for name, regex in dates.SEQUELS.items()},
+    # The next line's time is not this value's, and a template that can take a line break is run far slower.
+    "datetime": {
+        name: Sign("1 May at 2:30 PM", after=regex.replace(r"\s", r"[^\S\n]"))
+        for name, regex in dates.SEQUELS.items()
+    },
 }
 _ALL = {
     **SIGNS["number"],

@@ -48,9 +48,6 @@ class Cutter(NamedTuple):
         return iter([Named(source, opening.decode())])
 
     def _passages(self, source: str, blocks: Iterable[bytes], is_numbered: bool) -> Iterator[Passage]:
-        if is_by_line(self.rule):
-            yield from (Passage(source, lines.first_number, lines.text) for lines in lines_in(source, blocks))
-            return
         number, carried, held, tried = 1, "", "", 0
         try:
             for lines in lines_in(source, blocks):

@@ -26,6 +26,7 @@ _JOIN = Native("suchas.outputs.packing", "join")
 _WRITE = Native("suchas.outputs.packing", "write")
 _ESCAPE_SIZE = 7
 _BARE_IN_JSON = ("number", "flag")
+_MAY_OPEN_A_FORMULA = np.array([byte > 0x7F or bool(FORMULA.match(f"{byte:c}=")) for byte in range(256)])
 
 
 class Packed(NamedTuple):
@@ -116,7 +117,7 @@ def packed_csv(rows: Packed) -> Bytes:
         values, first = with_spans(values, *joined(values, values.cells[filled, column]))
         values.cells[filled, column] = cells_from(first + np.arange(len(filled)))
     guarded = np.zeros(len(values.spans), np.uint8)
-    suspects = np.flatnonzero(_formula_openings().take(values.data.take(values.spans[:, 0])))
+    suspects = np.flatnonzero(_MAY_OPEN_A_FORMULA.take(values.data.take(values.spans[:, 0])))
     if len(suspects):
         pattern = rf"(?!(?:{HARMLESS.pattern})\Z)(?:{FORMULA.pattern})"
         guarded[suspects] = holds_for(pattern, values.data, values.spans.take(suspects, axis=0))
@@ -124,14 +125,6 @@ def packed_csv(rows: Packed) -> Bytes:
     before, _, after = source.rpartition("0") if rows.numbers.any() else (source, "", "")
     frames = (before, "", after, ""), *[(",", "", "", ",")] * len(rows.columns), (",", "", "\r\n", ",\r\n")
     return _written(rows, values, frames, "csv", guarded)[0]
-
-
-@cache
-def _formula_openings() -> NDArray[np.bool_]:
-    """The bytes with which a formula may start."""
-    return np.array(
-        [byte > 0x7F or bool(FORMULA.match(f"{byte:c}")) or chr(byte).isspace() for byte in range(256)]
-    )
 
 
 def packed_json_lines(rows: Packed) -> Bytes:
