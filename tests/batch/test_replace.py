@@ -213,3 +213,10 @@ def test_a_learned_rule_leaves_nothing_of_a_name_with_a_decomposed_accent(text):
     extractor = learn([Example(text.format(name), {"name": name}) for name in ("Meyer", "Schmidt", "Braun")])
     for name in ("Mu\u0308ller", "Andre\u0301"):
         assert extractor.replace(text.format(name)) == text.format("[name]")
+
+
+def test_a_row_with_no_break_spaces_is_replaced_as_it_is_extracted():
+    rows = [("10:00:01", "ann", "/a"), ("10:07:30", "bob", "/b/c"), ("11:00:00", "cy", "/")]
+    examples = [Example(f"{t} {u} GET {p}", {"time": t, "user": u, "path": p}) for t, u, p in rows]
+    text = "12:00:00\xa0di\xa0GET /d\n12:00:01 ed GET /e\n"
+    assert learn(examples, workers=1).replace(text, "x") == "x\xa0x\xa0GET x\nx x GET x\n"

@@ -99,9 +99,7 @@ def test_every_way_to_run_a_rule_agrees_with_its_regex(make_rule):
 @pytest.mark.parametrize(
     ("pattern", "opening"),
     [
-        (r"(?<=port )\d+", "port ("),
-        (r"(?<=user=)\S+", "user=("),
-        (r"(?<=for )\w+", " ("),
+        (r"(?<=port )\d+", "[0-9](?<="),
         (r"(?<![\w.])\d+\.\d+", "[0-9](?<!"),
         (r"\bid +(\d+)", "i(?<="),
     ],

@@ -3,13 +3,10 @@ r"""Patterns rewritten so that `re` finds the same values sooner.
 `re` skips ahead quickly only where a regex opens with a literal or a plain set; anything else, it tries at
 every position. Each rewrite here gives it such an opening where that provably changes no value:
 
-    (?<=port )\d+     ->  port ((?<=port )\d+)
     (?<!\w)\d+\.\d+   ->  \d(?<!\w[\s\S])\d*\.\d+
 """
 
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
-from os.path import commonprefix
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -23,7 +20,6 @@ from suchas.regex.ast import (
     LINE_END,
     TEXT_END,
     WORDS,
-    Capture,
     Chars,
     Choice,
     Concat,
@@ -32,16 +28,13 @@ from suchas.regex.ast import (
     Look,
     Node,
     Repeat,
-    captures_in,
-    character_of,
     concat,
     either,
     items_of,
-    literal,
     map_children,
     walk,
 )
-from suchas.regex.charset import ASCII, EVERYTHING, CharSet, charset_of, union
+from suchas.regex.charset import EVERYTHING, CharSet, charset_of
 from suchas.regex.groups import without_groups
 from suchas.regex.properties import outermost, properties_of
 
@@ -116,18 +109,10 @@ def without_restarts(pattern: Node) -> Node:
     return pattern
 
 
-def hastened(patterns: Sequence[Node], is_ascii: bool) -> Sequence[Node]:
+def hastened(patterns: Sequence[Node]) -> Sequence[Node]:
     """Patterns that give the same values. Either all of the given ones have a capture, or none has."""
     openings = openings_of(patterns)
-    if not openings:
-        return patterns
-    opens_with_literal = all((character_of(opening.first) or " ") != " " for opening in openings)
-    context = None if opens_with_literal else _context_to_consume(patterns, openings, is_ascii)
-    if context is not None:
-        return [
-            concat([context, either(patterns) if captures_in(patterns[0]) else Capture(either(patterns))])
-        ]
-    return _first_character_first(openings) or patterns
+    return (openings and _first_character_first(openings)) or patterns
 
 
 def openings_of(patterns: Sequence[Node]) -> list[Opening] | None:
@@ -190,35 +175,6 @@ def _one_back(test: Node) -> Node:
     if isinstance(test, Look) and test.behind:
         return replace(test, item=concat([test.item, ANYTHING]))
     return Look(concat([test, ANYTHING]), behind=True)
-
-
-def _context_to_consume(patterns: Sequence[Node], openings: Sequence[Opening], is_ascii: bool) -> Node | None:
-    """As much as is safe of the literal that comes before every match.
-
-    Consuming it would lose a match only if the one before could end inside it or at its end.
-    """
-    contexts = [max(map(_literal_behind, opening.tests), key=len, default="") for opening in openings]
-    if not all(contexts):
-        return None
-    shared = commonprefix([context[::-1] for context in contexts])[::-1]  # noqa: RUF071
-    lead = items_of(literal(shared) if shared else Chars(tuple(sorted({text[-1] for text in contexts}))))
-    first = union(charset_of(opening.first) for opening in openings)
-    sets = [*(properties_of(item).first for item in lead), first]
-    endings = [(properties_of(pattern).last, _next_characters(pattern)) for pattern in patterns]
-    sets = [held & ASCII for held in sets] if is_ascii else sets
-    unsafe = [
-        place
-        for place, (before, after) in enumerate(pairwise(sets), 1)
-        if any(last & before and following & after for last, following in endings)
-    ]
-    safe = lead[max(unsafe, default=0) :]
-    return concat(safe) if safe else None
-
-
-def _literal_behind(test: Node) -> str:
-    if not isinstance(test, Look) or not test.behind or test.negated:
-        return ""
-    return "".join(takewhile(bool, (character_of(item) or "" for item in items_of(test.item)[::-1])))[::-1]
 
 
 def _next_characters(pattern: Node) -> CharSet:

@@ -52,7 +52,7 @@ class Scanner:
         self._patterns = patterns
         # `re` tries a regex that opens with \A only once, which nothing beats.
         is_anchored = all(items_of(pattern)[:1] == (TEXT_START,) for pattern in patterns)
-        fastest = patterns if is_anchored or not self._are_plain else hastened(patterns, is_ascii)
+        fastest = patterns if is_anchored or not self._are_plain else hastened(patterns)
         self.regex = re.compile(PYTHON.regex(fastest))
         self._findall_is_exact = self.regex.groups <= 1 and all(map(_is_never_empty, patterns))
 

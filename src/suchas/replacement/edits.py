@@ -13,7 +13,7 @@ from suchas.regex.charset import charset_of
 from suchas.regex.rule import RegexRule
 from suchas.rule_file import SavedRule
 from suchas.text.engine import TextEngine
-from suchas.text.rows.stream import line_templates
+from suchas.text.rows.stream import is_by_line
 
 Template = str | Callable[[Match], str]
 Edit = tuple[int, int, str]
@@ -48,7 +48,7 @@ class Replacer:
         if isinstance(template, str) and "value" not in _names_in(template):
             self._fixed = {field: template.format(field=field) for field in engine.fields}
         rules = engine.rule.fields if engine.rule.is_flat else {}
-        self._templates = line_templates(engine.rule) if not engine.rule.fields else None
+        self._must_split = self.by_line and (bool(engine.rule.fields) or not is_by_line(engine.rule))
         self._regexes = {
             field: RegexRule.of(map(_within_lines, rule.trees), rule.natural) if self.by_line else rule
             for field, rule in rules.items()
@@ -106,16 +106,8 @@ class Replacer:
         if len(self._regexes) == len(self.counts):
             return {field: list(rule.spans(text)) for field, rule in self._regexes.items()}
         spans: dict[str, list[tuple[int, int]]] = {field: [] for field in self.counts}
-        if self._templates:
-            claimed: set[int] = set()
-            for template in self._templates:
-                rows = [row.regs for row in template.regex.finditer(text) if row.start() not in claimed]
-                claimed.update(row[0][0] for row in rows)
-                for group, field in enumerate(template.fields, 1):
-                    spans[field] += [span for span in map(itemgetter(group), rows) if span[0] < span[1]]
-            return spans
         offset = 0
-        for document in text.split("\n") if self.by_line else [text]:
+        for document in text.split("\n") if self._must_split else [text]:
             for match in self._engine.matches(document):
                 if match.start is not None and match.end is not None:
                     spans[match.field].append((offset + match.start, offset + match.end))

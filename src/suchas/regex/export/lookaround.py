@@ -11,7 +11,6 @@ from suchas.errors import SuchasError
 from suchas.regex import ast
 from suchas.regex.ast import (
     EMPTY,
-    SHORTHANDS,
     WORDS,
     Capture,
     Chars,
@@ -165,7 +164,7 @@ def _with_end(node: Node, allowed: CharSet, at_start: bool) -> Node:
         return node
     match node:
         case Chars():
-            return _narrowed(node, allowed)
+            return as_chars(charset_of(node) & allowed)
         case Repeat(item, 0, high, greed) if high != 1:
             return Repeat(_with_end(Repeat(item, 1, high, greed), allowed, at_start), 0, 1, greed)
         case Repeat(item, low, high, greed) if high != 1:
@@ -177,13 +176,6 @@ def _with_end(node: Node, allowed: CharSet, at_start: bool) -> Node:
             ends = [_with_end(item, allowed, at_start) for item in inwards[:count]]
             return _joined([*ends, *inwards[count:]], at_start)
     return map_children(node, lambda child: _with_end(child, allowed, at_start))
-
-
-def _narrowed(chars: Chars, allowed: CharSet) -> Chars:
-    """As a person would spell it, where that is easy."""
-    wanted = charset_of(chars) & allowed
-    spellings = [*WORDS.values(), Chars((*chars.members, *as_chars(~allowed).members), negated=True)]
-    return next((each for each in spellings if charset_of(each) == wanted), None) or as_chars(wanted)
 
 
 def _context(node: Node, behind: bool) -> Node:
@@ -247,8 +239,6 @@ def _nearest_set(outwards: Sequence[Node]) -> Chars | None:
 
 
 def _opposite(chars: Chars) -> Chars:
-    if not chars.negated and len(chars.members) == 1 and chars.members[0] in SHORTHANDS:
-        return Chars((chars.members[0].swapcase(),))
     return Chars(chars.members, not chars.negated)
 
 

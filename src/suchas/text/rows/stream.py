@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from suchas.records.rule import RecordRule
 from suchas.text.rows.blocks import Blocks
 from suchas.text.rows.table import RULER, Table
-from suchas.text.rows.template import Cell, Option, Stretch, Template, line_end, line_start, lines_of
+from suchas.text.rows.template import Option, Stretch, Template, line_end, line_start, lines_of
 
 Rule = RecordRule[Any, Any]
 
@@ -31,19 +31,6 @@ def is_of_rows(rule: Rule) -> bool:
     are_rows = all(isinstance(child.region, Template | Table | Blocks) for child in rule.children)
     has_own = rule.region is not None or any(getattr(each, "patterns", True) for each in rule.fields.values())
     return bool(rule.children) and are_rows and not has_own
-
-
-def line_templates(rule: Rule) -> list[Template] | None:
-    """If each line is read alone, and by nothing but templates: those. The first that fits has it."""
-    are_plain = all(
-        isinstance(child.region, Template)
-        and not (child.region.spans_lines or child.children)
-        and child.fields == dict.fromkeys(child.region.fields, Cell())
-        for child in rule.children
-    )
-    return (
-        [child.region for child in rule.children if child.region] if is_of_rows(rule) and are_plain else None
-    )
 
 
 def is_by_line(rule: Rule) -> bool:
