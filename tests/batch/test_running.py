@@ -4,12 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import suchas
 from suchas import SuchasError
 from suchas.batch import runner
 from suchas.inputs.batches import Lines, portable
+from suchas.parallel import trays
 from tests.batch.rules import ports
 
 
@@ -80,3 +82,19 @@ def test_a_few_long_batches_get_a_process_each():
 def test_an_error_in_a_worker_reaches_the_caller():
     with pytest.raises(TypeError):
         list(runner.run_batches(int, [Lines("a", 1, b"x\n")], 2, None))
+
+
+def _partly_in_the_tray(size):
+    made = np.empty(size, np.uint8)
+    if (tray := trays.for_result) and size <= len(tray.rest):
+        made = np.frombuffer(tray.rest, np.uint8)[:size]
+        tray.take(size)
+    made[:] = size % 251
+    return made, np.full(size, size % 13, np.uint8)
+
+
+def test_a_result_may_be_made_in_shared_memory():
+    sizes = [*(trays.TRAY_SIZE // n for n in (3, 2, 1)), *range(0, 200_000, 1999)]
+    results = list(runner.run_batches(_partly_in_the_tray, sizes, 3, None))
+    for size, (made, other) in zip(sizes, results, strict=True):
+        assert (made.tobytes(), other.tobytes()) == (bytes([size % 251]) * size, bytes([size % 13]) * size)

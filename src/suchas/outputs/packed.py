@@ -1,7 +1,7 @@
 """Rows whose values are spans of one buffer, and the same output from them as from `Rows`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -82,19 +82,20 @@ def with_spans(values: Values, data: Bytes, ends: NDArray[Any]) -> tuple[Values,
 def joined(values: Values, cells: Cells) -> tuple[Bytes, Cells]:
     """The text of each of these cells, laid out as Arrow has strings."""
     cells, ends = np.ascontiguousarray(cells), np.zeros(len(cells) + 1, np.int32)
-    size = len(values.data)
-    while True:
-        target = np.empty(size + 1, np.uint8)
-        if (size := _JOIN(values.data, values.spans, cells, target, ends)) > np.iinfo(ends.dtype).max:
+    return _made(lambda target: _JOIN(values.data, values.spans, cells, target, ends), len(values.data)), ends
+
+
+def _made(kernel: Callable[[Bytes], int], room: int) -> Bytes:
+    """What a kernel writes, which says its size or -1. In a helper, it writes where the parent reads."""
+    tray = trays.for_result
+    target = np.frombuffer(tray.rest, np.uint8) if tray else np.empty(room + 1, np.uint8)
+    while not 0 <= (size := kernel(target)) < len(target):
+        if size > np.iinfo(np.int32).max:
             raise SuchasError("A field's values are over 2 GB. Take the rows in parts.")
-        if size < len(target):
-            (text := _room(size))[:] = target[:size]
-            return text, ends
-
-
-def _room(size: int) -> Bytes:
-    shared = trays.for_result and trays.for_result.room(size)
-    return np.frombuffer(shared, np.uint8) if shared else np.empty(size, np.uint8)
+        tray, target = None, np.empty(max(size, room, 2 * len(target)) + 1, np.uint8)
+    if tray:
+        tray.take(size)
+    return target[:size] if tray or 2 * size > len(target) else target[:size].copy()
 
 
 def holds_for(pattern: str, data: Bytes, spans: Offsets) -> NDArray[np.bool_]:
@@ -153,9 +154,7 @@ def _written(
     ends = np.zeros(len(cells) + 1, np.int32)
     given = data, spans, np.ascontiguousarray(cells), guarded, rows.numbers, frame_spans, frame_data
     room = len(data) * bool(cells.size) + (len(cells) + 2) * len(frame_data)
-    while (size := _WRITE(*given, _escapes(format), target := _room(room), ends)) < 0:
-        room *= 2
-    return target[:size], ends
+    return _made(lambda target: _WRITE(*given, _escapes(format), target, ends), room), ends
 
 
 @lru_cache(maxsize=4)

@@ -57,7 +57,7 @@ def writer(stream: BinaryIO, columns: Sequence[Column]) -> Iterator[Callable[[ar
             nonlocal size
             if batch.num_rows:
                 waiting.append(batch)
-                size += batch.get_total_buffer_size()
+                size += batch.nbytes
             if size >= _BYTES_A_ROW_GROUP:
                 write_row_group()
                 size = 0

@@ -16,11 +16,12 @@ class Tray:
     def __init__(self, memory: memoryview) -> None:
         self.memory, self._end = memory, _ALIGNMENT
 
-    def room(self, size: int) -> memoryview | None:
-        if (start := self._end) + size > TRAY_SIZE:
-            return None
+    @property
+    def rest(self) -> memoryview:
+        return self.memory[self._end :]
+
+    def take(self, size: int) -> None:
         self._end += size + -size % _ALIGNMENT
-        return self.memory[start : start + size]
 
     def put(self, load: object) -> "array[int]":
         """Where its parts start and end, or nothing if it is too large."""
@@ -30,10 +31,10 @@ class Tray:
         for part in (memoryview(head), *(each.raw() for each in buffers)):
             start = _address(part) - base if part and not part.readonly else -1
             if not 0 <= start < TRAY_SIZE:
-                start = self._end
-                if (room := self.room(len(part))) is None:
+                if (start := self._end) + len(part) > TRAY_SIZE:
                     return array("q")
-                room[:] = part
+                self.rest[: len(part)] = part
+                self.take(len(part))
             places.extend((start, start + len(part)))
         return places
 
@@ -48,4 +49,4 @@ def _address(memory: memoryview) -> int:
 
 
 for_result: Tray | None = None
-"""In a helper process, the tray for the result in hand. What a job makes in its `room` is not copied."""
+"""In a helper process, the tray for the result in hand. What a job makes in its `rest` is not copied."""
