@@ -52,6 +52,7 @@ def command(
     gc.disable()
     click.get_current_context().call_on_close(gc.enable)
     filling = fill_file(sheet, output, Request(columns, source, types, base_url), encoding)
+    gc.freeze()
     for extractor in filling.extractors:
         print_beside_rows(extractor.outline, extractor.report.summary())
     for line in (*filling.remarks, *filling.counts, f"Saved {output}."):

@@ -27,6 +27,9 @@ _SPACE_AFTER_LAST_QUOTE = re.compile(r'(?<=[^"]") +(?=[\r\n]*$)')
 # A program that quotes cells doubles such a quote.
 _QUOTE_AMID_TEXT = re.compile(r'[^\s"] *" *[^\s"]')
 _QUOTED_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"(?![^\t\r\n])')
+_CELL_AS_SAVED = {
+    mark: re.compile(rf'( *"[^"]*+(?:""[^"]*+)*+" *|[^{mark}]*)[{mark}]').findall for mark in _SEPARATORS
+}
 
 
 class Table(NamedTuple):
@@ -62,10 +65,7 @@ def parse_table(lines: Iterable[str], is_header: HeaderTest, sample: int = _OPEN
 def cells_as_saved(row: str, separator: str, count: int) -> list[str]:
     """The text of a row of `count` cells, cut at its separators. Quotes and padding stay."""
     cells = row.split(separator)
-    if len(cells) == count:
-        return cells
-    mark = re.escape(separator)
-    return re.findall(rf'( *"(?:[^"]++|"")*+" *|[^{mark}]*){mark}', row + separator)
+    return cells if len(cells) == count else _CELL_AS_SAVED[separator](row + separator)
 
 
 def quoted(cell: str) -> str:

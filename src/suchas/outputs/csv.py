@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 from suchas.outputs.columns import Column, Rows, column_names
 
-FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_MAY_BE_FORMULA = re.compile(f"\0(?:{FORMULA.pattern})")
+_SIGNS = r"=+\-@＝＋－＠"
+FORMULA = re.compile(rf"[\t\r]|\s*[{_SIGNS}]")
+_MAY_BE_FORMULA = re.compile(rf"\0[\s{_SIGNS}]")
 # A signed number, or the lone dash that logs write for no value.
 HARMLESS = re.compile(r"[+-][$€£¥]?(?:[0-9]+(?:[.,][0-9]+)*\.?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?|-")
 
