@@ -163,6 +163,8 @@ def _wider(before: str, value: str, signs: set[str], is_searched: bool = False) 
     # In the row `Store 12 204.50`, the 12 is the name's.
     leads = leads and f"(?:{'' if is_searched else '(?<![A-Za-z] )'}(?:{leads})|)"
     gate = _MAY_GO_ON if signs <= SIGNS["number"].keys() else ""
+    # A value that is a whole word has the signs that touch it, and would try them at each of its letters.
+    gate = r"(?!\S)" * value.endswith((r"\S+", r"\S*")) + gate
     tails = tails and f"(?:{gate}{tails}|)"
     bare = f"{leads}(?:{plain}){tails}" if leads or tails else plain
     if not {"minus", "brackets"} & signs:
