@@ -9,11 +9,12 @@ The sites are too few to teach all that scrapers know, so the fit scales the gue
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import chain, combinations, starmap
 from math import inf
 from pathlib import Path
-from statistics import mean
+from statistics import fmean, mean
 from typing import NamedTuple
 
 import click
@@ -30,8 +31,9 @@ from suchas.run import Run
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.learn import features, learner
 from suchas.tree.learn.alternatives import Fit, fit, seeds_by_value
+from suchas.tree.learn.beam import Choice
 from suchas.tree.learn.branches import best_branch
-from suchas.tree.learn.clues import Clues
+from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import Forest, forest_of, members
 from suchas.tree.learn.goal import Goal, Task
@@ -39,7 +41,7 @@ from suchas.tree.learn.json.learner import ranked_paths
 from suchas.tree.learn.parts import labelled_texts, patterns_for
 from suchas.tree.learn.placement import placed
 from suchas.tree.learn.record_rules import listings_of, walk
-from suchas.tree.learn.rivals import fits_as_well, neighbours
+from suchas.tree.learn.rivals import neighbours
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.page import Page, parse_page
 from suchas.tree.preorder import squeeze
@@ -54,6 +56,7 @@ _MARGIN = 9.0
 _MOST_SEEDS = 5
 _RECORDS_A_LIST = 6.0
 GUESSES = Path(__file__).with_name("tasks") / "page_guesses.tsv"
+_FACTORS = 1, 0.7, 1.4, 0.4, 2, 0
 _GUESS = "the guesses' score"
 _PENALTIES = {"query": 40.0, "record": 4.0, "part": 15.0, "json": 2.0}
 """By the kind of choice, with which the names of all features but a query's begin."""
@@ -89,11 +92,7 @@ def lessons(data: Path) -> Iterator[Lesson]:
                 records = [dict(zip(lists, row, strict=True)) for row in rows]
                 examples_in_part = [first_values(one, lists) for one in train[:split]]
                 yield Lesson(name, examples_in_part, pages, values, 1.0, records)
-    # Every third listing is left out, to measure by.
-    real = (suites.tasks_of(data, suite) for suite in ("listings", "json"))
-    written = (*notices.tasks(WRITTEN), *(task for seed in WRITTEN for task in responses.tasks(seed)))
-    fitted_on = (task for tasks in real for number, task in enumerate(tasks) if number % 3 < 2)
-    for task in (*fitted_on, *written, *made_tasks(MADE_LISTS), *detail_tasks(MADE_DETAILS)):
+    for task in _tasks(data):
         try:
             pages = [parse_page(sample.text, task.format) for sample in task.test]
         except SuchasError:
@@ -103,8 +102,19 @@ def lessons(data: Path) -> Iterator[Lesson]:
         ]
         # A written task is held out with all its seeds.
         name = task.name.rpartition(" ")[0] if task.suite == "written" else task.name
-        weight = {"made": 0.3, "written": 0.5}.get(task.suite, 1.5)
-        yield Lesson(name, task.examples(), pages, values, weight, task.train[0].records)
+        yield Lesson(name, task.examples(), pages, values, _weight(task), task.train[0].records)
+
+
+def _tasks(data: Path) -> list[suites.Task]:
+    # Every third listing is left out, to measure by.
+    real = (suites.tasks_of(data, suite) for suite in ("listings", "json"))
+    written = (*notices.tasks(WRITTEN), *(task for seed in WRITTEN for task in responses.tasks(seed)))
+    fitted_on = (task for tasks in real for number, task in enumerate(tasks) if number % 3 < 2)
+    return [*fitted_on, *written, *made_tasks(MADE_LISTS), *detail_tasks(MADE_DETAILS)]
+
+
+def _weight(task: suites.Task) -> float:
+    return {"made": 0.3, "written": 0.5}.get(task.suite, 1.5)
 
 
 def field_groups(lesson: Lesson) -> Iterator[Group]:
@@ -135,11 +145,7 @@ def path_groups(lesson: Lesson) -> Iterator[Group]:
     training = training_set(lesson.examples)
     _, ranked = ranked_paths(training, [example.index.document for example in training.examples])
     for field, [choices, *_] in ranked.items():
-        near = [
-            one
-            for one in choices
-            if one.mistakes <= choices[0].mistakes and one.is_part == choices[0].is_part
-        ]
+        near = [one for one in choices if one.is_part == choices[0].is_part]
         rules = (JsonRule((one.steps,)) for one in near)
         texts = ([set(map(squeeze, rule.column([p.tree])[1])) for p in lesson.pages] for rule in rules)
         yield from _group(lesson, field, (one.features for one in near), texts, choices[0].is_part)
@@ -151,16 +157,24 @@ def _candidates(task: Task, found: Fit) -> Iterator[tuple[Query, Mapping[str, fl
         value.missing = value.count
     choices = []
     for seed in dict.fromkeys([best.clues.seed, *next(seeds_by_value(task, {}))[:_MOST_SEEDS]]):
-        goal = Goal(task, seed, 0, best.search.goal.weights)
+        goal = Goal(task, seed, 0)
         clues = Clues(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
         branch = best_branch(task, clues, goal, inf)
         near = [branch.choice, *neighbours(branch, branch.loss + _MARGIN)]
+        # These make mistakes on the labels, and so teach what those cost.
         near += (branch.choice.plus(clue) for clue in clues.all if clue not in branch.choice.clues)
-        choices += ((branch.search.loss(one), one, branch) for one in near if fits_as_well(one, branch, best))
+        near += (
+            reduce(Choice.plus, fewer, branch.search.start) for fewer in _without_one(branch.choice.clues)
+        )
+        choices += ((branch.search.loss(one), one, branch) for one in near)
     choices.sort(key=lambda choice: choice[0])
     others = choices[_BEST:]
     for _, choice, branch in choices[:_BEST] + random.Random(0).sample(others, min(len(others), _OTHERS)):
         yield branch.clues.query(choice.clues, choice.only), branch.search.features(choice)
+
+
+def _without_one(clues: Sequence[Clue]) -> Iterator[tuple[Clue, ...]]:
+    return combinations(clues, max(len(clues) - 1, 0))
 
 
 def _group(
@@ -201,6 +215,35 @@ def record_groups(lesson: Lesson) -> Iterator[Group]:
             yield Group(lesson.site, [dict(own), {}], [float(is_right), float(not is_right)], weight)
 
 
+def fitted_places(tasks: Sequence[suites.Task]) -> dict[str, float]:
+    """Rows are placed by a search in several passes, so these costs are tried one by one on the outcome.
+
+    Each moves by the factor that gives the best mean F1, and stays where none gains.
+    """
+    weights = read_weights(features.TABLE)
+    names = [name for name in weights if _kind(name) == "place"]
+    pages = [(task, Forest([parse_page(task.train[0].text, task.format)])) for task in tasks]
+    known: dict[Hashable, float] = {}
+
+    def f1_of(task: suites.Task, forest: Forest) -> float:
+        records = task.train[0].records[: task.first_rows]
+        rows = placed(forest, 0, [{f: Value(text) for f, text in row.items() if text} for row in records])
+        key = task.name, *(tuple(row.places.items()) for row in rows)
+        if key not in known:
+            known[key] = suites.measured(task).f1
+        return known[key]
+
+    def score(name: str, weight: float) -> float:
+        weights[name] = weight
+        return round(fmean(starmap(f1_of, pages), list(map(_weight, tasks))), 4)
+
+    for name in names:
+        scores = {weight: score(name, weight) for weight in [weights[name] * factor for factor in _FACTORS]}
+        weights[name] = max(scores, key=scores.__getitem__)
+        click.echo(f"{name}: " + ", ".join(f"{f1} at {weight:.1f}" for weight, f1 in scores.items()))
+    return {name: weights[name] for name in names}
+
+
 def _groups(data: Path) -> list[Group]:
     groups = []
     for lesson in lessons(data):
@@ -216,11 +259,12 @@ def _groups(data: Path) -> list[Group]:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(data: Path) -> None:
     table, features.TABLE = features.TABLE, GUESSES
-    write_weights(fitted(_groups(data)), table)
+    places = fitted_places([task for task in _tasks(data) if task.first_rows and task.format != "json"])
+    write_weights(fitted(_groups(data)) | places, table)
 
 
 def _kind(name: str) -> str:
-    return kind if (kind := name.partition(":")[0]) in _PENALTIES else "query"
+    return kind if (kind := name.partition(":")[0]) in (*_PENALTIES, "place") else "query"
 
 
 def fitted(groups: Sequence[Group]) -> dict[str, float]:

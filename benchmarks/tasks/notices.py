@@ -147,6 +147,27 @@ listed(
     cells("{citation}", '<p>{a}<font size="2">{name}</font></a></p>', "<div>{day}&nbsp;</div>"),
 )
 listed(
+    "a badge before a name",
+    "name link day",
+    '<div class="results">{}</div>',
+    '<div class="result"><h4>{a}{name}</a></h4><p>{day}</p></div>',
+    '<div class="result"><h4>{a}<span class="label">Revised</span> {name}</a></h4><p>{day}</p></div>',
+)
+listed(
+    "a corrected date",
+    "docket link date name",
+    table("Docket|Filed|Parties", "{}"),
+    cells("{a}{docket}</a>", "<font size=2>{date}</font>", "{name}"),
+    cells("{a}{docket}</a>", "<font size=2>{date}<br>corrected 04/01/2025</font>", "{name}"),
+)
+listed(
+    "a name over its court",
+    "name court docket",
+    table("Number|Case", "{}"),
+    cells("{a}{docket}</a>", '{name}<br><span class="small">{court}</span>'),
+    cells("{a}{docket}</a>", '<i>{name}</i><br><span class="small">{court}</span>'),
+)
+listed(
     "a row with no link",
     "docket name date",
     table("Docket|Name|Date", "{}"),

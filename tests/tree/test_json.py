@@ -270,3 +270,36 @@ def test_an_item_that_is_singled_out_is_not_known_by_its_data(key):
     people = [{key: f"Person {letter}", "phone": f"555-010{n}"} for n, letter in enumerate("ABCDE")]
     extractor = suchas.learn([Example(json.dumps({"people": people}), {"phone": "555-0102"}, format="json")])
     assert str(extractor.rules["phone"]) == ".people[2].phone"
+
+
+@pytest.mark.parametrize("times", [1, 2])
+@pytest.mark.parametrize(
+    "member",
+    [
+        ("name", "{} Ray"),
+        ("from", "{} Ray"),
+        ("login", "{}"),
+        ("to", "{}@example.org"),
+        ("note", "phone {} at ten"),
+    ],
+)
+def test_a_filter_never_quotes_a_person(member, times):
+    names = ["Ann", "Bob", "Cy", "Di"] * (1 if member[0] == "note" else times)
+    items = [{member[0]: member[1].format(name), "value": f"v-{n}x"} for n, name in enumerate(names)]
+    wanted = {"phone": [item["value"] for item in items[1::4]]}
+    extractor = suchas.learn([Example(json.dumps(items), wanted, format="json")])
+    assert extractor.values(json.dumps(items)) == wanted
+    assert "Bob" not in str(extractor.rules["phone"])
+
+
+def test_a_word_that_each_record_has_once_picks_out_its_item():
+    def case(n):
+        events = ["Filed", *["Argued"] * (n % 2), "Decided", *["Closed"] * (n > 2)]
+        return {"title": f"Case {n}", "log": [{"event": e, "on": f"{n}/{len(e)}"} for e in events]}
+
+    document, wanted = (
+        json.dumps(list(map(case, range(5)))),
+        [{"title": f"Case {n}", "day": f"{n}/7"} for n in range(5)],
+    )
+    extractor = suchas.learn([Example(document, records=wanted[:2], partial=True, format="json")])
+    assert extractor.records(document) == wanted

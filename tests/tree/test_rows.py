@@ -214,3 +214,51 @@ def test_a_position_that_an_excerpt_shifts_is_learned_on_the_whole():
     assert FORMATS["json"].excerpt(source, ["0x250"])
     extractor = suchas.learn([Example(source, records=typed, partial=True, format="json")])
     assert extractor.records(source)[39] == {"near": "39x3", "far": "39x250"}
+
+
+def talks_table(title="{}", code="{}"):
+    """The forms are those of the later rows."""
+    cells = (
+        (title.format(talk[1]), code.format(talk[2])) if n > 2 else talk[1:3] for n, talk in enumerate(TALKS)
+    )
+    return "<table><tr><th>Talk<th>Code" + "".join("<tr><td>{}<td>{}".format(*each) for each in cells)
+
+
+def from_two_talks(source):
+    return suchas.learn([Example(source, records=rows(TALKS[:2], FIELDS[1:3]), partial=True, format="html")])
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ('{} <span class="badge">New</span>', "{}"),
+        ('<span style="display: none">2025</span>{}', "{}"),
+        ("<b>{}</b><br><i>Moved to the hall</i>", "{}<sup>1</sup>"),
+        ("{}*", "{} (withdrawn)"),
+    ],
+)
+def test_a_remark_that_no_labelled_row_has_is_left_out_with_a_doubt(forms):
+    extractor = from_two_talks(source := talks_table(*forms))
+    assert extractor.records(source) == rows(TALKS, FIELDS[1:3]), extractor
+    assert [match.value for match in extractor.extract(source)] == [c for talk in TALKS for c in talk[1:3]]
+    assert extractor.report.doubts
+    assert extractor.export("xpath")["title"].notes
+
+
+def test_a_second_code_on_a_further_line_is_no_remark():
+    source = talks_table(code="{}<br>Z-99")
+    assert "Z-99" in str(from_two_talks(source).records(source))
+
+
+def test_a_star_within_a_grade_is_no_footnote():
+    source = "<!doctype html><ul>" + "".join(f"<li>{grade}" for grade in ("B", "A", "A*", "C"))
+    extractor = suchas.learn([Example(source, {"grade": ["B", "A"]}, partial=True)])
+    assert extractor.values(source) == {"grade": ["B", "A", "A*", "C"]}
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("layout", ["tables", "cards", "terms"])
+def test_the_first_values_of_one_field_bring_its_list(layout, count):
+    codes = [talk[2] for talk in TALKS]
+    extractor = suchas.learn([Example(page(layout, TALKS), {"code": codes[:count]}, partial=True)])
+    assert extractor.values(page(layout, TALKS)) == {"code": codes}, extractor

@@ -18,7 +18,7 @@ from suchas.records.tabulation import IrregularError, Owners, table_of
 from suchas.tree.automaton import AutomatonRule
 from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule
-from suchas.tree.nodes import LINE, TEXT, Node, ancestors
+from suchas.tree.nodes import TEXT, TEXTS, Node, ancestors
 from suchas.tree.page import Hit, Page, parse_page
 from suchas.tree.places import Places, merged
 from suchas.tree.regions import DealingEngine, TraceRegion
@@ -67,7 +67,7 @@ class PageRegion:
         for field, rule in rules.items():
             for hit in rule.hits(page):
                 address = page.address(hit.node)
-                is_text = hit.attribute is None or hit.attribute == LINE
+                is_text = hit.attribute in TEXTS
                 xpath = address.xpath if is_text else page.xpath(hit.node, hit.attribute)
                 order = (*address.order, 0, *hit.within) if hit.within else address.order
                 found.append(
@@ -157,7 +157,7 @@ class TreeEngine(DealingEngine):
             len(r.queries) != 1 or r.queries[0].steps[-1].tag == TEXT for r in rules.values()
         ):
             return {}
-        return dict(sorted(rules.items(), key=lambda pair: pair[1].queries[0].attribute is None))
+        return dict(sorted(rules.items(), key=lambda pair: pair[1].queries[0].attribute in TEXTS))
 
     def _column(self, rule: QueryRule, page: Page) -> tuple[list[Any], list[str]]:
         hits = rule.hits(page)

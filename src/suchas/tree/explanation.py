@@ -6,7 +6,7 @@ from suchas.regex import explanation as regex_explanation
 from suchas.renderings import ExplainedBranch, Piece
 from suchas.tree.engine import FieldRule
 from suchas.tree.json.rule import JsonRule
-from suchas.tree.nodes import LINE, TEXT
+from suchas.tree.nodes import LINE, MAIN, TEXT
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
 from suchas.tree.syntax import local_name
@@ -30,6 +30,8 @@ def _query_pieces(query: Query) -> list[Piece]:
     pieces = [_step_piece(step, number == 0) for number, step in enumerate(query.steps)]
     if query.attribute == LINE:
         pieces.append(Piece("line(…)", "with all that follows it on its line, such as links"))
+    elif query.attribute == MAIN:
+        pieces.append(Piece("main(…)", "its first line, without badges, footnote marks and hidden words"))
     elif query.attribute is not None:
         name = local_name(query.attribute)
         pieces.append(Piece(f"@{name}", f"the value of its attribute {name}"))

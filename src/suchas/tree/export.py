@@ -8,7 +8,7 @@ from suchas.renderings import Export
 from suchas.tree.conditions import Column, ColumnNumber, Position
 from suchas.tree.engine import FieldRule
 from suchas.tree.json.rule import JsonRule
-from suchas.tree.nodes import BLOCKS, LINE, TEXT
+from suchas.tree.nodes import BLOCKS, LINE, MAIN, TEXT, TEXTS
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule
 from suchas.tree.surroundings import XPATH_TEXT
@@ -41,8 +41,8 @@ def _query_xpath(query: Query, names: Names) -> str:
     if query.attribute == LINE:
         edges = f'self::*[contains(" {" ".join(sorted(BLOCKS))} ",concat(" ",local-name()," "))]'
         path += f"[not(preceding-sibling::node()[{edges} or self::text()[{XPATH_TEXT}]][1]/self::text())]"
-    elif query.attribute is not None:
-        path += f"/{names.attribute(query.attribute)}[normalize-space()]"
+    elif query.attribute not in TEXTS:
+        path += f"/{names.attribute(str(query.attribute))}[normalize-space()]"
     elif query.steps[-1].tag != TEXT:
         path += f"[{XPATH_TEXT}]"
     return path if query.only is None else f"({path})[{'1' if query.only == 'first' else 'last()'}]"
@@ -63,7 +63,8 @@ def _css(rule: QueryRule) -> str:
     if reason := next(_beyond_css(rule), None):
         raise SuchasError(f"CSS cannot say this rule, because it {reason}. Export it to xpath instead.")
     selectors = (
-        str(Query(query.steps)) + (f"[{css_name(query.attribute)}]" if query.attribute else "")
+        str(Query(query.steps))
+        + (f"[{css_name(str(query.attribute))}]" if query.attribute not in TEXTS else "")
         for query in rule.queries
     )
     return ", ".join(selectors) or ":not(*)"
@@ -86,7 +87,7 @@ def _beyond_css(rule: QueryRule) -> Iterator[str]:
 
 
 def _css_notes(rule: QueryRule) -> Iterator[str]:
-    if rule.queries and (attribute := rule.queries[0].attribute):
+    if rule.queries and (attribute := rule.queries[0].attribute) and attribute not in TEXTS:
         yield f"The value is the attribute {quoted(local_name(attribute))} of each element."
 
 
@@ -95,6 +96,8 @@ def _notes(rule: QueryRule) -> Iterator[str]:
         yield "Run the pattern, which is Python's, on each node's text with its white space collapsed."
     if any(query.attribute == LINE for query in rule.queries):
         yield "Each text begins a value, which runs on over its siblings to the next <br> or block."
+    if any(query.attribute == MAIN for query in rule.queries):
+        yield "The value is each element's first line, without badges, footnote marks and hidden words."
     tests = (test for query in rule.queries for step in query.steps for test in step.conditions)
     if any(isinstance(test, Column | ColumnNumber) for test in tests):
         yield "XPath cannot count rowspan, so in a table that has one it may select other cells."

@@ -16,7 +16,7 @@ from suchas.io.documents import read_text
 from suchas.labels import Labelled, Value
 from suchas.text.index import TextIndex
 from suchas.tree.engine import PageRegion
-from suchas.tree.nodes import EMPHASIS, LINE, TEXT, Node, ancestors, collapsed, descendants
+from suchas.tree.nodes import BLOCKS, EMPHASIS, LINE, MAIN, TEXT, Node, ancestors, collapsed, descendants
 from suchas.tree.page import Page, remembered
 from suchas.tree.pins import pinned_nodes
 from suchas.tree.preorder import Preorder, squeeze
@@ -162,6 +162,15 @@ class PageIndex(Preorder):
             if start >= 0 and self.tags[number] == TEXT and squeeze(self.text(line)) == key:
                 found.append(line)
         return found
+
+    def mains(self, value: Value) -> list[Place]:
+        """The elements at or just around the value whose `main_text` it is."""
+        texts = [place.number for place in self.whole(value) if place.attribute is None]
+        texts = [n for n in texts if self.tags[n] in (TEXT, "p") or self.tags[n] not in BLOCKS]
+        numbers = dict.fromkeys(
+            n for text in texts for n in (text, self.parents[text]) if self.tags[n] != TEXT
+        )
+        return [place for n in numbers if self._reads(place := self.place(n, MAIN), value.text)]
 
     def parts(self, value: Value, listed: int = 1, in_list: bool = False) -> list[Place]:
         """The smallest nodes and the attributes that hold a value that is `listed` so many times.

@@ -4,6 +4,7 @@ The view is lexbor's own, so that HTML needs no wrapper; `tree.xml` gives lxml t
 Nothing here recurses, since pages nest deeper than Python's stack.
 """
 
+import re
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import takewhile
 from typing import Any, Protocol
@@ -13,6 +14,10 @@ COMMENT = "-comment"
 DOCUMENT = "-document"
 LINE = "-line"
 """In place of an attribute's name: a text together with the rest of its line, links and emphasis included."""
+MAIN = "-main"
+"""In place of an attribute's name: an element's first line, without badges and the like."""
+TEXTS = (None, LINE, MAIN)
+"""The ways of reading a node that are no attribute."""
 
 BLOCKS = frozenset(
     """address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
@@ -26,6 +31,13 @@ WRAPPERS = EMPHASIS | {"a", "code", "div", "ins", "mark", "p", "span"}
 """These too may be around one item's value and not the next, but may also be what marks it."""
 UNSHOWN = frozenset({"script", "style", "noscript", "noembed", "noframes", "iframe"})
 """HTML elements that hold source code, which is no part of the text around them."""
+ASIDES = EMPHASIS | {"span", "sup"}
+"""HTML elements that may be one, by `is_aside`."""
+
+_ASIDE_CLASS = re.compile(
+    r"(?i)(?<![a-z])(?:badge|label|tag|pill|chip|new|icons?|tooltip|sr-only|screen-reader|hidden|invisible)\b"
+)
+_HIDING = re.compile(r"display:\s*none")
 
 
 class Node(Protocol):
@@ -122,6 +134,39 @@ def rest_of_line(text: Node) -> str:
     rest = takewhile(lambda node: node.tag not in BLOCKS, siblings(text, forwards=True))
     shown = (node for node in (text, *rest) if node.tag != COMMENT and node.tag not in UNSHOWN)
     return collapsed("".join(node.text() for node in shown))
+
+
+def is_aside(node: Node) -> bool:
+    """Whether the element is a footnote's mark, a badge, an icon, or words that are hidden."""
+    if node.tag == "sup":
+        return not node.text().strip().isalpha()
+    attributes = node.attributes if node.tag in ASIDES else {}
+    return (
+        "hidden" in attributes
+        or attributes.get("aria-hidden") == "true"
+        or bool(
+            _ASIDE_CLASS.search(attributes.get("class") or "")
+            or _HIDING.search(attributes.get("style") or "")
+        )
+    )
+
+
+def main_text(node: Node) -> str:
+    """The first line of `shown_text`, without asides unless it has nothing else."""
+    pieces: list[str] = []
+    waiting: list[tuple[Node | None, Node]] = [(node.first_child, node)]
+    while waiting:
+        child, parent = waiting.pop()
+        if pieces and (child or parent).tag in BLOCKS:
+            break
+        if child is None:
+            continue
+        waiting.append((child.next, parent))
+        if child.tag == TEXT:
+            pieces += [child.text()] if pieces or child.text().strip() else []
+        elif child.tag not in UNSHOWN and not is_aside(child):
+            waiting.append((child.first_child, child))
+    return collapsed("".join(pieces)) or shown_text(node)
 
 
 def shown_text(node: Node) -> str:

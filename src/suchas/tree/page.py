@@ -12,11 +12,13 @@ from suchas.io.documents import Document, FormatName, read_content, read_page, r
 from suchas.tree.nodes import (
     BLOCKS,
     DOCUMENT,
-    LINE,
+    MAIN,
     TEXT,
+    TEXTS,
     Node,
     collapsed,
     is_element,
+    main_text,
     rest_of_line,
     shown_text,
 )
@@ -79,11 +81,11 @@ class Page:
 
     def text(self, node: Node, attribute: str | None = None) -> str:
         """The value that a node or its attribute stands for, with white space collapsed."""
-        if attribute == LINE:
-            return rest_of_line(node)
-        if attribute is not None:
-            return collapsed(node.attributes.get(attribute) or "")
-        return shown_text(node) if self.format == "html" else collapsed(node.text())
+        if attribute is None:
+            return shown_text(node) if self.format == "html" else collapsed(node.text())
+        if attribute in TEXTS:
+            return main_text(node) if attribute == MAIN else rest_of_line(node)
+        return collapsed(node.attributes.get(attribute) or "")
 
     def shown_text(self) -> str:
         """What a reader sees of the whole page."""
@@ -104,7 +106,7 @@ class Page:
     def xpath(self, node: Node, attribute: str | None = None) -> str:
         """The one path that we give for a node. It needs no namespaces, and holds in a browser."""
         path = self.address(node).xpath
-        return path if attribute in (None, LINE) else f"{path}/{attribute_step(str(attribute))}"
+        return path if attribute in TEXTS else f"{path}/{attribute_step(str(attribute))}"
 
     def address(self, node: Node) -> Address:
         addresses, ranks = self._addresses, self._ranks

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from suchas.tree.conditions import Condition, Name, Related
-from suchas.tree.nodes import LINE, TEXT
+from suchas.tree.nodes import LINE, MAIN, TEXT
 from suchas.tree.syntax import css_name, local_name
 
 Only = Literal["first", "last"]
@@ -42,8 +42,8 @@ class Query(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
     def __str__(self) -> str:
         path = "".join(f"{' > ' if step.is_child else ' '}{step}" for step in self.steps).lstrip(" >")
-        if self.attribute == LINE:
-            path = f"line({path})"
+        if self.attribute in (LINE, MAIN):
+            path = f"{self.attribute[1:]}({path})"
         elif self.attribute is not None:
             path += f" @{local_name(self.attribute)}"
         return f"{self.only}({path})" if self.only else path

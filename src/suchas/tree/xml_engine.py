@@ -16,7 +16,7 @@ from suchas.records.tabulation import IrregularError, Owners
 from suchas.tree.conditions import Attribute, Class, Column, Condition, Contains, Not, Related, Starts
 from suchas.tree.engine import FieldRule, TreeEngine
 from suchas.tree.json.rule import parts_of
-from suchas.tree.nodes import LINE, TEXT, Node
+from suchas.tree.nodes import LINE, MAIN, TEXT, Node
 from suchas.tree.page import Page, parse_page
 from suchas.tree.query import Query, Step
 from suchas.tree.rule import QueryRule, RegionRule
@@ -72,7 +72,7 @@ class _Elements:
 @lru_cache(maxsize=256)
 def _search(queries: tuple[Query, ...]) -> Any:
     """A plain query as compiled XPath. It checks upwards, since libxml2 is quadratic in `//a//b`."""
-    if len(queries) != 1 or queries[0].only or queries[0].attribute == LINE:
+    if len(queries) != 1 or queries[0].only or queries[0].attribute in (LINE, MAIN):
         return None
     names, above = Names(is_html=False), ""
     for step in queries[0].steps:

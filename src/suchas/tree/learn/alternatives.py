@@ -2,37 +2,33 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice
-from math import inf, sqrt
+from math import inf
 from typing import NamedTuple
 
 from suchas.cover import cover
 from suchas.run import Run
 from suchas.tree.learn.branches import Branch, best_branch
 from suchas.tree.learn.clues import Clues
-from suchas.tree.learn.features import cost_of
+from suchas.tree.learn.features import cost_of, price_of
 from suchas.tree.learn.forest import bits, members
-from suchas.tree.learn.goal import Goal, Sought, Task, Weights
+from suchas.tree.learn.goal import MISSED, Goal, Sought, Task
 from suchas.tree.learn.seeds import Seed, kind_of, of_seed
+from suchas.tree.nodes import MAIN
 from suchas.tree.query import Query
 
 _MOST_QUERIES = 8
 _MOST_VALUES = 3
 _MOST_SEEDS = 12
 _MOST_PLACES = 240
-_COST_OF_BRANCH = 5.0
 _GOOD_ENOUGH = 7.0
 """With a branch of less loss, no further value's places are tried."""
 
 
 class Fit(NamedTuple):
-    """`loss` is the branches' cost with that of their mistakes, of which `excess` is for wrong nodes.
-
-    `others` are the runners-up for the first branch.
-    """
+    """`loss` is the branches' cost with that of their mistakes. `others` lost to the first branch."""
 
     branches: list[Branch]
     others: list[Branch]
-    excess: float
     missed: int
     loss: float
 
@@ -41,34 +37,15 @@ class Fit(NamedTuple):
         return tuple(branch.query for branch in self.branches)
 
 
-def fit(task: Task, run: Run, wrong: float = inf) -> Fit:
-    """One query that makes a few mistakes, or several that make none: whichever costs less.
-
-    `wrong` caps the cost of selecting a node that holds no value.
-    """
-    total = sum(value.count for value in task.sought)
-    # Among many labels a few are likely slips, which are not worth a query of their own.
-    worth = max(4.0, 24 / sqrt(total))
-    wrong = min(wrong, worth)
-    known: dict[Seed, Clues] = {}
-    tolerant = _Covering(task, Weights(wrong, 0.0, worth * total), worth, wrong, known, run).fit()
-    if not (tolerant.excess or tolerant.missed) or run.should_stop():
-        return tolerant
-    strict = _Covering(task, Weights(3 * wrong, 7.0, 12.0), worth, wrong, known, run).fit()
-    return min(tolerant, strict, key=lambda found: found.loss)
+def fit(task: Task, run: Run) -> Fit:
+    """Queries are added while each explains more than it costs."""
+    return _Covering(task, run).fit()
 
 
 class _Covering:
-    """`weights` steer each search; `worth`, of a value, and `wrong` judge the outcome."""
-
-    def __init__(
-        self, task: Task, weights: Weights, worth: float, wrong: float, known: dict[Seed, Clues], run: Run
-    ) -> None:
+    def __init__(self, task: Task, run: Run) -> None:
         self._task = task
-        self._weights = weights
-        self._worth = worth
-        self._wrong = wrong
-        self._known = known
+        self._worth = task.trust * price_of(MISSED)
         self._run = run
         self._taken: dict[str | None, int] = {}
         self._others: list[Branch] = []
@@ -81,8 +58,10 @@ class _Covering:
         sought = self._task.sought
         branches = cover((1 << sum(value.count for value in sought)) - 1, self._conquer)
         missed = sum(value.missing for value in sought)
-        price = sum(branch.choice.price for branch in branches) + _COST_OF_BRANCH * len(branches[1:])
-        return Fit(branches, self._others, self._excess, missed, price + self._excess + self._worth * missed)
+        price = sum(branch.choice.price for branch in branches) + price_of("cost: a further query") * len(
+            branches[1:]
+        )
+        return Fit(branches, self._others, missed, price + self._excess + self._worth * missed)
 
     def _conquer(self, _: int) -> tuple[Branch, int] | None:
         self._rounds += 1
@@ -93,7 +72,7 @@ class _Covering:
             return None
         best = branches[0]
         nodes = self._task.forest.select(best.query)
-        excess = self._wrong * best.search.goal.faults(nodes)
+        excess = cost_of(best.search.goal.wrong_nodes(nodes))
         if is_first:
             self._others = branches[1:]
         elif excess + best.choice.price >= self._worth * best.search.goal.hits(nodes):
@@ -128,10 +107,9 @@ class _Covering:
 
     def _branch_from(self, seed: Seed, bound: float) -> Branch:
         task = self._task
-        goal = Goal(task, seed, self._taken.get(seed.attribute, 0), self._weights)
-        if seed not in self._known:
-            self._known[seed] = Clues(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
-        return best_branch(task, self._known[seed], goal, bound)
+        goal = Goal(task, seed, self._taken.get(seed.attribute, 0))
+        clues = Clues(task.forest, seed, task.field, goal.wanted, task.data, task.frame)
+        return best_branch(task, clues, goal, bound)
 
 
 def seeds_by_value(task: Task, taken: Mapping[str | None, int]) -> Iterator[list[Seed]]:
@@ -154,12 +132,12 @@ def seeds_by_value(task: Task, taken: Mapping[str | None, int]) -> Iterator[list
 
 
 def _is_idle(task: Task, seed: Seed) -> bool:
-    """An element's only text says no more than the element, unless others of its kind have remarks."""
+    """An element's only text says no more than it does, nor its first line where all its kin have one."""
     forest = task.forest
-    if seed.attribute is not None or not forest.is_only_text(seed.number):
-        return False
-    kin = forest.holders(forest.tags[forest.parents[seed.number]])
-    return not (task.frame and kin & task.partial & task.frame.slots.inside & forest.with_remarks)
+    if seed.attribute == MAIN and task.frame:
+        kin = members(forest.candidates(seed.number, None) & task.frame.slots.inside)
+        return all(forest.text(number, MAIN) == forest.text(number, None) for number in kin)
+    return seed.attribute is None and forest.is_only_text(seed.number)
 
 
 def cost_of_seed(task: Task, seed: Seed) -> float:

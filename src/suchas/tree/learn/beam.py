@@ -54,7 +54,7 @@ class Search:
         return choice.price + sum(self._judge(choice.nodes))
 
     def features(self, choice: Choice) -> Features:
-        """All that the loss is made of, but for the mistakes on the labels."""
+        """All that the loss is made of."""
         found: Counter[str] = Counter(choice.risks - choice.averted)
         goal, nodes = self.goal, choice.nodes
         for some in (
@@ -131,5 +131,5 @@ class Search:
     def _judge(self, nodes: int) -> tuple[float, float]:
         judged = self._judged.get(nodes)
         if judged is None:
-            judged = self._judged[nodes] = self.goal.shortfall(nodes), self.goal.excess(nodes)
+            judged = self._judged[nodes] = cost_of(self.goal.lacking(nodes)), cost_of(self.goal.spare(nodes))
         return judged

@@ -12,17 +12,14 @@ from suchas.tree.learn import features
 from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.counterparts import misshapen, odd_ones
-from suchas.tree.learn.features import Features
-from suchas.tree.learn.forest import Forest, members
+from suchas.tree.learn.forest import members
 from suchas.tree.learn.goal import Goal, Task
-from suchas.tree.learn.lookalikes import look_alikes
 from suchas.tree.learn.seeds import of_seed
 from suchas.tree.query import Query, Step
 
 _MEANINGFUL_TAGS = ("h1", "meta", "script", "a", "img", "td", "tr", "table")
 # Less than nothing, so that a starting rule loses only the tests that fail.
 _KEPT = -0.3
-_MOST_GIVEN = 100
 _MOST_STRAYS = 3
 
 
@@ -45,10 +42,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
         nodes = clues.candidates & task.frame.slots.inside
         others = misshapen(forest, nodes, nodes & goal.wanted, clues.seed.attribute)
         is_list = sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given)
-        goal.expect(odd_ones(clues, goal), others, is_list)
-    elif task.partial:
-        goal.presume(look_alikes(clues, goal) & task.partial)
-        own |= _of_list(forest, goal)
+        goal.expect(odd_ones(clues, goal.wanted, task.frame), others, is_list)
     cost = features.cost_of(own)
     search = Search(forest, goal, Choice((), clues.candidates, cost, own, clues.risks()), task.is_single)
     offered = [
@@ -66,20 +60,6 @@ def _distance(task: Task, number: int) -> float:
     )
     sizes = [log2(forest.ends[max(some)] - max(some)) for some in arounds if some]
     return mean(sizes) if sizes else 0.0
-
-
-def _of_list(forest: Forest, goal: Goal) -> Features:
-    """People give the first values of the first list, so a long one in which they stand late is wrong."""
-    skipped = 0
-    for page in forest.pages:
-        given = goal.likely & goal.wanted & page
-        hits = goal.hits(given)
-        for number in islice(members(given), _MOST_GIVEN):
-            so_far = page & (2 << number) - 1
-            if goal.hits(given & so_far) == hits:
-                skipped += ((goal.likely | goal.wanted) & so_far).bit_count() - hits
-                break
-    return {"cost: items skipped": log2(1 + max(skipped, 0) / len(forest.pages))}
 
 
 def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:

@@ -25,7 +25,7 @@ from suchas.tree.learn.features import Risks, Worth
 from suchas.tree.learn.forest import ITSELF, Forest, lowest
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
-from suchas.tree.nodes import BLOCKS, LINE, TEXT, Node
+from suchas.tree.nodes import BLOCKS, LINE, MAIN, TEXT, Node
 from suchas.tree.query import Only, Query, Step
 from suchas.tree.table_grid import grid_of
 
@@ -209,7 +209,7 @@ class Clues:
             yield from self._clues(level, related, self._of_related(related), "content", loosely=False)
         if (
             level == 0
-            and self.seed.attribute not in (ITSELF, LINE)
+            and self.seed.attribute not in (ITSELF, LINE, MAIN)
             and (self.seed.attribute or not self.seed.is_part)
         ):
             yield from self._wording(node)

@@ -6,11 +6,10 @@ from itertools import islice
 
 from suchas.tree.conditions import After, Column, Starts
 from suchas.tree.learn import features
-from suchas.tree.learn.clues import Clue, Clues
+from suchas.tree.learn.clues import Clue, Clues, Frame
 from suchas.tree.learn.forest import Forest, bits, members
-from suchas.tree.learn.goal import Goal
-from suchas.tree.learn.traits import shape_of
-from suchas.tree.nodes import BLOCKS, WRAPPERS
+from suchas.tree.learn.traits import CAPTIONS, shape_of
+from suchas.tree.nodes import BLOCKS, MAIN, WRAPPERS
 
 _MOST_GIVEN = 30
 _READ = 80
@@ -61,12 +60,12 @@ def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:
     return isinstance(clue.condition, Column) or (clue.evidence == "mark" and features.names(clue.condition))
 
 
-def odd_ones(clues: Clues, goal: Goal) -> int:
+def odd_ones(clues: Clues, wanted: int, frame: Frame) -> int:
     """The nodes in the frame that read unlike the labelled values, or have other names, labels or markup."""
-    assert clues.frame is not None
-    forest, slots = clues.forest, clues.frame.slots
+    forest, slots = clues.forest, frame.slots
     nodes = clues.candidates & slots.inside
-    given = nodes & goal.wanted
+    given = nodes & wanted
+    text = forest.text(clues.seed.number, None)
     usual = alike(forest, nodes, given, clues.seed.attribute)
     for marked in forest.struck_out, 0 if clues.seed.attribute else forest.with_remarks:
         usual &= ~marked if not given & marked else usual
@@ -75,6 +74,10 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
             continue
         # What stands around a record, or heads it, differs by section.
         is_heading = isinstance(clue.condition, After) and clue.condition.heading is not None
+        # A lone value that is all that stands beside a caption is known by it.
+        is_captioned = isinstance(clue.condition, After) and clue.condition.heading in CAPTIONS
+        if is_captioned and given.bit_count() == 1 and forest.text(clues.path[clue.level], None) == text:
+            usual &= clue.nodes
         if not slots.inside >> clues.path[min(clue.level + is_heading, len(clues.path) - 1)] & 1:
             continue
         tag = clues.tags[clue.level]
@@ -84,8 +87,13 @@ def odd_ones(clues: Clues, goal: Goal) -> int:
         elif isinstance(clue.condition, After | Starts) and clue.evidence == "label":
             recurs = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)
             # The opening of a text may be data, such as a weekday, unless it sets the value apart.
-            is_telling = isinstance(clue.condition, After) or usual & clues.frame.given & ~clue.nodes
-            if (recurs and is_telling) or not clue.worth.features["cost: label without a colon"]:
+            is_telling = isinstance(clue.condition, After) or usual & frame.given & ~clue.nodes
+            own = clue.worth.features
+            if (
+                (recurs and is_telling)
+                or "test echoes the field" in own
+                or not own["cost: label without a colon"]
+            ):
                 usual &= clue.nodes
     return nodes & ~usual
 
@@ -95,7 +103,14 @@ def misshapen(forest: Forest, nodes: int, given: int, attribute: str | None) -> 
     shapes = {shape_of(forest.text(number, attribute)) for number in islice(members(given), _MOST_GIVEN)}
     if len(shapes) > 1 or not all("9" in shape for shape in shapes):
         return 0
-    return bits(number for number in members(nodes) if shape_of(forest.text(number, attribute)) not in shapes)
+
+    def is_misshapen(number: int) -> bool:
+        text = forest.text(number, attribute)
+        # A further line of the same shape is a further value, and no remark.
+        rest = forest.text(number, None).partition(text)[2] if attribute == MAIN and text else ""
+        return shape_of(text) not in shapes or shape_of(rest).startswith(tuple(shapes))
+
+    return bits(filter(is_misshapen, members(nodes)))
 
 
 def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:

@@ -35,6 +35,10 @@ def cost_of(features: Features) -> float:
     return -sum(weights.get(name, 0.0) * amount for name, amount in features.items())
 
 
+def price_of(feature: str) -> float:
+    return -read_weights(TABLE)[feature]
+
+
 @lru_cache(maxsize=256)
 def cost_of_risks(risks: Risks) -> float:
     return cost_of(dict.fromkeys(sorted(risks), 1))

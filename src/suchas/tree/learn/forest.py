@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from suchas.tree.conditions import After, Before, Column, Condition, Contains, Not, Position, Related, Starts
 from suchas.tree.index import PageIndex, Place, index_of
-from suchas.tree.nodes import BLOCKS, LINE, TEXT, WRAPPERS, Node
+from suchas.tree.nodes import ASIDES, BLOCKS, LINE, MAIN, TEXT, WRAPPERS, Node, is_aside
 from suchas.tree.page import Page, remembered
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query, Step
@@ -136,9 +136,9 @@ class Forest:
 
     def text(self, number: int, attribute: str | None) -> str:
         """The node's value, without white space."""
-        if attribute not in (None, LINE):
-            return squeeze(self.nodes[number].attributes.get(attribute) or "")
         index, number = self.index_of(number)
+        if attribute not in (None, LINE):
+            return squeeze(index.text(index.place(number, attribute)))
         return index.squeezed[index.starts[number] : index.ends[number]]
 
     def select(self, query: Query) -> int:
@@ -206,6 +206,7 @@ class Forest:
             return self.everything
         if attribute == LINE:
             return self._line_openers
+        attribute = None if attribute == MAIN else attribute
         key = (tag, attribute) if attribute else (None, None)
         if key not in self._filled:
             if attribute is None:
@@ -241,9 +242,10 @@ class Forest:
 
     @cached_property
     def with_remarks(self) -> int:
-        """The elements just around a footnote's mark, or around a further line that is set in other type."""
+        """The elements just around an aside, or around a further line that is set in other type."""
         lines = (n + 1 for n in self._with_tag("br") if not WRAPPERS.isdisjoint(self.tags[n + 1 : n + 2]))
-        remarks = (n for n in (*lines, *self._with_tag("sup")) if self.text(n, None))
+        asides = (n for tag in ASIDES for n in self._with_tag(tag) if is_aside(self.nodes[n]))
+        remarks = (n for n in (*lines, *asides) if self.text(n, None))
         return bits(above for n in remarks for above in self.path(n)[1:4])
 
     def holders(self, tag: str | None, condition: Condition | None = None) -> int:

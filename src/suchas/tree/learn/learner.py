@@ -11,24 +11,25 @@ from suchas.comparison import compare, compare_rows
 from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
 from suchas.records.rows import texts_of
+from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.training import Learned, Solution, TrainingSet
 from suchas.tree.engine import PageRegion, TreeEngine
 from suchas.tree.learn.alternatives import Fit, fit
-from suchas.tree.learn.forest import forest_of
-from suchas.tree.learn.goal import Task
-from suchas.tree.learn.lookalikes import left_out_by_position
+from suchas.tree.learn.counterparts import odd_ones
+from suchas.tree.learn.features import price_of
+from suchas.tree.learn.forest import bits, forest_of, members
+from suchas.tree.learn.lookalikes import is_about_order
 from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
 from suchas.tree.learn.record_rules import in_records
+from suchas.tree.learn.remarks import KEPT_WHOLE, without_remarks
 from suchas.tree.learn.rivals import chances_of, rivals_of
 from suchas.tree.learn.tasks import Tasks
+from suchas.tree.nodes import MAIN
 from suchas.tree.page import Page
 from suchas.tree.rule import QueryRule
 
-_COST_OF_PART = 5.0
-# A regex can pass over a node that holds no value, so selecting one is a small fault.
-_COST_OF_EMPTY_NODE = 3.0
 _MANY_PARTS = 0.3
 _FEW_VALUES = 10
 _SHORT_PATTERN = 30
@@ -90,16 +91,29 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
     whole = fit(tasks.whole, run)
     best, learned = _with_part(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)))
     queries = best.queries
+    if learned.rule.part is None and (part := _without_remarks(tasks, learned.rule)):
+        learned = Learned(
+            replace(learned.rule, part=part), (learned.rule,), chances=chances_of([0, KEPT_WHOLE])
+        )
     rivals = rivals_of(best)
     loss = best.branches[0].loss if best.branches else 0.0
+    uncut = tuple(replace(query, attribute=None) if query.attribute == MAIN else query for query in queries)
+    if uncut != queries and not _mistakes(QueryRule(uncut), tasks.labels):
+        rivals = rivals | {uncut: loss + KEPT_WHOLE}
     parts = learned.rivals[:_RIVAL_PATTERNS]
     losses = [loss + log(learned.odds()[0] / each) for each in learned.odds()[: len(parts) + 1]]
     return Learned(
         replace(learned.rule, queries=queries, lxml_differs=lxml_differences(queries, tasks.indexes)),
         (*parts, *(replace(learned.rule, queries=other) for other in rivals)),
-        (*learned.doubts, *_doubts(tasks.whole, best)),
+        (*learned.doubts, *_doubts(tasks, best)),
         chances=chances_of([*losses, *rivals.values()]),
     )
+
+
+def _without_remarks(tasks: Tasks, rule: QueryRule) -> RegexRule | None:
+    pages = [labelled.document for labelled in tasks.labels if labelled.partial]
+    texts = (hit.value for page in pages for hit in rule.nodes(page))
+    return without_remarks([value.text for value in tasks.whole.sought], texts)
 
 
 def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRule]] | None:
@@ -113,12 +127,13 @@ def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRu
         # Partial labels cannot refute a regex, so it takes values that are nowhere whole to call for one.
         missed = sum(value.count for value in tasks.whole.sought if not value.places)
         missed *= 2 * missed >= total
+    price = price_of("cost: a regex")
     is_needed = missed >= _MANY_PARTS * total
-    may_be_accident = tasks.whole.is_single and not tasks.whole.partial and whole.loss > _COST_OF_PART + 2
+    may_be_accident = tasks.whole.is_single and not tasks.whole.partial and whole.loss > price + 2
     if not (missed > (total >= _FEW_VALUES) or may_be_accident):
         return None
-    found = fit(tasks.in_parts, run, _COST_OF_EMPTY_NODE)
-    if not found.branches or (whole.branches and found.loss + _COST_OF_PART * (not is_needed) >= whole.loss):
+    found = fit(tasks.in_parts, run)
+    if not found.branches or (whole.branches and found.loss + price * (not is_needed) >= whole.loss):
         return None
     if not is_needed and (found.missed or len(found.branches) > 1):
         return None
@@ -139,10 +154,29 @@ def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
     return sum(score.extra + score.missed for score in scores)
 
 
-def _doubts(task: Task, found: Fit) -> Iterator[str]:
-    if task.partial or not found.branches:
-        return
-    count = left_out_by_position(found.queries, found.branches[0].clues, found.branches[0].search.goal)
+def _left_out_by_position(tasks: Tasks, found: Fit) -> int:
+    """How many items like the labelled ones give no value, if the queries go by the order of nodes."""
+    task = tasks.whole
+    if task.partial or not any(map(is_about_order, found.queries)):
+        return 0
+    if task.frame or not (frame := tasks.as_list(task.complete)):
+        return task.frame.left_out if task.frame else 0
+    clues, goal = found.branches[0].clues, found.branches[0].search.goal
+    usual = clues.candidates & frame.slots.inside & ~odd_ones(clues, goal.wanted, frame)
+    left = (
+        usual
+        & goal.wrong
+        & ~frame.given
+        & ~bits(n for q in found.queries for n in members(task.forest.select(q)))
+    )
+    # Someone who skipped the first of a list meant the one that they gave.
+    return (
+        frame.slots.filled(left) if task.forest.only(left | usual & goal.wanted, "first") & goal.wanted else 0
+    )
+
+
+def _doubts(tasks: Tasks, found: Fit) -> Iterator[str]:
+    count = _left_out_by_position(tasks, found)
     if count == 1:
         yield "This rule leaves out 1 look-alike only by its position; use --partial to get it."
     elif count:

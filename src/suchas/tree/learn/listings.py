@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import exp
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ from suchas.tree.learn.slots import Slots, Span
 
 SURE = 0.7
 _FEW_ROWS = 30
+_FEW_LEVELS = 4
+_SIBLINGS = 1.5
+_CELLS = ("td", "th")
 
 
 @dataclass
@@ -99,8 +103,31 @@ class Lister:
         openers = [self._like(number, model) for number in smallest]
         # Cells that stand one below the other are a column, whose records are the rows.
         around = [forest.parents[opener] for opener in openers]
-        if forest.tags[model] in ("td", "th") and len(set(around)) == len(around) > 1:
+        if forest.tags[model] in _CELLS and len(set(around)) == len(around) > 1:
             openers = around
+        return self._opened_at(openers, fields, rows, inner)
+
+    def items(self, name: str, rows: Sequence[Row]) -> Listing | None:
+        """For values of one field: their ancestors at the level that lists most, up to where they part."""
+        forest = self._forest
+        paths = [forest.path(row.places[name].number) for row in rows]
+        pairs = (pair for pair in pairwise(paths) if pair[0][-1] == pair[1][-1] and pair[0] != pair[1])
+        partings = [max(one.index(forest.around([one[0], other[0]])) - 1, 0) for one, other in pairs]
+        levels = range(min(min(partings, default=_FEW_LEVELS) + 1, *(len(path) - 1 for path in paths)))
+        # The cells of a row are different fields, so the list is made of rows.
+        levels_of_items = [level for level in levels if forest.tags[paths[0][level]] not in _CELLS]
+        readings = (self._opened_at([path[n] for path in paths], [name], rows, 0) for n in levels_of_items)
+
+        def plausibility(listing: Listing) -> tuple[bool, bool, int]:
+            count, parents = len(listing.openers), {forest.parents[opener] for opener in listing.openers}
+            return count >= _SIBLINGS * len(parents), not listing.skipped, count
+
+        return max(filter(None, readings), key=plausibility, default=None)
+
+    def _opened_at(
+        self, openers: Sequence[int], fields: Sequence[str], rows: Sequence[Row], inner: int
+    ) -> Listing | None:
+        forest = self._forest
         homes = [(opener, forest.ends[opener]) for opener in openers]
         if not _are_apart(homes, rows, fields):
             return None
@@ -120,7 +147,7 @@ class Lister:
         heads = [forest.above(row.places[first].number, depth) for row in rows]
         ends = [forest.ends[max([*row.numbers(fields), *row.inner])] for row in rows]
         least = [(head, max(end, forest.ends[head])) for head, end in zip(heads, ends, strict=True)]
-        if forest.tags[heads[0]] in ("td", "th") or not _are_apart(least, rows, fields):
+        if forest.tags[heads[0]] in _CELLS or not _are_apart(least, rows, fields):
             return None
         opening = self._counterparts(first, rows, least, is_run=True)
         others = {opening.owners[number] for number in opening.marked}
@@ -209,7 +236,9 @@ class Lister:
         others = bits(spans.keys() - given)
         rests = {tuple(seed for name, seed in row.places.items() if name not in fields) for row in rows}
         unlabelled = list(members(others & self._partial))
-        likeness = Likeness(forest, sorted(given), unlabelled, is_run, inner, len(rests) < len(rows))
+        likeness = Likeness(
+            forest, sorted(given), unlabelled, is_run, inner, len(rests) < len(rows) or rests == {()}
+        )
         described = {
             opener: likeness.features(
                 spans[opener], [self._found(part, own[opener]) for part, own in zip(parts, held, strict=True)]

@@ -8,7 +8,7 @@ from lxml import etree
 
 from suchas.tree.export import xpath_of
 from suchas.tree.index import PageIndex
-from suchas.tree.nodes import LINE
+from suchas.tree.nodes import TEXTS
 from suchas.tree.page import Page, remembered
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query
@@ -30,9 +30,7 @@ def lxml_differences(queries: tuple[Query, ...], indexes: Sequence[PageIndex]) -
 
 
 def _in_browser(rule: QueryRule, page: Page) -> list[str]:
-    return [
-        squeeze(hit.node.text() if hit.attribute in (None, LINE) else hit.value) for hit in rule.nodes(page)
-    ]
+    return [squeeze(hit.node.text() if hit.attribute in TEXTS else hit.value) for hit in rule.nodes(page)]
 
 
 @remembered

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from suchas.labels import Value
 from suchas.tree.index import Place
+from suchas.tree.learn.features import cost_of, price_of
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.nodes import TEXT, WRAPPERS, Node
 
-# In the units of the distance between two values: the log2 of the nodes around both, and of those between.
-_PART, _ATTRIBUTE, _OTHER_KIND, _OTHER_LIST, _LIST = 3.5, 2.0, 4.0, 2.5, 5.0
+# Their costs are in the units of the distance between two values: the log2 of the nodes around and between.
+_OTHER_KIND, _OTHER_LIST = "place: of another kind", "place: in another list"
 _FEW_ROWS = 12
 _MOST_TRIES = 30
 
@@ -65,7 +66,7 @@ class _Placer:
                 options = self._options(field, value, key)
                 least = min(cost for cost, _ in options.values())
                 for kind, (cost, _) in options.items():
-                    gains[field][kind] += max(_OTHER_KIND + least - cost, 0)
+                    gains[field][kind] += max(price_of(_OTHER_KIND) + least - cost, 0)
         self._kinds = {field: max(own, key=own.__getitem__) for field, own in gains.items()}
         return [row for _, row in self._keyed_rows(records, path)]
 
@@ -77,7 +78,11 @@ class _Placer:
         for record in records:
             _, last, places = min(
                 (
-                    (cost + _OTHER_LIST * len(record) * (self._forest.tag_path(key) != path), key, places)
+                    (
+                        cost + price_of(_OTHER_LIST) * len(record) * (self._forest.tag_path(key) != path),
+                        key,
+                        places,
+                    )
                     for cost, key, places in self._placements(record, last)
                 ),
                 key=lambda placement: (placement[0], placement[1] < last),
@@ -92,11 +97,11 @@ class _Placer:
             placements = sorted(self._placements(record, 0), key=lambda placement: -placement[0])
             costs = {self._forest.tag_path(key): cost for cost, key, _ in placements}
             for path, cost in costs.items():
-                gains[path] += max(_OTHER_LIST * len(record) + placements[-1][0] - cost, 0)
+                gains[path] += max(price_of(_OTHER_LIST) * len(record) + placements[-1][0] - cost, 0)
         lengths = Counter(map(self._forest.tag_path, range(*self._forest.offsets[self._page :][:2])))
         return max(
             gains,
-            key=lambda path: gains[path] + log2(lengths[path]) / 2 + _LIST * (lengths[path] > 1),
+            key=lambda path: gains[path] + log2(lengths[path]) / 2,
             default=None,
         )
 
@@ -116,7 +121,7 @@ class _Placer:
 
     def _nearest(self, field: str, value: Value, key: int) -> tuple[float, Seed]:
         options, usual = self._options(field, value, key).items(), self._kinds.get(field)
-        costs = ((cost + _OTHER_KIND * (kind != usual), seed) for kind, (cost, seed) in options)
+        costs = ((cost + price_of(_OTHER_KIND) * (kind != usual), seed) for kind, (cost, seed) in options)
         return min(costs, key=lambda pair: pair[0])
 
     def _options(self, field: str, value: Value, key: int) -> dict[Hashable, tuple[float, Seed]]:
@@ -174,4 +179,11 @@ def _sides(text: str, value: str) -> tuple[str, ...]:
 
 
 def _cost_of(seed: Seed) -> float:
-    return _PART * seed.is_part + _ATTRIBUTE * (1 + seed.is_part) * (seed.attribute is not None)
+    is_attribute = seed.attribute is not None
+    return cost_of(
+        {
+            "place: a part": seed.is_part,
+            "place: an attribute": is_attribute,
+            "place: a part of an attribute": seed.is_part and is_attribute,
+        }
+    )

@@ -7,6 +7,7 @@ from math import exp
 from suchas.tree.learn.alternatives import Fit
 from suchas.tree.learn.beam import Choice
 from suchas.tree.learn.branches import Branch
+from suchas.tree.learn.features import cost_of
 from suchas.tree.query import Query
 
 _MOST_RIVALS = 8
@@ -43,7 +44,9 @@ def chances_of(losses: Sequence[float]) -> tuple[float, ...]:
 def fits_as_well(choice: Choice, branch: Branch, best: Branch) -> bool:
     goal, own = branch.search.goal, best.search.goal
     nodes = best.choice.nodes
-    return goal.hits(choice.nodes) >= own.hits(nodes) and goal.mistakes(choice.nodes) <= own.mistakes(nodes)
+    return goal.hits(choice.nodes) >= own.hits(nodes) and cost_of(goal.mistakes(choice.nodes)) <= cost_of(
+        own.mistakes(nodes)
+    )
 
 
 def neighbours(branch: Branch, bound: float) -> Iterator[Choice]:

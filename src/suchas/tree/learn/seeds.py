@@ -9,7 +9,7 @@ from suchas.tree.index import PageIndex
 from suchas.tree.learn import features
 from suchas.tree.learn.features import Features
 from suchas.tree.learn.forest import ITSELF, Forest
-from suchas.tree.nodes import BLOCKS, EMPHASIS, LINE, TEXT, UNSHOWN
+from suchas.tree.nodes import BLOCKS, EMPHASIS, LINE, MAIN, TEXT, UNSHOWN
 from suchas.tree.preorder import squeeze
 from suchas.tree.surroundings import rank
 from suchas.tree.syntax import local_name
@@ -58,6 +58,8 @@ def of_seed(forest: Forest, seed: Seed, field: str) -> Features:
     own = {"cost: text around the value": around, "cost: value in a text node": tag == TEXT}
     if seed.attribute == LINE:
         return {**own, "cost: value in a line": 1}
+    if seed.attribute == MAIN:
+        return {"cost: value in a first line": 1}
     if tag == TEXT and not seed.is_part:
         own["cost: prose in a text node"] = forest.is_html and is_prose(index.text(index.place(number)))
     if seed.attribute is not None:

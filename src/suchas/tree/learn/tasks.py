@@ -11,9 +11,10 @@ from suchas.tree.index import PageIndex, Place, index_of
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.goal import Sought, Task
+from suchas.tree.learn.lookalikes import frame_of
 from suchas.tree.learn.seeds import Seed, is_prose
 from suchas.tree.learn.slots import Span
-from suchas.tree.nodes import LINE
+from suchas.tree.nodes import LINE, MAIN
 from suchas.tree.page import Page
 from suchas.tree.rule import QueryRule
 
@@ -39,7 +40,6 @@ class Tasks:
         """For each other field, the nodes of its first value on each page."""
         self.start: QueryRule | None = None
         """The field's rule so far, whose tests are kept where they still hold."""
-        self._frame = frame
         self._homes = homes or {}
         self.field = field
         self.labels = labels
@@ -48,6 +48,17 @@ class Tasks:
         numbers = {index.page: number for number, index in enumerate(forest.indexes)}
         self._numbers = [numbers[labelled.document] for labelled in labels]
         self.indexes = [forest.indexes[number] for number in self._numbers]
+        self._record_frame = frame
+
+    @cached_property
+    def _frame(self) -> Frame | None:
+        pages = {n for n, labelled in zip(self._numbers, self.labels, strict=True) if labelled.partial}
+        return self._record_frame or (
+            self.as_list(sum(self._forest.pages[n] for n in pages)) if pages else None
+        )
+
+    def as_list(self, partial: int) -> Frame | None:
+        return frame_of(self._forest, self.field, self.labels, self._data, partial)
 
     def first_places(self) -> list[int]:
         return [
@@ -64,12 +75,15 @@ class Tasks:
         in_lines = self._forest.is_html and any(
             is_prose(value.text) or not index_of(index.document).whole(value) for index, value in values
         )
+        # Only further records can show that the first line is meant, and not the first text or all.
+        in_mains = self._forest.is_html and self._frame and any(one.partial for one in self.labels)
 
         def seeds(index: PageIndex, value: Value, listed: int) -> list[Seed]:
             places = [*index.whole(value), *(index.lines(value) if in_lines else ())]
+            places += index.mains(value) if in_mains else ()
             return [Seed(place.number, place.attribute) for place in places]
 
-        return self._task(seeds)
+        return self._task(seeds, is_part=False)
 
     @cached_property
     def in_parts(self) -> Task:
@@ -83,7 +97,7 @@ class Tasks:
             return self._task(lambda index, value, _: _holders(index, value, index.in_sources(value)))
         return shown
 
-    def _task(self, find: Callable[[PageIndex, Value, int], list[Seed]]) -> Task:
+    def _task(self, find: Callable[[PageIndex, Value, int], list[Seed]], is_part: bool = True) -> Task:
         forest = self._forest
         sought: list[Sought] = []
         unwanted: list[Seed] = []
@@ -129,6 +143,7 @@ class Tasks:
             frame,
             kept,
             () if frame else self.others,
+            is_part,
         )
 
 
@@ -146,7 +161,7 @@ def _moved(seeds: Sequence[Seed], offset: int) -> list[Seed]:
 def _occurrences(index: PageIndex, seeds: Sequence[Seed]) -> int:
     """An element and the nodes inside it that hold the value are one occurrence."""
     texts = {seed.number for seed in seeds if seed.attribute is None}
-    lines = sum(seed.attribute == LINE and seed.number in texts for seed in seeds)
+    lines = sum(seed.attribute == MAIN or (seed.attribute == LINE and seed.number in texts) for seed in seeds)
     return len(seeds) - lines - len(texts & {index.parents[number] for number in texts})
 
 

@@ -14,10 +14,7 @@ from suchas.tree.learn.json.filters import Filter, filters_of, way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, lineage, sightings_of
 from suchas.tree.nodes import collapsed
 
-MISSED = 12.0
-_WRONG = 6.0
-# A regex can pass over a text that holds no value, so selecting one is a smaller fault.
-_WRONG_FOR_A_PART = 3.0
+MISSED = "json: a missed value"
 _MOST_TAGS = 12
 _MOST_FILTERS = 4
 _MOST_NEGATIVES = 1000
@@ -34,13 +31,9 @@ class Sheet(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`places` has, for each label that it explains, by its sheet and its number there, the label's node.
-
-    `loss` is the cost of its `features` and of its `mistakes` on the labels.
-    """
+    """`places` has, for each label that it explains, by its sheet and its number there, the label's node."""
 
     loss: float
-    mistakes: float
     features: Features
     tag: str
     path: Path
@@ -87,6 +80,7 @@ class _Evidence:
         self._field = field
         self._tag = tag
         self._count = len(sought)
+        self._pages = [sheet.page for sheet in sheets]
         self._options: dict[tuple[int, int], list[JsonNode]] = {}
         self._wrong: list[JsonNode] = []
         self._skipped: list[JsonNode] = []
@@ -175,18 +169,18 @@ class _Evidence:
         if not self._options:
             return
         seeds = [node for nodes in list(self._options.values())[:_SEEDS] for node in nodes[:_SEEDS]]
-        offered = list(dict.fromkeys(each for node in seeds for each in filters_of(node, self._field, data)))
+        found = (each for node in seeds for each in filters_of(node, self._field, data, self._pages))
+        offered = list(dict.fromkeys(found))
         # Partial labels are some of the rows, so their places do not say which to take.
         offered = [f for f in offered if type(f.step) is not int or f.depth not in self._depths_of_homes]
-        # One item that is singled out must not be known by a datum, which the rule file would then hold.
-        ways = [self._way(nodes[0]) for nodes in self._options.values()]
-        offered = [
-            f for f in offered if not f.may_be_private or len({w[f.depth] for w in ways if f.passes(w)}) > 1
-        ]
         self._wrong = self._wrong[:: 1 + len(self._wrong) // _MOST_NEGATIVES]
         self._skipped = self._skipped[:_MOST_NEGATIVES]
         # What only one entry of a map has is a member like any other, as a total beside the lists is.
-        keys = [(depth, Where("key", n.key)) for depth, n in enumerate(ways[0]) if type(n.key) is EntryKey]
+        keys = [
+            (depth, Where("key", n.key))
+            for depth, n in enumerate(self._way(seeds[0]))
+            if type(n.key) is EntryKey
+        ]
         best = self._with(tuple(each for each in offered if self._is_lone and each[:2] in keys))
         others = []
         if not (self._wrong or self._skipped):
@@ -212,10 +206,10 @@ class _Evidence:
         found = Counter({"json: rows skipped": is_skipping, **self._features})
         for each in filters:
             found.update(each.features)
-        mistakes = MISSED * (self._count - len(places))
-        mistakes += (_WRONG_FOR_A_PART if self._is_part else _WRONG) * log2(1 + wrong)
-        loss = mistakes + cost_of(found)
-        return Choice(loss, mistakes, found, self._tag, self._path, filters, places, self._is_part)
+        # A regex can pass over a text that holds no value, so selecting one is a smaller fault.
+        fault = "json: a text without the part" if self._is_part else "json: a wrong value"
+        found.update({MISSED: self._count - len(places), fault: log2(1 + wrong)})
+        return Choice(cost_of(found), found, self._tag, self._path, filters, places, self._is_part)
 
     @cached_property
     def _features(self) -> Features:

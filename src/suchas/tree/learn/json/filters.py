@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from suchas.tree.json.page import JsonNode, is_item
+from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.json.parser import text_of
 from suchas.tree.json.path import EntryKey, Items, Where
 from suchas.tree.learn.features import Features, echoes
@@ -14,13 +14,19 @@ from suchas.tree.learn.json.homes import lineage
 
 _MOST_MEMBERS = 60
 _LONGEST_MEMBER = 60
-_NAMES_OF_PAIRS = frozenset({"key", "name", "label", "code"})
-_KIND_KEYS = _NAMES_OF_PAIRS | {"rel", "role", "lang", "language"}
+_NAMES_OF_PAIRS = ("key", "name", "label", "code")
+_KIND_KEYS = frozenset({*_NAMES_OF_PAIRS, "rel", "role", "lang", "language"})
 _ENDINGS_OF_KINDS = ("type", "kind", "typename")
 _ENDINGS_OF_STATES = ("status", "state")
 _NAMED = "test echoes the field"
-_VALUE_KEYS = re.compile(r"(?i).*(?:value|text|content)s?|val|data|href|url")
-_CODE = re.compile(r"[A-Z]{2,5}")
+_VALUE_KEYS = re.compile(r"(?i).*values?|val")
+_OF_A_PERSON = re.compile(r"(?i)name|author|user|owner|login|person|assignee|customer|mail|phone|address|by$")
+_OF_A_GROUP = re.compile(r"categor|group|section|department|court|city|country|region")
+_IDENTIFIER = re.compile(r".@|(?:\d\D?){5}")
+_FULL_NAME = re.compile(r"[^\W\da-z]\S* .*[^\W\da-z]")
+_MOST_PEERS = 200
+_MEMBERS_OF_A_PAIR = 4
+_FEW_LISTS = 3
 
 
 class Filter(NamedTuple):
@@ -31,8 +37,6 @@ class Filter(NamedTuple):
     kind: str
     is_structural: bool = False
     """Whether it says what sort of item the node is, and so may be why rows were skipped."""
-    may_be_private: bool = False
-    """Whether it quotes what may be a datum, such as a name beside the value."""
 
     @property
     def features(self) -> Features:
@@ -42,8 +46,7 @@ class Filter(NamedTuple):
         """`nodes` lead from the document to a value."""
         node, step = nodes[self.depth], self.step
         if isinstance(step, Where):
-            member = node.value.get(step.key) if type(node.value) is dict else None
-            return step.text in map(text_of, member if type(member) is list else (member,))
+            return _has(node, step)
         if isinstance(step, Items):
             return node.key != 0
         return node.key == step % max(len(nodes[self.depth - 1].value), step + 1)
@@ -53,29 +56,45 @@ def way_to(node: JsonNode) -> list[JsonNode]:
     return list(lineage(node))[::-1]
 
 
-def filters_of(node: JsonNode, field: str, data: Counter[str]) -> Iterator[Filter]:
+def filters_of(node: JsonNode, field: str, data: Counter[str], pages: Sequence[JsonPage]) -> Iterator[Filter]:
     """All that the node passes. `data` says in how many examples each text is wanted."""
     way = way_to(node)
     for depth, each in enumerate(way):
         if type(each.key) is int:
             yield from _of_place(each.key, way[depth - 1], depth)
         is_entry_value = each.key == "value" and type(way[depth - 1].key) is EntryKey
-        if type(each.value) is dict and (is_item(each) or is_entry_value):
-            for key in islice(sorted(each.value, key=lambda key: (not _is_kind(key), key)), _MOST_MEMBERS):
-                member = each.value[key]
-                text = text_of(member[0] if type(member) is list and member else member)
-                if 0 < len(text) <= _LONGEST_MEMBER and (
-                    text not in data or _names_a_kind(key, member, data[text])
-                ):
-                    kind = (
-                        "test of a wanted text"
-                        if text in data
-                        else _of_member(key, member, text, field, depth)
-                    )
-                    is_private = not (kind == _NAMED or _is_vocabulary(key, member, text, each.value))
-                    yield Filter(
-                        depth, Where(key, text), kind, key.lower().endswith(_ENDINGS_OF_KINDS), is_private
-                    )
+        if type(each.value) is not dict or not (is_item(each) or is_entry_value):
+            continue
+        peers = [peer for page in pages for peer in page.by_tag.get(each.tag, ())[:_MOST_PEERS]]
+        for key in islice(sorted(each.value, key=lambda key: (not _is_kind(key), key)), _MOST_MEMBERS):
+            member = each.value[key]
+            test = Where(key, text_of(member[0] if type(member) is list and member else member))
+            if not 0 < len(test.text) <= _LONGEST_MEMBER:
+                continue
+            lists = [peer.parent for peer in peers if _has(peer, test)]
+            is_named = _repeats(key if type(member) is bool else test.text, field)
+            if test.text in data and not _names_a_kind(key, member, data[test.text]):
+                continue
+            # Most lists have exactly one such item, as most records have one "Opinion" among their files.
+            is_slot = (
+                max(_FEW_LISTS, len({peer.parent for peer in peers}) / 2) <= len(set(lists)) == len(lists)
+            )
+            if is_named or _is_category(test, each.value, len(lists) > 1, is_slot):
+                kind = _NAMED if is_named else "test of a kind" if is_slot else _of_member(key, member)
+                # A page's JSON-LD describes several things, and pages of one site differ in which.
+                kind = "type of linked data" if key == "@type" and depth == 2 else kind
+                kind = "test of a wanted text" if test.text in data else kind
+                yield Filter(depth, test, kind, key.lower().endswith(_ENDINGS_OF_KINDS))
+
+
+def _has(item: JsonNode, test: Where) -> bool:
+    member = item.value.get(test.key) if type(item.value) is dict else None
+    return test.text in map(text_of, member if type(member) is list else (member,))
+
+
+def _repeats(text: str, field: str) -> bool:
+    """Whether the text is much the field's own name."""
+    return echoes(text, field) > 0 and echoes(field, text) >= 0.5 and not _IDENTIFIER.search(text)
 
 
 def _of_place(place: int, items: JsonNode, depth: int) -> Iterator[Filter]:
@@ -89,13 +108,8 @@ def _of_place(place: int, items: JsonNode, depth: int) -> Iterator[Filter]:
         yield Filter(depth, Items(skip=1), "after a header", True)
 
 
-def _of_member(key: str, member: object, text: str, field: str, depth: int) -> str:
+def _of_member(key: str, member: object) -> str:
     """A member that tells kinds of item apart outlasts their order, and one that holds data does not."""
-    # A page's JSON-LD describes several things, and pages of one site differ in which.
-    if key == "@type" and depth == 2:
-        return "type of linked data"
-    if echoes(text, field) or (type(member) is bool and echoes(key, field)):
-        return _NAMED
     if _is_kind(key):
         return "test of a kind"
     return (
@@ -103,14 +117,21 @@ def _of_member(key: str, member: object, text: str, field: str, depth: int) -> s
     )
 
 
-def _is_vocabulary(key: str, member: object, text: str, item: Mapping[str, object]) -> bool:
-    """Whether the text is a word of the service's own. A `name` is one only beside a bare `value`."""
-    if type(member) is EntryKey:
-        return member.isalpha()
-    if key.lower().strip("@_$") in _NAMES_OF_PAIRS and not _CODE.fullmatch(text):
-        return any(map(_VALUE_KEYS.fullmatch, item)) and "@" not in text
-    is_word = _is_kind(key) or key.lower().endswith(_ENDINGS_OF_STATES)
-    return is_word or type(member) is bool or _CODE.fullmatch(text) is not None
+def _is_category(test: Where, item: Mapping[str, object], is_shared: bool, is_slot: bool) -> bool:
+    """Whether a rule file may quote the text: it is a word of the service's own, and nobody's data."""
+    key, member = test.key.lower().strip("@_$"), item[test.key]
+    if _IDENTIFIER.search(test.text):
+        return False
+    if type(member) is bool or key.endswith(_ENDINGS_OF_KINDS):
+        return True
+    if key.endswith(_ENDINGS_OF_STATES) or _OF_A_GROUP.search(key):
+        return is_shared or test.text.islower()
+    if key.endswith(_NAMES_OF_PAIRS):
+        is_pair = is_slot or (len(item) <= _MEMBERS_OF_A_PAIR and any(map(_VALUE_KEYS.fullmatch, item)))
+        if is_pair and not (_OF_A_PERSON.search(key) and _FULL_NAME.match(test.text)):
+            return is_shared or (key in _KIND_KEYS and not any(map(str.isdigit, test.text)))
+    is_personal = _OF_A_PERSON.search(key) or _FULL_NAME.match(test.text)
+    return not is_personal and (is_shared or key in _KIND_KEYS.difference(_NAMES_OF_PAIRS))
 
 
 def _names_a_kind(key: str, member: object, examples: int) -> bool:

@@ -18,13 +18,14 @@ from suchas.tree.json.jq import is_respelt
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.json.parser import Number
 from suchas.tree.json.rule import JsonRule
+from suchas.tree.learn.features import price_of
 from suchas.tree.learn.json.choices import MISSED, Choice, Sheet, choices
-from suchas.tree.learn.json.filters import way_to
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, labels_of, lineage
 from suchas.tree.learn.json.maps import with_maps
 from suchas.tree.learn.json.nester import Nester
 from suchas.tree.learn.json.threads import threaded, with_replies
 from suchas.tree.learn.parts import learn_pattern
+from suchas.tree.learn.remarks import KEPT_WHOLE, without_remarks
 from suchas.tree.nodes import collapsed
 
 _MOST_PATHS = 6
@@ -45,7 +46,6 @@ def learn_paths(
 ) -> Solution:
     """From the examples' labels, in a page for each."""
     sheets, ranked = ranked_paths(training, pages)
-    _share_filters(ranked, sheets)
     learned = {}
     for done, (field, own) in enumerate(sheets.items()):
         run.on_progress(f"Learning {field}", done, len(sheets))
@@ -105,28 +105,11 @@ def _covers(field: str, sheets: Sequence[Sheet], data: Counter[str]) -> list[lis
     sought = {(s, n) for s, sheet in enumerate(sheets) for n, label in enumerate(sheet.labels) if label.value}
     covers: list[list[Choice]] = []
     while sought and len(covers) < _MOST_PATHS and (ranked := choices(field, sheets, sorted(sought), data)):
-        if covers and ranked[0].loss > MISSED * len(sought):
+        if covers and ranked[0].loss > price_of(MISSED) * len(sought):
             break
         covers.append(ranked)
         sought -= ranked[0].places.keys()
     return covers
-
-
-def _share_filters(ranked: Mapping[str, list[list[Choice]]], sheets: Mapping[str, Sequence[Sheet]]) -> None:
-    """What picks out the rows' homes for one field does so for all, though the others had no need of it."""
-    homes = {label.home.tag for some in sheets.values() for sheet in some for label in sheet.labels}
-    firsts = [some for covers in ranked.values() for some in covers[:1]]
-    of_homes = defaultdict(list)
-    for best, *_ in firsts:
-        way = way_to(next(iter(best.places.values())))
-        for each in best.filters:
-            if any(node.tag in homes for node in way[each.depth :]):
-                of_homes[way[each.depth].tag].append(each)
-    for some in firsts:
-        ways = list(map(way_to, some[0].places.values()))
-        offered = (each for node in ways[0] for each in of_homes.get(node.tag, ()))
-        kept = [each for each in (*some[0].filters, *offered) if all(map(each.passes, ways))]
-        some[0] = some[0]._replace(filters=tuple({each[:2]: each for each in kept}.values()))
 
 
 def _learned(
@@ -153,6 +136,11 @@ def _learned(
         part = learn_pattern(field, list(_texts(chosen, sheets)), run)
         rule, doubts = replace(rule, part=part.rule, keeps_spaces=False), part.doubts
         losses = {replace(rule, part=other): _RIVAL_PATTERN + n / 2 for n, other in enumerate(part.rivals)}
+    elif trimmed := without_remarks(
+        given, rule.column([s.page.tree for s in sheets if s.labelled.partial])[1]
+    ):
+        losses[rule] = KEPT_WHOLE
+        rule = replace(rule, part=trimmed, keeps_spaces=False)
     best, *others = covers[0]
     for other in others:
         if other.is_part == best.is_part and other.loss < best.loss + _MARGIN:
