@@ -230,3 +230,10 @@ def test_the_cells_of_a_frame_are_labels():
 def test_a_frame_needs_no_column_named_text():
     frame = pd.DataFrame({"memo": ["paid 12 to Al", "paid 7 to Bo"], "who": ["Al", "Bo"]})
     assert suchas.learn(frame).values("paid 3 to Cy") == {"who": ["Cy"]}
+
+
+@pytest.mark.parametrize("word", ["n/a", "-", "None"])
+def test_a_word_for_no_value_is_an_empty_cell_unless_the_document_has_it(word):
+    frame = pd.DataFrame({"text": ["A-1 to Al", "B-2", f"C-3 to {word}"], "who": ["Al", word, word]})
+    extractor = suchas.learn(frame)
+    assert [extractor.values(text)["who"] for text in frame["text"]] == [["Al"], [], [word]]

@@ -1,5 +1,6 @@
 """Examples as a table: a `text` or `file` column, and a column a field."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from suchas.spellings import is_whole_token, occurrences
 _DOCUMENT_COLUMNS = ("text", "file")
 # These may be fields, but are more often about the row than from its document.
 _ASIDES = ("id", "source", "note", "notes", "comment", "comments", "remark", "remarks")
+_NO_VALUE = ("-", "n/a", "#n/a", "na", "nan", "none", "null")
 _ROWS_NAMED = 6
 _LONGEST_NAME = 40
 # A longer table is more likely the data, given in the examples' place.
@@ -186,7 +188,10 @@ def _example(
     origins = [f"{place} {number}" for number, _ in rows]
     with at(origins[0]):
         format = format_of(document, format).name
+        labels = {str(cell).strip() for _, cells in rows for cell in cells.values()}
+        blanks = {label: "" for label in labels if _says_none(label, document, format)}
     records = [{field: str(cell).strip() for field, cell in cells.items()} for _, cells in rows]
+    records = [{field: blanks.get(label, label) for field, label in row.items()} for row in records]
     types = types_of(cells for _, cells in rows)
     if not as_records:
         return Example(document, records[0], format=format, types=types, origin=origins[0])
@@ -200,6 +205,13 @@ def _example(
         origin=_origin(place, [number for number, _ in rows]),
         record_origins=list(filled),
     )
+
+
+def _says_none(label: str, document: str | Path, format: FormatName) -> bool:
+    """People type `n/a` or `-` for no value. Where the document has that too, it is a value like another."""
+    if label.lower() not in _NO_VALUE:
+        return False
+    return not re.search(rf"(?<!\w){re.escape(label)}(?!\w)", FORMATS[format].text(document))
 
 
 def _origin(place: str, numbers: Sequence[int]) -> str:
