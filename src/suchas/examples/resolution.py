@@ -8,7 +8,8 @@ from suchas.datatypes import TypeName
 from suchas.errors import SuchasError, at
 from suchas.examples.checks import checked
 from suchas.examples.example import Example, Values
-from suchas.examples.typed_labels import Sheet, checked_types, respell
+from suchas.examples.label_sheet import Sheet
+from suchas.examples.typed_labels import checked_types, respell
 from suchas.formats import FORMATS
 from suchas.labels import Index, Labelled, Value
 from suchas.training import ResolvedExample, TrainingSet

@@ -5,24 +5,19 @@ kept beside that, to settle the field's notation and to score the rule.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from suchas.datatypes import TYPES, TypeName
-from suchas.datatypes.addresses import AddressFinder
-from suchas.datatypes.dates import DateFinder, spellings_of_part
-from suchas.datatypes.engine import base_in
 from suchas.datatypes.flags import answer_of
 from suchas.datatypes.notation import ConversionError
-from suchas.datatypes.numbers import POINT, Number, NumberFinder
+from suchas.datatypes.numbers import POINT, Number
 from suchas.datatypes.settlement import NOTATIONS
-from suchas.errors import SuchasError, at, unknown_name
-from suchas.examples.example import Example, parsed_types
-from suchas.formats import FORMATS
-from suchas.labels import Index, Value
-from suchas.text.index import TextIndex
+from suchas.errors import SuchasError, unknown_name
+from suchas.examples.example import parsed_types
+from suchas.examples.label_sheet import Sheet, Spelling
+from suchas.labels import Value
 
 # The forms in which people type such labels, and in which spreadsheets save them.
 _DAY = r"(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?-[A-Z][a-z]{2}-\d{2,4})"
@@ -41,136 +36,7 @@ _DRESSED_FORM = re.compile(
 )
 _PART_OF_A_DATE = re.compile(r"\d+:\d\d:\d\d(?:\.\d+)?|--\d\d-\d\d|\d{4}-\d\d")
 _CANONICAL_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_WORD_BEFORE = re.compile(r"([^\W\d_]+)[\W_]*\Z")
-_PRINTED = {"'": "['’‘]", '"': '["“”„]', "-": "[-‐‑–—]", "...": r"(?:\.\.\.|…)", " ": r"\s+"}
-_TYPED = re.compile(r"""['"]|\D-|\.\.\.""")
-_CONTEXT = 30
 _MOST_VOTERS = 50
-
-
-class Spelling(NamedTuple):
-    """A text that may mean a label. `start` is None where the text is not in what a reader sees."""
-
-    text: str
-    start: int | None
-    before: str = ""
-
-
-class Sheet:
-    """One example while its labels are respelt. Its document is searched only if a label needs that."""
-
-    def __init__(self, example: Example, index: Index[Any]) -> None:
-        self.example = example
-        self.index = index
-        self.meanings: dict[str, dict[str, frozenset[Any]]] = defaultdict(dict)
-        self.flags: dict[str, bool] = {}
-        self._finders: dict[tuple[type, bool], Any] = {}
-
-    @cached_property
-    def _shown(self) -> TextIndex:
-        return self.index if isinstance(self.index, TextIndex) else TextIndex(self.index.shown)
-
-    @cached_property
-    def _source(self) -> str:
-        return FORMATS[self.example.format].text(self.example.document)
-
-    def labels(self, field: str) -> list[Value]:
-        return list(dict.fromkeys(self.example.fields.get(field, ())))
-
-    def has_as_written(self, value: Value, alone: bool = False) -> bool:
-        """`alone`, it must not be a part of a longer number, as 12 is of 12.00."""
-        text, label = self._shown.document, value.text
-        starts = self._shown.whole(label)
-        if value != Value(label):
-            with at(self.example.origin):
-                return bool(self.index.places(value)) if value.xpath else text.startswith(label, value.start)
-        for start in starts:
-            around = text[max(start - 2, 0) : start] + "|" + text[start + len(label) : start + len(label) + 4]
-            if not re.search(r"\d[.,]\||\|[.,]\d" if alone else r"\|[.,]00(?!\d)", around):
-                return True
-        if isinstance(self.index, TextIndex):
-            return False
-        return re.search(rf"""["'=:>]\s?{re.escape(label)}["',\s<>}}]""", self._source) is not None
-
-    def has_inside(self, value: Value) -> bool:
-        """Whether the label stands there, if only within a token. 12 in 12.00 is that number respelt."""
-        return re.search(rf"{re.escape(value.text)}(?![.,]?\d)", self._shown.document) is not None
-
-    def has_as_number(self, value: Value) -> bool:
-        meant = _meanings(value.text, "number")
-        return self.has_as_written(value, alone=True) or bool(self.spellings(value, "number", meant))
-
-    def lacks(self, value: Value) -> bool:
-        """Whether it is not there, even with other spaces."""
-        return not self.index.count(value, 1) and value.text.replace(" ", "") not in self.index.shown.replace(
-            " ", ""
-        )
-
-    def restore_typography(self, field: str) -> None:
-        """People type `'`, `-` and `...` for the document's `’`, `–` and `…`."""
-        printed = {}
-        for value in self.labels(field):
-            if value == Value(value.text) and _TYPED.search(value.text) and self.lacks(value):
-                pieces = re.findall(r"(?s)\.\.\.|.", value.text)
-                pattern = "".join(_PRINTED.get(piece) or re.escape(piece) for piece in pieces)
-                printed[value] = re.findall(pattern, self.index.shown)
-        self.example = self.example.respelt(field, printed) if printed else self.example
-
-    def has_as_json_number(self, label: str) -> bool:
-        bare = rf"[:,\[]\s*{re.escape(label)}\s*[,\]}}]"
-        return self.example.format == "json" and "," not in label and bool(re.search(bare, self._source))
-
-    def places_of_answer(self, value: Value) -> set[tuple[object, ...]]:
-        """The surroundings of each place where a yes or no is written, to compare between documents."""
-        text, is_there = self._shown.document, self.has_as_written(value, alone=True)
-        spans = [(start, start + len(value.text)) for start in self._shown.whole(value.text)]
-        spans = [
-            (a, b) for a, b in spans if not re.search(r"\d\.\||\|\.\d", f"{text[:a][-2:]}|{text[b : b + 2]}")
-        ]
-        spelt = []
-        if value.text.isdigit():
-            # `001` and `1.00` are numbers.
-            spelt = self.spellings(value, "number", frozenset([int(value.text)]))
-            spans += [(each.start or 0, (each.start or 0) + len(each.text)) for each in spelt]
-        if not isinstance(self.index, TextIndex):
-            return {()} if is_there or spelt else set()
-        places: set[tuple[object, ...]] = set()
-        for start, end in spans:
-            before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
-            before, after = (re.sub(" +", " ", each) for each in (before, after))
-            places |= {
-                ("left", before[-1:], before.count(before[-1:])),
-                ("right", after[:1], after.count(after[:1])),
-            }
-            words = {"after": _word_before(text, start), "before": _word_before(after[::-1], len(after))}
-            places |= {(side, word) for side, word in words.items() if word}
-        return places
-
-    def spellings(self, value: Value, kind: str, meant: frozenset[Any]) -> list[Spelling]:
-        """In what a reader sees or, failing that, in attributes and scripts."""
-        is_text = isinstance(self.index, TextIndex)
-        for is_shown in (True,) if is_text else (False,) if kind == "url" else (True, False):
-            text = self.index.shown if is_shown else self._source
-            found = (
-                spellings_of_part(value.text, text)
-                if kind == "part"
-                else self._finder(kind, is_shown, text).spellings(meant)
-            )
-            spellings = [
-                Spelling(spelt, start if is_text else None, _word_before(text, start))
-                for start, spelt in sorted(set(found))
-                if value.start in (None, start) or not is_text
-            ]
-            if spellings:
-                return spellings
-        return []
-
-    def _finder(self, kind: str, is_shown: bool, text: str) -> Any:
-        finder = {"number": NumberFinder, "url": AddressFinder}.get(kind, DateFinder)
-        if (finder, is_shown) not in self._finders:
-            base = [base_in(FORMATS[self.example.format], self.example.document)] if kind == "url" else []
-            self._finders[finder, is_shown] = finder(text, *base)
-        return self._finders[finder, is_shown]
 
 
 Label = tuple[Sheet, Value]
@@ -404,8 +270,3 @@ def _not_of_type(sheet: Sheet, field: str, value: Value, type: str) -> SuchasErr
         cause = str(error)
     origin = sheet.example.value_origins.get(field, {}).get(value, sheet.example.origin)
     return SuchasError(f"{origin}: The {field!r} value {cause} Correct it, or make the field text.")
-
-
-def _word_before(text: str, start: int) -> str:
-    found = _WORD_BEFORE.search(text[max(start - _CONTEXT, 0) : start])
-    return found[1] if found else ""
