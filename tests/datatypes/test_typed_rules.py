@@ -289,7 +289,7 @@ def test_a_sum_keeps_a_minus_and_a_multiplier_that_no_example_has():
     extractor = taught(pairs)
     assert extractor.values("Back: -$4.00. From $5-$7 by Monday, $9 more")["v"] == [-4, 5, 7, 9]
     for text in ("$1.2M", "-$1.2m", "$3 billion"):
-        with pytest.raises(SuchasError, match="is not a number without its"):
+        with pytest.raises(SuchasError, match=r"is not a number without its|has 'm'"):
             extractor.values(text)
 
 
@@ -340,7 +340,7 @@ def test_a_sign_or_multiplier_that_touches_a_number_is_never_dropped(page):
         "$2 bn",
         "$2 Mio.",
     ):
-        with pytest.raises(suchas.SuchasError, match="is not a number without"):
+        with pytest.raises(suchas.SuchasError, match=r"is not a number without|has 'm'"):
             extractor.values(page.format(f"Paid {text} to Bo"))
 
 

@@ -52,7 +52,6 @@ _USUAL_FACTORS = {"": 1, "%": 1, "m": 1}
 _UNSURE = {
     "brackets": (r"\(.*\)", "has brackets that may or may not be a minus"),
     "spaces": (r"\d \d(?![\d ]*,\d)", "may be one number or two"),
-    "scale": (r"\dm\Z", "is not a number without its 'm'"),
 }
 _LONGEST = 100
 _MOST_GROUPS = 8
@@ -69,8 +68,8 @@ class Number(Notation, frozen=True, tag="number"):
     """The most that an example has. A column has as many, or more if a value needs them."""
     factors: dict[str, Decimal] = field(default_factory=dict)
     """What the labels say that a suffix multiplies by: 0.01 for `%`, 1000 for `k` or -1 for a `debit`."""
-    unsure: tuple[Literal["brackets", "spaces", "scale"], ...] = ()
-    """What is refused since no example has it: in prose `($4)` and `1 204`, and the `m` of `1.2m`."""
+    unsure: tuple[Literal["brackets", "spaces"], ...] = ()
+    """`($4)` and `1 204` are refused where the rule finds them in prose too, and no example has them."""
 
     def readings(self, text: str) -> Readings:
         parts = _parts_of(text)
@@ -104,8 +103,7 @@ class Number(Notation, frozen=True, tag="number"):
         for side, other in permutations(SIDES):
             if side in factors or (other in self.signs and side not in self.signs):
                 factors.setdefault(other, -factors.get(side, Decimal(1)))
-        seen = [*said, *(f"1{suffix}" for suffix in factors)]
-        unsure = [name for name in self.unsure if not any(re.search(_UNSURE[name][0], text) for text in seen)]
+        unsure = [name for name in self.unsure if not any(re.search(_UNSURE[name][0], text) for text in said)]
         return replace(self, factors=factors, unsure=tuple(unsure))
 
     def words_of(self, text: str) -> set[str]:

@@ -75,7 +75,7 @@ def signed_notations(training: TrainingSet[Any], rule: RecordRule[Any, Any]) -> 
         if isinstance(blank, Number):
             # A regex that has to be widened for `($4)` finds it in "the fee ($4) is due" too.
             in_prose = (sign for sign in ("brackets", "spaces") if is_needed(field, sign))
-            blanks[field] = replace(blank, unsure=(*in_prose, "scale"))
+            blanks[field] = replace(blank, unsure=tuple(in_prose))
     return blanks
 
 
