@@ -11,7 +11,7 @@ from suchas.errors import SuchasError
 from suchas.io.charsets import decoded, say_encoding
 from suchas.io.delimited import cells_as_saved, parse_table, quoted
 from suchas.io.documents import checked_text
-from suchas.outputs.csv import as_texts
+from suchas.outputs.csv import as_written
 
 _LINE_BREAK = re.compile("\r\n?|\n")
 
@@ -71,9 +71,7 @@ def _set_cells(
 
 
 def _written(cells: Mapping[int, str], separator: str) -> Mapping[int, str]:
-    special, texts = {*'"\r\n', separator}, as_texts(plain := list(cells.values()))
-    if any(map("".join(texts).__contains__, special)):
-        texts = [text if special.isdisjoint(text) else quoted(text) for text in texts]
+    texts = as_written(plain := list(cells.values()), separator)
     return cells if texts is plain else dict(zip(cells, texts, strict=True))
 
 

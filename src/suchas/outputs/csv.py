@@ -1,12 +1,11 @@
 """CSV that is safe to open in a spreadsheet: no cell is a live formula, and numbers stay numbers."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from io import StringIO
 from typing import BinaryIO
 
+from suchas.io.delimited import quoted
 from suchas.outputs.columns import Column, Rows, column_names
 
 _SIGNS = r"=+\-@＝＋－＠"
@@ -34,12 +33,19 @@ def _header(fields: Sequence[str]) -> bytes:
 
 
 def csv_bytes(columns: Iterable[Sequence[str]]) -> bytes:
-    csv.writer(text := StringIO()).writerows(zip(*map(as_texts, columns), strict=True))
-    return text.getvalue().encode()
+    """As `csv.writer` would, which takes three times as long."""
+    lines = map(",".join, zip(*map(as_written, columns), strict=True))
+    return "\r\n".join([*lines, ""]).encode()
 
 
-def as_texts(cells: Sequence[str]) -> Sequence[str]:
-    return list(map(as_text, cells)) if _MAY_BE_FORMULA.search("\0".join(["", *cells])) else cells
+def as_written(cells: Sequence[str], separator: str = ",") -> Sequence[str]:
+    """With apostrophes and quotes where they are needed. The same object if none is."""
+    joined, special = "\0".join(["", *cells]), '"\r\n' + separator
+    cells = list(map(as_text, cells)) if _MAY_BE_FORMULA.search(joined) else cells
+    if any(map(joined.__contains__, special)):
+        needs_quotes = re.compile(f"[{special}]").search
+        return [quoted(cell) if needs_quotes(cell) else cell for cell in cells]
+    return cells
 
 
 def as_text(cell: str) -> str:
