@@ -33,12 +33,10 @@ class Landmark:
         test = max([[], *filter(None, tests)][-1], key=lambda one: len(_text_of(one)), default=None)
         whole = "" if test is None else _text_of(test)
         spellings = test.labels if isinstance(test, After) else (whole,)
-        tails = (r"\s+".join(map(re.escape, one[1:].split(" "))) for one in spellings)
-        # It takes only a first letter, so that mentions that overlap are all found.
-        self._in_full = re.compile(f"{re.escape(whole[:1])}(?={'|'.join(tails)})")
-        is_usable = len(whole) > 1 and all(one[0] == whole[0] for one in spellings)
+        self._in_full = re.compile("|".join(r"\s+".join(map(re.escape, one.split(" "))) for one in spellings))
         label = whole.rstrip(" :")
         self._word = label.partition(" ")[0]
+        is_usable = len(whole) > 1 and all(one.startswith(self._word) for one in spellings)
         self.search = f":lexbor-contains({css_string(self._word)})" if self._word and is_usable else None
         self._holder = ""
         self._holder_tags = frozenset[str]()
@@ -51,17 +49,18 @@ class Landmark:
     def _openings(self, page: Page) -> list[Node] | None:
         """All the texts that the label may begin with; or None, if lexbor cannot find them all."""
         plain = _plain_text(page)
-        if not (in_full := len(self._in_full.findall(plain))):
+        mentions = list(_places(self._word, plain))
+        if not (in_full := sum(self._in_full.match(plain, mention) is not None for mention in mentions)):
             return []
         found = self._held_by(self._holder, page) if self._holder else []
         if in_full == sum(self._in_full.match(text.text().lstrip()) is not None for text in found):
             return found
         # Some mention is no label, or runs over several texts, or is in another kind of element.
         marked = _marked_text(page)
-        mentions = list(islice(_places(self._word, marked), _MOST_MENTIONS))
-        if len(mentions) != plain.count(self._word):
+        unbroken = list(islice(_places(self._word, marked), _MOST_MENTIONS))
+        if len(unbroken) != len(mentions):
             return None
-        starts = {marked.rfind(_MARK, 0, mention) + 1 for mention in mentions}
+        starts = {marked.rfind(_MARK, 0, mention) + 1 for mention in unbroken}
         if not (count := sum(self._opening.match(marked, start) is not None for start in starts)):
             return []
         if len(found) != count:
@@ -97,7 +96,7 @@ def _places(word: str, text: str) -> Iterator[int]:
     place = text.find(word)
     while place >= 0:
         yield place
-        place = text.find(word, place + len(word))
+        place = text.find(word, place + 1)
 
 
 @remembered

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 
 from suchas.matches import Match
 
@@ -38,6 +38,9 @@ class Places:
 
 def merged(columns: Sequence[tuple[Sequence[int], list[Match]]]) -> tuple[list[int], list[Match]]:
     """Columns of ranked matches as one. Of equal ranks, that of the earlier column comes first."""
+    if type(first := columns[0][0]) is range and all(own_ranks == first for own_ranks, _ in columns):
+        rows = zip(*(own for _, own in columns), strict=True)
+        return sorted([*first] * len(columns)), list(chain.from_iterable(rows))
     ranks: list[int] = []
     matches: list[Match] = []
     for own_ranks, own in columns:

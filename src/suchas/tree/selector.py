@@ -19,8 +19,8 @@ from suchas.tree.syntax import css_name
 from suchas.tree.table_grid import grid_of
 
 # Checking one node takes as long as looking for a label in so much of a page.
-_CHARACTERS_A_CANDIDATE = 1200
-_FEW_CANDIDATES = 30
+_CHARACTERS_A_CHECK = 2000
+_FEW_CHECKS = 25
 _MOST_FAILURES = 3
 
 
@@ -95,8 +95,9 @@ class Selector:
         if self._looks_for_label:
             self._failures = self._failures + 1 if regions is None else 0
             self._looks_for_label = self._failures < _MOST_FAILURES
-        elif len(nodes) > _FEW_CANDIDATES and self._landmark.search and not self._failures:
-            self._looks_for_label = len(nodes) > len(page.source) / _CHARACTERS_A_CANDIDATE
+        elif self._landmark.search and not self._failures:
+            checks = len(nodes) * len(self._unchecked)
+            self._looks_for_label = checks > _FEW_CHECKS + len(page.source) / _CHARACTERS_A_CHECK
         return nodes
 
     def _sieved(self, page: Page) -> str:

@@ -75,19 +75,21 @@ class _Values:
         return len(self._values)
 
     def column(self, rule: JsonRule) -> tuple[Owners, list[str]]:
-        return replace(rule, paths=tuple(map(self._rest, rule.paths))).column(self._values)
+        self._check(rule)
+        return rule.column(self._values, len(self._path))
 
     def inner(self, rule: JsonRule) -> tuple[Owners, "_Values"]:
         if len(rule.paths) != 1:
             raise IrregularError
+        self._check(rule)
         start = Level(self._values)
-        end = start.along(self._rest(rule.paths[0]))
+        end = start.along(rule.paths[0][len(self._path) :])
         return end.owners_in(start), _Values(end.values, rule.paths[0])
 
-    def _rest(self, path: Path) -> Path:
-        if path[: len(self._path)] != self._path:
-            raise IrregularError
-        return path[len(self._path) :]
+    def _check(self, rule: JsonRule) -> None:
+        for path in rule.paths:
+            if path[: len(self._path)] != self._path:
+                raise IrregularError
 
 
 class JsonEngine(SlicingEngine, DealingEngine):
@@ -103,19 +105,21 @@ class JsonEngine(SlicingEngine, DealingEngine):
         return JsonRegion(read_json(document))
 
     def matches(self, document: Document) -> list[Match]:
-        rules = self.rules
-        if all(len(rule.paths) == 1 and rule.part is None for rule in rules.values()):
+        if trie := self._trie:
             source = read_content(document)
             places = Places(source, super().matches)
-            with suppress(IrregularError, SuchasError):
-                found = _in_order(projected([source], self._keys), self._trie, places)[1]
+            with suppress(SuchasError):
+                found = _in_order(projected([source], self._keys), trie, places)[1]
                 if places.pays_for(len(found)):
                     return found
         return super().matches(document)
 
     @cached_property
-    def _trie(self) -> "_Trie":
-        return _trie_of(self.rules)
+    def _trie(self) -> "_Trie | None":
+        with suppress(IrregularError):
+            if all(len(rule.paths) == 1 and rule.part is None for rule in self.rules.values()):
+                return _trie_of(self.rules)
+        return None
 
     def regions_of(self, documents: Sequence[Document]) -> _Values:
         return _Values(projected(documents, self._keys))

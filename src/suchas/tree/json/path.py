@@ -134,6 +134,8 @@ class Level(NamedTuple):
 
     def items(self) -> "Level":
         """With each list replaced by its items."""
+        if len(self.values) == 1 and type(only := self.values[0]) is list:
+            return Level(only, self, range(len(only)), [0] * len(only))
         if list not in set(map(type, self.values)):
             return self
         if len(self.values) == 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
-from itertools import compress, islice
+from itertools import compress, islice, repeat
 from typing import Any, NamedTuple
 
 import msgspec
@@ -49,13 +49,19 @@ class JsonRule(
             for start, part in self._parts(text)
         ]
 
-    def column(self, values: list[Any]) -> tuple[Sequence[int], list[str]]:
-        """What `found` gives for each of the values, much faster: whose each text is, and the texts."""
+    def column(self, values: list[Any], taken: int = 0) -> tuple[Sequence[int], list[str]]:
+        """What `found` gives for each of the values, much faster: whose each text is, and the texts.
+
+        So many steps of each path were `taken` to reach the values.
+        """
         if len(self.paths) != 1:
-            pairs = [(number, each.value) for number, one in enumerate(values) for each in self.found(one)]
+            rest = msgspec.structs.replace(self, paths=tuple(path[taken:] for path in self.paths))
+            pairs = [(number, each.value) for number, one in enumerate(values) for each in rest.found(one)]
             return [number for number, _ in pairs], [text for _, text in pairs]
+        if not (self.part or self.is_html) and (texts := _tidy_members(values, self.paths[0][taken:])):
+            return range(len(texts)), texts
         start = Level(values)
-        end = start.along(self.paths[0]).items()
+        end = start.along(self.paths[0][taken:]).items()
         owners = end.owners_in(start)
         numbers, texts = parts_of(self._texts(end.values), self.part)
         texts = list(map(unescape, texts)) if self.is_html else texts
@@ -122,6 +128,17 @@ class JsonRule(
         codes = [self.code(path) for path in self.paths]
         paths = ", ".join(f"({code})" if codes[1:] and " | " in code else code for code in codes)
         return (paths or "(nothing)") + ("" if self.part is None else f"  ~ {self.part}")
+
+
+def _tidy_members(values: list[Any], path: Path) -> list[str]:
+    """The usual case, where each value has a text under these keys that needs no tidying; or else []."""
+    try:
+        for key in path:
+            values = list(map(dict.__getitem__, values, repeat(key)))
+    except (KeyError, TypeError):
+        return []
+    joined = f" {' '.join(texts := texts_of(values))} "
+    return texts if joined.isprintable() and "  " not in joined else []
 
 
 def parts_of(texts: list[str], part: RegexRule | None) -> tuple[Sequence[int], list[str]]:
