@@ -109,3 +109,15 @@ def test_a_correction_keeps_what_the_start_took_from_the_documents():
     documents = ["reports/summary.pdf", "img/logo.png", "a/b/notes.txt", "src/main.rs", "conf.d/default"]
     extractor = suchas.learn(examples, documents=documents, start={"ext": r"\.([^.]+)$"})
     assert [extractor.values(each)["ext"] for each in documents] == [["pdf"], ["png"], ["txt"], ["rs"], []]
+
+
+def test_corrections_do_not_heap_branches_on_a_learned_regex():
+    labels = {"GET /a.css 200 HIT 0.002": "HIT", "GET /b.js 200 HIT 0.004": "HIT"}
+    later = {"PUT /c 201 MISS 0.310": "MISS", "GET /d.png 304 STALE 0.020": "STALE"}
+    documents = [*later, "GET /e 200 HIT 0.100", "POST /f 500 BYPASS 1.200"]
+    start = suchas.learn([Example(text, {"v": value}) for text, value in labels.items()])
+    for text, value in later.items():
+        labels[text] = value
+        examples = [Example(text, {"v": value}) for text, value in labels.items()]
+        start = suchas.learn(examples, documents=documents, start=start)
+    assert [start.values(text)["v"] for text in documents] == [["MISS"], ["STALE"], ["HIT"], ["BYPASS"]]

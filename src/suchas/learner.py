@@ -30,13 +30,14 @@ from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document
 from suchas.matches import Trace
+from suchas.mending import solved
 from suchas.methods import learner_for
 from suchas.records.rows import texts_of
 from suchas.regex.rule import RegexRule
 from suchas.report import Doubt, Report
 from suchas.run import Run, watched
 from suchas.spellings import cuts_of
-from suchas.start import Start, StartingRule, flags_kept, solved, starting_rule, types_of
+from suchas.start import Start, StartingRule, flags_kept, starting_rule, types_of
 from suchas.text.engine import TextEngine, TextRegion
 from suchas.text.rows.learn.openings import openings_of
 from suchas.text.rows.stream import is_of_rows

@@ -1,40 +1,29 @@
-"""Learning from a starting rule: what still fits stays as it is, and the learner mends the rest."""
+"""What `start` is given, whether extractors or regexes, as one rule."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 import msgspec
 
-from suchas.comparison import compare, compare_rows
 from suchas.datatypes.engine import FieldType
 from suchas.datatypes.flags import Flag
 from suchas.errors import SuchasError, at, unknown_name
-from suchas.examples.sampling import spread
 from suchas.exporting import export_fields
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.matches import Rule
-from suchas.methods import Learner
-from suchas.records.learner import in_one_region
-from suchas.records.rows import texts_of
 from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
-from suchas.run import Run
-from suchas.training import Learned, Solution, TrainingSet
+from suchas.training import Learned, TrainingSet
 
 Regexes = Mapping[str, "str | re.Pattern[str] | Rule"]
 """By field: a regex, or one of an extractor's `rules`."""
 Start = Extractor | Regexes | Sequence[Extractor | Regexes]
 """In a list, a later one has the last word on its fields."""
 
-_ROWS = ""
-_DOCUMENTS_COMPARED = 60
-_MUCH_LOST = 0.1
 _FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
 
@@ -131,85 +120,3 @@ def _written(regex: object, field: str, training: TrainingSet[Any]) -> object:
     if not isinstance(regex, str):
         raise SuchasError(f"It is a {type(regex).__name__}. Give a regex, or the whole extractor as `start`.")
     return RegexRule.written(regex, field)
-
-
-def solved(training: TrainingSet[Any], learner: Learner, run: Run) -> Solution:
-    """The learner runs even where all of the start fits, since what it finds are the rivals."""
-    if not training.labels:
-        return Solution(training.start or RecordRule())
-    start = training.start
-    if start is None:
-        return learner(training, run)
-    faults = _faults(start, training)
-    if not faults:
-        return _kept(start, learner(training, run))
-    options = []
-    if start.is_flat and start.fields.keys() - faults.keys():
-        options.append(_field_by_field(training, faults, learner(replace(training, by_field=True), run)))
-    if not options or _faults(options[0].rule, training):
-        options.append(_field_by_field(training, faults, learner(training, run)))
-    if _fields_of(start).issuperset(training.labels):
-        options.insert(0, _kept(start, options[-1]))
-    mended = min(options, key=lambda option: _faults(option.rule, training).total())
-    taken = _taken(start, training)
-    kept = (taken & _taken(mended.rule, training)).total() + _MUCH_LOST * taken.total()
-    if kept < taken.total():
-        # A small change to the rule can be a large one to what it takes, such as a guard on a chance word.
-        fresh = _field_by_field(training, faults, learner(replace(training, start=None), run))
-        fits = _faults(fresh.rule, training).total() <= _faults(mended.rule, training).total()
-        if fits and (taken & _taken(fresh.rule, training)).total() > kept:
-            return fresh
-    return mended
-
-
-def _taken(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> Counter[tuple[str, str, str]]:
-    """The values in some of the unlabelled documents."""
-    engine, taken = FORMATS[training.format].engine(rule), Counter[tuple[str, str, str]]()
-    for source, document in spread(training.documents, _DOCUMENTS_COMPARED):
-        with suppress(SuchasError, OSError):
-            taken.update((source, field, v) for field, own in engine.values(document).items() for v in own)
-    return taken
-
-
-def _kept(start: RecordRule[Any, Any], learned: Solution) -> Solution:
-    rules, chances = zip(*learned.options(), strict=True)
-    return Solution(start, rivals=rules, chances=(0, *chances))
-
-
-def _field_by_field(training: TrainingSet[Any], faults: Counter[str], solution: Solution) -> Solution:
-    """The start's own rule stays wherever the learner found no better one."""
-    if training.start is None or not (training.start.is_flat and solution.rule.is_flat):
-        return solution
-    left = _faults(solution.rule, training)
-    learned = {
-        field: solution.fields.get(field, Learned(rule)) for field, rule in solution.rule.fields.items()
-    }
-    for field, rule in training.start.fields.items():
-        if field not in learned:
-            learned[field] = Learned(rule)
-        elif faults[field] <= left[field]:
-            own = learned[field]
-            learned[field] = Learned(rule, (own.rule, *own.rivals), chances=(0, *own.odds()))
-    return in_one_region(training, learned)
-
-
-def _fields_of(rule: RecordRule[Any, Any]) -> set[str]:
-    return {field for _, record in rule.walk() for field in record.fields}
-
-
-def _faults(rule: RecordRule[Any, Any], training: TrainingSet[Any]) -> Counter[str]:
-    """By field, with whole rows under `_ROWS`. A labelled field that the rule lacks is at fault."""
-    engine = FORMATS[training.format].engine(rule)
-    faults = Counter(training.labels.keys() - _fields_of(rule))
-    for example in training.examples:
-        matches = engine.matches_in(example.index.region)
-        rows = None
-        if example.records:
-            made = map(texts_of, engine.rows(example.index.region))
-            rows = compare_rows(example.records, made, example.is_partial)
-            faults[_ROWS] += rows.missed + rows.extra
-        for field, labels in example.labels.items():
-            found = compare(labels, [match for match in matches if match.field == field])
-            found = found.given_right_rows() if rows and not rows.missed else found
-            faults[field] += len(found.missed) + len(found.extra) + len(found.repeats)
-    return +faults
