@@ -31,12 +31,13 @@ WRAPPERS = EMPHASIS | {"a", "code", "div", "ins", "mark", "p", "span"}
 """These too may be around one item's value and not the next, but may also be what marks it."""
 UNSHOWN = frozenset({"script", "style", "noscript", "noembed", "noframes", "iframe"})
 """HTML elements that hold source code, which is no part of the text around them."""
-ASIDES = EMPHASIS | {"span", "sup"}
+ASIDES = EMPHASIS | {"a", "span", "sup"}
 """HTML elements that may be one, by `is_aside`."""
 
 _ASIDE_CLASS = re.compile(
     r"(?i)(?<![a-z])(?:badge|label|tag|pill|chip|new|icons?|tooltip|sr-only|screen-reader|hidden|invisible)\b"
 )
+_PERMALINKS = ("¶", "#", "§", "🔗")
 _HIDING = re.compile(r"display:\s*none")
 
 
@@ -137,9 +138,11 @@ def rest_of_line(text: Node) -> str:
 
 
 def is_aside(node: Node) -> bool:
-    """Whether the element is a footnote's mark, a badge, an icon, or words that are hidden."""
+    """Whether the element is a footnote's mark, a permalink, a badge, an icon, or words that are hidden."""
     if node.tag == "sup":
         return not node.text().strip().isalpha()
+    if node.tag == "a":
+        return node.text().strip() in _PERMALINKS
     attributes = node.attributes if node.tag in ASIDES else {}
     return (
         "hidden" in attributes

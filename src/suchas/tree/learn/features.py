@@ -78,8 +78,8 @@ _UTILITY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _STATE = re.compile(
-    r"(?:.*[-_])?(?:first|last|odd|even|alt|active|selected|current|open|on|off)|(?:is|has)-.*"
-    r"|featured|highlight(?:ed)?|sticky|pinned|new"
+    r"(?!col)(?:.*[-_])?(?:first|last|alt|active|selected|current|open|on|off)|(?:is|has)-.*"
+    r"|(?:.*[-_]|row)?(?:odd|even)(?:[-_].*|row)?|featured|highlight(?:ed)?|sticky|pinned|new"
 )
 _HASHED = re.compile(r"(?:css|sc|jsx|svelte)-.*|.*(?:\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]|-sc-).*")
 _SHORT_MIXED_CASE = re.compile(r"[a-zA-Z]+[A-Z][a-zA-Z]*")

@@ -7,6 +7,7 @@ from suchas.records.nesting import group_of, groups_of, parent_of
 from suchas.tree.learn.forest import Forest, bits
 from suchas.tree.learn.listings import SURE, Lister, Listing
 from suchas.tree.learn.placement import Row
+from suchas.tree.learn.seeds import is_prose
 
 # A reading with smaller records must find so many times as many, or they are mere repeats within a record.
 _FINER = 1.25
@@ -109,6 +110,10 @@ def _readings(
 
 
 def _is_item(forest: Forest, number: int) -> bool:
+    """Prose by itself is a record's description, however many paragraphs follow it."""
+    index, place = forest.place(number, None)
+    if "p" in (place.node.tag, forest.tags[forest.parents[number]]) and is_prose(index.text(place)):
+        return False
     text = forest.text(number, None)
     return any(forest.tags[n] in _ITEMS and forest.text(n, None) == text for n in forest.path(number)[:3])
 

@@ -17,6 +17,7 @@ from suchas.tree.nodes import TEXT, WRAPPERS, Node
 _OTHER_KIND, _OTHER_LIST = "place: of another kind", "place: in another list"
 _FEW_ROWS = 12
 _MOST_TRIES = 30
+_LINE = 60
 
 
 class Row(NamedTuple):
@@ -183,6 +184,7 @@ def _cost_of(seed: Seed) -> float:
     return cost_of(
         {
             "place: a part": seed.is_part,
+            "place: text around a part": log2(1 + (len(seed.lead) + len(seed.tail)) / _LINE),
             "place: an attribute": is_attribute,
             "place: a part of an attribute": seed.is_part and is_attribute,
         }
