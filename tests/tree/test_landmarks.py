@@ -34,12 +34,14 @@ ROWS = ["<tr><td>{}<td>v<td>w", "<tr><td>u<th><b>{}</b></th> <td>v", "<tr><td><s
 )
 def test_a_label_is_found_however_it_is_marked_up(test):
     query, rng = Query((Step("td", (test,)),)), random.Random(0)
-    practised, found = Selector(query, 0), 0
+    practised, choosing, found = Selector(query, 0), Selector(query, 0), 0
     for _ in range(300):
         rows = (rng.choice(ROWS).format(rng.choice(LABELS)) for _ in range(rng.randrange(4)))
         page = parse_page(f"<table>{''.join(rows)}", "html")
         wanted = [node.mem_id for node in page.elements("td") if test.holds(node, page)]
         practised._looks_for_label = True
         assert [node.mem_id for node in practised.nodes(page)] == wanted
+        filled = [node.mem_id for node in page.elements("td") if page.text(node)]
+        assert [hit.node.mem_id for hit in choosing.select(page)] == [one for one in wanted if one in filled]
         found += len(wanted)
     assert found > 20

@@ -6,6 +6,7 @@ Only what is left is checked in Python, from each candidate upwards.
 
 from collections.abc import Hashable, Iterable, Sequence
 from importlib import import_module
+from time import perf_counter
 
 import msgspec
 
@@ -18,10 +19,7 @@ from suchas.tree.query import Query, Step
 from suchas.tree.syntax import css_name
 from suchas.tree.table_grid import grid_of
 
-# Checking one node takes as long as looking for a label in so much of a page.
-_CHARACTERS_A_CHECK = 2000
-_FEW_CHECKS = 25
-_MOST_FAILURES = 3
+_TRIALS = 10
 
 
 class Selector:
@@ -45,13 +43,25 @@ class Selector:
         self._beyond_tag = (*self._elements[:-1], msgspec.structs.replace(self._elements[-1], tag=None))
         self._landmark = Landmark(query)
         self._looks_for_label = False
-        self._failures = 0
+        self._trials: list[float] = []
 
     def select(self, page: Page) -> list[Hit]:
         """The nodes in document order, each with its text."""
         # Several fields may be parts of the same nodes.
         if (hits := page.selections.get(self._key)) is None:
-            hits = page.selections[self._key] = self._search(page)
+            is_trial = len(self._trials) < _TRIALS and self._landmark.search
+            hits = page.selections[self._key] = self._tried(page) if is_trial else self._search(page)
+        return hits
+
+    def _tried(self, page: Page) -> list[Hit]:
+        """Both ways give the same. The first pages take them in turn, and the rest take the faster."""
+        trials, started = self._trials, perf_counter()
+        hits = self._search(page)
+        trials.append((perf_counter() - started) / (1 + len(page.source)))
+        self._looks_for_label = len(trials) % 2 == 1
+        if len(trials) >= _TRIALS:
+            plain, by_label = (sorted(trials[way::2])[_TRIALS // 4] for way in (0, 1))
+            self._looks_for_label = by_label < plain
         return hits
 
     def nodes(self, page: Page) -> Iterable[Node]:
@@ -84,21 +94,11 @@ class Selector:
         css = self._sieved(page) if self._columns else self._whole_css
         try:
             regions = self._landmark.regions(page) if self._looks_for_label else None
-            nodes: list[Node] = (
-                page.tree.css(css) if regions is None else [node for one in regions for node in one.css(css)]
-            )
+            return list(page.tree.css(css) if regions is None else (n for r in regions for n in r.css(css)))
         except import_module("selectolax.lexbor").SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."
             ) from error
-        # Pages of one site are alike, so the next is searched in whichever way would have suited this one.
-        if self._looks_for_label:
-            self._failures = self._failures + 1 if regions is None else 0
-            self._looks_for_label = self._failures < _MOST_FAILURES
-        elif self._landmark.search and not self._failures:
-            checks = len(nodes) * len(self._unchecked)
-            self._looks_for_label = checks > _FEW_CHECKS + len(page.source) / _CHARACTERS_A_CHECK
-        return nodes
 
     def _sieved(self, page: Page) -> str:
         """The CSS, narrowed to the cells that may be in the right columns."""
