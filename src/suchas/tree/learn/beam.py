@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import log2
+from math import inf, log2
 from typing import NamedTuple
 
 from suchas.tree.learn.clues import Clue
@@ -66,7 +66,7 @@ class Search:
             found.update(some)
         return {name: amount for name, amount in found.items() if amount}
 
-    def best(self, clues: Sequence[Clue], bound: float = float("inf"), width: int = _BEAM) -> Choice:
+    def best(self, clues: Sequence[Clue], bound: float = inf, width: int = _BEAM) -> Choice:
         """The choice with the least loss. Once that cannot get below `bound`, any choice."""
         distinct: dict[int, Clue] = {}
         for clue in sorted(clues, key=lambda clue: self.start.plus(clue).price):
@@ -78,7 +78,7 @@ class Search:
         for _ in range(_MOST_CLUES):
             grown = self._grow(beam, useful, min(least, bound))
             for choice in grown:
-                for ending in self.endings(choice):
+                for ending in self.endings(choice, least):
                     if ending.price < least and (loss := self.loss(ending)) < least:
                         best, least = ending, loss
             beam = sorted((c for c in grown if self._judge(c.nodes)[1]), key=self._promise)[:width]
@@ -98,9 +98,10 @@ class Search:
                         grown[nodes] = longer
         return list(grown.values())
 
-    def endings(self, choice: Choice) -> list[Choice]:
+    def endings(self, choice: Choice, bound: float = inf) -> list[Choice]:
+        """The choice, and the same with only the first or the last node, unless it costs over the `bound`."""
         endings = [choice]
-        if self._is_single and self._judge(choice.nodes)[1]:
+        if self._is_single and choice.price < bound and self._judge(choice.nodes)[1]:
             # The more look-alikes there are, the less it is by design that the wanted one comes first.
             crowd = (choice.nodes & self.goal.wrong).bit_count() / len(self._forest.pages)
             for only in ("first", "last"):

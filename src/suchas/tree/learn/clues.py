@@ -235,7 +235,9 @@ class Clues:
         if letters in self._slugs or mark.name != "id" or mark.operator != "=":
             return letters in self._slugs
         subjects = (self.forest.text(number, None) for number in members(self.forest.holders("h1")))
-        return letters in map(_letters, subjects) if self.forest.is_html else not self._is_confirmed(level, mark)
+        return (
+            letters in map(_letters, subjects) if self.forest.is_html else not self._is_confirmed(level, mark)
+        )
 
     def _labels(self, level: int, node: Node) -> Iterator[Clue]:
         labels = [*traits.labels_beside(node, self._page), *traits.column_headers(node, self._page)]

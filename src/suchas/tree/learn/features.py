@@ -8,6 +8,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import repeat
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +34,7 @@ _NEARBY = 2
 
 def cost_of(features: Features) -> float:
     weights = read_weights(TABLE)
-    return -sum(weights.get(name, 0.0) * amount for name, amount in features.items())
+    return -sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()))
 
 
 def price_of(feature: str) -> float:

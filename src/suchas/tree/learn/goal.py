@@ -9,7 +9,7 @@ from math import sqrt
 from suchas.labels import Value
 from suchas.tree.conditions import Condition
 from suchas.tree.learn.clues import Data, Frame
-from suchas.tree.learn.features import Features
+from suchas.tree.learn.features import Features, cost_of
 from suchas.tree.learn.forest import Forest, bits
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
@@ -107,6 +107,7 @@ class Goal:
         self._taken = taken
         self._task = task
         self._hits: dict[int, int] = {}
+        self._costs: dict[int, float] = {}
 
     def expect(self, odd: int, misshapen: int, is_list: bool) -> None:
         """Each record is to have one node, unless the field `is_list`, and best not an `odd` one."""
@@ -140,7 +141,7 @@ class Goal:
 
     def spare(self, nodes: int) -> Features:
         """What the nodes have beyond those."""
-        found = self.mistakes(nodes)
+        found = self._mistakes(nodes)
         if slots := self._slots:
             counts = {
                 "strays": (nodes & self._outside).bit_count(),
@@ -151,7 +152,12 @@ class Goal:
                 found |= _some(kind, count, count + len(slots))
         return found
 
-    def mistakes(self, nodes: int) -> dict[str, float]:
+    def cost_of_mistakes(self, nodes: int) -> float:
+        if nodes not in self._costs:
+            self._costs[nodes] = cost_of(self._mistakes(nodes))
+        return self._costs[nodes]
+
+    def _mistakes(self, nodes: int) -> dict[str, float]:
         repeats = (nodes & self._mentions).bit_count() - self.hits(nodes & self._complete)
         return self.wrong_nodes(nodes) | {
             "cost: a value repeated": max(repeats, 0) ** 0.8,

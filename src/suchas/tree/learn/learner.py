@@ -19,7 +19,7 @@ from suchas.tree.learn.alternatives import Fit, fit
 from suchas.tree.learn.counterparts import odd_ones
 from suchas.tree.learn.features import price_of
 from suchas.tree.learn.forest import bits, forest_of, members
-from suchas.tree.learn.lookalikes import is_about_order
+from suchas.tree.learn.lookalikes import goes_by_order
 from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
 from suchas.tree.learn.record_rules import in_records
@@ -157,7 +157,7 @@ def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
 def _left_out_by_position(tasks: Tasks, found: Fit) -> int:
     """How many items like the labelled ones give no value, if the queries go by the order of nodes."""
     task = tasks.whole
-    if task.partial or not any(map(is_about_order, found.queries)):
+    if task.partial or not any(map(goes_by_order, found.branches)):
         return 0
     if task.frame or not (frame := tasks.as_list(task.complete)):
         return task.frame.left_out if task.frame else 0

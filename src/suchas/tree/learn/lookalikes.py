@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from suchas.labels import Labelled
 from suchas.tree.conditions import After, Not, Position, Related
+from suchas.tree.learn.branches import Branch
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import Forest
 from suchas.tree.learn.listings import Lister
 from suchas.tree.learn.placement import placed
 from suchas.tree.learn.slots import Slots
 from suchas.tree.page import Page
-from suchas.tree.query import Query
+
+_ON_THE_LEFT = ("previous", "label")
 
 
 def frame_of(
@@ -27,11 +29,15 @@ def frame_of(
     return Frame(listing.slots, (), Slots(listing.homes).inside) if listing else None
 
 
-def is_about_order(query: Query) -> bool:
-    tests = (c.other if isinstance(c, Not) else c for step in query.steps for c in step.conditions)
-    return query.only is not None or any(
-        isinstance(test, Position)
-        or (isinstance(test, After) and test.heading is None)
-        or (isinstance(test, Related) and test.relation in ("previous", "label"))
-        for test in tests
-    )
+def goes_by_order(branch: Branch) -> bool:
+    """A label singles a node out by its order only where more of its kind follow it."""
+    forest, nodes = branch.clues.forest, branch.choice.nodes
+    for step in branch.query.steps:
+        for test in (c.other if isinstance(c, Not) else c for c in step.conditions):
+            if isinstance(test, Position) or (isinstance(test, Related) and test.relation in _ON_THE_LEFT):
+                return True
+            if isinstance(test, After) and test.heading is None:
+                followed = forest.meeting(step) & ~forest.holders(step.tag, Position(-1))
+                if nodes & (followed | forest.below(followed)):
+                    return True
+    return branch.query.only is not None

@@ -7,7 +7,6 @@ from math import exp
 from suchas.tree.learn.alternatives import Fit
 from suchas.tree.learn.beam import Choice
 from suchas.tree.learn.branches import Branch
-from suchas.tree.learn.features import cost_of
 from suchas.tree.query import Query
 
 _MOST_RIVALS = 8
@@ -21,9 +20,7 @@ def rivals_of(fit: Fit) -> dict[tuple[Query, ...], float]:
     if not fit.branches:
         return {}
     best = fit.branches[0]
-    found = [
-        (other.loss, other.choice, other) for other in fit.others if fits_as_well(other.choice, other, best)
-    ]
+    found = [(one.loss, one.choice, one) for one in fit.others if _fits(one.choice.nodes, one, best)]
     found += [(best.search.loss(choice), choice, best) for choice in neighbours(best, best.loss + _MARGIN)]
     rivals: dict[tuple[Query, ...], float] = {}
     own = best.clues.query(best.choice.clues, best.choice.only)
@@ -41,11 +38,11 @@ def chances_of(losses: Sequence[float]) -> tuple[float, ...]:
     return tuple(each / sum(odds) for each in odds)
 
 
-def fits_as_well(choice: Choice, branch: Branch, best: Branch) -> bool:
-    goal, own = branch.search.goal, best.search.goal
-    nodes = best.choice.nodes
-    return goal.hits(choice.nodes) >= own.hits(nodes) and cost_of(goal.mistakes(choice.nodes)) <= cost_of(
-        own.mistakes(nodes)
+def _fits(nodes: int, branch: Branch, best: Branch) -> bool:
+    """Whether the branch does as well on the labels with these nodes as the best does with its own."""
+    goal, own, chosen = branch.search.goal, best.search.goal, best.choice.nodes
+    return goal.hits(nodes) >= own.hits(chosen) and goal.cost_of_mistakes(nodes) <= own.cost_of_mistakes(
+        chosen
     )
 
 
@@ -54,11 +51,9 @@ def neighbours(branch: Branch, bound: float) -> Iterator[Choice]:
     chosen, search = branch.choice, branch.search
     fewer = [[clue for clue in chosen.clues if clue is not dropped] for dropped in chosen.clues]
     tested = {clue.tests for clue in chosen.clues}
+    sparing = [c for c in branch.clues.all if search.goal.hits(c.nodes) >= search.goal.hits(chosen.nodes)]
     for kept in [*fewer, *[[]] * (len(fewer) != 1)]:
         base = reduce(Choice.plus, kept, search.start)
-        others = (
-            clue for clue in branch.clues.all if clue.tests not in tested and base.cost + clue.cost < bound
-        )
+        others = (clue for clue in sparing if base.cost + clue.cost < bound and clue.tests not in tested)
         for choice in (base, *map(base.plus, others)):
-            if search.goal.hits(choice.nodes) >= search.goal.hits(chosen.nodes):
-                yield from (one for one in search.endings(choice) if fits_as_well(one, branch, branch))
+            yield from (one for one in search.endings(choice, bound) if _fits(one.nodes, branch, branch))
