@@ -73,7 +73,7 @@ def span_f1(extracted, test: Sequence[Example]) -> float:
         for values in example.fields.values()
         for value in values
     }
-    return 2 * len(found & wanted) / (len(found) + len(wanted))
+    return 2 * len(found & wanted) / (len(found) + len(wanted)) if found or wanted else 1.0
 
 
 def _splits(setting: Setting, task: str, values: int) -> list[tuple[list[Example], list[Example]]]:

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -22,7 +22,7 @@ from rapidfuzz.distance import Indel
 from benchmarks import protocol
 from benchmarks.fit import Group, Problem, Settings, write_weights
 from benchmarks.suites import Sample, Task, written_tasks
-from benchmarks.text import KEPT_ASIDE, span_f1
+from benchmarks.text import KEPT_ASIDE, measured, span_f1
 from suchas import Example
 from suchas.examples.resolution import training_set
 from suchas.run import Run
@@ -43,7 +43,9 @@ WHOLLY_RIGHT = 0.1
 """What a wholly right rule gains in quality, beside its F1."""
 SINGLE_EXAMPLE = 0.3
 """How much a lesson with one value counts, since its tests are mostly beyond guessing."""
-A_CHARACTER = 0.0003
+LONG_LESSON = 2
+"""How much a lesson from a long task counts, since they are few and their tests are large."""
+A_CHARACTER = 0.0002
 LIKENESS = 0.15
 """What a rule gains by reading like the regex that came with its task."""
 # A few examples are surely right, so a rule has to fit them, however well its rivals do on the tests.
@@ -51,7 +53,7 @@ CEILINGS = {
     f"cost of {error}{scale}": weight
     for error in ("miss", "stray", "near miss")
     for scale, weight in ((", as a share", -40), (", among many", -1.0))
-} | {"cost of surplus, as a share": -9}
+} | {"cost of near miss, as a share": -25, "cost of surplus, as a share": -9}
 # An idle piece harms no test, but it harms the reader.
 CEILINGS |= {
     f"cost of {what}{scale}": weight
@@ -60,13 +62,20 @@ CEILINGS |= {
         "left length": -0.1,
         "right length": -0.1,
         "overlapping loops": -1,
+        "a further branch": -1.5,
+        "a further branch, a hit": -1,
+        "a further branch's context": -0.5,
+        "a further branch's unknown kind": -1,
+        "a further branch's oddness": -0.7,
         "words seen once": -2.5,
     }.items()
     for scale in ("", ", among many")
 }
 CEILINGS["right is word edge & body leaves letters after"] = -1
 SETTINGS = Settings(penalty=2, sparsity=0.25, tolerance=0.05, margin=11, conjunction=2, ceilings=CEILINGS)
-LONG_SPLITS = {4: (0, 1, 2, 3, 4), 15: (4,), 50: (0,)}
+LONG_SPLITS = {4: (0, 1, 2, 3, 4), 10: (1, 2), 20: (4,), 50: (0,)}
+CORRECTED_SPLITS = (2, 3, 4)
+CORRECTIONS = (3, 6)
 LONG_TEST_CHARACTERS = 30_000
 
 
@@ -97,12 +106,32 @@ def written_lessons() -> Iterator[Lesson]:
             yield Lesson(task.name, f"one example/{task.name}", task.examples()[:1], f1, texts, regex)
 
 
-def long_lessons(data: Path) -> Iterator[Lesson]:
-    for task, size in product(protocol.text_tasks(data), LONG_SPLITS):
-        for split in LONG_SPLITS[size] if task not in KEPT_ASIDE else ():
-            train, rest = protocol.split_by_values(protocol.text_task(data, task), split, size)
-            test = rest[: max(8, int(LONG_TEST_CHARACTERS / mean(len(example.document) for example in rest)))]
-            yield Lesson(task, f"long {size}/{task} {split}", train, partial(_long_f1, test))
+def long_lessons(data: Path, task: str) -> Iterator[Lesson]:
+    def lesson(name: str, train: Sequence[Example], rest: Sequence[Example]) -> Lesson:
+        test = rest[: max(8, int(LONG_TEST_CHARACTERS / mean(len(example.document) for example in rest)))]
+        return Lesson(task, name, train, partial(_long_f1, test))
+
+    examples = protocol.text_task(data, task)
+    for size, splits in LONG_SPLITS.items():
+        for split in splits:
+            yield lesson(f"long {size}/{task} {split}", *protocol.split_by_values(examples, split, size))
+    for split in CORRECTED_SPLITS:
+        train, rest = protocol.split_by_values(examples, split, 1)
+        half = len(rest) // 2
+        yield lesson(f"long corrected/{task} {split}", _corrected(train[-1:], rest[:half]), rest[half:])
+
+
+def _corrected(train: list[Example], others: Sequence[Example]) -> list[Example]:
+    """With documents on which the rule goes wrong, as a user would add them. They are harder than most."""
+    for count in CORRECTIONS:
+        rule = measured(train, train).rule
+        wrong = (
+            other
+            for other in others
+            if other not in train and span_f1([rule.spans(other.document)], [other]) < 1
+        )
+        train = [*train, *islice(wrong, count)]
+    return train
 
 
 def _spans(rule: Rule, text: str) -> list[Span]:
@@ -134,7 +163,7 @@ def candidates(judge: Judge, rng: Random) -> list[Rule]:
     A part that only came up where the prior liked it would be seen only where it is right.
     """
     covering = Covering(judge, Run(rng.randrange(1000)), SEEDS_RUN)
-    rules = covering.ranked_rules()[: 2 * SEEDS_RUN]
+    rules = covering.ranked_rules()[: 4 * SEEDS_RUN]
     if not rules or judge.evidence.values > MANY_VALUES:
         return rules
     judge.aim(())
@@ -179,7 +208,9 @@ def group_of(lesson: Lesson, rng: Random) -> tuple[Group, list[float]]:
     known = {rule: lesson.f1(rule) for rule in rules if not any(_lists_values(b, judge) for b in rule)}
     features = [judge.prior.as_fitted(judge.features(rule)) for rule in known]
     qualities = [_quality(rule, f1, lesson.regex) for rule, f1 in known.items()]
-    weight = SINGLE_EXAMPLE if judge.evidence.values == 1 else 1
+    weight = (
+        SINGLE_EXAMPLE if judge.evidence.values == 1 else LONG_LESSON if lesson.name.startswith("long") else 1
+    )
     return Group(lesson.task, features, qualities, weight), list(known.values())
 
 
@@ -201,7 +232,8 @@ def report(f1s: dict[str, list[float]], choices: Sequence[int]) -> str:
 @click.option("--held-out", is_flag=True, help="Also score the fit with whole tasks held out.")
 def main(data: Path, held_out: bool) -> None:
     rng, groups, f1s = Random(0), {}, {}
-    for lesson in [*written_lessons(), *long_lessons(data)]:
+    long_tasks = (task for task in protocol.text_tasks(data) if task not in KEPT_ASIDE)
+    for lesson in chain(written_lessons(), *(long_lessons(data, task) for task in long_tasks)):
         group, scores = group_of(lesson, rng)
         if scores:
             groups[lesson.name], f1s[lesson.name] = group, scores

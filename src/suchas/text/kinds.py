@@ -27,7 +27,7 @@ _HOST = r"[\w-]+(?:\.[\w-]+)+"
 _URL_REST = r"""[^\s"<>]*[\w/=#-]"""
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?"
 _PRECISE_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
-_HALF_DAY = r" ?[AaPp](?:[Mm]|\.[Mm]\.)"
+_HALF_DAY = r" ?[AaPp](?:[Mm]\b|\.[Mm]\.)"
 _ZONE = r"(?:Z| ?[+-]\d\d:?\d\d)?"
 _YEAR = r"\d{2,4}"
 _DIGITS_DATE = rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})"
@@ -105,7 +105,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "coordinates": ("position coordinates location gps", {"decimal": r"-?\d+\.\d+, ?-?\d+\.\d+"}),
     "ordinal": ("rank place floor", {"English": r"\d+(?:st|nd|rd|th)"}),
-    "year": ("year yr jahr año", {"recent": r"(?:19|20)\d\d", "any": r"(?:1[5-9]|20)\d\d"}),
+    "year": ("year yr jahr año", {"recent": r"(?:19|20)\d\d", "any": r"[12]\d{3}"}),
     "date": (
         "date day due dob born birthday deadline expiry datum fecha data when",
         {
@@ -119,6 +119,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "month, day, year": rf"{_MONTH_DAY},? \d{{4}}",
             "month, day": rf"{_MONTH_DAY}(?:,? \d{{4}})?",
             "month, year": r"<month>\.? <of>\d{4}",
+            "year, month": r"\d{4},? <month>(?:\.? \d\d?)?",
             "weekday first": rf"<weekday>\.?,? (?:{_DAY_MONTH}|{_MONTH_DAY})(?:[.,]? <of>\d{{4}})?",
             "any": rf"(?:{_DIGITS_DATE}|(?:{_DAY_MONTH}|{_MONTH_DAY}){_AND_YEAR})",
             "East Asian": r"\d+[年년] ?\d\d?[月월] ?\d\d?[日일]",
@@ -136,6 +137,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "seconds": r"\d\d?:\d\d:\d\d(?:[.,]\d+)?",
             "half day": rf"\d\d?(?:[:.]\d\d){{0,2}}{_HALF_DAY}",
             "any": rf"{_PRECISE_CLOCK}(?:{_HALF_DAY})?",
+            "zone": r"(?:[A-Z]{1,3}[SD]T|UTC|GMT|[CEW]ET)",
         },
     ),
     "timestamp": (
@@ -192,6 +194,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         {
             "North American": _AMERICAN_PHONE,
             "any country": rf"(?:{_AMERICAN_PHONE}|(?:\+\d|\(?\b0[1-9])(?:[ ().-]{{0,2}}\d){{8,13}})",
+            "with an extension": rf"{_AMERICAN_PHONE}(?:,? ?(?:x|[Ee]xt\.? ?)\d+)?",
             "international": r"\+\d(?:[ ().-]{0,2}\d){6,14}",
             "national": r"\(?0\d(?:[ )./-]{0,2}\d){6,11}",
             "loose": r"[+(]{0,2}\d(?:[ ().-]{0,2}\d){8,14}",
@@ -229,7 +232,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         {
             "IBAN": r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?",
             "card": r"\d{4}(?:[ -]?\d){9,15}",
-            "ISBN": r"(?:97[89]-?)?\d(?:-?\d){8}-?[\dX]",
+            "ISBN": r"97[89](?:-?\d){10}",
         },
     ),
     "tag": (
@@ -242,8 +245,10 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         "level severity",
         {"any": "(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL)"},
     ),
+    "title": ("title salutation prefix", {"English": r"(?:Mrs?|Ms|Miss|Mx|Dr|Prof|Rev|Sir|Capt|Lady|Lord)"}),
+    "clothing size": ("size", {"letters": "(?:X*[SL]|M|[2-5]XL)"}),
     "priority": ("priority severity risk", {"English": "(?i:low|medium|high|critical|urgent)"}),
-    "exception": ("exception error", {"class": r"\w*(?:Exception|Error)"}),
+    "exception": ("exception error", {"class": r"\w+(?:Exception|Error)"}),
     "HTTP method": ("method verb", {"any": "(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)"}),
     "name": (
         "name author person customer city town company who sender patient",
@@ -257,7 +262,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         },
     ),
     "identifier": (
-        "id code ref reference sku key number",
+        "id code ref reference sku key number ticket issue",
         {
             "ticket": r"[A-Z][A-Z\d]*-\d+",
             "code": r"[A-Z\d]+(?:-[A-Z\d]+)*",
@@ -300,8 +305,9 @@ _NEEDS = {
     "hash": r"\d[a-f]|[a-f]\d",
     "v or not": r"v\d",
     "loose": r"[+(]|\d \d",
+    "with an extension": r"x\d|xt",
     "negative": r"[^\w\s]-\d",
-    "ISBN": r"\b97[89]|X\b",
+    "numbers": r"(?m)^(?!0\d)[\d.,]{1,4}\D+(?!0\d)[\d.,]{1,4}$",
     "year, or more": r"[^\W\d]",
     "list": r"[,&]| and ",
 }

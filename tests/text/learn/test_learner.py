@@ -8,10 +8,13 @@ import suchas
 from suchas import Example
 from suchas.examples.resolution import training_set
 from suchas.run import Run
-from suchas.text.learn.branch import is_safe
-from suchas.text.learn.contexts import Context, either_context
+from suchas.text.learn.bodies import LAZY
+from suchas.text.learn.branch import Branch, is_safe
+from suchas.text.learn.contexts import NO_CONTEXT, Context, either_context
+from suchas.text.learn.evidence import Evidence
+from suchas.text.learn.fitness import Judge
 from suchas.text.learn.learner import learn_field
-from suchas.text.learn.pieces import Piece, repeated
+from suchas.text.learn.pieces import Piece, repeated, spelt_out
 
 
 def learn(*pairs, **options):
@@ -249,7 +252,7 @@ def test_an_amount_keeps_its_minus_and_takes_no_hyphen():
 def test_an_amount_without_its_currency_is_taken_whole_where_a_minus_stands_before_that():
     pairs = ("Paid $4.50 today", "4.50"), ("Total: $12.00", "12.00"), ("a fee of $3.25", "3.25")
     text = "Refund -$4.00, of $5-$10"
-    assert values(learn(*pairs, documents=[text]), text) == ["-$4.00", "5", "10"]
+    assert values(learn(*pairs), text) == ["-$4.00", "5", "10"]
 
 
 @pytest.mark.parametrize(
@@ -260,8 +263,11 @@ def test_an_amount_without_its_currency_is_taken_whole_where_a_minus_stands_befo
         ([("code 482913.", "482913"), ("771204 it is", "771204"), ("use 093355", "093355")], "40021187", []),
         ([("see Mr. Li now", "Li"), ("Mrs. Roy is in", "Roy"), ("to Ms. Ek", "Ek")], "Bye. Dr. Wu", ["Wu"]),
         ([("is <b>up</b> now", "up"), ("<b>a b</b>", "a b")], "<b>x</b> or <b>y</b>", ["x", "y"]),
+        ([("1|red|x", "red"), ("22|blue|y", "blue"), ("3|teal|z", "teal")], "4|sky blue|w", ["sky blue"]),
+        ([("12kg", "kg"), ("300ml", "ml"), ("5m", "m")], "2.5cm", ["cm"]),
+        ([("Room 12 is", "12"), ("in room 7.", "7"), ("to room 301", "301")], "see room 21B", ["21B"]),
     ],
-    ids=["decimals", "the last field", "a whole token", "a title", "a whole label"],
+    ids=["decimals", "last field", "whole token", "title", "whole label", "cell", "unit", "room"],
 )
 def test_the_habits_of_a_careful_person(pairs, text, wanted):
     extractor = learn(*pairs)
@@ -309,3 +315,30 @@ def test_a_lone_false_hit_far_into_a_very_long_example_is_shut_out():
     text += "kernel version 5.4.0.1 up\n" + quiet * 9_000
     wanted = ["10.0.0.1", "192.168.10.200", "172.16.5.4"]
     assert values(learn((text, wanted)), text) == wanted
+
+
+def test_a_citation_runs_to_its_abbreviation():
+    extractor = learn(
+        ("Das folgt aus § 12 Abs. 1 BGB und gilt fort.", "§ 12 Abs. 1 BGB"),
+        ("Nach § 7 StPO ist die Frist gewahrt.", "§ 7 StPO"),
+        ("Er rügt § 301 Satz 2 Nr. 4 ZPO als verletzt.", "§ 301 Satz 2 Nr. 4 ZPO"),
+    )
+    assert values(extractor, "Gemäß § 44a Abs. 3 VwGO ist sie es.") == ["§ 44a Abs. 3 VwGO"], extractor
+
+
+def test_odd_forms_and_a_wrong_label_leave_the_common_form_alone():
+    rng = random.Random(2)
+    days = [f"20{rng.randint(10, 29)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}" for _ in range(8)]
+    words = ["paid", "order 12 left", "see you", "box 7 came", "until"]
+    pairs = [(f"{rng.choice(words)} {day} {rng.choice(words)}", day) for day in days]
+    pairs += [("sent 3 May 2024 by post", "3 May 2024"), ("17 June 2021 was it", "17 June 2021")]
+    extractor = learn(*pairs, ("we met last week in room 4", "last week"))
+    assert values(extractor, "lot 5 of 1999-12-31, or 9 April 2030") == ["1999-12-31", "9 April 2030"]
+
+
+def test_no_lazy_body_is_tried_after_a_lazy_context_on_long_lines():
+    examples = [Example(f"{'word ' * 80}see ({n} of it) now", {"v": f"({n} of it)"}) for n in (1, 22, 333)]
+    judge = Judge(Evidence("v", training_set(examples).labels["v"]))
+    body = (*spelt_out("( "), LAZY, *spelt_out(")"))
+    assert judge.allows(Branch(NO_CONTEXT, body, NO_CONTEXT))
+    assert not judge.allows(Branch(Context("^.*?", "first"), body, NO_CONTEXT))

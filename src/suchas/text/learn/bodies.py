@@ -55,6 +55,8 @@ _OVER_LINES = (
 )
 NUMBER = Piece(r"\d+(?:[.,]\d+)*", "number", "number, grouped")
 FILLINGS = (*RUNS[:3], NUMBER, _TOKEN, LAZY)
+_ABBREVIATION = Piece(r"[A-Z]\w*[A-Z](?: [IVX]+)?", "letters", "abbreviation")
+_ABBREVIATION_LAST = re.compile(r" \w*[A-Z]$")
 _OPTIONAL_SPACE = Piece(" ?", "space", "optional")
 # Three ways to cut a text: digits apart from letters, together with them, and numbers whole.
 _TOKENISERS = (
@@ -93,6 +95,9 @@ def _delimiters(inside: set[str], before: Sequence[str], after: Sequence[str]) -
     if not closers or len(following) > 1:
         delimiters[openers] = "openers"
     delimiters[closers] = "closers and openers alike" if closers == openers else "closers"
+    if closers and all(re.search(r"\([^()]*$", text) for text in before):
+        # The last item in brackets has no delimiter after it.
+        delimiters[signs((*closers, ")"))] = delimiters.pop(closers)
     if ("&",) in delimiters:
         delimiters[signs("&#?")] = "a query's"
     if ("/",) in delimiters and any("://" in text for text in before):
@@ -110,11 +115,12 @@ def up_to_delimiters(values: Sequence[str], before: Sequence[str], after: Sequen
         in_line, solid = set_of((*stops, "\n"), True), set_of((*stops, r"\s"), True)
         if "closers" in detail:
             yield Piece(solid + "+", "token up to", detail)
-        if "\n" in inside or set(stops) <= set('"<>)]}”»'):
+        is_enclosed = set(stops) <= set('"<>)]}”»')
+        if "\n" in inside or is_enclosed:
             yield Piece(set_of(stops, True) + "+", "up to", f"{detail}, over lines")
-        else:
+        elif " " not in inside:
             yield Piece(in_line + "+", "up to", detail)
-        if any(text.startswith(" ") for text in after):
+        if any(text.startswith(" ") for text in after) or (" " in inside and not is_enclosed):
             yield Piece(f"{in_line}*{solid}", "trimmed up to", detail)
     for opener, closer in ("()", "[]", "{}"):
         if opener in inside and any(text.startswith(closer) for text in after):
@@ -222,9 +228,7 @@ def _single_pieces(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator
     yield from ((piece,) for piece in terminals if all(map(compiled(piece.regex).fullmatch, texts)))
     alphabet, lengths = alphabet_of(texts), sorted(map(len, texts))
     shortest, longest = lengths[0], lengths[-1]
-    yield (alphabet.run(),)
-    if alphabet.classes:
-        yield (alphabet.widened().run(),)
+    yield from ((run,) for run in alphabet.runs())
     # Words of one length are an accident, and so are codes whose parts a shape can tell.
     is_code = not alphabet.signs and not (all(map(str.isalpha, texts)) and "a-z" in alphabet.classes)
     if shortest == longest and (is_code or longest <= _SHORT or not shapes(texts)):
@@ -249,7 +253,7 @@ def _chains(texts: Sequence[str]) -> Iterator[Body]:
     signs = alphabet_of(links).run(1, 1 if max(map(len, links)) == 1 else None)
     joint = spelt_out(links[0]) if len(links) == 1 else (signs,)
     alphabet, heads = alphabet_of(words), {row[0] for row in parts}
-    for part, low in product((alphabet.run(), alphabet.widened().run()), {0, min(map(len, parts)) > 1}):
+    for part, low in product(alphabet.runs(), {0, min(map(len, parts)) > 1}):
         yield part, repeated((*joint, part), low)
         if len(heads) == 1 and low:
             yield *spelt_out(parts[0][0]), repeated((*joint, part), low)
@@ -261,6 +265,8 @@ def _with_affixes(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator[
     head, tail = commonprefix(rows), commonprefix([row[::-1] for row in rows])  # noqa: RUF071
     head, tail = (list(takewhile(lambda token: not token.isdecimal(), end)) for end in (head, tail))
     heads = {"", "".join(head), "".join(head[:1]), "".join(head[:2])}
+    if head and all(_ABBREVIATION_LAST.search(text) for text in texts):
+        yield *spelt_out(head[0]), LAZY, _ABBREVIATION
     tails = {"", "".join(tail[::-1]), "".join(tail[:1]), "".join(tail[1::-1])}
     if opening := _shared_letters(rows, 0):
         heads.add(opening)
@@ -292,8 +298,7 @@ def _with_shaped_ends(texts: Sequence[str]) -> Iterator[Body]:
         opening, closing = (
             tuple(p for c in end for p in _column(c, True, "open", False)) for end in (head, kept)
         )
-        alphabet = alphabet_of(filled)
-        for middle in (alphabet.run(), alphabet.widened().run(), *[LAZY] * bool(kept)):
+        for middle in (*alphabet_of(filled).runs(), *[LAZY] * bool(kept)):
             yield *opening, *(optional((middle,)) if "" in middles else (middle,)), *closing
 
 

@@ -34,7 +34,17 @@ _LABEL_STYLES = ("label", "word", "word and sign")
 _LABEL_PASSED = re.compile(r"[^\W\d].*?(?:\n|[^\w\s.-].*\w|\d)")
 # Neither a space, the end of a sentence nor two signs apart say what comes next.
 _ACCIDENT = re.compile(r" +|\. |[^\w\s]+ [^\w\s]+")
-_TITLES = (r"\b(?:Mrs?|Ms|Miss|Dr|Prof)\.? +", r"\b(?:Dear|Hello|Hi|Hey) +")
+_NAME = r"[A-ZÀ-Þ].*"
+# Well-known neighbours on the left, and on the right, each with the values that it marks.
+_MARKERS = (
+    {
+        r"\b(?:Mrs?|Ms|Miss|Dr|Prof)\.? +": _NAME,
+        r"\b(?:M\.|Mme|Herrn?|Frau|Sra?\.) +": _NAME,
+        r"\b(?:Dear|Hello|Hi|Hey) +": _NAME,
+        r"\b[A-Z]{2},? +": r"\d{5}(?:-\d{4})?",
+    },
+    {r", [A-Z]{2} \d{5}": _NAME, r",? +\d{5}\b": "[A-Z]{2}", r",? +(?:Inc|LLC|Ltd|Corp|GmbH)\b": _NAME},
+)
 _DASHES = "-–—/>"
 _UNIT_SIGNS = "%°" + _CURRENCIES
 PREPOSITIONS = frozenset(
@@ -42,9 +52,9 @@ PREPOSITIONS = frozenset(
 )
 FILLERS = frozenset(
     TOKEN.findall(
-        "a an the and or of in on at is was are were be been has have had it its this that with as but so we "
-        "you i your our my he she they will der die das und ist ein eine den dem im am le la les et un une "
-        "est el los y en het een"
+        "a an the and or of out in on at is was are were be been has have had it its this that with as but "
+        "so we you i your our my he she they will der die das und ist ein eine den dem im am le la les et "
+        "un une est el los y en het een"
     )
 )
 
@@ -196,7 +206,8 @@ class Side:
         if label.lower() != label.upper() and "\\" not in label:
             label = f"(?i:{label.lower()})"
         if self.is_left and not gap.strip(" :=#."):
-            yield self._joined(["[ :=#.]*", label, *edge]), (LOOSER,)
+            for times in "+*"[not gap :]:
+                yield self._joined([f"[ :=#.]{times}", label, *edge]), (LOOSER,)
         elif self.is_left:
             yield self._joined([*free[:first], label, *edge]), (LOOSER,)
         elif first == count - 1 and not gap.strip(" +-"):
@@ -258,6 +269,8 @@ class Side:
             "digits in a word": any(self._cuts_a_word(n) for n in range(1, count)),
             "other line": "\n" in "".join(tokens),
             "paired": pair in _PAIRS,
+            "a unit sign": len(solid) == 1 and solid[0] in _UNIT_SIGNS,
+            "signs that touch": count == 2 == len(solid) and not any(map(str.isalnum, tokens)),
             "ends in a sign": len(solid) > 1 and not solid[-1][0].isalnum(),
             "in a phrase": is_word(tokens[-1]) and goes_on and beyond[0] == " ",
             _PART: self._is_part_of_a_label(count),
@@ -294,15 +307,19 @@ class Side:
         """A currency, a unit or a title of any name."""
         solid = self.line.strip(" ")
         sign = solid[-self.is_left] if solid else ""
-        for title in _TITLES if self.is_left else ():
-            if compiled(title + r"\Z").search(self.line[-_REACH:]):
-                yield Context(title, "unit", ("title",), marks=frozenset())
+        for marker, values in _MARKERS[not self.is_left].items():
+            if compiled(values).fullmatch(self._text, *self._span) and self._holds(marker):
+                yield Context(marker, "marker", marks=frozenset())
         if sign and sign in _CURRENCIES:
             yield Context(self._joined([" ?", set_of(_CURRENCIES)]), "unit", marks=frozenset())
         if not self.is_left and self._inner.isdecimal():
             for name, unit in (UNITS | {"ordinal": "(?:st|nd|rd|th)"}).items():
-                if compiled(regex := rf" ?{unit}\b").match(self.line):
+                if self._holds(regex := rf" ?{unit}\b"):
                     yield Context(regex, "unit", (name,), marks=frozenset())
+
+    def _holds(self, regex: str) -> bool:
+        near, regex = (self.line[-_REACH:], regex + r"\Z") if self.is_left else (self.line, "^" + regex)
+        return compiled(regex).search(near) is not None
 
     def _positions(self) -> Iterator[Context]:
         """The line's edge, the nth field from it, and the first or last of the line."""
@@ -320,6 +337,10 @@ class Side:
             regex = r"^[^\d\n]*?" if self.is_left else r"[^\d\n]*$"
             yield anchored._replace(
                 regex=regex, style="first" if self.is_left else "last", traits=("number",)
+            )
+        if self.is_left and self._inner.isalpha() and not any(map(str.isalpha, line)):
+            yield anchored._replace(
+                regex=r"^[^\w\n]*(?:\d+[^\w\n]+)?", style="edge", traits=("past any number",)
             )
         if self.is_left and line:
             yield anchored._replace(regex="^.*?", style="first")
@@ -415,7 +436,8 @@ class Side:
         """As in `p95=`, `m2`, `/100` and `Address line 2:`. One heading, `<h2>`, is like another."""
         text = "".join(self._in_order(self.tokens[:count]))
         return (
-            compiled(r"(?!(?<=[</])h\d)[^\W\d]\d|[^\W\d] \d\d? ?[:=] *$|^ ?/ ?\d+$").search(text) is not None
+            compiled(r"(?!(?<=[</])h\d)[^\W\d]\d|[^\W\d] \d\d? ?[:=] *$|^ ?(?:/|out of) ?\d+$").search(text)
+            is not None
         )
 
     def _is_part_of_a_label(self, count: int) -> bool:
@@ -424,7 +446,7 @@ class Side:
         if tokens[-1] in "_-/":
             return (beyond[:1].isupper() if tokens[-1] == "/" else beyond[:1].isalpha()) or beyond[:1] == "-"
         joiners = r"[_-][^\W\d]|--" + r'|[<"]' * self.is_left + r"|/[A-Z]" * tokens[-1].isupper()
-        is_filler = FILLERS.issuperset("".join(tokens).split())
+        is_filler = (FILLERS | {"to", "by", "via"}).issuperset("".join(tokens).split())
         return is_word(tokens[-1]) and (is_filler or compiled(joiners).match(beyond) is not None)
 
     def _cuts_a_word(self, count: int) -> bool:

@@ -20,6 +20,7 @@ LOOK_ALIKES = 2
 CROSSOVER_RATE = 0.1
 _PRIOR_HEADROOM = 3
 _LEAST_PROGRESS = 0.025
+_LEAST_POLISH = 0.001
 
 
 class Search:
@@ -53,10 +54,11 @@ class Search:
 
     def polish(self, breeder: Breeder) -> None:
         """Make every small change to the champion, until none is better."""
-        champion = None
-        while self.population[0].branch != champion and not self.run.should_stop():
-            champion = self.population[0].branch
-            self.admit(breeder.neighbours(self.population[0]), floor=self.population[0].fitness + 1e-9)
+        floor = -inf
+        # A new champion that is only as fit could be followed by others without end.
+        while (champion := self.population[0]).fitness > floor and not self.run.should_stop():
+            floor = champion.fitness + _LEAST_POLISH
+            self.admit(breeder.neighbours(champion), floor)
 
     def admit(self, branches: Iterable[Branch | None], floor: float | None = None) -> None:
         judge = self.judge

@@ -8,13 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from math import inf, log
 from string import ascii_letters
 from typing import NamedTuple
 
 from suchas.spellings import is_whole_token
 from suchas.text.kinds import is_suggested
-from suchas.text.learn.bodies import NUMBER, sort_of
+from suchas.text.learn.bodies import NUMBER
 from suchas.text.learn.branch import Branch, Rule, overlaps, properties
 from suchas.text.learn.contexts import FILLERS, LEFT, PREPOSITIONS, RIGHT, Context, Side
 from suchas.text.learn.evidence import Evidence
@@ -43,13 +44,16 @@ _NEAR = 20
 _LABEL_REACH = 60
 _KIND_LENGTH = 8
 _PLAIN = 8
+_STEM = 5
 _LONG_LINE = 300
 _LOOSE = ("token", "token up to", "up to", "trimmed up to", "words", "line", "lazy", "spaced set")
 _WIDE = frozenset(_LOOSE) - {"token", "token up to"}
 _KINDS_OF_TYPE = {"date": ("date", "timestamp"), "datetime": ("date", "time"), "url": ("",)}
 _SPELT_WORD = re.compile(r"(?<!\\)[^\W\d]{2,}|\\b")
+_KEY = re.compile(r" *[^\W\d][\w -]*[:=] *")
 _SIGNED_NAMES = {"-", "°", "temp", "temperature", "balance", "change", "lat", "lon", "offset"}
 _COUNTERS = {"id", "port", "pid", "code", "no", "line", "page", "status", "ticket", "order", "year", "age"}
+_LETTERED = {"house", "street", "building", "apt", "apartment", "flat", "room", "platform"}
 _FORMS = {
     "digits": r"\d+",
     "numbers": r"[-+]?\d+(?:[.,]\d+)*",
@@ -91,6 +95,8 @@ Hi Sam, we met at the Old Mill on Friday and I said it's fine (see below). Can y
 The shop opened in 1998 with 45 staff; by then it was selling "half-price" goods for 12.50 to 1,200 people.
 2021-03-04 10:15:32 INFO [worker-7] app.jobs: run 88213 took 340 ms, queue=low path=/var/tmp/a_1.log
 Name: Jo Park | Ref: AB1234 | Room 7B | 15% | OK
+- [x] Moved to Done by Pat (not urgent), waiting for input from 3/12 to 5 May {later}, 9-5 in lot A-12.
+The CEO got $40, or 1/2 of it, out of 10 at 9:30; see v2.1 (2019) and #4 via 'NASA' *now*: 2 of 7 <new>.
 red,14,North Road,X-200,0.75,n/a
 """
 
@@ -111,6 +117,7 @@ class Describer:
         self._shown = firsts[:: 1 + (len(firsts) - 1) // _VALUES_LOOKED_AT]
         self._values = list(map(evidence.value_at, self._shown))
         self._name = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", evidence.field).lower())
+        self._initials = "".join(word[0] for word in self._name) * (len(self._name) > 1)
         self._excerpts = list(self._cut_excerpts())
         self._in_excerpts = {
             place for place in evidence.places for number, start, end in self._excerpts
@@ -137,7 +144,6 @@ class Describer:
             and all(edge(evidence.texts[place.document], place[1 + side]) for place in self._shown)
             for side in (LEFT, RIGHT)
         ]
-        self._is_ragged = cache(self._is_ragged_by)
         self._shared_words = {word.lower() for word, count in self._beside.items() if count > 1}
         self._may_be_negative = evidence.type == "number" or not _SIGNED_NAMES.isdisjoint(
             [*self._name, *self._shared_words, *self._inside]
@@ -146,13 +152,13 @@ class Describer:
         label = re.findall(r"[^\W\d_]+", evidence.texts[at][max(0, front - _NEAR) : front].lower())[-1:]
         self.are_counters = self._all_match(r"\d+") and not _COUNTERS.isdisjoint([*self._name, *label])
         """Whether they are of a sort that is always whole and positive, such as ports."""
+        self.may_gain_letters = self._all_match(r"\d+") and not _LETTERED.isdisjoint([*self._name, *label])
+        """Whether they number places, of which the next may be `221B`."""
         self.may_be_measures = self._all_match(r"0|[1-9]\d{,2}") and not self.are_counters
         """Whether they are small whole numbers, of which the next may well have decimals or thousands."""
         self._setting = tuple(self._circumstances())
-        self._variants = [
-            (f"takes {name}", list(map(vary, self._values[:3]))) for name, vary in _VARIANTS.items()
-        ]
-        self._likeness = tuple(self._similarities())
+        self._all_values = list(dict.fromkeys(map(evidence.value_at, firsts[:_MANY])))
+        self._likeness = self._likeness_of(set(self._values))
         self.plenty = min(1.0, max(0.0, log(evidence.values / _FEW) / log(_MANY / _FEW)))
         """From 0 with a few values to 1 with many, when what they share is seldom an accident."""
         self.body, self.context = cache(self._body), cache(self._context)
@@ -164,7 +170,7 @@ class Describer:
         for part in (left, body, right):
             features.update(part.features)
         features.update(crossed(body.keys, left.keys) + crossed(body.keys, right.keys))
-        features.update(pinned(left.keys[0], body.keys[0], right.keys[0]))
+        features.update([f"{left.keys[0]} & {right.keys[0]}"])
         return dict(features)
 
     def _body(self, body: Body) -> Profile:
@@ -181,15 +187,14 @@ class Describer:
         takes = takes if is_plain else ["more than its values need"]
         names = [f"body {trait}" for trait in (*keys, *takes)]
         names += [f"body {trait} & {self._form}" for trait in keys]
-        names += [f"body {style} & {fact}" for fact in (*keys[1:], *self._likeness, *self._setting)]
-        names += (name for piece in told for name in self._piece_traits(piece, len(body) == 1))
+        names += [f"body {style} & {fact}" for fact in (*keys[1:], self._likeness, *self._setting)]
+        names += (name for piece in told for name in self._piece_traits(piece))
         features: Features = dict.fromkeys(names, 1.0)
         features |= Counter(f"cost of {piece.role}" for piece in pieces if len(pieces) > 1)
         spared = sum(max(0, len(piece.regex) - _KIND_LENGTH) for piece in pieces if piece.role in KIND_ROLES)
-        if style.endswith("with counts") and is_plain and "one value" not in self._likeness:
+        if style.endswith("with counts") and is_plain and self._likeness != "one value":
             features["counts that agree"] = log(1 + sum(p.role.startswith("counted") for p in pieces))
         features["cost of length"] = (len(regex.pattern) - spared) / 10
-        features["cost of a kind's length"] = spared / 100
         features["cost of overlapping loops"] = overlaps(body) if len(body) > 1 else 0
         spelt = (piece.regex for piece in pieces if piece.role in ("word", "figure"))
         features["cost of words seen once"] = self._seen_once(spelt, self._inside)
@@ -205,8 +210,13 @@ class Describer:
             features["cost of falling short of the type"] = self._shortfall(regex, pieces)
         return Profile(features, keys)
 
+    def _own_values(self, regex: re.Pattern[str]) -> list[str]:
+        """A body for one form of value among several is judged by values of that form."""
+        return list(islice(filter(regex.fullmatch, self._all_values), _FEW)) or self._values[:_FEW]
+
     def _takes(self, regex: re.Pattern[str]) -> list[str]:
-        return [name for name, variants in self._variants if any(map(regex.fullmatch, variants))]
+        columns = zip(_VARIANTS, *map(_variants_of, self._own_values(regex)), strict=True)
+        return [f"takes {name}" for name, *variants in columns if any(map(regex.fullmatch, variants))]
 
     def _behaviour(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
         """What the body needs its contexts for."""
@@ -218,8 +228,10 @@ class Describer:
         ends = ((regex.match(texts[place.document], place.start), place.end) for place in self._shown)
         if any(found and found.end() > end for found, end in ends):
             yield "overruns"
-        if not _WIDE.isdisjoint(piece.role for piece in pieces[:2]):
+        if pieces[0].role not in LITERAL_ROLES and not _WIDE.isdisjoint(piece.role for piece in pieces[:2]):
             yield "wide on long lines" if self.has_long_lines else "wide"
+        elif self.has_long_lines and not _WIDE.isdisjoint(piece.role for piece in pieces):
+            yield "wide within"
         if re.match(r"-\?|\[-\+|\(\?:\\B-", regex.pattern):
             yield "signed"
             if not self._may_be_negative and regex.pattern[0] != "(":
@@ -230,13 +242,15 @@ class Describer:
             yield "a set with signs"
         if "takes longer tokens" not in takes:
             yield "of a fixed length"
+        if any(script_of(value[0]) or script_of(value[-1]) for value in self._values):
+            yield "unspaced"
         if "takes a full stop" in takes:
             yield "punctuated"
 
     def _ends(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
         """How the body could stop short of a token's edge."""
-        if regex.pattern.endswith((r"\d+)*", r"\d+)?")):
-            yield "ends in decimals"
+        if regex.pattern.endswith((r"\d+", r"\d+)*", r"\d+)?", r"\d+)+")):
+            yield "ends in any digits"
         for end in ("before", "after"):
             if f"takes letters {end}" not in takes:
                 yield f"leaves {'letters' if f'takes digits {end}' in takes else 'digits'} {end}"
@@ -246,11 +260,19 @@ class Describer:
             pieces[0].role == "kind" and any(sign in properties(pieces[0].regex).first for sign in "(+$"),
             pieces[-1].role == "kind" and "." in properties(pieces[-1].regex).last,
         ]
+        values = self._own_values(regex)
+        cuts_words = ["takes letters before" not in takes and values[0][0] in ascii_letters, False]
         for side, end in enumerate(("before", "after")):
-            longer = (value + value[-1] * 9 if side else value[0] * 9 + value for value in self._values)
+            longer = (value + value[-1] * 9 if side else value[0] * 9 + value for value in values)
+            if not values[0][-side].isdecimal():
+                yield f"has no digit {end}"
             if has_sign[side]:
                 yield f"may have a sign {end}"
-            elif self._at_edges[side] and not (side and is_iso) and not any(map(regex.fullmatch, longer)):
+            elif (
+                self._at_edges[side]
+                and not (side and is_iso)
+                and (cuts_words[side] or not any(map(regex.fullmatch, longer)))
+            ):
                 yield f"needs an edge {end}"
         if pieces[0].role == "up to" and "a bracket after each" in self._setting:
             yield "needs an edge after"
@@ -277,8 +299,7 @@ class Describer:
             )
         return not any(piece.detail.startswith(_KINDS_OF_TYPE[self._evidence.type]) for piece in pieces)
 
-    def _piece_traits(self, piece: Piece, is_alone: bool) -> Iterator[str]:
-        name = f"{piece.role} ({piece.detail})" if piece.detail else piece.role
+    def _piece_traits(self, piece: Piece) -> Iterator[str]:
         if piece.role in KIND_ROLES:
             kind = piece.detail.partition(",")[0]
             yield from (f"kind {kind}", f"kind {piece.detail}")
@@ -286,12 +307,10 @@ class Describer:
                 yield f"{piece.role} that the field's name suggests"
             elif is_suggested(kind, self._shared_words):
                 yield f"{piece.role} that a word nearby suggests"
-        else:
-            yield f"{'only' if is_alone else 'with'} {name}"
-        if is_alone and piece.role != "kind":
-            yield f"only {name} & {self._form}"
+        elif piece.detail:
+            yield f"{piece.role} ({piece.detail})"
         if piece.role in ("word", "figure", "list") or piece.role.startswith("counted"):
-            yield from (f"{piece.role} & {fact}" for fact in self._likeness)
+            yield f"{piece.role} & {self._likeness}"
         if piece.role == "counted digits" and any(re.search(r"(?<![\d.,])0\d", v) for v in self._values):
             yield "counted digits & leading zeros"
 
@@ -303,20 +322,23 @@ class Describer:
             is_unique = self._count(context.regex) <= len(self._in_excerpts)
             traits += ["unique" if is_unique else "also elsewhere", _commonness(context.regex)]
             keys.append(f"{where} {traits[-2]}")
-        if style == "nth field":
-            traits.append("ragged" if self._is_ragged(context.traits[0]) else "regular")
-        keys += [f"{where} {trait}" for trait in ("paired", "fillers", "echo") if trait in traits]
+        keys += [
+            f"{where} {trait}"
+            for trait in ("paired", "fillers", "echo", "prepositions", "anchored", "numbers")
+            if trait in traits
+        ]
         names = [*keys, *(f"{where} {trait}" for trait in traits)]
         names += [f"{where} is {style} & {fact}" for fact in (*traits, *self._setting, self._form)]
         features: Features = dict.fromkeys(names, 1.0)
-        features[f"cost of {where} length"] = len(_SPELT_WORD.sub("", context.regex)) / 10
+        if style not in ("edge", "marker"):
+            features[f"cost of {where} length"] = len(_SPELT_WORD.sub("", context.regex)) / 10
         features[f"cost of {where} {'options' if style == 'either' else 'words'}"] = len(context.words)
         if style == "exception" or "with an exception" in traits:
             features["cost of exceptions"] = len(re.findall(r"\(\?<?!", context.regex))
         if self._start:
             given = ((branch.left, branch.right)[side] for branch in self._start)
             features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
-        if style not in ("distant label", "line above"):
+        if style not in ("distant label", "line above", "exception") or "by the value" in traits:
             # A word before a value may be one of several labels. One after it is more likely data.
             features["cost of words seen once"] = (
                 self._seen_once(context.words, self._beside) * (0.5, 1.5)[side]
@@ -332,7 +354,7 @@ class Describer:
             return
         lowered = [word.lower() for word in words]
         yield "characters" if script_of(words[0][0]) else f"{min(len(words), 3)} words"
-        if any(_is_echo(word, name) for word in lowered for name in self._name):
+        if any(_is_echo(word, name) for word in lowered for name in (*self._name, self._initials)):
             yield "echo"
         elif FILLERS.issuperset(lowered):
             yield "fillers"
@@ -345,28 +367,10 @@ class Describer:
         if len(words) > 1 and lowered[-1] in FILLERS:
             yield "a filler outermost"
 
-    def _is_ragged_by(self, by: str) -> bool:
-        """Whether the values' lines differ in their number of fields."""
-        delimiter = {"by spaces": r"\S+", "by wide spaces": "  +"}.get(by, re.escape(by[-1]))
-        sides = (
-            [Side(self._evidence.texts[p.document], p[1:], s).line for s in (LEFT, RIGHT)]
-            for p in self._shown
-        )
-        return len({len(re.findall(delimiter, "x".join(halves))) for halves in sides}) > 1
-
-    def _similarities(self) -> Iterator[str]:
-        distinct = set(self._values)
-        if not all(is_whole_token(self._evidence.texts[place.document], place[1:]) for place in self._shown):
-            yield "cut from a token"
+    def _likeness_of(self, distinct: set[str]) -> str:
         if len(distinct) == 1:
-            yield "one value"
-            return
-        yield "values that repeat" if len(distinct) < len(self._values) else "no value twice"
-        yield "one length" if len(set(map(len, distinct))) == 1 else "several lengths"
-        outlines = {tuple(map(sort_of, TOKEN.findall(value))) for value in distinct}
-        yield (
-            "several outlines" if len(outlines) > 1 else "one token" if len(*outlines) == 1 else "one outline"
-        )
+            return "one value"
+        return "one length" if len(set(map(len, distinct))) == 1 else "several lengths"
 
     def _circumstances(self) -> Iterator[str]:
         evidence = self._evidence
@@ -385,6 +389,9 @@ class Describer:
         for side, end in enumerate(("open", "end")):
             if not any(Side(evidence.texts[p.document], p[1:], side).line.strip() for p in self._shown):
                 yield f"values that {end} their lines"
+        lines = (Side(evidence.texts[place.document], place[1:], LEFT).line for place in self._shown)
+        if all(map(_KEY.fullmatch, lines)) and self._form not in ("digits", "numbers"):
+            yield "keys that open their lines"
         afters = [evidence.texts[at][end : end + _NEAR] for at, _, end in self._shown]
         yield from (
             f"{name} after each" for name, regex in _AFTERS.items() if all(map(compiled(regex).match, afters))
@@ -432,9 +439,9 @@ def crossed(body_keys: tuple[str, ...], context_keys: tuple[str, ...]) -> list[s
     return [f"{context} & body {body}" for body in body_keys for context in context_keys]
 
 
-def pinned(left_grip: str, style: str, right_grip: str) -> list[str]:
-    """How firmly both contexts hold the value, and how much the body says."""
-    return [f"{left_grip} & {right_grip}", f"{left_grip} & {right_grip} & body {style}"]
+@lru_cache(maxsize=2**10)
+def _variants_of(value: str) -> list[str]:
+    return [vary(value) for vary in _VARIANTS.values()]
 
 
 @lru_cache(maxsize=2**12)
@@ -463,4 +470,4 @@ def _style_of(body: Body) -> str:
 
 def _is_echo(word: str, name: str) -> bool:
     short, long = sorted((word, name), key=len)
-    return short == long or (len(short) >= 3 and short in long)
+    return short == long or (len(short) >= 3 and short[:_STEM] in long)

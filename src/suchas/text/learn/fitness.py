@@ -6,9 +6,11 @@ branch whose estimate leads is run, and its own false hits become probes.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from math import log2
+from operator import or_
 from typing import NamedTuple
 
 from suchas.text.learn.branch import Branch, Rule, regex_for
@@ -75,7 +77,9 @@ class Judge:
         self.open = self.evidence.unexplained(self._claimed)
         self.needed = self.evidence.values - self.evidence.hits(self._claimed)
         self._near = self.open & self.evidence.certain
-        self._false = bit_set(n for start, n in self._false_starts.items() if not self._is_claimed(*start))
+        self._false = bit_set(
+            n for start, n in self._false_starts.items() if not self._starts_in(self._claimed, *start)
+        )
         self.worth: Callable[[int], float] = lru_cache(maxsize=None)(self._worth)
 
     def hits(self, taken: int) -> int:
@@ -93,15 +97,15 @@ class Judge:
         taken, wrong = left.holds & tail.holds & self.open, left.wrong & tail.wrong
         strays, near = (wrong & self._false).bit_count(), (wrong & self._near).bit_count()
         costs = self.prior.of_error
-        fit = self.worth(taken) + strays * costs.stray + near * self._scale * costs.near_miss
+        fit = self.worth(taken) + strays * costs.stray + near * self._scale * self.leniency * costs.near_miss
         return Scored((self.prior.of(branch) if prior is None else prior) + fit, branch, taken, strays + near)
 
     def run(self, branch: Branch) -> Scored:
         outcome = self.outcome((branch,))
-        strays = [stray for stray in outcome.strays if not self._is_claimed(stray.document, stray.start)]
+        strays = [stray for stray in outcome.strays if not self._starts_in(self._claimed, *stray[:2])]
         taken = outcome.taken & self.open
         errors = self._errors(outcome._replace(taken=outcome.taken | self._claimed, strays=strays))
-        errors = errors._replace(miss=errors.miss * self.leniency)
+        errors = errors._replace(miss=errors.miss * self.leniency, near_miss=errors.near_miss * self.leniency)
         return Scored(self.prior.of(branch) + self.prior.of_errors(errors), branch, taken, len(strays))
 
     def outcome(self, rule: Sequence[Branch]) -> Outcome:
@@ -119,19 +123,39 @@ class Judge:
         return self._errors(self.outcome(rule))
 
     def features(self, rule: Rule) -> Features:
-        """Of a whole rule: its errors, its branches by their shares of the hits, and the price of several."""
-        features = self.prior.error_features(self.errors(rule))
+        """Of a whole rule: its own, and its branches' by their shares of the hits."""
+        features = self._own_features(rule, self.outcome(rule))
         features |= self.unlabelled.features(compiled(regex_for(rule)))
+        for branch, share in self._shares(rule).items():
+            for name, amount in self.prior.describer.branch(branch).items():
+                features[name] = features.get(name, 0) + share * amount
+        return features
+
+    def hope(self, rule: Rule) -> float:
+        """A whole rule's score, from what each of its branches does alone."""
+        outcomes = [self.outcome((branch,)) for branch in rule]
+        taken = reduce(or_, (outcome.taken for outcome in outcomes))
+        strays = {s for outcome in outcomes for s in outcome.strays if not self._starts_in(taken, *s[:2])}
+        features = self._own_features(rule, outcomes[0]._replace(taken=taken, strays=list(strays)))
+        return self.prior.score(features) + sum(s * self.prior.of(b) for b, s in self._shares(rule).items())
+
+    def _own_features(self, rule: Rule, outcome: Outcome) -> Features:
+        """Its errors, and the price of several branches."""
+        features = defaultdict(float, self.prior.error_features(self._errors(outcome)))
+        (first, _), *others = self._shares(rule).items()
+        for branch, share in others:
+            oddness = max(0, self.prior.of(first) - self.prior.of(branch))
+            for name, amount in _further(branch, max(1, share * outcome.taken.bit_count()), oddness):
+                features[name] += amount
+        return dict(features)
+
+    def _shares(self, rule: Rule) -> dict[Branch, float]:
+        """The largest first."""
         hits, explained = {}, 0
         for branch in sorted(rule, key=lambda branch: -self.outcome((branch,)).taken.bit_count()):
             taken = self.outcome((branch,)).taken
             hits[branch], explained = max(1, (taken & ~explained).bit_count()), explained | taken
-        for number, (branch, own) in enumerate(hits.items()):
-            share = own / sum(hits.values())
-            more = [(name, share * amount) for name, amount in self.prior.describer.branch(branch).items()]
-            for name, amount in (*more, *(_further(branch, own) if number else ())):
-                features[name] = features.get(name, 0) + amount
-        return features
+        return {branch: own / sum(hits.values()) for branch, own in hits.items()}
 
     def left(self, context: Context) -> _Masks:
         if (masks := self._lefts.get(context)) is None:
@@ -210,11 +234,9 @@ class Judge:
             flood=evidence.is_partial * max(0, log2((1 + unlabelled / max(hits, 1)) / _UNLABELLED_A_LABEL)),
         )
 
-    def _is_claimed(self, document: int, start: int) -> bool:
-        if not self._claimed:
-            return False
-        number = self.evidence.place_under(Place(document, start, start + 1))
-        return number is not None and bool(self._claimed >> number & 1)
+    def _starts_in(self, places: int, document: int, start: int) -> bool:
+        number = self.evidence.place_under(Place(document, start, start + 1)) if places else None
+        return number is not None and bool(places >> number & 1)
 
     def _add_probes(self, strays: Sequence[Place]) -> None:
         """A start in a value or just after it is left out: a branch that takes the value never tries it."""
@@ -229,7 +251,7 @@ class Judge:
                 self._false |= 1 << number
 
 
-def _further(branch: Branch, hits: int) -> Iterable[tuple[str, float]]:
+def _further(branch: Branch, hits: float, oddness: float) -> Iterable[tuple[str, float]]:
     """What a branch after the first costs. The fewer its hits, the likelier that they are accidents."""
     roles = [piece.role for piece in within(branch.body)]
     is_bare = branch.left.is_assertion and branch.right.is_assertion
@@ -239,6 +261,7 @@ def _further(branch: Branch, hits: int) -> Iterable[tuple[str, float]]:
         " words": roles.count("word") + roles.count("figure"),
         " context": (not branch.left.is_assertion) + (not branch.right.is_assertion),
         " vagueness": is_bare and not {"word", "kind", "sign"}.intersection(roles),
+        " oddness": oddness / 5,
         " unknown kind": "kind" not in roles,
     }
     for name, amount in amounts.items():

@@ -12,6 +12,7 @@ _GRIPS = {
     **dict.fromkeys(("edge", "nth field", "column", "nth line", "block end", "line above"), "placed"),
     **dict.fromkeys(("label", "word and sign"), "labelled"),
     **dict.fromkeys(("word", "unit"), "worded"),
+    "marker": "marked",
 }
 
 
@@ -38,6 +39,8 @@ def _suits_the_left(context: Context, body: tuple[str, ...]) -> bool:
     # Without a fixed start, `re` would try a wide body from every character of the line.
     if "wide on long lines" in body:
         return is_held and not context.depends_on_the_body
+    if "wide within" in body:
+        return not context.depends_on_the_body
     return not ("gap" in context.traits and "wide" in body)
 
 
@@ -56,11 +59,11 @@ def _guards_as_needed(context: Context, side: int, body: tuple[str, ...]) -> boo
         return False
     if context.style not in ("word edge", "guard") or (side != LEFT and "ends in a word" in body):
         return True
-    # `\b` would drop the minus of -5, cut 1.5kg to 1, and lose the date of 2027-05-03T09:30.
-    clashes = {"signed"} if side == LEFT else {"ends in decimals", "runs on"}
-    clashes |= {"a set with signs", f"may have a sign {end}"}
+    # `\b` would drop the minus of -5, cut 1.5kg to 1, and lose 15x20 of 15x20cm and the date of a timestamp.
+    clashes = {"signed"} if side == LEFT else {"ends in any digits", "runs on"}
+    clashes |= {"a set with signs", "unspaced", f"may have a sign {end}"}
     if context.style == "word edge" and not clashes.isdisjoint(body):
         return False
     if context.regex in (r"(?<!\d)", r"(?!\d)"):
-        return f"leaves digits {end}" in body
+        return f"leaves digits {end}" in body and f"has no digit {end}" not in body
     return f"leaves digits {end}" in body or f"leaves letters {end}" in body

@@ -29,7 +29,6 @@ _MOST_RULES = 30
 _MOST_DOCUMENTS = 60
 _MOST_ROUNDS = 3
 _FEW_BRANCHES = 3
-_DEBIT = re.compile(r"\B-[$€£¥₹] ?\d")
 _LAST_CURRENCY = re.compile(r"(?:\\\$|[€£¥₹]|\[\$€£¥₹\]) [*?]$")
 
 
@@ -89,8 +88,7 @@ def _learn_as_labelled(
         is_final = run.should_stop() or len(ranked[0]) > _FEW_BRANCHES
         if is_final or not evidence.take_in_strays(compiled(regex_for(ranked[0]))):
             break
-    has_debits = hints.type == "text" and any(map(_DEBIT.search, hints.documents))
-    rule, *rivals = (regex_rule(_with_debits(one, judge) if has_debits else one) for one in ranked)
+    rule, *rivals = (regex_rule(_with_debits(one, judge) if hints.type == "text" else one) for one in ranked)
     odds = [exp(covering.scores[one] - covering.scores[ranked[0]]) for one in ranked]
     chances = tuple(one / sum(odds) for one in odds)
     return Learned(rule, tuple(rivals), doubts_about(rule, examples), chances=chances)
@@ -112,7 +110,9 @@ def regex_rule(rule: Rule) -> RegexRule:
     pieces = dict.fromkeys(piece for branch in rule for piece in within(branch.body))
     named = (piece for piece in pieces if piece.role in KIND_ROLES)
     kinds = (Kind(as_written(p.regex), meaning_of(p.detail.partition(",")[0], p.regex)) for p in named)
-    return RegexRule(tuple(as_written(branch.pattern()) for branch in rule), natural=True, kinds=tuple(kinds))
+    return RegexRule(
+        tuple(dict.fromkeys(as_written(b.pattern()) for b in rule)), natural=True, kinds=tuple(kinds)
+    )
 
 
 def _learn_job(job: tuple[str, Sequence[Labelled[str]], Hints], run: Run) -> Learned[RegexRule]:

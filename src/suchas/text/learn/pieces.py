@@ -114,6 +114,15 @@ class Alphabet(NamedTuple):
     def widened(self) -> "Alphabet":
         return Alphabet((r"\w",), tuple(sign for sign in self.signs if sign != "_"))
 
+    def runs(self) -> list[Piece]:
+        """As it is, with any letter or digit, and with its brackets in pairs."""
+        wide = self.widened()
+        runs = [self.run(), wide.run()] if self.classes else [self.run()]
+        if self.classes and {"(", ")"}.issubset(self.signs):
+            plain = set_of(member for member in wide.classes + wide.signs if member not in "()")
+            runs.append(Piece(rf"(?:{plain}|\({plain}+\))+", wide.role, "brackets in pairs"))
+        return runs
+
     def run(self, low: int = 1, high: int | None = None) -> Piece:
         chars, classes = set_of(self.classes + self.signs), "".join(self.classes)
         if (low, high) == (1, None):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from suchas.text.learn.branch import Branch, Rule
 from suchas.text.learn.contexts import LEFT, RIGHT, Context
 from suchas.text.learn.evidence import Evidence
-from suchas.text.learn.features import Describer, Features, crossed, pinned
+from suchas.text.learn.features import Describer, Features, crossed
 from suchas.text.learn.pieces import Body
 from suchas.weights import read_weights
 
@@ -21,25 +21,30 @@ _BY_HAND = {
     "cost of narrowing the body": -14.0,
     "documents with a lost value": -20.0,
     "cost of falling short of the type": -4.0,
-    "left by the value": -3.0,
+    "left by the value": -5.0,
     "left is first": -2.0,
     "left is word and sign & nearest ,": -6.0,
     "left in place of the label": -3.0,
     "right in place of the label": -1.5,
     "right other line": -4.0,
-    "left title": 4.0,
+    "left is marker": 3.0,
+    "right is marker": 2.0,
+    "left placed & right marked": -4.0,
+    "body line & keys that open their lines": 2.5,
+    "left anchored & body line": 1.0,
     "cost of choice": -1.5,
     "cost of figure": -1.0,
+    "cost of words seen once": -1.0,
     "cost of exceptions": -1.5,
     "left padding": 6.0,
     "kind number, spaced": 2.0,
     "counted letters & one value": -6.0,
     "counted alphanumerics & one value": -6.0,
-    "right is word edge & body digits": -1.5,
     "body kind": 2.0,
     "body kind & digits": -2.0,
     "body kind & numbers": -2.0,
     "left echo": 1.5,
+    "left a unit sign": 1.5,
     "cost of skipped": -4.0,
     "cost of skipped, as a share": -12.0,
     "cost of nothing more": -5.0,
@@ -76,10 +81,9 @@ class Prior:
     def __init__(self, evidence: Evidence, start: Rule = ()) -> None:
         self.describer, self._values = Describer(evidence, start), evidence.values
         self._gravity = _GRAVITY_OF_A_CORRECTION if start else 1
-        self._weight = cache(self._weight_of)
+        self._weight, self._columns = cache(self._weight_of), cache(self._columns_of)
         self.body, self.context = cache(self._body), cache(self._context)
         self.crossed = cache(lambda *keys: self._sum(crossed(*keys)))
-        self.pinned = cache(lambda *keys: self._sum(pinned(*keys)))
         self.of_error = Errors(
             *(self.score(self.error_features(Errors(**{name: 1}))) for name in Errors._fields)
         )
@@ -91,7 +95,10 @@ class Prior:
         )
         body, keys = self.body(branch.body)
         together = self.crossed(keys, left_keys) + self.crossed(keys, right_keys)
-        return left + body + right + together + self.pinned(left_keys[0], keys[0], right_keys[0])
+        return left + body + right + together + self.pinned(left_keys[0], right_keys[0])
+
+    def pinned(self, left_grip: str, right_grip: str) -> float:
+        return self._weight(f"{left_grip} & {right_grip}")
 
     def of_errors(self, errors: Errors) -> float:
         return sum(map(float.__mul__, self.of_error, errors))
@@ -117,7 +124,7 @@ class Prior:
             if share
         }
 
-    def _columns(self, name: str) -> Iterable[tuple[str, float]]:
+    def _columns_of(self, name: str) -> Iterable[tuple[str, float]]:
         plenty = self.describer.plenty
         if name.startswith("cost"):
             return (name, 1 - plenty), (f"{name}, among many", plenty)

@@ -42,8 +42,12 @@ _FEW_VOTERS = 4
 _MOST_CONTEXTS = 120
 _CLUSTERS = 4
 _FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
-_ANY_NUMBER = (Piece(r"-?\d+(?:[.,]\d+)*", "number"),)
+_ANY_NUMBER = r"-?\d+(?:[.,]\d+)*"
+_NAMES = r"[A-Z][a-z]+(?: [A-Z][a-z]+)+"
+_CELL_END = re.compile(r" *(?:[|;\t]|$)")
 _NARROW_NUMBERS = ("number, signed integer", "number, signed decimal", "number, cents")
+_SOLID = ("token", "token up to", "word set", "alphanumerics")
+_LETTERED = Piece(r"\d+[A-Za-z]?", "digits")
 _MOST_STEPS = 20_000
 _MOST_LONG_RUNS = 15
 _PADDING = re.compile(r"(?<!\d)(?<!\d[.,])0+\Z")
@@ -91,7 +95,7 @@ class Seeder:
 
     def _contexts_at(self, place: int, side: int) -> list[Context]:
         found = self.side(place, side).contexts()
-        if self.judge.evidence.is_long and self.judge.prior.describer.has_long_lines:
+        if self.judge.evidence.values > _VOTERS and self.judge.prior.describer.has_long_lines:
             # Probes cannot rule these out, so each would be run, and slowly.
             found = [context for context in found if not context.depends_on_the_body]
         return list(map(with_padding, [NO_CONTEXT, *found])) if self._drops_zeros and side == LEFT else found
@@ -126,9 +130,23 @@ class Seeder:
             bodies += descriptions(alike, self.fillings) if len(values) > _FEW_VOTERS else shapes(alike)
         if not any("  " in text or "\t" in text for text in lines[RIGHT]):
             bodies = [body for body in bodies if body != (SINGLE_SPACED,)]
-        if all(self.judge.tail(_ANY_NUMBER, NO_CONTEXT).holds >> place & 1 for place in places):
+        if all(map(_CELL_END.match, lines[RIGHT])) and any(lines[RIGHT]):
+            # The next cell may have spaces.
+            bodies = [body for body in bodies if body[0].role not in _SOLID]
+        if all(line[-1:].isdecimal() for line in lines[LEFT]) and all(map(str.isalpha, values.values())):
+            # The unit of `12kg` is letters, whatever the next number is like.
+            bodies = [body for body in bodies if body[0].role in ("letters", "kind")]
+        if self._is_just(_NAMES, places):
+            # The next name may have a hyphen, an accent or one more word.
+            bodies = [body for body in bodies if len(body) == 1 and body[0].role != "spaced set"]
+        if self._is_just(_ANY_NUMBER, places):
             # Narrower numbers are only for values that a whole number would overrun.
             bodies = [body for body in bodies if body[0].detail not in _NARROW_NUMBERS]
+            if self.judge.prior.describer.may_gain_letters:
+                bodies = [
+                    (_LETTERED,),
+                    *(body for body in bodies if body[0].role not in ("number", "digits")),
+                ]
             if self.judge.prior.describer.may_be_measures:
                 bodies = [body for body in bodies if regex_of(body) != r"\d+"]
         if self.judge.prior.describer.are_counters and self.judge.evidence.type != "number":
@@ -137,20 +155,26 @@ class Seeder:
         safe = filter(is_safe, {regex_of(body): body for body in reversed(bodies)}.values())
         return [body for body in safe if self.judge.spanned_by(body) & self.judge.open]
 
+    def _is_just(self, regex: str, places: Sequence[int]) -> bool:
+        """Whether it takes each of these values, and no more."""
+        holds = self.judge.tail((Piece(regex, "given"),), NO_CONTEXT).holds
+        return all(holds >> place & 1 for place in places)
+
 
 def _clusters(values: Sequence[str]) -> list[tuple[str, ...]]:
-    """The largest groups of values with one outline, with one opening, or with one word."""
-    groups: list[dict[object, list[str]]] = [{}, {}, {}]
+    """The largest groups of values with one outline, with one opening, with like ends, or with one word."""
+    groups: list[dict[object, list[str]]] = [{}, {}, {}, {}]
     for value in values:
         tokens = TOKEN.findall(value)
         outline = tuple(map(sort_of, tokens))
+        ends = outline[0], outline[-1], value[-1].isupper()
         for group, keys in zip(
-            groups, ([outline], [outline[:3]], dict.fromkeys(filter(is_word, tokens))), strict=True
+            groups, ([outline], [outline[:3]], [ends], dict.fromkeys(filter(is_word, tokens))), strict=True
         ):
             for key in keys:
                 group.setdefault(key, []).append(value)
     clusters = []
-    for group, least in zip(groups, (1, 2, 2), strict=True):
+    for group, least in zip(groups, (1, 2, 2, 2), strict=True):
         distinct = dict.fromkeys(
             tuple(alike) for alike in group.values() if least <= len(alike) < len(values)
         )
@@ -232,7 +256,5 @@ class Parts:
         for left in self.lefts:
             score, own = prior.context(left, LEFT)
             if is_of_use(left, LEFT, keys):
-                scored.append(
-                    (score + prior.crossed(keys, own) + prior.pinned(own[0], keys[0], right_grip), left)
-                )
+                scored.append((score + prior.crossed(keys, own) + prior.pinned(own[0], right_grip), left))
         return sorted(scored, key=itemgetter(0), reverse=True)

@@ -1,13 +1,16 @@
 """Separate-and-conquer over seeded evolution, then a second look at the rule as a whole."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, reduce
+from heapq import nlargest
+from itertools import islice, product
+from operator import or_
 from random import Random
 
 from suchas.cover import cover
 from suchas.run import Run
 from suchas.text.learn.branch import Branch, Rule, fewest_hits
+from suchas.text.learn.contexts import NO_CONTEXT, WORD_EDGE
 from suchas.text.learn.evolution import Search
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.operators import Breeder
@@ -33,6 +36,8 @@ class Covering:
         self._rng, self.seeder = Random(run.seed), Seeder(judge)
         self._pool: dict[Branch, None] = dict.fromkeys(judge.start)
         """The seeds that were run and every search's last population: parents for later searches."""
+        self._contenders: dict[Branch, None] = {}
+        """The leaders of every round, from which a rule's branches may be exchanged."""
         self.scores: dict[Rule, float] = {}
         """Every whole rule that has been weighed."""
         self._in_order = cache(self._in_best_order)
@@ -47,7 +52,7 @@ class Covering:
             self._covered((), self._seeds, LENIENCY)
             self._covered(start, self._seeds)
             self._covered((), self._evolved, LENIENCY + (1 - LENIENCY) * self.judge.prior.describer.plenty)
-            self._covered(self._revisited(self._best()), self._seeds)
+            self._rearrange()
         self._weigh_rivals()
         return sorted(self.scores, key=self.scores.__getitem__, reverse=True)
 
@@ -84,8 +89,8 @@ class Covering:
         judge.aim(beside, leniency)
         if not judge.open & judge.in_view:
             return None
-        is_few = judge.evidence.values <= FEW_VALUES
-        branches = [b for b in contenders() if is_few or judge.hits(judge.run(b).taken) >= fewest_hits(b)]
+        branches = [b for b in contenders() if self._is_general(b, judge.run(b).taken)]
+        self._contenders |= dict.fromkeys(branches[:CONTENDERS])
         best = max(
             branches[: 1 if leniency < 1 else None], key=lambda b: self._score((*beside, b)), default=None
         )
@@ -122,16 +127,35 @@ class Covering:
         self._pool |= dict.fromkeys(evolved)
         return evolved[:CONTENDERS] + seeds
 
-    def _revisited(self, rule: Rule) -> Rule:
-        """The branches that take most, again, now that the others exist."""
-        kept = sorted(rule, key=lambda branch: -self.judge.outcome((branch,)).taken.bit_count())
-        for branch in kept[:BRANCHES_EVOLVED]:
-            if self._run.should_stop():
-                break
-            kept.remove(branch)
-            if champion := self._champion(kept, self._evolved):
-                kept.append(champion)
-        return tuple(kept)
+    def _rearrange(self) -> None:
+        """Add, drop, free or exchange one branch of the best rule, for as long as that gains."""
+        rule: Rule = ()
+        while rule != (rule := self._best()) and not self._run.should_stop():
+            for changed in nlargest(CONTENDERS, dict.fromkeys(self._changes(rule)), key=self.judge.hope):
+                self._score(changed)
+
+    def _changes(self, rule: Rule) -> Iterator[Rule]:
+        judge, edges = self.judge, (NO_CONTEXT, WORD_EDGE)
+        for old in rule:
+            sides = product((old.left, *edges), (old.right, *edges))
+            self._contenders |= dict.fromkeys(
+                filter(judge.allows, (Branch(a, old.body, b) for a, b in sides))
+            )
+            if len(rule) > 1:
+                yield tuple(branch for branch in rule if branch != old)
+        hits = {branch: judge.outcome((branch,)).taken for branch in (*rule, *self._contenders)}
+        for new, taken in hits.items():
+            if not self._is_general(new, taken):
+                continue
+            rivals = [old for old in rule if (hits[old] & taken).bit_count() * 2 > hits[old].bit_count()]
+            for dropped in ([], rivals, *([old] for old in rivals)):
+                kept = [old for old in rule if old not in dropped]
+                if len(kept) < MOST_BRANCHES and taken & ~reduce(or_, map(hits.__getitem__, kept), 0):
+                    yield (*kept, new)
+
+    def _is_general(self, branch: Branch, taken: int) -> bool:
+        """Whether it is more than values learned by heart."""
+        return self.judge.evidence.values <= FEW_VALUES or taken.bit_count() >= fewest_hits(branch)
 
     def _weigh_rivals(self) -> None:
         """The best rule with a part of another style, so that doubts have other readings to compare."""
