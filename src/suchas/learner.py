@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from suchas import rule_file
-from suchas.comparison import Score, compare_rows
+from suchas.comparison import Score
 from suchas.datatypes.engine import TypedEngine
 from suchas.datatypes.flags import ANSWERS, Flag
 from suchas.datatypes.settlement import learn_flags, settled_types, signed_notations
@@ -32,15 +32,13 @@ from suchas.io.documents import Document
 from suchas.matches import Trace
 from suchas.mending import solved
 from suchas.methods import learner_for
-from suchas.records.rows import texts_of
 from suchas.regex.rule import RegexRule
 from suchas.report import Doubt, Report
 from suchas.run import Run, watched
 from suchas.spellings import cuts_of
 from suchas.start import Start, StartingRule, flags_kept, starting_rule, types_of
-from suchas.text.engine import TextEngine, TextRegion
-from suchas.text.rows.learn.openings import openings_of
-from suchas.text.rows.stream import is_of_rows
+from suchas.text.engine import TextRegion
+from suchas.text.rows.learn.openings import solved_on_openings
 from suchas.training import Learned, Solution, TrainingSet, Unlabelled
 
 _SAMPLES_A_BRANCH = 3
@@ -114,9 +112,8 @@ def learn_from(
     starting = starting_rule(start, training)
     training = replace(training, start=starting.rule)
     with watched(run, progress):
-        solution = solved(training, learner, run)
         flags = learn_flags(training) | flags_kept(starting, training)
-        training = _as_far_as_needed(training, solution)
+        solution, training = solved_on_openings(training, lambda some: solved(some, learner, run))
         extractor = _extractor_of(solution, flags, training, starting, method)
         on_rule(extractor)
         is_quick = method == "auto" and not run.stopped
@@ -137,18 +134,6 @@ def learn_from(
         stopped=run.stopped,
     )
     return extractor
-
-
-def _as_far_as_needed(training: TrainingSet[Any], solution: Solution) -> TrainingSet[Any]:
-    """A rule for rows is reported on the openings of long texts, if it finds all labelled rows there."""
-    if not is_of_rows(solution.rule) or (openings := openings_of(training)) is training:
-        return training
-    engine = TextEngine(solution.rule)
-    scores = (
-        compare_rows(each.records, map(texts_of, engine.rows(each.index.region)), partial=True)
-        for each in openings.examples
-    )
-    return training if any(score.missed for score in scores) else openings
 
 
 def _extractor_of(

@@ -27,8 +27,12 @@ def learned_as_meant(
     extractor = copy(learn(partial))
     if extractor.report.stopped:
         return extractor, partial
-    found = [found_in(extractor, each) for each in training.examples if each.records[1:]]
-    found = [each for each in found if not each.is_whole]
+    every = [found_in(extractor, each) for each in training.examples]
+    has_remarks = extractor.report.doubts or extractor.report.notes
+    if is_of_rows(extractor.saved.rule) and all(each.is_whole for each in every) and not has_remarks:
+        # The labels, read as complete, could only rule out rivals, and none of those raised a doubt.
+        return extractor, training
+    found = [each for each in every if each.typed > 1 and not each.is_whole]
     if not found or not all(each.is_a_beginning or each.is_mended or each.is_a_small_part for each in found):
         return learn(training), training
     if _may_be_a_selection(found, extractor, training):

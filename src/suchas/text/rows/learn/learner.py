@@ -16,7 +16,6 @@ from suchas.text.engine import TextEngine, TextRegion
 from suchas.text.rows.learn.judge import Judge
 from suchas.text.rows.learn.layouts import Candidate, Rule, candidates, further_layouts
 from suchas.text.rows.learn.material import Material
-from suchas.text.rows.learn.openings import openings_of
 from suchas.text.rows.learn.placement import placements
 from suchas.text.rows.learn.prose import Wording, may_have_rows, wording_of
 from suchas.text.rows.learn.row import Row
@@ -40,17 +39,16 @@ def ranked_rules(training: TrainingSet[str]) -> Ranked:
     """Each with its chance of being the one meant. None where the text has no rows."""
     if not may_have_rows(training):
         return []
-    openings = openings_of(training)
-    ranked = _ranked(openings) or ([] if openings is training else _ranked(training))
-    once = [replace_in(each, records=[row for row, _ in groupby(each.records)]) for each in openings.examples]
-    if ranked or once == list(openings.examples):
+    ranked = _ranked(training)
+    once = [replace_in(each, records=[row for row, _ in groupby(each.records)]) for each in training.examples]
+    if ranked or once == list(training.examples):
         return ranked
     # Rows that are all alike may repeat one record for parts of it that nobody labelled.
-    return _ranked(replace_in(openings, examples=once))
+    return _ranked(replace_in(training, examples=once))
 
 
 def _ranked(training: TrainingSet[str]) -> Ranked:
-    nearly: Ranked = []
+    first: _Contest | None = None
     for number, rows in enumerate(islice(_placements(training), _MOST_PLACEMENTS)):
         labelled = [row for own in rows for row in own]
         wording = wording_of(labelled, all(example.is_one_line for example in training.examples))
@@ -61,15 +59,18 @@ def _ranked(training: TrainingSet[str]) -> Ranked:
         if contest.start:
             contest.mend(contest.start.children)
         if not (number or contest.has_a_fit) and len(labelled) > _FIRST_ROWS:
-            contest.mend_the_first_rows(rows)
+            contest.enter_the_first_rows(rows)
+            contest.mend_the_best()
         if contest.has_a_fit:
             ranked = contest.ranked()
-            return (
-                ranked if wording is Wording.NONE or _takes_nearly_all(ranked[0][0], contest.material) else []
-            )
+            is_of_a_program = wording is Wording.NONE or _takes_nearly_all(ranked[0][0], contest.material)
+            return ranked if is_of_a_program else []
         if not number and wording is Wording.NONE:
-            nearly = contest.ranked()
-    return nearly
+            first = contest
+    if first is None:
+        return []
+    first.mend_the_best()
+    return first.ranked()
 
 
 def _placements(training: TrainingSet[str]) -> Iterator[list[list[Row]]]:
@@ -144,13 +145,15 @@ class _Contest:
             for children in self._with_a_layout_for(inner, heading.children):
                 yield (replace(heading, children=children),)
 
-    def mend_the_first_rows(self, rows: Sequence[Sequence[Row]]) -> None:
+    def enter_the_first_rows(self, rows: Sequence[Sequence[Row]]) -> None:
         """A few odd rows, or wrong labels, can hide the layout of all the others."""
         first = self._rows[:_FIRST_ROWS]
         material = Material(
             self._training, [[row for row in own if row in first] for own in rows], is_cut=True
         )
         self.enter(candidates(first, material))
+
+    def mend_the_best(self) -> None:
         if self._entries:
             self.mend(min(self._entries.values(), key=lambda entry: entry[0])[1].rules)
 

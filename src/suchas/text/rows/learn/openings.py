@@ -1,21 +1,44 @@
 """Of a long text whose first rows are labelled, learning reads only the opening."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from operator import is_not
+from typing import Any
 
+from suchas.comparison import compare_rows
 from suchas.labels import Value
+from suchas.records.rows import texts_of
+from suchas.text.engine import TextEngine
 from suchas.text.index import TextIndex
+from suchas.text.rows.learn.prose import may_have_rows
+from suchas.text.rows.stream import is_of_rows
 from suchas.text.rows.template import line_end
-from suchas.training import ResolvedExample, TrainingSet
+from suchas.training import ResolvedExample, Solution, TrainingSet
 
 _READ_BEYOND_LABELS = 40_000
 
 
-def openings_of(training: TrainingSet[str]) -> TrainingSet[str]:
-    """The same object if no text is cut. A row far below is lost if all its values stand higher up too."""
-    examples = list(map(_opening, training.examples))
-    is_cut = any(cut is not whole for cut, whole in zip(examples, training.examples, strict=True))
-    return replace(training, examples=examples) if is_cut else training
+def solved_on_openings(
+    training: TrainingSet[Any], solve: Callable[[TrainingSet[Any]], Solution]
+) -> tuple[Solution, TrainingSet[Any]]:
+    """The whole texts serve if there are no rows, or if the rule misses a labelled one.
+
+    A row far below is cut off where all its values stand higher up too.
+    """
+    if training.format == "text" and may_have_rows(training):
+        short = list(map(_opening, training.examples))
+        if any(map(is_not, short, training.examples)):
+            solution = solve(openings := replace(training, examples=short))
+            if is_of_rows(solution.rule) and all(map(partial(_finds_its_rows, solution), short)):
+                return solution, openings
+    return solve(training), training
+
+
+def _finds_its_rows(solution: Solution, example: ResolvedExample[str]) -> bool:
+    rows = TextEngine(solution.rule).rows(example.index.region)
+    return not compare_rows(example.records, map(texts_of, rows), partial=True).missed
 
 
 def _opening(example: ResolvedExample[str]) -> ResolvedExample[str]:
