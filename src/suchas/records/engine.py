@@ -114,11 +114,12 @@ def _traces(rules: Sequence[AnyRecordRule], around: Region) -> Iterator[Trace]:
 
 
 def _rows(rules: Sequence[AnyRecordRule], around: Region, traces: list[Trace]) -> list[Row]:
-    """A row for each innermost record. Every value is in some row, and is added to `traces` once."""
+    """A row for each innermost record. Every value is added to `traces` once."""
     rows: list[Row] = []
     for rule, region in _regions(rules, around):
         traces += (found := region.traces(rule.fields))
         own, inner = rows_of(found, rule.layout), _rows(rule.children, region, traces)
-        is_heading = len(own) == 1 and inner and all(own[0].keys().isdisjoint(row) for row in inner)
+        is_heading = len(own) == 1 and all(own[0].keys().isdisjoint(row) for row in inner)
+        is_heading &= bool(inner) or rule.needs_children
         rows += [own[0] | row for row in inner] if is_heading else own + inner
     return rows

@@ -26,6 +26,8 @@ class RecordRule(
     children: "tuple[RecordRule[RegionT, FieldT], ...]" = ()
     layout: Layout = Layout()
     """How the values of one region fall into rows, where a field comes more than once in it."""
+    needs_children: bool = False
+    """Whether a region in which its children find nothing gives no row."""
 
     @property
     def is_flat(self) -> bool:

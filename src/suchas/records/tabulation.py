@@ -52,7 +52,7 @@ def _rows(
     values: dict[str, tuple[Owners, list[str]]],
 ) -> tuple[Owners, dict[str, Any]]:
     """Each row's number among the regions `around`, and the columns. Adds to the `values` by document."""
-    if rule.children[1:]:
+    if rule.children[1:] or rule.needs_children:
         raise IrregularError
     owners, regions = (range(len(around)), around) if rule.region is None else around.inner(rule.region)
     documents = _picked(documents, owners)

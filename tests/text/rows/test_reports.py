@@ -4,10 +4,10 @@ import pytest
 
 import suchas
 from benchmarks.suites import measured
-from benchmarks.tasks.rows import written
+from benchmarks.tasks.rows import tasks, written
 from suchas import Example
 
-TASKS = {task.name: task for task in written()}
+TASKS = {task.name: task for task in (*tasks(), *written())}
 KINDS = {
     "a block with one more line than the labelled ones": "same-heading",
     "equal values, told apart by their own keys": "n-ip-int",
@@ -22,6 +22,10 @@ KINDS = {
     "a key that the labelled lines lack": "l-postfix",
     "addresses that all lack their ports": "nat-many",
     "several layouts, one of them the start of another": "route-ios",
+    "a record whose fields come in another order": "ssh-config",
+    "a last labelled block that is longer than the others": "route-map",
+    "a row under the titles that looks unlike the first": "eos-env",
+    "dashes in the place of addresses": "nat-xlate",
 }
 
 

@@ -10,10 +10,13 @@ from suchas.spellings import Span
 
 WORD = re.compile(r"\S+")
 PHRASE = re.compile(r"\S+(?: \S+)*")
+PLACEHOLDER = re.compile(r"(?i)[^\w\s]+|[<(\[]?(?:n/?a|none|null|nil|never|unknown|unassigned)[>)\]]?")
+"""What may stand for a value of any kind."""
 DIGIT = re.compile(r"\d")
 # Not the padding of a day, as in `Mar  2`.
-_GAP = re.compile(r"  (?!\d\b)|(?<![a-z])  ")
+GAP = re.compile(r"  (?!\d\b)|(?<![a-z])  ")
 _OUT_OF_LINE = 0.6
+_STANDS_IN = 0.2
 _TAB_STOP = 8
 
 
@@ -57,7 +60,7 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
     """Of the ways to cut the line, the one whose cells are most as usual. None for prose."""
     bounds, overflows = _under(line, titles)
     cells = _cells(line, bounds)
-    has_gap = any(bool(_GAP.search(cell)) for cell in cells[:-1])
+    has_gap = any(bool(GAP.search(cell)) for cell in cells[:-1])
     is_lined_up = not (overflows or has_gap) and (all(cells) or _touch(line, bounds, titles))
     if not is_lined_up or (_oddity(cells, habits) and not are_flush(line, bounds, titles)):
         ways = [bounds] if overflows <= 1 + len(titles) // 6 else []
@@ -67,7 +70,8 @@ def reading_of(line: str, titles: Sequence[Span], habits: Sequence[Habit]) -> Re
             return None
         bounds = min(costs, key=lambda pair: pair[0] + _oddity(_cells(line, pair[1]), habits))[1]
         cells = _cells(line, bounds)
-    digits = [bool(DIGIT.search(cell)) for cell, habit in zip(cells, habits, strict=True) if habit.has_digits]
+    numbers = (cell for cell, habit in zip(cells, habits, strict=True) if habit.has_digits)
+    digits = [bool(DIGIT.search(cell)) for cell in numbers if not PLACEHOLDER.fullmatch(cell)]
     filled = [bool(cell) for cell, habit in zip(cells, habits, strict=True) if habit.is_filled]
     return Reading(
         bounds,
@@ -99,9 +103,11 @@ def are_flush(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
 
 
 def _oddity(cells: Sequence[str], habits: Sequence[Habit]) -> float:
-    oddity: float = sum(bool(_GAP.search(cell)) for cell in cells[:-1])
+    oddity: float = sum(bool(GAP.search(cell)) for cell in cells[:-1])
     for cell, habit in zip(cells, habits, strict=True):
-        if cell:
+        if PLACEHOLDER.fullmatch(cell):
+            oddity += _STANDS_IN * (habit.has_digits or habit.words > 1)
+        elif cell:
             oddity += (habit.words not in (0, len(cell.split()))) + (
                 habit.has_digits and not DIGIT.search(cell)
             )

@@ -39,6 +39,7 @@ class Reader:
         self._layouts = [_Layout(rule, fields, above) for rule in rules]
         first = self._layouts[0]
         self._inner = Reader(rules[0].children, fields, first.names) if rules[0].children else None
+        self._needs_rows = rules[0].needs_children
         self.of_headings: list[str] = [*first.own, *self._inner.of_headings] if self._inner else []
 
     def rows(
@@ -50,9 +51,9 @@ class Reader:
             rows: list[Texts] = []
             for stretch in first.region.stretches(text, start, end):
                 own = first.texts(text, stretch)
-                headings += (alone := list(first.ordered([own], ("",) * len(carried))))
+                headings += first.ordered([own], ("",) * len(carried))
                 inner = self._inner.rows(text, stretch.start, stretch.end, headings, own + carried)
-                rows += inner if inner or not alone else first.ordered([own], carried)
+                rows += inner if inner or self._needs_rows else first.ordered([own], carried)
             return rows
         if len(self._layouts) == 1:
             return list(first.ordered(first.all_texts(text, start, end), carried))

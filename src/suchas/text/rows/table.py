@@ -35,6 +35,8 @@ _ESCAPE_OR_SET = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
 _NUMBER = re.compile(r"(?<![\w-])\d")
 # A first cell that makes a row by itself, as a prompt does not.
 _KEY = re.compile(r"[\w/.:-]*\d")
+# A row's number and flags, before a comment that pushes its other cells to the next line.
+_NOTED = re.compile(r"\d+(?: [A-Z]+)?(?= [;#/]+ )")
 _WHOLE_CELL = r"[^\t\n]*"
 _LOOK_BACK = 20_000
 _LONGEST_RUN = 500
@@ -75,6 +77,8 @@ class Cut(NamedTuple):
     cells: Sequence[str]
     starts: Sequence[int]
     may_be_a_row: bool
+    is_in_line: bool = True
+    """Whether it follows the header or a row, with its cells under their titles."""
 
     @property
     def text(self) -> str:
@@ -254,17 +258,13 @@ class Table(Part, frozen=True, tag="table"):
             cell = line[start:end].lstrip()
             cells.append(cell.rstrip().replace("\t", " "))
             starts.append(position + end - len(cell))
-        count = len(above)
-        if 0 < count < len(cells) and not any(cells[:count]) and cells[count] and self.columns[0].is_filled:
+        count = next((number for number, cell in enumerate(cells) if cell), 0) * self.columns[0].is_filled
+        if count == len(above) > 0:
             starts[:count], cells[:count] = zip(*above, strict=True)
-        elif (
-            last_row
-            and not cells[0]
-            and self.columns[0].is_filled
-            and are_flush(screen, reading.bounds, edges.spans)
-        ):
+        elif count == 1 and above and (lead := _NOTED.match(" ".join(word for _, word in above))):
+            starts[0], cells[0] = above[0][0], lead[0]
+        elif count and last_row and are_flush(screen, reading.bounds, edges.spans):
             # Leading cells that are left blank repeat those above.
-            count = next((number for number, cell in enumerate(cells) if cell), 0)
             rest = [
                 cell
                 for cell, column in zip(cells[count:], self.columns[count:], strict=True)
@@ -280,10 +280,11 @@ class Table(Part, frozen=True, tag="table"):
             is_like = any(signs)
         else:
             is_like = all(signs) or (reading.has_its_digits and (any(signs) or reading.is_as_usual))
+        is_like = is_like and not _NOTED.match(" ".join(line.split()))
         cells = [
             "" if cell == column.blank else cell for cell, column in zip(cells, self.columns, strict=True)
         ]
-        return Cut(cells, starts, (is_full or is_a_key) and is_like)
+        return Cut(cells, starts, (is_full or is_a_key) and is_like, all(signs))
 
     @property
     def is_titled(self) -> bool:
@@ -354,7 +355,7 @@ class Table(Part, frozen=True, tag="table"):
     def _placed(self, cut: Cut) -> dict[str, tuple[int, int, str]] | None:
         """The values, if the cells fit the template."""
         if self._takes_whole_cells:
-            texts, starts, _ = cut
+            texts, starts, *_ = cut
             own = self.column_of.items()
             return {f: (starts[n], starts[n] + len(texts[n]), texts[n]) for f, n in own if texts[n]}
         if (found := next(self.row.stretches(cut.text), None)) is None:

@@ -157,6 +157,10 @@ def written(
     return regex
 
 
+def escaped(text: str) -> str:
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text).replace("\t", r"\t")
+
+
 def group_names(fields: Iterable[str]) -> dict[str, str]:
     """For each field, a name that every regex engine accepts for a group."""
     names: dict[str, str] = {}

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece, shared_start
+from suchas.text.rows.template import escaped
 
 LAZY, REST, PHRASE = r"\S.*?", r".*\S", r"\S+(?: \S+)*"
 LAST_RESORT = 20.0
@@ -27,10 +28,6 @@ class Choice(NamedTuple):
     before: str = ""
     after: str = ""
     may_lack: bool = False
-
-
-def escaped(text: str) -> str:
-    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text).replace("\t", r"\t")
 
 
 def but(characters: str, shorthands: str) -> str:
@@ -93,9 +90,7 @@ def marks_of(texts: Sequence[str]) -> tuple[str, list[tuple[str, ...]]]:
     return "".join(split[0][1::2]), list(zip(*(parts[::2] for parts in split), strict=False))
 
 
-def separator_choices(
-    texts: Sequence[str], is_first: bool, before_number: bool, may_wrap: bool
-) -> Iterator[Choice]:
+def separator_choices(texts: Sequence[str], is_first: bool, before_number: bool) -> Iterator[Choice]:
     marks, gaps = marks_of(texts)
     spaces = list(map(space, gaps))
 
@@ -119,15 +114,12 @@ def separator_choices(
     yield Choice(0, joined(spaces))
     if marks and "\t" not in marks:
         yield Choice(0.2, joined([gap.replace(" +", " *") for gap in spaces]))
-        yield Choice(0.25, joined([*spaces[:-1], spaces[-1] or " *"]))
         yield Choice(0.1, joined([spaces[0] or " *", *spaces[1:]]).replace(r"\*", "[*]?"))
     elif spaces == [""]:
         yield Choice(0.15, " *")
     elif spaces == [" +"]:
         yield Choice(0.1, " {2,}" if min(map(len, texts)) > 1 else " ")
         yield Choice(0.4, r"[ \t]+")
-        if may_wrap:
-            yield Choice(0.45, r"(?: *\r?\n)? +")
 
 
 class Setting(NamedTuple):
@@ -187,10 +179,8 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     if stop and stop in (*DELIMITERS, *CLOSING.values(), setting.delimiter):
         other = but(stop, r"\n")
         is_padded = setting.is_last or any(text[:1] == " " for text in setting.after)
-        before = "" if any(text[-1:] == " " for text in setting.before) else " *"
         trimmed = other + "*" + but(stop, r"\s")
         yield Choice(0, trimmed, may_lack=True) if is_padded else Choice(0, other + "*")
-        yield Choice(0.15, trimmed, before, "" if is_padded else " *", may_lack=True)
     elif stop:
         has_space = marks_of(setting.after)[1][-1][0] != ""
         yield Choice(0.005 if has_space else 0, but(stop, r"\s") + "+")
@@ -223,6 +213,9 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
             Choice(LAST_RESORT, REST),
             Choice(0.35, ".*?"),
         )
+    if is_open and len(stems := {value.rstrip("0") for value in values}) == 1 and stems != set(values):
+        # Zeros that pad a number, as in `VLAN0010`.
+        yield Choice(-0.1, escaped(stems.pop()) + "0*")
     if is_open and len(set(map(len, values))) == 1:
         yield Choice(0.1, (r"\d" if all(map(str.isdecimal, values)) else r"\S") + f"{{{len(values[0])}}}")
 
@@ -237,12 +230,7 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         yield Choice(0.02, r"\d" + rest + "*")
         yield Choice(0.03, but(stop, r"\s\d") + r"*\d" + rest + "*")
         yield from (Choice(0.08, first + rest + "*") for first in ("[a-z]", "[A-Z]"))
-    yield from (
-        Choice(0.019, r"\d+"),
-        Choice(0.06, r"[^\W\d]+"),
-        Choice(0.07, r"\w+"),
-        Choice(0.09, r"[\d.]+"),
-    )
+    yield from (Choice(0.019, r"\d+"), Choice(0.06, r"[^\W\d]+"), Choice(0.09, r"[\d.]+"))
     if any(" " in value for value in values):
         yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", r"[^\s\d]+"))
     if pattern := shape(values):

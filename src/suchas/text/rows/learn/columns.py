@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from suchas.spellings import Span
-from suchas.text.rows.cells import DIGIT, PHRASE, WORD, shown
+from suchas.text.rows.cells import DIGIT, PHRASE, PLACEHOLDER, WORD, shown
 from suchas.text.rows.learn.alignment import Piece, aligned, by_turns
-from suchas.text.rows.learn.evidence import Evidence, Line
+from suchas.text.rows.learn.evidence import NO_ROW, Evidence, Line
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Search
 from suchas.text.rows.table import RULER, TOTAL, Column, Cut, Table
 from suchas.text.rows.template import Template, line_end
 
-_PLACEHOLDER = re.compile(r"(?i)\W+|[<(]?(?:n/?a|none|null|nil|unknown|unassigned)[>)]?")
 _HEADER_LINES = 4
+_UNDER_TITLES = 0.7
 _LIKE_A_ROW = -0.15
 
 
@@ -172,17 +172,23 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
         for cell in cells
         if own and not cell.cells
     }
-    blank = max(filter(_PLACEHOLDER.fullmatch, blanks), default="")
+    blank = max(filter(PLACEHOLDER.fullmatch, blanks), default="")
     table = replace(
         table, columns=tuple(_with_habit(*each, blank) for each in zip(columns, by_column, strict=True))
     )
     rows = [[cell if cell.cells or cell.text != blank else Row("", {}) for cell in row] for row in rows]
     cuts = _cuts(table, [(line.text, line.start) for line in evidence.lines])
     found = [(line, cuts.get((line.text, line.start))) for line in evidence.lines]
-    lines = [Line(cut.text, 0, line.weight) for line, cut in found if cut and cut.may_be_a_row]
+    lines = [Line(cut.text, 0, _weight(table, line, cut)) for line, cut in found if cut and cut.may_be_a_row]
     joined = list(map(_joined, rows))
     best = Search(by_turns([*pieces, Piece(("",))]), Evidence(joined, lines), decoys=()).best()
     return replace(table, row=best[0].template) if best else None
+
+
+def _weight(table: Table, line: Line, cut: Cut) -> float:
+    """Its place under the titles says more of a line than its looks."""
+    is_sure = table.is_titled and cut.is_in_line and line.weight > NO_ROW
+    return max(line.weight, _UNDER_TITLES) if is_sure else line.weight
 
 
 def _cuts(table: Table, places: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Cut | None]:
@@ -202,7 +208,8 @@ def _with_habit(column: Column, cells: Sequence[Row], blank: str) -> Column:
     counts = {len(text.split()) for text in texts}
     has_digits = bool(texts) and all(map(DIGIT.search, texts))
     is_fixed = len(counts) == 1 and (has_digits or counts == {1})
-    is_filled = len(texts) == len(cells)
+    # A mark, such as the star of the current entry, is not in every row.
+    is_filled = len(texts) == len(cells) and bool(column.title or re.search(r"\w", "".join(texts)))
     return replace(
         column,
         words=counts.pop() * is_fixed if counts else 0,

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
+from suchas.text.rows.cells import GAP, PLACEHOLDER
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.table import RULER, TOTAL
-from suchas.text.rows.template import line_end
+from suchas.text.rows.template import escaped, line_end
 
 NO_ROW = -3.0
 """The weight of a line that is plainly no row, such as a total or a repeated header."""
@@ -28,6 +29,7 @@ _MAY_LACK = 0.5
 _SHARE_OF_A_MARK = 0.08
 _MOST_BY_MARKS = 0.4
 _PADDED = 0.3
+_AFTER_A_LABEL = 0.3
 _IN_PART = 0.8
 _DOUBTFUL = 0.3
 _STRANGE = 0.35
@@ -72,6 +74,14 @@ class Evidence:
             )
         )
 
+    @cached_property
+    def _label(self) -> re.Pattern[str] | None:
+        """The words that stand before the first value of every row."""
+        leads = {next(iter(row.gaps.values()), "") for row in self.rows}
+        labels = {re.sub(r"(?<=\S) +", " +", escaped(lead)) for lead in leads}
+        is_a_label = len(labels) == 1 and re.fullmatch(r"\D*[^\W\d]{2}\D*", min(leads))
+        return re.compile(labels.pop()) if is_a_label else None
+
     def gain(
         self, line: Line, values: Mapping[str, str | None], may_lack: bool = False, marks: int = 0
     ) -> float:
@@ -89,6 +99,9 @@ class Evidence:
             # A log's other messages may have as many words, which mean other things.
             return _OF_ANOTHER_KIND + min(line.weight + 1, 0)
         gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
+        if self._label and line.weight > NO_ROW and self._label.match(line.text, line.start):
+            # What follows the rows' own label is their value, however odd it looks.
+            gain = max(gain, _AFTER_A_LABEL + gain / 10)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
         gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)
         share = min(marks * _SHARE_OF_A_MARK, _MOST_BY_MARKS)
@@ -129,7 +142,8 @@ class Profile(dict[str | None, float]):
         for trait, seen, weight in zip(traits, self._seen, _TRAIT_WEIGHTS, strict=True):
             # Where the examples differ in a trait, one more difference says little.
             likeness += weight if trait in seen else -weight * self._trust if len(seen) == 1 else 0
-        self[value] = likeness - (self._is_tidy and not _is_tidy(value))
+        likeness -= self._is_tidy and not _is_tidy(value)
+        self[value] = max(likeness, _MAY_LACK) if PLACEHOLDER.fullmatch(value) else likeness
         return self[value]
 
 
@@ -138,7 +152,9 @@ def _traits(value: str) -> tuple[object, ...]:
     shape = signature(value[:200].partition("\n")[0])
     kinds = set(shape)
     first = "A" if value[0].isupper() else shape[0]
-    return ("9" in kinds, "a" in kinds), first, frozenset(kinds - {"9", "a", " "}), min(shape.count(" "), 2)
+    # The number of words says more of a date than of a phrase.
+    spaces = min(shape.count(" "), 5 if "9" in kinds else 2)
+    return ("9" in kinds, "a" in kinds), first, frozenset(kinds - {"9", "a", " "}), spaces
 
 
 def _is_tidy(value: str) -> bool:
@@ -149,7 +165,7 @@ def _is_tidy(value: str) -> bool:
     return (
         is_paired
         and value == value.strip()
-        and (len(value) > 60 or "   " not in value)
+        and (len(value) > 60 or not GAP.search(value))
         and value.count('"') != 1
     )
 
@@ -192,5 +208,6 @@ def is_a_total(line: str) -> bool:
     return bool(TOTAL.match(line) or re.fullmatch(SUMS, line))
 
 
+@lru_cache(maxsize=4000)
 def _opening(line: str) -> str:
     return signature(line[: 4 * _SIGNATURE_LENGTH].rstrip())[: _SIGNATURE_LENGTH // 2]

@@ -17,6 +17,7 @@ _ROWS_THAT_DOUBLE_THE_PRIOR = 12
 _AS_BEFORE = 0.2
 _MOSTLY_MISSING = -0.05
 _MISSING = 0.001
+_ABOVE = -0.5
 
 
 class Found(NamedTuple):
@@ -24,6 +25,7 @@ class Found(NamedTuple):
     last_line: int
     values: frozenset[tuple[str, str]]
     first_line: int
+    is_above: bool
 
 
 class Judge:
@@ -38,27 +40,33 @@ class Judge:
         texts = {text for (text, _), weight in self._weights.items() if weight > UNLABELLED}
         self._sheets = [sheet for sheet in material.sheets if sheet.text in texts]
         self._like = sum(line.weight > -0.3 for line in material.evidence(lasts).lines)
+        self._labelled = {frozenset((name, row.value(name)) for name in row.cells) for row in rows}
         self._always = set.intersection(*(set(row.cells) for row in rows))
-        self._key = min(self._always, key=rows[0].cells.__getitem__, default=None)
+        self._in_order = sorted(self._always, key=rows[0].cells.__getitem__)
         self._readings: dict[TextEngine, list[Found]] = {}
         self._before = set(self.reading(TextEngine(start))) if start else set()
 
     def score(self, engine: TextEngine, candidate: Candidate) -> float:
         prior = candidate.prior * (1 + min(self._like, 60) / _ROWS_THAT_DOUBLE_THE_PRIOR)
         freedom = candidate.freedom / (1 + self._like / _LINES_THAT_HALVE_FREEDOM)
-        return prior + freedom + sum(self._gain(found, candidate) for found in self.reading(engine))
+        of_headings = {name for _, record in engine.rule.walk() if record.children for name in record.fields}
+        key = next((name for name in self._in_order if name not in of_headings), None)
+        return prior + freedom + sum(self._gain(found, candidate, key) for found in self.reading(engine))
 
-    def _gain(self, found: Found, candidate: Candidate) -> float:
+    def _gain(self, found: Found, candidate: Candidate, key: str | None) -> float:
+        """`key` is the first field that every labelled row has of its own."""
         values = dict(found.values)
+        if found.is_above:
+            return _ABOVE * (
+                self._weights.get(found[:2]) == UNLABELLED and found.values not in self._labelled
+            )
         # The last line of a block may be any of its lines, so its looks say little.
         lowest = -1.5 if self._is_one_line or len(values) < 3 else -0.2
         weight = max(self._weights.get(found[:2], 0), lowest)
         if self._is_one_line:
             # It may have wrapped, though the labelled rows did not.
             weight = max(weight, self._weights.get((found.text, found.first_line), lowest))
-        if self._key is not None and self._key not in values:
-            weight -= 1
-        if 2 * len(self._always - values.keys()) > len(self._always):
+        if (key and key not in values) or 2 * len(self._always - values.keys()) > len(self._always):
             return _MOSTLY_MISSING
         gain = self._evidence.gain(Line(*found[:2], weight), values, candidate.may_lack, candidate.marks)
         # Of two readings that are both good, the fuller.
@@ -76,8 +84,7 @@ class Judge:
             end = line_end(text, labelled + room)
             for row in engine.rows(TextRegion(text, 0, end)):
                 lines = [line_start(text, cell[0].position) for cell in row.values()]
-                if max(lines) >= labelled:
-                    values = frozenset((name, cell[0].match.value) for name, cell in row.items())
-                    yield Found(text, max(lines), values, min(lines))
+                values = frozenset((name, cell[0].match.value) for name, cell in row.items())
+                yield Found(text, max(lines), values, min(lines), max(lines) < labelled)
             if (room := room - (end - labelled)) <= 0:
                 return

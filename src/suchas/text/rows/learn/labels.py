@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, NAME_AFTER_A_KEY, shared_start
-from suchas.text.rows.learn.choices import LAZY, NEXT_LINE, PHRASE, REST, but, escaped, shape
+from suchas.text.rows.learn.choices import LAZY, NEXT_LINE, PHRASE, REST, but, shape
 from suchas.text.rows.learn.evidence import Profile
 from suchas.text.rows.learn.row import Row
-from suchas.text.rows.template import line_end, line_start
+from suchas.text.rows.template import escaped, line_end, line_start
 
 _BLOT = "\0"
 # A word with the colon, equals sign, leader of dots or comma that ends it, and the white space after that.
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 _LINE_START = r"^[ \t]*"
 _NEXT_KEY = r"(?= +[\w.-]+=|\s*$)"
 _FREE_TEXT = re.compile(r"(?i)descr|name|comment|remark|title|subject|message|note|location|reason|text")
+_FLAG = r"[^\sa-z\d]"
 _MOST_WORDS = 10
 _AFTER_A_LABEL = 0.3
 
@@ -74,9 +75,13 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
     values = [row.text[slice(*row.cells[name])] for row in rows]
     afters = [row.text[row.cells[name][1] : line_end(row.text, row.cells[name][1])].rstrip() for row in rows]
     lines = [_tokens_before(name, row) for row in rows]
+    is_alone = not any(afters) and not any(re.search(r"= *\S+ +\S+=", row.content) for row in rows)
     is_below_a_blank = all(line and line[-1].space.count("\n") > 1 for line in lines)
-    for cost, left in [*_lefts(lines, not any(afters)), *[(0.1, r"\n\r?\n[ \t]*")] * is_below_a_blank]:
+    for cost, left in [*_lefts(lines, is_alone), *[(0.1, r"\n\r?\n[ \t]*")] * is_below_a_blank]:
         yield cost, [left + value for value in _values(name, values, afters, left)]
+    columns = {row.cells[name][0] - line_start(row.text, row.cells[name][0]) for row in rows}
+    if len(columns) == 1 and all(re.fullmatch(_FLAG, value) for value in values):
+        yield 0.1, [f"^.{{{min(columns)}}}({_FLAG})"]
     # A count is named by the words after it, as in `0 input errors`.
     unit = re.match(
         r"(?: [^\W\d][\w/-]*)+", shared_start([after + " " for after in afters]).rpartition(" ")[0]
@@ -119,9 +124,7 @@ def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[
     for count, tokens in enumerate(columns, 1):
         word, joint = _word(tokens, is_nearest=count == 1), _joint(tokens, is_nearest=count == 1)
         is_literal = r"\S" not in word and ".*?" not in word
-        ends_an_item = tokens[0].mark in tuple(",;|&") or all(
-            len(token.space) > 1 and not token.mark for token in tokens
-        )
+        ends_an_item = _ends_an_item(columns[count - 1 :])
         if has_letters and tokens[0].mark == ",":
             yield cost - 0.02, r",[ \t]*" + left
         if has_letters and (ends_an_item or not is_literal or tokens[0].mark in ("=", "{")):
@@ -138,12 +141,23 @@ def _lefts(lines: Sequence[Sequence[_Token]], is_alone: bool) -> Iterator[tuple[
                 yield cost - 0.05, _LINE_START + left[:-1] + r"[ \t]*=[ \t]*"
             yield cost + (0.05 if joint == "=" else -0.05) + (not has_letters), _LINE_START + left
         if has_letters:
-            is_cut_short = count < len(columns) and _is_of_the_label(columns[count])
+            is_cut_short = _is_of_the_label(columns[count:])
             yield cost + 0.4 * is_cut_short, (r"(?<![\w-])" if re.match(r"\w", left) else "") + left
 
 
-def _is_of_the_label(tokens: Sequence[_Token]) -> bool:
-    return len(set(tokens)) == 1 and tokens[0].word.isalpha() and tokens[0][1:] == ("", " ")
+def _ends_an_item(columns: Sequence[Sequence[_Token]]) -> bool:
+    """Whether the first word closes another label's value. Each further one stands before the last."""
+    tokens, *earlier = columns
+    is_a_value = bool(earlier) and earlier[0][0].mark.strip() in (":", "=")
+    return tokens[0].mark in tuple(",;|&") or all(
+        not token.mark and (is_a_value or token.space not in ("", " ", "\n")) for token in tokens
+    )
+
+
+def _is_of_the_label(columns: Sequence[Sequence[_Token]]) -> bool:
+    if not columns or len(set(columns[0])) > 1 or _ends_an_item(columns):
+        return False
+    return columns[0][0].word.isalpha() and columns[0][0][1:] == ("", " ")
 
 
 def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
@@ -197,6 +211,8 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         return
     following = [after for after in afters if after]
     if left.endswith("=") and all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
+        if all(map(str.isdecimal, values)):
+            yield r'"?([^\s"]+)'
         yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
@@ -224,7 +240,6 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
 
 def _odd_values(values: Sequence[str], following: Sequence[str]) -> Iterator[str]:
     yield from (f"({REST})", r"(\S+)")
-    yield "(" + " +".join([r"\S+"] * len(values[0].split())) + ")"
     if marks := re.match(r"[^\w\s]", min(following, default="")):
         yield f"(.*){escaped(marks[0])}"
     if pattern := shape(values):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from suchas.records.rule import RecordRule
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.learn.alignment import Piece, aligned, delimited
-from suchas.text.rows.learn.choices import escaped, opening_choices
+from suchas.text.rows.learn.choices import opening_choices
 from suchas.text.rows.learn.columns import tables
 from suchas.text.rows.learn.evidence import Evidence, signature
 from suchas.text.rows.learn.labels import Block, learn_label
@@ -23,6 +23,7 @@ from suchas.text.rows.template import (
     Parts,
     Slot,
     Template,
+    escaped,
     line_end,
     line_start,
     lines_of,
@@ -70,7 +71,8 @@ def candidates(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     if shared and len(_levels(rows)) == 1:
         # The shared values stand in a row, and the cells below them are left blank.
         yield from (each._replace(prior=each.prior + 0.01) for each in _tables(rows, material))
-    if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3:
+    are_headed = all(row.only(level).cells for row in rows for level in levels[:-1])
+    if len(levels) > len(shared) + 1 and len(levels[-1]) > 1 and len(levels) <= 3 and are_headed:
         # Each labelled row has a heading of its own, but the next heading may have several.
         for candidate in _under(levels[:-1], rows, levels[-1], material):
             yield candidate._replace(prior=candidate.prior - 0.5)
@@ -120,7 +122,7 @@ def _under(
     if not headings or not found:
         yield from found
         return
-    openings, taken = [], _lines_of(found[0].rules[0].region, material)
+    openings, taken = [], _lines_of(max(found, key=lambda each: each.prior).rules[0].region, material)
     for level in reversed(headings):
         parts = {(part.text, part.start): part for row in rows if (part := row.only(level)).cells}
         is_on_a_row = not taken.isdisjoint(parts)
@@ -129,10 +131,13 @@ def _under(
             return
         openings.append(Blocks(best[0].template, is_heading=True))
         taken |= _lines_of(best[0].template, material)
+    # Records say what a row is. But loose values must all be in some row, and so must an outline's leaves.
+    needs_rows = material.has_records and len(inner) == len(rows) and len(own) > 1
     for candidate in found:
         rules = candidate.rules
         for opening in openings:
-            rules = (RecordRule(opening, dict.fromkeys(opening.opening.fields, Cell()), rules),)
+            fields = dict.fromkeys(opening.fields, Cell())
+            rules = (RecordRule(opening, fields, rules, needs_children=needs_rows),)
         yield candidate._replace(rules=rules)
 
 
@@ -150,8 +155,9 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         for row in rows
     )
     found = _templates(rows, material) if is_short or (not blocks and len(rows[0].cells) < 4) else []
-    # Labels lower the cost. They do not favour a template of several lines, as blocks have them too.
-    relief = min((own.cost for own in found), default=0) / (4 if are_one_line else 2)
+    # Labels lower the cost. They favour a template only so far, and not one of several lines over blocks.
+    lowest = min((own.cost for own in found), default=0)
+    relief = lowest / 2 + min(max(-lowest / 4, 0), 0.25) * are_one_line
     yield from (
         Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template)) for cost, template in found
     )
@@ -159,8 +165,8 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         yield from _tables(rows, material)
     if are_one_line:
         yield from _keyed_lines(rows, material)
-        if not found:
-            yield from _several(rows, material)
+    if not (found or blocks):
+        yield from _several(rows, material)
     yield from blocks
     if are_one_line and any("\n" in row.content for row in rows):
         # A value of whole lines is known by the line above it.
@@ -266,7 +272,7 @@ def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]
         if row.cells[name][0] >= first
     }
     fixed = [row.only([name for name in row.cells if name not in later]) for row in rows]
-    for parts in _heads(fixed, keys.values(), material):
+    for parts in _heads(rows, fixed, keys.values(), material):
         yield from _labelled(
             Blocks(Template(parts), until=""), rows, material, -0.03, 0.4 * min(len(keys), 2)
         )
@@ -287,14 +293,17 @@ def _keys(rows: Sequence[Row], key: re.Pattern[str]) -> dict[str, str]:
     return {name: min(own) for name, own in found.items() if len(own) == 1 and all(own)}
 
 
-def _heads(fixed: Sequence[Row], keys: Collection[str], material: Material) -> Iterator[Parts]:
+def _heads(
+    rows: Sequence[Row], fixed: Sequence[Row], keys: Collection[str], material: Material
+) -> Iterator[Parts]:
     """What makes a line a row: one of the keys, and the fields that stand before them."""
     any_key = f".*(?:{'|'.join(dict.fromkeys(escaped(key.rstrip(' ')) for key in keys))})"
-    if not all(row.cells for row in fixed):
+    guard = [f"(?={any_key})"] if all(any(key in row.content for key in keys) for row in rows) else []
+    heads = list(_numbered(rows))
+    if all(row.cells for row in fixed):
+        heads += [found.template.parts for found in _templates(fixed, material)[:1]]
+    elif not heads:
         yield (any_key,)
-        return
-    guard = [f"(?={any_key})"] if all(any(key in row.content for key in keys) for row in fixed) else []
-    heads = list(_numbered(fixed)) or [found.template.parts for found in _templates(fixed, material)[:1]]
     yield from ((*guard, *parts) for parts in heads)
 
 
@@ -315,7 +324,7 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     ]
     for distance, lines in enumerate(zip(*above, strict=False)):
         openings += [
-            (0.12 if not distance and len(first) == 1 else 0.04 - distance / 100, Template((pattern,)))
+            (0.25 if not distance and len(first) == 1 else 0.04 - distance / 100, Template((pattern,)))
             for pattern in list(opening_choices(lines))[:1]
         ]
     openings.append((-0.1, Template((r"(?:\A|(?<=\n\n)|(?<=\n\r\n))[ \t]*\S",))))
@@ -377,9 +386,9 @@ def _numbered(rows: Sequence[Row]) -> Iterator[Parts]:
         }
         for group in (1, 2)
     )
-    if len(numbers) == len(flags) == 1 and all(numbers | flags):
-        letters = Option((" +", Slot(flags.pop(), _FLAGS), r"(?!\S)"))
-        yield " *", Slot(numbers.pop(), r"\d+"), r"(?!\S)", letters
+    number = Slot(min(numbers), r"\d+") if len(numbers) == 1 and all(numbers) else r"\d+"
+    letters = [Option((" +", Slot(name, _FLAGS), r"(?!\S)")) for name in flags if name and len(flags) == 1]
+    yield " *", number, r"(?!\S)", *letters
 
 
 def _by_its_line(name: str, rows: Sequence[Row], material: Material) -> Label | None:

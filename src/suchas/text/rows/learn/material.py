@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ class Material:
     ) -> None:
         """If `is_cut`, the rows are only the first of those that are labelled."""
         self.sheets: list[Sheet] = []
+        self.has_records = any(example.records for example in training.examples)
         self.searched: dict[object, list[Any]] = {}
         """The templates found so far, by the rows that they are for. Several layouts ask for the same."""
         self._weighed: dict[object, list[Line]] = {}
@@ -69,10 +71,15 @@ class Material:
         ]
 
     def evidence(self, rows: Sequence[Row], taken: Taken = ()) -> Evidence:
-        """A few lines of each outline. Those that are `taken` belong to another part of the rule."""
+        """A few lines of each outline. If the rows are headings, what they head is `taken`."""
+        headings = {_kind(row.content) for row in rows} if taken else ()
         lines, shapes, room = [], Counter[tuple[float, str]](), Counter[bool]()
         for line in self.weighed(rows):
-            line = line._replace(weight=UNLABELLED) if line[:2] in taken else line
+            if line[:2] in taken:
+                line = line._replace(weight=UNLABELLED)
+            elif line.weight == UNLABELLED and _kind(line.content) in headings:
+                # No record names a heading that has no rows.
+                continue
             is_no_row = line.weight <= NO_ROW
             shape = (
                 line.weight,
@@ -142,6 +149,11 @@ class Material:
         return set() if is_selection else set(alike)
 
 
+def _kind(line: str) -> tuple[str, str]:
+    return line.split()[0], signature(line)
+
+
+@lru_cache(maxsize=_LINES_READ)
 def _outline(line: str) -> str:
     """Lines of one outline teach the same, so a few of each are enough."""
     gaps = [found.end() for found in re.finditer("  +", line[:160])]

@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from suchas.labels import Value
@@ -36,6 +36,7 @@ class _Page:
         self.starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
         self.all_places = cache(lambda value: sorted(self._index.places(value)))
         self.surroundings, self.hint = cache(self._surroundings), cache(self._hint)
+        self.roughness, self.nearness = cache(self._roughness), cache(self._nearness)
 
     def line(self, span: Span) -> int:
         return bisect_right(self.starts, span[0]) - 1
@@ -45,7 +46,7 @@ class _Page:
         low = bisect_left(places, first_line, key=self.line)
         return places[low : bisect_right(places, last_line, low, key=self.line)]
 
-    def roughness(self, span: Span) -> float:
+    def _roughness(self, span: Span) -> float:
         """Nothing between spaces, a little beside punctuation, and much inside a word."""
         text, (start, end) = self.text, span
         cost = 0.0 if is_whole_token(text, span) else 4.0
@@ -54,6 +55,16 @@ class _Page:
                 is_in_a_token = beside[0] in ".-/:_" and beside[1:].isalnum()
                 cost += 0.2 if not is_in_a_token else 0.7 if beside[0] == ":" else 1
         return cost
+
+    def _nearness(self, value: Value, line: int) -> float:
+        """From 1 on the line itself down to 0. A place that cuts a word counts for half."""
+        places, nearness = self.all_places(value), 0.0
+        middle = bisect_left(places, (self.starts[line], 0))
+        for span in places[max(0, middle - 2) : middle + 6]:
+            distance = abs(self.line(span) - line)
+            own = 0.8 / (1 + distance / 10) if distance else 1
+            nearness = max(nearness, own if is_whole_token(self.text, span) else own / 2)
+        return nearness
 
     def _beside(self, span: Span) -> tuple[str, str]:
         return self.text[line_start(self.text, span[0]) : span[0]], self.text[
@@ -119,9 +130,14 @@ class _Record:
         """The nearest free places between the neighbouring records."""
         page, taken = self.page, self.cells.values()
         top = min(self.previous.last + 1, self.anchor) if self.previous else 0
-        bottom = (
-            max(self.following.first - 1, self.anchor) if self.following else self.anchor + _LONGEST_BLOCK
-        )
+        bottom = self.anchor + _LONGEST_BLOCK
+        if self.following:
+            bottom = max(self.following.first - 1, self.anchor)
+        elif self.previous:
+            # The last labelled record is as long as the one before, unless its value comes only further down.
+            usual = 2 * self.anchor - self.previous.anchor
+            own = page.places(self.values[name], self.first, usual)
+            bottom = usual if any(is_whole_token(page.text, span) for span in own) else bottom
         places = page.places(self.values[name], top, bottom)
         free = [(s, e) for s, e in places if all(e <= start or end <= s for start, end in taken)]
         known = {self.anchor, *map(page.line, taken)} if self.keeps_to_line else ()
@@ -200,11 +216,11 @@ def _twins(names: Sequence[str], records: Sequence[Sequence[Mapping[str, Value]]
 def _rarest(
     names: Sequence[str], pages: Sequence[_Page], records: Sequence[Sequence[Mapping[str, Value]]]
 ) -> list[str]:
-    """A good anchor is in every record, with a value of its own that stands in few places."""
+    """A good anchor is in every record, unlike the last one's, and stands in few places."""
 
     def rank(name: str) -> tuple[int, int]:
-        values = {(page, r[name]) for page, own in zip(pages, records, strict=True) for r in own if name in r}
-        return -len(values), sum(len(page.all_places(value)) for page, value in values)
+        values = [(page, r[name]) for page, own in zip(pages, records, strict=True) for r in own if name in r]
+        return -len(list(groupby(values))), sum(len(page.all_places(value)) for page, value in set(values))
 
     return sorted(names, key=rank)
 
@@ -219,11 +235,9 @@ def _anchors(page: _Page, records: Sequence[Mapping[str, Value]], name: str) -> 
         spans += page.places(value, 0, after - 1)[-_PLACES_TRIED // 2 :]
         longer = []
         for span in spans:
-            own = sum(_nearness(page, other, page.line(span)) for other in values.values()) - page.roughness(
-                span
-            )
+            own = sum(page.nearness(other, page.line(span)) for other in values.values())
             score, path = max((path.score + _step(page, path.spans, span), path.spans) for path in paths)
-            longer.append(_Track(score + own + page.hint(name, span), (*path, span)))
+            longer.append(_Track(score + own - page.roughness(span) + page.hint(name, span), (*path, span)))
         paths = sorted(longer, key=lambda path: -path.score)[: _PLACES_TRIED // 2]
     return tuple(map(page.line, paths[0].spans))
 
@@ -236,17 +250,6 @@ def _step(page: _Page, earlier: Sequence[Span], span: Span) -> float:
         return -100
     likeness = len(page.surroundings(span) & page.surroundings(earlier[-1])) / 3
     return likeness - (min(lines / 20, 0.6) + lines / 1000 if lines > 0 else 3)
-
-
-def _nearness(page: _Page, value: Value, line: int) -> float:
-    """From 1 on the line itself down to 0. A place that cuts a word counts for half."""
-    places, nearness = page.all_places(value), 0.0
-    middle = bisect_left(places, (page.starts[line], 0))
-    for span in places[max(0, middle - 2) : middle + 6]:
-        distance = abs(page.line(span) - line)
-        own = 0.8 / (1 + distance / 10) if distance else 1
-        nearness = max(nearness, own if is_whole_token(page.text, span) else own / 2)
-    return nearness
 
 
 def _linked(

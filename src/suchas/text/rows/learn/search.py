@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, RARE_DELIMITERS, Piece
@@ -13,13 +14,12 @@ from suchas.text.rows.learn.choices import (
     Setting,
     cell_choices,
     continued_choices,
-    escaped,
     marks_of,
     separator_choices,
 )
 from suchas.text.rows.learn.evidence import NO_ROW, SUMS, Evidence, Line, is_a_total
 from suchas.text.rows.learn.row import Row
-from suchas.text.rows.template import Option, Parts, Slot, Template, line_end
+from suchas.text.rows.template import Option, Parts, Slot, Template, escaped, line_end
 
 _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
 # Where it stands for a missing value.
@@ -78,11 +78,11 @@ class Verdict(NamedTuple):
 
 
 Alternative = Choice | Absence | Ending
+State = tuple[Alternative, ...]
+"""A choice for each piece, then an absence for each piece, then the ending."""
 
 
 class Search:
-    """A state holds a choice for each piece, then an absence for each piece, then the ending."""
-
     def __init__(
         self,
         pieces: Sequence[Piece],
@@ -110,7 +110,7 @@ class Search:
         """The best template that reads all labelled rows, if any, and then its nearest rivals."""
         if not all(self.alternatives):
             return []
-        seen: dict[tuple[Alternative, ...], float] = {}
+        seen: dict[State, float] = {}
         for start in dict.fromkeys(self._starts()):
             state = self._improved(start, seen)
             if seen[state] > -_UNFIT / 2 or len(self._judged) > _MOST_TEMPLATES:
@@ -126,7 +126,7 @@ class Search:
         }
         return [Scored(cost, self._guarded(self._parts(state))) for state, cost in costs.items()]
 
-    def _starts(self) -> Iterator[tuple[Alternative, ...]]:
+    def _starts(self) -> Iterator[State]:
         """The cheapest choices. If they lead nowhere, strict ones, and other ways for cells to be missing."""
         count = len(self.pieces)
         cheap, absences, endings = (
@@ -153,7 +153,7 @@ class Search:
         before = set(self.pieces[number - 1].texts) if number > 2 and self.pieces[number - 2].field else None
         return before in ({":"}, {"/"}) and all(map(str.isdecimal, self.pieces[number].texts))
 
-    def _without_suffixes(self, state: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
+    def _without_suffixes(self, state: State) -> State:
         """With all of them optional at once, since a line that lacks one often lacks the others."""
         loose, count = list(state), len(self.pieces)
         for number in range(3, count, 2):
@@ -162,24 +162,20 @@ class Search:
                 loose[count + number] = next(ways, state[count + number])
         return tuple(loose)
 
-    def _improved(
-        self, state: tuple[Alternative, ...], seen: dict[tuple[Alternative, ...], float]
-    ) -> tuple[Alternative, ...]:
-        def score(state: tuple[Alternative, ...]) -> float:
+    def _improved(self, state: State, seen: dict[State, float]) -> State:
+        def score(state: State) -> float:
             if state not in seen:
                 verdict = self._judge(self._parts(state))
                 seen[state] = verdict.gain - verdict.cost - sum(one.cost for one in state)
             return seen[state]
 
         for _ in range(3 * len(self.pieces)):
-            is_settled = self._judge(self._parts(state)).is_settled
-            moves = [
-                (*state[:number], other, *state[number + 1 :])
-                for number, own in enumerate(self.alternatives)
-                for other in own
-                if other != state[number] and not (is_settled and other.cost >= state[number].cost)
-            ]
-            before, gaining = state, [move for move in moves if score(move) > score(state) + 1e-9]
+            before, gaining, is_settled = state, [], self._judge(self._parts(state)).is_settled
+            for move in self._moves(state, is_settled):
+                if score(move) > score(state) + 1e-9:
+                    gaining.append(move)
+                    if self._judge(self._parts(move)).is_settled and not is_settled:
+                        break
             # The best move comes first. Those that also gained are tried on top of it, without a new round.
             for move in sorted(gaining, key=score, reverse=True):
                 joined = tuple(
@@ -190,6 +186,16 @@ class Search:
                 break
         score(state)
         return state
+
+    def _moves(self, state: State, is_settled: bool) -> list[State]:
+        """The cheapest first, so that the first one that settles the template is the best."""
+        changes = [
+            (other.cost - state[number].cost, number, other)
+            for number, own in enumerate(self.alternatives)
+            for other in own
+            if other != state[number] and not (is_settled and other.cost >= state[number].cost)
+        ]
+        return [(*state[:n], other, *state[n + 1 :]) for _, n, other in sorted(changes, key=itemgetter(0))]
 
     def _judge(self, parts: Parts) -> Verdict:
         if parts not in self._judged:
@@ -309,12 +315,11 @@ class Search:
                 and self.is_label(number - 1)
                 and self.is_label(number + 1)
             ):
-                return [Choice(0, " "), Choice(0.2, " +")]
+                return [Choice(0, " ")]
             if number == len(pieces) - 5 and self._has_a_comment:
                 return [Choice(0, r"[ \t].*?")]
             before_number = number == 0 and all(text.isdecimal() for text in pieces[1].texts)
-            may_wrap = number in (2, 4) and any("\n" in line.text.strip() for line in self.evidence.lines[:1])
-            return _distinct(separator_choices(texts, number == 0, before_number, may_wrap))
+            return _distinct(separator_choices(texts, number == 0, before_number))
         before, after = pieces[number - 1].texts, pieces[number + 1].texts
         if any("\n" in text for text in piece.texts):
             return _distinct(self._continued(all("\n" in text for text in before)))
@@ -337,6 +342,8 @@ class Search:
             # Another key has another value, but may come first.
             key = escaped(piece.texts[0])
             choices = [Choice(-0.3, key), Choice(-0.28, key, r"(?:\S.*? )??")]
+        elif setting.is_label and self.is_opening and ":" in piece.texts[0][-1:] + after[0]:
+            choices = [Choice(-0.3, escaped(piece.texts[0]))]
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
             choices += [
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
