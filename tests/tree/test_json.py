@@ -292,6 +292,16 @@ def test_a_filter_never_quotes_a_person(member, times):
     assert "Bob" not in str(extractor.rules["phone"])
 
 
+@pytest.mark.parametrize("key", ["buyer", "patient", "name", "diagnosis", "account"])
+@pytest.mark.parametrize("places", [[1], [0, 2]])
+def test_a_filter_quotes_no_value_of_a_key_that_names_no_category(key, places):
+    items = [{key: text, "value": f"v-{n}x"} for n, text in enumerate(["maria", "jon", "maria", "lee"])]
+    example = Example(json.dumps(items), {"dose": [items[n]["value"] for n in places]}, format="json")
+    rule = str(suchas.learn([example, example]).rules["dose"])
+    assert rule.endswith(".value")
+    assert "select" not in rule
+
+
 def test_a_word_that_each_record_has_once_picks_out_its_item():
     def case(n):
         events = ["Filed", *["Argued"] * (n % 2), "Decided", *["Closed"] * (n > 2)]

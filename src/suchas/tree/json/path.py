@@ -138,8 +138,6 @@ class Level(NamedTuple):
             return Level(only, self, range(len(only)), [0] * len(only))
         if list not in set(map(type, self.values)):
             return self
-        if len(self.values) == 1:
-            return Level(only := self.values[0], self, range(len(only)), [0] * len(only))
         lists = [value if type(value) is list else (value,) for value in self.values]
         keys = (range(len(items)) if type(items) is list else (None,) for items in lists)
         return self._spread(lists, list(chain.from_iterable(keys)))

@@ -14,14 +14,18 @@ from suchas.tree.learn.json.homes import lineage
 
 _MOST_MEMBERS = 60
 _LONGEST_MEMBER = 60
-_NAMES_OF_PAIRS = ("key", "name", "label", "code")
-_KIND_KEYS = frozenset({*_NAMES_OF_PAIRS, "rel", "role", "lang", "language"})
+_KIND_KEYS = frozenset({"key", "name", "label", "code", "rel", "role", "lang", "language"})
 _ENDINGS_OF_KINDS = ("type", "kind", "typename")
 _ENDINGS_OF_STATES = ("status", "state")
 _NAMED = "test echoes the field"
 _VALUE_KEYS = re.compile(r"(?i).*values?|val")
-_OF_A_PERSON = re.compile(r"(?i)name|author|user|owner|login|person|assignee|customer|mail|phone|address|by$")
-_OF_A_GROUP = re.compile(r"categor|group|section|department|court|city|country|region")
+# Keys whose values are a service's own words. Those of any other key may be someone's data.
+_OF_A_GROUP = re.compile(
+    r"(?:status|state|category|group|section|department|court|city|country|region|level|severity|priority"
+    r"|method|format|currency|unit|size|class|tag|mode|action|event|channel|platform|arch|locale|env|stage"
+    r"|genre|topic|colou?r|scope|side|result|outcome|plan|tier|quality|position)(?:e?s|_?code)?$"
+)
+_OF_A_PERSON = re.compile(r".name|author|user|owner|login|person|assignee|customer|mail|phone|address|by$")
 _IDENTIFIER = re.compile(r".@|(?:\d\D?){5}")
 _FULL_NAME = re.compile(r"[^\W\da-z]\S* .*[^\W\da-z]")
 _MOST_PEERS = 200
@@ -71,7 +75,8 @@ def filters_of(node: JsonNode, field: str, data: Counter[str], pages: Sequence[J
             test = Where(key, text_of(member[0] if type(member) is list and member else member))
             if not 0 < len(test.text) <= _LONGEST_MEMBER:
                 continue
-            lists = [peer.parent for peer in peers if _has(peer, test)]
+            holders = [peer for peer in peers if _has(peer, test)]
+            lists = [peer.parent for peer in holders]
             is_named = _repeats(key if type(member) is bool else test.text, field)
             if test.text in data and not _names_a_kind(key, member, data[test.text]):
                 continue
@@ -79,7 +84,8 @@ def filters_of(node: JsonNode, field: str, data: Counter[str], pages: Sequence[J
             is_slot = (
                 max(_FEW_LISTS, len({peer.parent for peer in peers}) / 2) <= len(set(lists)) == len(lists)
             )
-            if is_named or _is_category(test, each.value, len(lists) > 1, is_slot):
+            is_shared = any(peer.value != each.value for peer in holders)
+            if is_named or _is_category(test, each.value, is_shared, is_slot):
                 kind = _NAMED if is_named else "test of a kind" if is_slot else _of_member(key, member)
                 # A page's JSON-LD describes several things, and pages of one site differ in which.
                 kind = "type of linked data" if key == "@type" and depth == 2 else kind
@@ -119,19 +125,18 @@ def _of_member(key: str, member: object) -> str:
 
 def _is_category(test: Where, item: Mapping[str, object], is_shared: bool, is_slot: bool) -> bool:
     """Whether a rule file may quote the text: it is a word of the service's own, and nobody's data."""
-    key, member = test.key.lower().strip("@_$"), item[test.key]
+    key = test.key.lower().strip("@_$")
     if _IDENTIFIER.search(test.text):
         return False
-    if type(member) is bool or key.endswith(_ENDINGS_OF_KINDS):
+    if type(item[test.key]) is bool or key.endswith(_ENDINGS_OF_KINDS):
         return True
-    if key.endswith(_ENDINGS_OF_STATES) or _OF_A_GROUP.search(key):
+    if _OF_A_GROUP.search(key):
         return is_shared or test.text.islower()
-    if key.endswith(_NAMES_OF_PAIRS):
+    if key.endswith(("key", "label", "code")):
         is_pair = is_slot or (len(item) <= _MEMBERS_OF_A_PAIR and any(map(_VALUE_KEYS.fullmatch, item)))
-        if is_pair and not (_OF_A_PERSON.search(key) and _FULL_NAME.match(test.text)):
-            return is_shared or (key in _KIND_KEYS and not any(map(str.isdigit, test.text)))
+        return is_pair and (is_shared or (key in _KIND_KEYS and not any(map(str.isdigit, test.text))))
     is_personal = _OF_A_PERSON.search(key) or _FULL_NAME.match(test.text)
-    return not is_personal and (is_shared or key in _KIND_KEYS.difference(_NAMES_OF_PAIRS))
+    return (key in _KIND_KEYS and key != "name") or (is_slot and not is_personal)
 
 
 def _names_a_kind(key: str, member: object, examples: int) -> bool:
