@@ -15,7 +15,7 @@ import click
 from benchmarks.fit import Group, Problem, Settings, write_weights
 from benchmarks.protocol import rotated, site, sites, text_task, text_tasks
 from benchmarks.suites import Task, written_tasks
-from benchmarks.tasks import notices, responses, rows
+from benchmarks.tasks import forms, notices, responses, rows
 from suchas import Example, Extractor, SuchasError
 from suchas.doubts.review import survey_of
 from suchas.doubts.sample import Sample
@@ -56,6 +56,7 @@ def lessons(data: Path) -> Iterator[Lesson]:
         if not task.first_rows:
             # The learners' own weights were fitted on the first split, so it flatters them.
             yield lesson_of(task._replace(train=task.test[:3], test=[*task.train, *task.test[3:]]))
+    yield from map(lesson_of, forms.tasks())
     for name in text_tasks(data):
         for split, (filled, blank) in enumerate(_TEXTS_SHOWN):
             examples = rotated(text_task(data, name), split)

@@ -1,6 +1,8 @@
 import json
 import pickle
 
+import pytest
+
 import suchas
 from suchas import Example
 
@@ -107,3 +109,14 @@ def test_long_readings_show_the_ends_at_which_they_differ():
     documents = [f"note: {words} co-op"] * 3
     [doubt, *_] = doubts_of(examples, documents=documents, start={"note": r"note: ([a-z ,]+)"})
     assert " co” or “" in doubt and " co-op”" in doubt
+
+
+@pytest.mark.parametrize("line", ["CRP <1 mg/L", "crp = 4 mg/L", "C-reactive protein 4 mg/L"])
+def test_a_form_whose_line_has_changed_is_asked_about(line):
+    form = "Sample {0}\nHb 12.{0} g/dL\n{1}\nWBC 4.{0}\n".format
+    documents = [form(n, f"CRP {n + 20} mg/L") for n in range(14)]
+    examples = [Example(documents[n], {"hb": f"12.{n}", "crp": str(n + 20)}) for n in (3, 4, 9)]
+    start = {"crp": r"CRP (\d+)"}
+    assert doubts_of(examples, documents=documents, start=start) == []
+    [doubt] = doubts_of(examples, documents=[*documents, form(15, line)], start=start)
+    assert (doubt.field, doubt.source) == ("crp", "document 15")

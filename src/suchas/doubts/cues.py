@@ -24,6 +24,7 @@ _CODE = re.compile(r"\b(?:a++9|9++a)[a9]*+")
 _MARK = re.compile(r"(?=(9[^9\s.,;)]|[^\w\s.,;:()'\"’“”!?-]\S|[^\w\s.,;:)] ?9))")
 _NUMBER_GOES_ON = re.compile(r"(?<=[-+−])(?<!\S[-+−])\W?\d|(?<=\d[ '\u00a0\u202f])\d{3}\b")
 _MARKED = re.compile(r".\s?\S{0,12}")
+_AFTER_A_LABEL = r"(?:[ \t]*+[:=]|\.{2,}+| )\s*+"
 _REACH = 40
 _MOST_CUES = 12
 _MOST_LOOK_ALIKES = 50
@@ -115,7 +116,9 @@ def _cues(
                 own.add((rf"(?<!\w)({part}\w*)", "part of a value"))
         if (label := _BEFORE.search(text, max(start - _REACH, 0), start)) and label[1]:
             gap = r"\s+".join(map(re.escape, re.split(r"\s+", label[2])))
-            own.add((rf"(?i)(?<!\w){re.escape(label[1])}{gap}(\S*\w)", "after the label"))
+            own.add(
+                (rf"(?i)(?<!\w){re.escape(label[1])}(?:{gap}|{_AFTER_A_LABEL})(\S*\w)", "after the label")
+            )
         counts.update(sorted(own))
     cues = []
     for (pattern, sign), count in counts.most_common(4 * _MOST_CUES):

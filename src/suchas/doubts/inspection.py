@@ -40,6 +40,7 @@ class Inspector:
             self._surroundings = {
                 field: Surroundings(field, *_texts(places, [field])) for field in self._profiles
             }
+            self._line_counts = {_line_count(example.index.shown) for example in examples}
             self._lines = Lines(*_texts(places, list(self._profiles)))
             self._lines_of = {field: Lines(*_texts(places, [field])) for field in self._profiles}
         else:
@@ -72,6 +73,8 @@ class Inspector:
             spot.signs["a second value"] = 1
         elif not count:
             spot.signs["the only value"] = 1
+            if "after the label" in spot.signs and self._is_form(spot.field):
+                spot.signs["a form's only value"] = 1
         if "of a new form" not in spot.signs:
             spot.likeness = spot.likeness, outline_of(spot.place.value)[:8]
 
@@ -135,9 +138,16 @@ class Inspector:
                     # The examples allow it, and a missed value in a long text is a spot of its own.
                     continue
                 signs["of several lines"] = 1
+                if self._is_form(field) and _line_count(text) >= min(self._line_counts):
+                    signs["no line is missing"] = 1 / len(self._line_counts)
             if any(_names(markup, field) for markup in novel):
                 signs["new markup names it"] = 1
             yield Spot(field, "gap", None, signs, likeness=text and outline_of(text)[:4])
+
+    def _is_form(self, field: str) -> bool:
+        """Whether every example has several lines, and the field among them."""
+        profile = self._profiles[field]
+        return profile.present == profile.documents and min(self._line_counts) > 1
 
     def _places(self, example: ResolvedExample[str]) -> dict[str, list[Span]]:
         """Of the labels: where the rule takes them, and else the likeliest."""
@@ -179,6 +189,10 @@ def _texts(
         is_complete = all(field in own and not example.labels[field].partial for field in fields)
         complete.append((text if is_complete else text[: max((end for _, end in spans), default=0)], spans))
     return shown, complete
+
+
+def _line_count(text: str) -> int:
+    return sum(bool(line.strip()) for line in opening_lines(text).split("\n"))
 
 
 def _names(markup: str, field: str) -> bool:
