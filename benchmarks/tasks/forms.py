@@ -87,6 +87,7 @@ def _line(random: Random, field: tuple[str, str, Maker, str], layout: str, is_od
         (layout.format(label, frame.format(f"<{value}")), f"<{value}") if make is _reading else usual,
         (layout.format(label, f"approx. {shown}"), value) if is_number else usual,
         (layout.format(label, random.choice(["pending", "n/a", "-"]) if make is not _name else ""), ""),
+        (f"{usual[0]}\nAs sent before:\n{layout.format(label, frame.format(make(random)))}", value),
         *[("", "")] * 3,
     ]
     return random.choice(odd) if is_odd else usual

@@ -120,3 +120,11 @@ def test_a_form_whose_line_has_changed_is_asked_about(line):
     assert doubts_of(examples, documents=documents, start=start) == []
     [doubt] = doubts_of(examples, documents=[*documents, form(15, line)], start=start)
     assert (doubt.field, doubt.source) == ("crp", "document 15")
+
+
+def test_the_name_of_a_field_settles_which_of_two_places_is_meant():
+    def doubts(field):
+        return doubts_of([Example(f"Size: {n} IO block: {n}", {field: n}) for n in ("512", "4096")])
+
+    assert doubts("size") == []
+    assert len(doubts("bytes")) == 1

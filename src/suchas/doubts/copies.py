@@ -7,6 +7,7 @@ from typing import Any
 
 from suchas.comparison import compare
 from suchas.doubts.committee import overlap
+from suchas.doubts.cues import names
 from suchas.doubts.wording import place_of, quoted
 from suchas.errors import SuchasError
 from suchas.extractor import Extractor
@@ -19,6 +20,7 @@ from suchas.training import ResolvedExample, Unlabelled
 
 _MOST_LABELS = 30
 _MOST_DOCUMENTS = 100
+_LABEL, _LONGEST_LABEL = re.compile(r"[^\d\n]+\Z"), 40
 
 
 def several_places(
@@ -39,17 +41,25 @@ def several_places(
             continue
         example, match, copy = labelled[0]
         assert copy
+        text = example.index.shown
+        if _is_named(match, text) and not _is_named(copy, text):
+            continue
         advice = "Add an example in which they differ."
         if documents:
             if not (source := _where_they_differ(extractor, field, documents)):
                 continue
             advice = f"They differ in {source}: add that as an example."
-        text = example.index.shown
         question = (
             f"Which {quoted(match.value)} is {field}: the one {place_of(match, text)}, or the one "
             f"{place_of(copy, text)}? No example tells them apart, and the rule takes the first."
         )
         yield Doubt.about(field, question, example.origin, example.given, ((match,), (copy,)), match, advice)
+
+
+def _is_named(match: Match, text: str) -> bool:
+    """Whether the field's name is the label before it, as in `Size: 4096`."""
+    label = _LABEL.search(text, max((match.start or 0) - _LONGEST_LABEL, 0), match.start or 0)
+    return bool(label and names(label[0], match.field))
 
 
 def _copy_of(

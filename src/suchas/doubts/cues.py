@@ -74,6 +74,11 @@ class Surroundings:
                 yield Spot(self._field, "untaken", place, signs, likeness=mark)
 
 
+def names(label: str, field: str) -> bool:
+    name, label = (re.sub(r"[\W_]", "", each.lower()) for each in (field, label))
+    return len(name) > 2 and name.removesuffix("s") in label
+
+
 def _marks(text: str) -> dict[str, int]:
     """The forms of codes, and of each number or symbol with what follows it, and where each stands."""
     classes = re.sub(r"\d", "9", re.sub(r"[^\W\d\u2e80-\U0010ffff]", "a", text))

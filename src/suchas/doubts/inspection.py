@@ -7,7 +7,7 @@ from typing import Any
 
 from suchas.comparison import compare
 from suchas.doubts.committee import Committee, overlap
-from suchas.doubts.cues import Lines, Shown, Surroundings
+from suchas.doubts.cues import Lines, Shown, Surroundings, names
 from suchas.doubts.spot import Spot
 from suchas.doubts.values import Looks, outline_of
 from suchas.drift.profile import DIGITS
@@ -71,6 +71,8 @@ class Inspector:
         most = self._profiles[spot.field].values_a_document[1]
         if most == 1 and count + (spot.standing == "untaken") > 1:
             spot.signs["a second value"] = 1
+            if text is not None and spot.standing == "taken" and self._is_form(spot.field):
+                spot.signs["a form's second value"] = 1
         elif not count:
             spot.signs["the only value"] = 1
             if "after the label" in spot.signs and self._is_form(spot.field):
@@ -140,7 +142,7 @@ class Inspector:
                 signs["of several lines"] = 1
                 if self._is_form(field) and _line_count(text) >= min(self._line_counts):
                     signs["no line is missing"] = 1 / len(self._line_counts)
-            if any(_names(markup, field) for markup in novel):
+            if any(names(markup, field) for markup in novel):
                 signs["new markup names it"] = 1
             yield Spot(field, "gap", None, signs, likeness=text and outline_of(text)[:4])
 
@@ -193,10 +195,6 @@ def _texts(
 
 def _line_count(text: str) -> int:
     return sum(bool(line.strip()) for line in opening_lines(text).split("\n"))
-
-
-def _names(markup: str, field: str) -> bool:
-    return re.sub(r"[\W_]", "", field.lower()).removesuffix("s") in re.sub(r"[\W_]", "", markup.lower())
 
 
 def _span(match: Match) -> Span:
