@@ -22,7 +22,7 @@ from suchas.tree.conditions import (
 )
 from suchas.tree.learn import features, traits
 from suchas.tree.learn.features import Risks, Worth
-from suchas.tree.learn.forest import ITSELF, Forest, lowest, members
+from suchas.tree.learn.forest import ITSELF, Forest, lowest
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
 from suchas.tree.nodes import BLOCKS, LINE, MAIN, TEXT, Node
@@ -171,7 +171,8 @@ class Clues:
         if self.forest.is_html:
             return frozenset(risks | {features.IN_DRAWING} if element == "title" else risks)
         depth = self.record[0] if self.record else len(self.path) - 1
-        return frozenset(risks | {features.ANY_DEPTH} if depth else risks)
+        # Its tags name the values, and an attribute that no example calls for is the file's own.
+        return frozenset((risks | {features.ANY_DEPTH} if depth else risks) - {features.UNNAMED})
 
     def exceptions(self, stray: int) -> Iterator[Clue]:
         """Tests that tell the seed from a node that is much like it."""
@@ -225,19 +226,9 @@ class Clues:
         for mark in traits.marks(node):
             if not (isinstance(mark, Attribute) and mark.value in self._data):
                 worth = features.of_mark(mark, self.field, self._is_confirmed(level, mark))
-                if isinstance(mark, Attribute) and self._is_datum(mark, level):
+                if isinstance(mark, Attribute) and _letters(mark.value or "") in self._slugs:
                     worth = worth.plus({"cost: mark repeats a value": 1}, is_sound=False)
                 yield from self._clues(level, mark, worth, "mark")
-
-    def _is_datum(self, mark: Attribute, level: int) -> bool:
-        """Whether it repeats a value or the page's subject, or is the id of one thing in XML."""
-        letters = _letters(mark.value or "")
-        if letters in self._slugs or mark.name != "id" or mark.operator != "=":
-            return letters in self._slugs
-        subjects = (self.forest.text(number, None) for number in members(self.forest.holders("h1")))
-        return (
-            letters in map(_letters, subjects) if self.forest.is_html else not self._is_confirmed(level, mark)
-        )
 
     def _labels(self, level: int, node: Node) -> Iterator[Clue]:
         labels = [*traits.labels_beside(node, self._page), *traits.column_headers(node, self._page)]
