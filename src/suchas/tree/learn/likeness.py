@@ -7,11 +7,12 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from suchas.tree.learn.features import Features, role
+from suchas.tree.learn.features import role
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.slots import Span
 from suchas.tree.nodes import TEXT
 
+IN_THE_LIST = "record: in the labelled list"
 _DIGITS = re.compile(r"\d+")
 _MARGINS = ("aside", "nav", "header", "footer")
 _FEW = 30
@@ -65,7 +66,7 @@ class Likeness:
         self._above: set[tuple[str | None, ...]] = set()
         self._end_of_placed = 0
 
-    def features(self, span: Span, counterparts: Sequence[Counterpart]) -> Features:
+    def features(self, span: Span, counterparts: Sequence[Counterpart]) -> dict[str, float]:
         """To be asked in document order, so that a header is known when it comes again."""
         forest, (opener, end) = self._forest, span
         counted = [one for one in counterparts if one.is_marked or not one.is_optional] or counterparts

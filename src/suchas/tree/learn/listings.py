@@ -1,7 +1,7 @@
 """From a few labelled records to all those of their list: elements, or runs of siblings."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,7 +13,7 @@ from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clues, Data
 from suchas.tree.learn.counterparts import alike, misshapen, narrowed, same_tags
 from suchas.tree.learn.forest import Forest, bits, members
-from suchas.tree.learn.likeness import Counterpart, Likeness
+from suchas.tree.learn.likeness import IN_THE_LIST, Counterpart, Likeness
 from suchas.tree.learn.placement import Row
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots, Span
@@ -245,6 +245,11 @@ class Lister:
             )
             for opener in unlabelled
         }
+        # A header or a notice is one of few in its list.
+        kinds = Counter(tuple(own) for own in described.values() if IN_THE_LIST in own)
+        for own in described.values():
+            if 2 * kinds[tuple(own)] > kinds.total() + len(given):
+                own["record: like most of the labelled list"] = 1
         marked = (opener_of.get(part.owners[number]) for part in parts for number in part.marked)
         strays = others & bits(opener for opener in marked if opener is not None)
         return Listing(fields, rows, homes, is_run, spans, described, strays)
