@@ -79,6 +79,8 @@ class Frame(NamedTuple):
     """The nodes within the labelled records."""
     left_out: int = 0
     """How many look-alikes of the records follow them, and are not wanted."""
+    idle: int = 0
+    """The nodes outside the records that it does no harm to take."""
 
 
 class Clues:

@@ -15,6 +15,7 @@ _MOST_GIVEN = 30
 _READ = 80
 _FURTHEST_SHARE = 0.3
 _FURTHEST_LENGTH = 6
+_SHORT = 12
 
 
 def same_tags(clues: Clues, top: int, is_run: bool) -> dict[int, int]:
@@ -121,7 +122,7 @@ def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:
     def is_alike(share: float, length: int) -> bool:
         return (share > 0 or not has_digits) and any(
             abs(share - other) <= _FURTHEST_SHARE + other / 4
-            and length <= _FURTHEST_LENGTH * size
+            and length <= _FURTHEST_LENGTH * max(size, _SHORT)
             and size <= 2 * _FURTHEST_LENGTH * length
             for other, size in looks
         )

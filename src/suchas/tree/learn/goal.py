@@ -114,7 +114,7 @@ class Goal:
         assert self._task.frame is not None
         self._slots = self._task.frame.slots
         self._odd, self._misshapen, self._is_list = odd & ~self.wanted, misshapen, is_list
-        self._outside = self._task.partial & ~self._slots.inside & ~self.wanted
+        self._outside = self._task.partial & ~self._slots.inside & ~self._task.frame.idle & ~self.wanted
 
     def hits(self, nodes: int) -> int:
         nodes &= self.wanted

@@ -13,6 +13,7 @@ from suchas.tree.learn.slots import Span
 from suchas.tree.nodes import TEXT
 
 IN_THE_LIST = "record: in the labelled list"
+CHILDLESS = "record: holds no record"
 _DIGITS = re.compile(r"\d+")
 _MARGINS = ("aside", "nav", "header", "footer")
 _FEW = 30

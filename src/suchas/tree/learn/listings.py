@@ -13,7 +13,7 @@ from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clues, Data
 from suchas.tree.learn.counterparts import alike, misshapen, narrowed, same_tags
 from suchas.tree.learn.forest import Forest, bits, members
-from suchas.tree.learn.likeness import IN_THE_LIST, Counterpart, Likeness
+from suchas.tree.learn.likeness import CHILDLESS, IN_THE_LIST, Counterpart, Likeness
 from suchas.tree.learn.placement import Row
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots, Span
@@ -65,6 +65,16 @@ class Listing:
             if min(chance, 1 - chance) == doubt:
                 self.chances[opener] = float(chance <= 0.5)
         self._settle()
+
+    @property
+    def idle(self) -> int:
+        """The nodes of headings that stand over no record. Taking them does no harm, as they give no row."""
+        childless = (self.spans[opener] for opener, own in self.features.items() if CHILDLESS in own)
+        return Slots(childless).inside & ~self.slots.inside if self.is_heading else 0
+
+    @property
+    def is_heading(self) -> bool:
+        return len(self.fields) == 1 and bool(self.features) and all(row.inner for row in self.rows)
 
     @property
     def skipped(self) -> int:

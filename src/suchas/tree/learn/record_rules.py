@@ -131,7 +131,7 @@ class _Learner:
         given = Slots(listing.homes).inside
         # Someone who skipped the first of a list meant the ones that they gave.
         left_out = listing.strays.bit_count() * (lowest(listing.strays) > listing.openers[0])
-        frame = Frame(listing.slots, queries, given, left_out)
+        frame = Frame(listing.slots, queries, given, left_out, listing.idle)
         fields = {}
         lists = []
         for name in listing.fields:
@@ -149,7 +149,8 @@ class _Learner:
             else self._opened_by_field(listing, fields)
         )
         layout = Layout(tuple(listing.fields), roles=dict.fromkeys(lists, "list"))
-        return RecordRule(region, fields, children, layout)
+        is_heading = forest.is_html and listing.is_heading and not group_of(listing.fields[0])
+        return RecordRule(region, fields, children, layout, needs_children=is_heading)
 
     def _selected(self, rule: QueryRule) -> int:
         return bits(number for query in rule.queries for number in members(self._forest.select(query)))
@@ -160,6 +161,7 @@ class _Learner:
         sure = [opener for opener in listing.openers if chances[opener] >= SURE]
         sought = [Sought("", 1, 1, [Seed(opener, ITSELF)]) for opener in sure]
         wrong = listing.strays & ~bits(opener for opener, chance in chances.items() if chance > 1 - SURE)
+        wrong &= ~listing.idle
         # An element between a record and its value would take the value for a record of its own.
         for row, (opener, _) in zip(listing.rows[:20], listing.homes, strict=False):
             wrong |= bits(n for at in row.numbers(listing.fields) for n in forest.path(at) if n > opener)
