@@ -1,12 +1,13 @@
 """The tests that a query makes of one node. Each says here how it is checked and how it is spelt."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Literal
 
 import msgspec
 
 from suchas.tree import surroundings
-from suchas.tree.nodes import Node, ancestors, children, descendants
+from suchas.tree.nodes import Node, ancestors, children, descendants, siblings
 from suchas.tree.page import Page
 from suchas.tree.surroundings import XPATH_TEXT, words
 from suchas.tree.syntax import Names, css_name, css_string, literal, local_name, quoted
@@ -21,6 +22,7 @@ _RELATIONS = {
     "ancestor": (":is({} *)", "lies inside"),
     "previous": (":is({} + *)", "follows"),
     "label": (":after({})", "reads on from"),
+    "since": (":first-after({})", "is the first of its kind after"),
 }
 _XPATH_LABEL = f"node()[self::* or self::text()][{XPATH_TEXT}]"
 _XPATH_CELL = "parent::tr and (../*[2] or not(@colspan>1))"
@@ -159,29 +161,31 @@ class Related(Test, frozen=True, tag="related"):
     """A relative has the tag, and the `mark` if there is one.
 
     It is a child, a descendant, an ancestor, the element just before, or the nearest earlier sibling that has
-    any text. The last two pass over a `gap` of so many others.
+    any text. The last two pass over a `gap` of so many others. Or it is an earlier sibling, `since` which
+    no other has had the node's own tag.
     """
 
-    relation: Literal["child", "descendant", "ancestor", "previous", "label"]
+    relation: Literal["child", "descendant", "ancestor", "previous", "label", "since"]
     tag: Name
     mark: "Class | Attribute | Related | None" = None
     gap: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAP)] = 0
 
     def holds(self, node: Node, page: Page) -> bool:
-        if self.relation in ("previous", "label"):
-            before = next(
-                islice(surroundings.earlier(node, page, self.relation == "label"), self.gap, None), None
-            )
-            return before is not None and self._fits(before, page)
-        below = children(node) if self.relation == "child" else islice(descendants(node), 1, None)
-        relatives = ancestors(node) if self.relation == "ancestor" else below
-        return any(self._fits(relative, page) for relative in relatives)
+        relatives = (one for one in self._relatives(node, page) if one.tag == self.tag)
+        return any(self.mark is None or self.mark.holds(one, page) for one in relatives)
 
-    def _fits(self, node: Node, page: Page) -> bool:
-        return node.tag == self.tag and (self.mark is None or self.mark.holds(node, page))
+    def _relatives(self, node: Node, page: Page) -> Iterator[Node]:
+        if self.relation in ("previous", "label"):
+            return islice(surroundings.earlier(node, page, self.relation == "label"), self.gap, self.gap + 1)
+        if self.relation == "since":
+            return islice((one for one in siblings(node) if one.tag in (self.tag, node.tag)), 1)
+        if self.relation == "ancestor":
+            return ancestors(node)
+        return children(node) if self.relation == "child" else islice(descendants(node), 1, None)
 
     def xpath(self, names: Names, node_test: str) -> str:
-        counted = _XPATH_LABEL if self.relation == "label" else "*"
+        either = f"*[self::{node_test} or self::{names.element(self.tag)}]"
+        counted = {"label": _XPATH_LABEL, "since": either}.get(self.relation, "*")
         sibling = f"preceding-sibling::{counted}[{self.gap + 1}]/self::"
         axis = {"child": "", "descendant": "descendant::", "ancestor": "ancestor::"}.get(
             self.relation, sibling
@@ -190,11 +194,11 @@ class Related(Test, frozen=True, tag="related"):
         return f"{axis}{names.element(self.tag)}{predicate}"
 
     def css(self) -> str | None:
-        return None if self.relation == "label" or (self.mark and not self.mark.css()) else str(self)
+        return None if self.relation in ("label", "since") or (self.mark and not self.mark.css()) else str(self)
 
     def lexbor(self) -> str | None:
         # An ancestor would be sought anew from every node.
-        form = None if self.relation in ("ancestor", "label") else _RELATIONS[self.relation][0]
+        form = None if self.relation in ("ancestor", "label", "since") else _RELATIONS[self.relation][0]
         mark = self.mark.lexbor() if self.mark else ""
         return None if mark is None else form and form.format(css_name(self.tag) + mark + " + *" * self.gap)
 

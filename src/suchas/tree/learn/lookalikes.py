@@ -12,7 +12,7 @@ from suchas.tree.learn.placement import placed
 from suchas.tree.learn.slots import Slots
 from suchas.tree.page import Page
 
-_ON_THE_LEFT = ("previous", "label")
+_ON_THE_LEFT = ("previous", "label", "since")
 
 
 def frame_of(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
 from suchas.spellings import is_whole_token
@@ -86,7 +86,11 @@ def preceded(node: Node, page: Page, most: int) -> Iterator[Related]:
     """
     is_text = node.tag == TEXT
     relation: Literal["label", "previous"] = "label" if is_text else "previous"
-    for gap, before in enumerate(islice(surroundings.earlier(node, page, is_text), most)):
+    earlier = list(islice(surroundings.earlier(node, page, is_text), most))
+    if most > 1 and not is_text:
+        others = takewhile(lambda tag: tag != node.tag, (before.tag for before in earlier))
+        yield from (Related("since", tag) for tag in dict.fromkeys(others))
+    for gap, before in enumerate(earlier):
         if is_element(before):
             own = [*[None] * (before.tag != node.tag), *marks(before)[:4], *held(before)[: most > 1]]
             yield from (Related(relation, before.tag, mark, gap) for mark in own)
