@@ -15,6 +15,7 @@ from suchas.tree.nodes import TEXT, WRAPPERS, Node
 
 # Their costs are in the units of the distance between two values: the log2 of the nodes around and between.
 _OTHER_KIND, _OTHER_LIST = "place: of another kind", "place: in another list"
+_CROSSING = "place: within the row before"
 _FEW_ROWS = 12
 _MOST_TRIES = 30
 _LINE = 60
@@ -45,12 +46,15 @@ class _Placer:
         index = forest.indexes[page]
         self._links = {p.number for _, value in self._listed for p in index.whole(value) if p.attribute}
         """The elements with a value in an attribute, which may be records by themselves."""
+        wholes = (p for _, value in self._listed for p in index.whole(value) if not p.attribute)
+        self._wholes = {place.number + forest.offsets[page] for place in wholes}
         # A field at a time, since the index looks for a part from where it found the last.
         self._places = {pair: self._find(*pair) for pair in sorted(self._listed, key=lambda pair: pair[0])}
         self._records = [{f: v for f, v in record.items() if self._places[f, v]} for record in records]
         self._by_kind = {pair: self._filed(seeds) for pair, seeds in self._places.items()}
         self._kinds: dict[str, Hashable] = {}
         """The kind of place that each field has in most rows."""
+        self._previous = Row({}, {})
         self._used: set[tuple[str, int]] = set()
         crowds: defaultdict[str, float] = defaultdict(float)
         for (field, _), places in self._places.items():
@@ -75,7 +79,7 @@ class _Placer:
         self, records: Sequence[Mapping[str, Value]], path: int | None
     ) -> Iterator[tuple[int, Row]]:
         self._used.clear()
-        last = 0
+        last, self._previous = 0, Row({}, {})
         for record in records:
             _, last, places = min(
                 (
@@ -89,7 +93,8 @@ class _Placer:
                 key=lambda placement: (placement[0], placement[1] < last),
             )
             self._used.update((field, seed.number) for field, seed in places.items())
-            yield last, Row(record, places)
+            yield last, (row := Row(record, places))
+            self._previous = row
 
     def _commonest_path(self, records: Sequence[Mapping[str, Value]]) -> int | None:
         """A record may stand twice, as in a box of news. The list meant has all of them, and is long."""
@@ -116,7 +121,7 @@ class _Placer:
         tries = [seeds[(first + turn) % len(seeds)] for turn in range(min(len(seeds), _MOST_TRIES))]
         for key in [seed for seed in tries if (field, seed.number) not in self._used] or tries:
             nearest = {name: self._nearest(name, value, key.number) for name, value in record.items()}
-            nearest[field] = _cost_of(key), key
+            nearest[field] = self._cost_of(key), key
             places = {name: seed for name, (_, seed) in nearest.items()}
             yield sum(cost for cost, _ in nearest.values()), key.number, places
 
@@ -129,13 +134,23 @@ class _Placer:
         """Of each kind of the value's places, the last before the key and the first from it on."""
         forest = self._forest
         options: dict[Hashable, tuple[float, Seed]] = {}
+        # Rows that follow one another do not interleave, but for a value that they share.
+        end = max((seed.number for seed in self._previous.places.values()), default=0)
+        end *= key > end and self._previous.values.get(field) != value
         for kind, seeds in self._by_kind[field, value].items():
             middle = bisect_left(seeds, (key,))
             for seed in seeds[max(middle - 1, 0) : middle + 1]:
                 around = forest.around([key, seed.number])
                 distance = log2((forest.ends[around] - around) * (2 + abs(seed.number - key))) / 2
-                options[kind, seed.number < key] = distance + _cost_of(seed), seed
+                cost = distance + self._cost_of(seed) + price_of(_CROSSING) * (seed.number < end)
+                options[kind, seed.number < key] = cost, seed
         return options
+
+    def _cost_of(self, seed: Seed) -> float:
+        forest = self._forest
+        around = (n for n in forest.path(seed.number)[:4] if n in self._wholes and seed.attribute is None)
+        is_inner = any(seed.is_part or forest.text(n, None) != forest.text(seed.number, None) for n in around)
+        return _cost_of(seed) + price_of("place: within another value") * is_inner
 
     def _filed(self, seeds: Sequence[Seed]) -> dict[Hashable, list[Seed]]:
         forest = self._forest
