@@ -194,7 +194,9 @@ class Related(Test, frozen=True, tag="related"):
         return f"{axis}{names.element(self.tag)}{predicate}"
 
     def css(self) -> str | None:
-        return None if self.relation in ("label", "since") or (self.mark and not self.mark.css()) else str(self)
+        return (
+            None if self.relation in ("label", "since") or (self.mark and not self.mark.css()) else str(self)
+        )
 
     def lexbor(self) -> str | None:
         # An ancestor would be sought anew from every node.

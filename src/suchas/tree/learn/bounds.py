@@ -71,10 +71,11 @@ def _phrases(sides: Sequence[tuple[str, str]]) -> Iterator[RegexRule]:
     # The sign before a value may be a dash in one item and a longer one in the next.
     if not any(character.isalnum() for lead, _ in sides for character in lead):
         yield RegexRule.of([ast.concat([ast.WORD, rest])])
-    if all(lead.endswith("(") and tail == ")" for lead, tail in sides):
-        yield RegexRule.of(
-            [ast.concat([_up_to("("), ast.Look(ast.concat([ast.literal(")"), ast.TEXT_END]), False)])]
-        )
+    # The last piece, such as the last sentence or the last words in brackets.
+    for tail in {tail for _, tail in sides if len(tail) < 2} if len({t for _, t in sides}) == 1 else ():
+        end = ast.Look(ast.concat([ast.literal(tail), ast.TEXT_END]), behind=False)
+        for lead in (lead for lead in leads if not any(map(str.isalnum, lead))):
+            yield RegexRule.of([ast.concat([ast.Look(ast.literal(lead), behind=True), _up_to(lead[0]), end])])
 
 
 def _up_to(tail: str) -> ast.Node:
