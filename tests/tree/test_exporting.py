@@ -53,6 +53,7 @@ WORDY = [
     c.Before("Size"),
     c.Starts("Size"),
     c.Contains("kg"),
+    c.Related("since", "b"),
 ]
 SAME_NODES = """([selector, paths, namespaces, xml]) => {
     const page = xml ? new DOMParser().parseFromString(xml, "application/xml") : document;

@@ -262,3 +262,82 @@ def test_the_first_values_of_one_field_bring_its_list(layout, count):
     codes = [talk[2] for talk in TALKS]
     extractor = suchas.learn([Example(page(layout, TALKS), {"code": codes[:count]}, partial=True)])
     assert extractor.values(page(layout, TALKS)) == {"code": codes}, extractor
+
+
+WORDS = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir", "Gorse", "Hazel"]
+TREES = [{"name": w, "note": f"Grows to {n + 3} metres."} for n, w in enumerate(WORDS)]
+
+
+def from_two_rows(source, wanted, format="html"):
+    return suchas.learn([Example(source, records=wanted[:2], partial=True, format=format)])
+
+
+def test_headings_over_no_record_neither_give_rows_nor_tie_the_rule_to_one_section():
+    def terms(some):
+        return "<dl>" + "".join("<dt>{name}<dd>{note}".format(**tree) for tree in some) + "</dl>"
+
+    parts = [("Preface", []), ("Woods", TREES[:3]), ("Soils", []), ("Hedges", TREES[3:]), ("Links", [])]
+    source = "".join(f"<h2 id={h}>{h}</h2><p>Words.</p>{terms(some)}" for h, some in parts)
+    wanted = [{"part": heading} | tree for heading, some in parts for tree in some]
+    assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_the_first_paragraph_after_a_heading_is_found_whatever_stands_between():
+    between = ["", "<ul><li>hardy</ul>", "<ul><li>tall</ul><pre>x</pre>"]
+    source = "".join(
+        f"<h4>{tree['name']}</h4>{between[n % 3]}<p>{tree['note']}</p><p>Plant it in bed {n}.</p>"
+        for n, tree in enumerate(TREES)
+    )
+    assert from_two_rows(source, TREES).records(source) == TREES
+
+
+def test_a_class_of_every_other_row_is_no_mark():
+    cells = '<div class="{0}-row-color name">{name}</div><div class="{0}-row-color note">{note}</div>'
+    boxes = TREES[:1], TREES[1:]
+    rows = ("".join(cells.format(("even", "odd")[n % 2], **t) for n, t in enumerate(box)) for box in boxes)
+    source = "".join(f"<section>{box}</section>" for box in rows)
+    assert from_two_rows(source, TREES).records(source) == TREES
+
+
+def test_two_odd_first_items_bring_the_plain_ones_without_their_permalinks():
+    names = [f"<code>{word}</code>" if n < 2 else word for n, word in enumerate(WORDS)]
+    source = "<dl>" + "".join(f'<dt>{name}<a href="#t{n}">¶</a><dd>Tree.' for n, name in enumerate(names))
+    wanted = [{"name": word, "link": f"#t{n}"} for n, word in enumerate(WORDS)]
+    assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_a_title_is_not_placed_in_the_summary_that_repeats_it():
+    wanted = [{"name": word, "note": f"{word} is common here."} for word in WORDS]
+    section = "<section><h3><b>{name}</b></h3><p><b>{name}</b> is common here.<p>Unlike <b>Oak</b>.</section>"
+    source = "".join(section.format(**tree) for tree in wanted)
+    assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_a_rule_for_xml_holds_beyond_the_file_and_the_parent_that_were_labelled():
+    def wood(name, some):
+        tree = '<tree name="{name}"><about note="{note}">As others do, it stands in {wood}.</about></tree>'
+        trees = "".join(tree.format(wood=name, **one) for one in some)
+        return f'<wood name="{name}"><about>Old.</about>{trees}</wood>'
+
+    def feed(name):
+        return f'<survey name="{name}"><by>Us</by>{"".join(wood(*part) for part in parts)}</survey>'
+
+    parts = [("north_wood", TREES[:4]), ("low_wood", TREES[4:6]), ("far_wood", TREES[6:])]
+    wanted = [{"wood": wood} | tree for wood, some in parts for tree in some]
+    assert from_two_rows(feed("spring"), wanted, "xml").records(feed("autumn")) == wanted
+
+
+def test_the_last_sentence_is_a_part():
+    ends = ["Upheld", "Sent back", "Upheld in part, and sent back", "Struck out"]
+    leads = [
+        "The J. Orr claim fails.",
+        "A fence is no wall. It may stay.",
+        "Rent was due.",
+        "Mr. Li was late.",
+    ]
+    wanted = [{"name": word, "outcome": end} for word, end in zip(WORDS, ends, strict=False)]
+    source = "".join(
+        f"<div><h3>{row['name']}</h3><p>{lead} {row['outcome']}.</p></div>"
+        for row, lead in zip(wanted, leads, strict=True)
+    )
+    assert from_two_rows(source, wanted).records(source) == wanted
