@@ -79,7 +79,7 @@ def test_examples_with_several_rows_a_document_give_such_a_table():
     Path("b.txt").write_text("port 4 for joe\nport 55 for sue\n")
     Path("rows.csv").write_text("file,port,user\na.txt,1,ann\na.txt,22,bob\na.txt,333,eve\n")
     assert run("extract rows.csv b.txt --format csv").stdout.split()[1:] == ["b.txt,4,joe,", "b.txt,55,sue,"]
-    assert json.loads(run("extract rows.csv b.txt").stdout)["fields"]["port"] == ["4", "55"]
+    assert json.loads(run("extract rows.csv b.txt --no-records").stdout)["fields"]["port"] == ["4", "55"]
     assert run("extract rows.csv b.txt --format csv -o a.txt").exit_code == 2
 
 

@@ -21,9 +21,8 @@ from suchas.cli.options import base_url_option, reading_options, scheduler_optio
 @click.option(
     "--records/--no-records",
     default=None,
-    help="Write a row for each record, not for each document. By default, where a table is written from "
-    "examples that give a document several rows, or from files by a rule for rows; and for Parquet "
-    "from examples.",
+    help="Write a row for each record, not for each document. By default, from examples that give a document "
+    "several rows or go to Parquet, and where a rule for rows makes a table of files.",
 )
 @click.option("--keep-columns", is_flag=True, help="Carry a table's other columns into the output.")
 @click.option("--partial", is_flag=True, help="The examples' values are only some of those wanted.")
@@ -65,10 +64,10 @@ def command(
     named = or_standard_input(inputs)
     given = given_rule(rule, named, Reading(**reading), chosen.path, partial, types)
     are_files = all(Reading(**reading).kind_of(Path(each)) == "document" for each in named)
-    has_records = given.has_records or (are_files and is_of_rows(given.saved.rule))
-    # Programs read JSON Lines, so its shape changes only when that is asked for.
+    # Programs read a saved rule's JSON Lines, so that shape changes only when it is asked for.
+    has_rows = are_files and is_of_rows(given.saved.rule) and chosen.format != "jsonl"
     # A row for each document would hold a list in each cell of Parquet.
-    is_table = (has_records and chosen.format != "jsonl") or (given.is_new and chosen.format == "parquet")
+    is_table = given.has_records or has_rows or (given.is_new and chosen.format == "parquet")
     if records is None and (is_table or given.saved.engine().is_nested):
         chosen = chosen._replace(records=True)
     try:

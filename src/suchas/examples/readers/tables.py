@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,7 @@ _DOCUMENT_COLUMNS = ("text", "file")
 # These may be fields, but are more often about the row than from its document.
 _ASIDES = ("id", "source", "note", "notes", "comment", "comments", "remark", "remarks")
 _NO_VALUE = ("-", "n/a", "#n/a", "na", "nan", "none", "null")
-_ROWS_NAMED = 6
+_ROWS_NAMED, _ROWS_TRIED = 6, 3
 _LONGEST_NAME = 40
 # A longer table is more likely the data, given in the examples' place.
 _MOST_BARE_ROWS = 100
@@ -100,6 +101,8 @@ def read_table(table: Table, source: Source) -> list[Example]:
     with at(f"{table.place} {table.header.number}"):
         names = _column_names(table.header.cells)
     rows = [(row.number, _named(row, names, table)) for row in table.rows if any(map(_is_filled, row.cells))]
+    if not table.document and (only := _only_document([cells for _, cells in rows[:_ROWS_TRIED]], source)):
+        table = replace(table, document=only)
     # A column named `format` is a field like any other, unless it holds formats.
     has_formats = all(str(cells.get("format")).strip().lower() in ("", *FORMATS) for _, cells in rows)
     documents: dict[_Document, list[NamedRow]] = {}
@@ -113,6 +116,33 @@ def read_table(table: Table, source: Source) -> list[Example]:
     as_records = len(documents) < len(rows)
     examples = (_example(*key, own_rows, table.place, as_records) for key, own_rows in documents.items())
     return [example.changed(is_from_a_table=True) for example in examples]
+
+
+def _only_document(rows: Sequence[dict[str, Cell]], source: Source) -> Path | None:
+    """The one input, where `text` or `file` is a field like the others, as in a compiler's messages."""
+    if source.only_document is None:
+        return None
+
+    def own_text(cells: dict[str, Cell]) -> str:
+        with suppress(SuchasError):
+            document = _take_document(cells, source)
+            return format_of(document, source.format).text(document)
+        return ""
+
+    named, values, absent = [], [], []
+    for cells in map(dict, rows):
+        named += [str(cells[name]).strip() for name in _DOCUMENT_COLUMNS if name in cells]
+        text = own_text(cells)
+        values += (own := [str(cell).strip() for cell in cells.values() if _is_filled(cell)])
+        absent += [value for value in own if value not in text]
+    if 2 * len(absent) <= len(values):
+        return None
+    only = in_encoding(source.only_document, source.encoding)
+    with suppress(SuchasError):
+        text = format_of(only, source.format).text(only)
+        if all(map(text.__contains__, named)) and 2 * sum(map(text.__contains__, absent)) > len(values):
+            return only
+    return None
 
 
 def _drop_asides(documents: dict[_Document, list[NamedRow]], header: str) -> None:
