@@ -16,7 +16,7 @@ from suchas.io.documents import size_of
 
 LOG_SIZE = 1000
 PAGES = 4000
-TRIES = 3
+TRIES = 5
 
 
 def tables(setting: Setting) -> str:
@@ -33,6 +33,8 @@ def tables(setting: Setting) -> str:
             "The same, to a Parquet file": (log, few, "rows.parquet"),
             f"{PAGES:,} pages": (pages, [pages[0], "pages/0.html"], os.devnull),
         }
+        # Writing the inputs to disk would keep the second core busy.
+        os.sync()
         rows = []
         for name, (large, small, output) in inputs.items():
             extract = partial(meter.extract, output=output)

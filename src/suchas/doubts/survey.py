@@ -75,8 +75,7 @@ class Survey:
         self._blanks = {name: p.documents - p.present for name, p in extractor.saved.profiles.items()}
         self.candidates: dict[Path | str, Candidate] = {}
         self._spots: defaultdict[Hashable, float] = defaultdict(float)
-        self._inspected: Counter[str | None] = Counter()
-        self._keys: dict[str | None, list[Hashable]] = {}
+        self._forms: dict[str | None, tuple[int, list[Hashable]]] = {}
         self._settled: Counter[Hashable] = Counter()
         self._chances: dict[Spot, float] = {}
 
@@ -85,18 +84,16 @@ class Survey:
         example = self._examples.get(identity)
         is_line = isinstance(identity, str) and len(identity) < _LONGEST_FORM and not example
         form = str(identity).translate(_DIGITS_ALIKE) if is_line and self._format is TEXT else None
-        if self._inspected[form] < max(self._count, _INSPECTED_A_FORM):
+        inspected, keys = self._forms.get(form, (0, []))
+        if inspected < max(self._count, _INSPECTED_A_FORM):
             spots = self._inspector.spots(document)
             spots = [spot for spot in spots if not (example and _is_answered(spot, example))]
             keys = [key for spot in spots for key in (spot.kind, (spot.field, spot.standing))]
             if spots:
                 by_kind = {spot.kind: spot for spot in spots[::-1]}
                 self.candidates.setdefault(identity, Candidate(number, source, document, by_kind))
-            if form and len(self._keys) < _MOST_FORMS:
-                self._inspected[form] += 1
-                self._keys[form] = keys
-        else:
-            keys = self._keys[form]
+            if form and len(self._forms) < _MOST_FORMS:
+                self._forms[form] = inspected + 1, keys
         for key in keys:
             self._spots[key] += stands_for
         self._chances.clear()
