@@ -94,14 +94,14 @@ def _gentlest(
     def merit(option: tuple[Learned[Any], int]) -> tuple[int, float]:
         learned, rank = option
         rule = RecordRule[Any, Any](fields={field: (learned.rule, *learned.rivals)[rank]})
-        odds = log(learned.odds()[rank] / learned.odds()[0]) + lead * (learned is fresh)
-        return -_faults(rule, training)[field], odds - taken.cost_of(rule, field)
+        odds = log(learned.odds()[rank] / max(learned.odds())) if rank else 0
+        return -_faults(rule, training)[field], odds + lead * (learned is fresh) - taken.cost_of(rule, field)
 
     options = [
         (learned, rank)
         for learned in (mended, fresh)
         for rank, chance in enumerate(learned.odds()[:_OPTIONS_COMPARED])
-        if chance and learned.odds()[0]
+        if chance or not rank
     ]
     learned, rank = max(options, key=merit)
     rules, chances = [learned.rule, *learned.rivals], list(learned.odds())
