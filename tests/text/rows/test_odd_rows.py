@@ -29,7 +29,61 @@ SIDE_BY_SIDE = "".join(
     f"Port: {n}\n  Mode: {mode} Speed: {speed}\n  Owner: team{n}\n"
     for n, (mode, speed) in enumerate([("auto", 100), ("auto", 10), ("auto", 40), ("fixed", 25)])
 )
+LINKS = "".join(
+    f"{n}: eth{n}: <{flags}> mtu 1500 qdisc fq{more} state {state} mode DEFAULT\n"
+    for n, (flags, more, state) in enumerate(
+        [("A,B,UP", "", "UP"), ("A,C,UP", "", "UP"), ("A,B,C", "", "DOWN"), ("A", " master br0", "UP")]
+    )
+)
+OPTIONS = """\
+real-time non-blocking time  (microseconds, -R) unlimited
+core file size              (blocks, -c) 0
+data seg size               (kbytes, -d) unlimited
+scheduling priority                 (-e) 0
+file size                   (blocks, -f) unlimited
+pending signals                     (-i) 6300
+"""
+SECTIONS = "Idx Name      Size     VMA      Type\n  0           00000000 00000000\n" + "".join(
+    f"{n:3} .part{n:<4} 0000001c {vma:08x} DATA\n"
+    for n, vma in enumerate([792, 824, *range(856, 1400, 36)], 1)
+)
+BARRED = """\
+  Column  |    Type     | Nullable | Default
+----------+-------------+----------+---------
+ oid      | oid         | not null |
+ name     | name        | not null |
+ owner    | oid         | not null |
+ kind     | "char"      | not null |
+ made     | time with zone |       |
+"""
+KEYS = "".join(
+    f"pub   rsa{bits} 2021-01-1{n} {use}\n      {n}F89983E0081FDE0\nuid   Archive Key {n}\n\n"
+    for n, (bits, use) in enumerate([(4096, "[SC] [trusted]")] * 3 + [(1024, "[S]")])
+)
+COUNTERS = "".join(
+    f"port{n}:\n    RX:  bytes packets\n{size:14} {n + 7:7}\n" for n, size in enumerate([1, 5, 3, 123456])
+)
+YAML = "".join(
+    f"  - Name: item{n}\n" + f"    Type: STT_{kind}\n" * bool(kind) + "    Binding: STB_WEAK\n"
+    for n, kind in enumerate(["FUNC", "FUNC", "FILE", "", "", "", "FUNC"] * 4)
+)
 CASES = {
+    "a word and its value that the labelled rows lack": (
+        LINKS,
+        r"^\d: (?P<name>\w+): .* mtu (?P<mtu>\d+) qdisc (?P<qdisc>\w+).* state (?P<state>\w+)",
+    ),
+    "unwanted words that line up by chance": (OPTIONS, r"\((?:(?P<unit>\w+), )?(?P<flag>-\w)"),
+    "a number that has letters later": (SECTIONS, r"^ +(?P<idx>\d+) .{18} (?P<vma>\w+)"),
+    "bars between the cells": (
+        BARRED,
+        r"^ (?P<column>[a-z]+) +\| (?P<type>.*?) +\| (?P<nullable>not null)?",
+    ),
+    "a value below words that are alike by chance": (
+        KEYS,
+        r"^pub +(?P<kind>\w+).*\n +(?P<print>\w+)\nuid +(?P<uid>.+)",
+    ),
+    "a longer number below its title": (COUNTERS, r"^(?P<port>\w+):\n.*\n +(?P<bytes>\d+)"),
+    "another key in the place of a missing one": (YAML, r"Name: (?P<name>\w+)(?:\n +Type: (?P<type>\w+))?"),
     "a word or a dash in a number's place": (
         PEERS,
         r"^(?P<peer>\d\S+) +(?P<uptime>\S+) +(?P<prefixes>\S+) +(?P<state>\S+)",
@@ -52,6 +106,66 @@ def test_later_rows_are_read_as_they_were_meant(case):
     text, regex = CASES[case]
     rows = [found.groupdict() for found in re.finditer(regex, text, re.MULTILINE)]
     assert len(rows) > 3
+    assert learned(text, rows).records(text) == rows
+
+
+LATER = {
+    "a last text with spaces": (
+        "".join(
+            f"-rw-r--r-- {n}0 {day} file{n}.txt\n"
+            for n, day in enumerate(["May  9  2026", "Jan  4 21:38"] * 2)
+        ),
+        "lrwxrwxrwx 27 Jan  4 21:38 mtab -> ../mounts\n",
+        r"^(?P<mode>\S+) (?P<size>\d+) (?P<date>.{12}) (?P<name>.+)",
+    ),
+    "a number that fills its brackets": (
+        "".join(f"test_{n} PASSED [ {n}0%]\n" for n in range(1, 5)),
+        "test_last FAILED [100%]\n",
+        r"^(?P<test>\w+) (?P<result>\w+) \[ ?(?P<percent>\d+)",
+    ),
+    "fewer columns": (
+        "Package  Version Location  Installer\n"
+        + "".join(f"lib{n}     1.{n}     /usr/lib\n" for n in range(4)),
+        "Package       Version\ncryptography  38.0.4\n",
+        r"^(?P<package>[a-z]\w+) +(?P<version>\S+)",
+    ),
+    "another day of the week": (
+        "".join(f"zone{n} 0{n}:00 = Sun Mar 2{n} offset={n}600\n" for n in range(1, 5)),
+        "zone9 11:00 = Sat Oct 17 offset=0\n",
+        r"^(?P<zone>\w+) .* offset=(?P<offset>\d+)",
+    ),
+    "another first word after a key": (
+        "".join(f"subject=C = US, O = Firm {n}\nuntil=203{n}\n" for n in range(4)),
+        "subject=CN = Root\nuntil=2041\n",
+        r"^subject=(?P<subject>.+)\nuntil=(?P<until>.+)",
+    ),
+    "a quoted text with the delimiter": (
+        'name,about\njit,Allow it.\nSSL,Use it.\nlog,Keep it.\ntz,"Set it."\n'.replace("\n", ",x\n"),
+        'wal,"Log, then write.",x\n',
+        r'^(?!name)(?P<name>\w+),"?(?P<about>.*?)"?,x',
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LATER)
+def test_the_next_report_may_have_what_the_first_lacks(case):
+    *texts, regex = LATER[case]
+    first, later = ([found.groupdict() for found in re.finditer(regex, text, re.MULTILINE)] for text in texts)
+    assert later and learned(texts[0], first).records(texts[1]) == later
+
+
+def test_a_word_in_a_guard_may_follow_a_tab():
+    text = "".join(
+        f"  - Name:            {name}\n    Type:            {kind}\n    {more}\n"
+        for name, kind, more in [
+            ("start.o", "STT_FILE", "Index:           SHN_ABS"),
+            ("abi_tag", "STT_OBJECT", "Section:         .note"),
+            ("stuff.c", "STT_FILE", "Index:           SHN_ABS"),
+            ("main", "STT_FUNC", "Section:         .text"),
+        ]
+    )
+    regex = r"Name: +(?P<name>\S+)\s+Type: +(?P<type>\S+)(?:\s+Section: +(?P<section>\S+))?"
+    rows = [found.groupdict() for found in re.finditer(regex, text)]
     assert learned(text, rows).records(text) == rows
 
 

@@ -26,6 +26,9 @@ KINDS = {
     "a last labelled block that is longer than the others": "route-map",
     "a row under the titles that looks unlike the first": "eos-env",
     "dashes in the place of addresses": "nat-xlate",
+    "a header above cells between bars": "boxed",
+    "an unwanted dash that is a value later": "l-w3c",
+    "words of another column that look more alike": "last",
 }
 
 

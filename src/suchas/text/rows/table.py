@@ -308,8 +308,8 @@ class Table(Part, frozen=True, tag="table"):
                 place if place < end else text.rfind(word, line_start(text, top), end)
                 for place, word in zip(places, self._first_words, strict=True)
             ]
-            # No line below this one has most of the titles.
-            if (place := sorted(places)[(len(places) - 1) // 2]) < 0:
+            # No line below this one has enough of the titles.
+            if (place := sorted(places)[-self._fewest_titles]) < 0:
                 break
             first, end = line_start(text, place), line_end(text, place)
             if self.edges_in(text[first:end]):
@@ -320,14 +320,17 @@ class Table(Part, frozen=True, tag="table"):
 
     def edges_in(self, line: str) -> Edges | None:
         """Those of a header: a line that has most of the titles."""
-        if 2 * sum(map(line.__contains__, self._first_words)) <= len(self._titles):
+        if sum(map(line.__contains__, self._first_words)) < self._fewest_titles:
             return None
         line, spans = shown(line)[0].replace("·", "\0"), {}
         for number, title in self._titles:
             if found := title.search(line):
                 spans[number] = found.span()
                 line = line[: found.start()] + " " * len(found[0]) + line[found.end() :]
-        if 2 * len(spans) <= len(self._titles) or _NUMBER.search(line):
+        is_cut_down = not line.strip() and spans.keys() >= set(self.column_of.values())
+        if len(spans) < self._fewest_titles or _NUMBER.search(line):
+            return None
+        if 2 * len(spans) <= len(self._titles) and not is_cut_down:
             return None
         others = [phrase.span() for phrase in PHRASE.finditer(line)]
         if len(spans) + len(others) == len(self._titles):
@@ -338,6 +341,12 @@ class Table(Part, frozen=True, tag="table"):
         own = [ordered.index(spans[n]) if n in spans else None for n in range(len(self.columns))]
         habits = dict(zip(own, self._edges.habits, strict=True))
         return Edges(ordered, own, [habits.get(number, Habit(0)) for number in range(len(ordered))])
+
+    @cached_property
+    def _fewest_titles(self) -> int:
+        """Most of them, or just those of the fields."""
+        most, own = len(self._titles) // 2 + 1, len(set(self.column_of.values()))
+        return min(most, own) if own > 1 else most
 
     @cached_property
     def _first_words(self) -> tuple[str, ...]:

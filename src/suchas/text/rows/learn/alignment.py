@@ -20,6 +20,7 @@ NAME_AFTER_A_KEY = re.compile(r"(\s*[^\W\d][\w-]*: +)([A-Z][\w.'-]*(?: [\w.'-]+)
 _MARKS = re.escape(DELIMITERS + '"()[]{}<>=')
 _TOKEN = re.compile(rf"(?:\s|[{_MARKS}])+|[^\s{_MARKS}]+")
 _IS_SEPARATOR = re.compile(rf"\s|[{_MARKS}]")
+_LABEL = re.compile(r"(?<!\S)[^\W\d][\w-]*[:=]? *$")
 _PUNCTUATION = re.compile(r"(?:[^\w\s]|_)*")
 
 
@@ -31,8 +32,11 @@ class Piece(NamedTuple):
     field: str | None = None
 
 
-def aligned(rows: Sequence[Row]) -> list[Piece] | None:
-    """Separators and cells by turns, with a separator at each end. None if the fields have no one order."""
+def aligned(rows: Sequence[Row], is_coarse: bool = False) -> list[Piece] | None:
+    """Separators and cells by turns, with a separator at each end. None if the fields have no one order.
+
+    If `is_coarse`, all that stands between a field and the next one's label is one cell.
+    """
     orders = [sorted(row.cells, key=row.cells.__getitem__) for row in rows]
     sorter = TopologicalSorter({name: [] for order in orders for name in order})
     for order in orders:
@@ -53,7 +57,7 @@ def aligned(rows: Sequence[Row]) -> list[Piece] | None:
                 ]
                 gaps.append((before == previous, text if name else text.rstrip()))
         direct = [text for is_direct, text in gaps if is_direct] or [text for _, text in gaps]
-        pieces += _gap(direct, after_field=previous is not None, before_field=name is not None)
+        pieces += _gap(direct, previous is not None, name is not None, is_coarse)
         if name:
             pieces.append(Piece(tuple(filter(None, (row.value(name) for row in rows))), True, name))
     return by_turns(pieces)
@@ -97,13 +101,20 @@ def _line(row: Row) -> str:
     return row.text[row.start : row.end].rstrip("\r")
 
 
-def _gap(texts: Sequence[str], after_field: bool, before_field: bool) -> Iterator[Piece]:
+def _gap(texts: Sequence[str], after_field: bool, before_field: bool, is_coarse: bool) -> Iterator[Piece]:
     """Punctuation that touches a field is its separator, whatever word it belongs to."""
     head = _shared_punctuation(texts) if after_field else ""
     texts = [text[len(head) :] for text in texts]
     tail = _shared_punctuation([text[::-1] for text in texts])[::-1] if before_field else ""
     yield Piece((head,) * len(texts))
-    yield from _split([text[: len(text) - len(tail)] for text in texts])
+    texts = [text[: len(text) - len(tail)] for text in texts]
+    is_coarse &= before_field and (after_field or len(set(texts)) > 1)
+    if is_coarse and not any(re.search(r"[\t\n]", text) for text in texts):
+        labels = {found[0] if (found := _LABEL.search(text)) else "" for text in texts}
+        label = labels.pop() if len(labels) == 1 else ""
+        yield from _whole([text.removesuffix(label) for text in texts])
+        texts = [label] * len(texts)
+    yield from _split(texts)
     yield Piece((tail,) * len(texts))
 
 

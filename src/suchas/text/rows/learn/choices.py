@@ -5,6 +5,7 @@ its cost by keeping out a line that is no row. A freer one has to earn it by tak
 """
 
 import re
+from calendar import day_abbr, day_name, month_abbr, month_name
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ LAZY, REST, PHRASE = r"\S.*?", r".*\S", r"\S+(?: \S+)*"
 LAST_RESORT = 20.0
 """The cost of a choice that only the labelled rows can call for."""
 NEXT_LINE = r"[ \t]*\r?\n"
+DAY_OR_MONTH = re.compile(rf"(?:{'|'.join([*day_name, *day_abbr, *month_name[1:], *month_abbr[1:]])})\b,?")
+"""Such a word is no label, though the first rows all have it."""
 
 _RUNS = re.compile(r"\d+|[^\W\d]+| +|.", re.DOTALL)
 _WORDS = re.compile(r"\w+| +|.", re.DOTALL)
@@ -28,6 +31,11 @@ class Choice(NamedTuple):
     before: str = ""
     after: str = ""
     may_lack: bool = False
+
+
+def literal(text: str) -> str:
+    """A leader of dots or a ruler may have any length."""
+    return re.sub(r"(\\[.*]|[-=_#~])\1{3,}", r"\1{3,}", escaped(text))
 
 
 def but(characters: str, shorthands: str) -> str:
@@ -111,6 +119,9 @@ def separator_choices(texts: Sequence[str], is_first: bool, before_number: bool)
         if marks:
             yield Choice(0.2, joined([indent, *(gap.replace("+", "*") for gap in spaces[1:])]))
         return
+    if marks[-1:] in ("(", "[") and spaces[-1] == " +":
+        # It pads a number, which may fill its brackets.
+        spaces[-1] = " *"
     yield Choice(0, joined(spaces))
     if marks and "\t" not in marks:
         yield Choice(0.2, joined([gap.replace(" +", " *") for gap in spaces]))
@@ -140,12 +151,15 @@ def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
     values = [text for text in cell.texts if text]
     choices = [*_free_choices(values, setting), *_strict_choices(values, setting)]
     # A word that never varies may be a label. Rule files keep no number or address that may be a value.
-    is_data = re.search(r"[\d@]", values[0] if values else "") and (cell.field or len(values) == 1)
+    first = values[0] if values else ""
+    is_data = (re.search(r"[\d@]", first) and (cell.field or len(values) == 1)) or DAY_OR_MONTH.fullmatch(
+        first
+    )
     if len(set(values)) == 1 and (len(values) > 1 or not cell.field) and not is_data:
         cost = 2 if cell.field or " " in values[0] else -0.3 if setting.is_label else 0.07
-        choices.append(Choice(cost, escaped(values[0])))
+        choices.append(Choice(cost, literal(values[0])))
     if (
-        not cell.field
+        not (cell.field or {*setting.before, *setting.after} == {"\t"})
         and values
         and not any(map(str.isalnum, "".join(values)))
         and len(values) < len(cell.texts)
@@ -161,6 +175,8 @@ def cell_choices(cell: Piece, setting: Setting) -> list[Choice]:
         other = but(setting.delimiter + '"', r"\r\n") + "*"
         general = Choice(0, f'(?<=")(?:[^"\\n]|"")*|(?<!"){other}', '"?', '"?')
         typed = [choice._replace(before='"?', after='"?') for choice in choices if 0 < choice.cost < 0.1]
+        # Text of several words may hold the delimiter.
+        typed *= not any(" " in value and value[0].isalpha() for value in values)
         return [general if cell.field else Choice(0, f'(?:"(?:[^"\\n]|"")*"|{other})'), *typed]
     return choices
 
@@ -190,7 +206,8 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
     if not is_open and not stop:
         yield Choice(0, r"\S+")
         if len(counts) == 1 and 1 < min(counts) < 7:
-            is_fixed = all(re.search(r"\b\d", value) for value in values) and bool(shape(values))
+            is_fixed = all(re.search(r"\b\d", value) for value in values)
+            is_fixed &= bool(shape(values)) or all(map(DAY_OR_MONTH.match, values))
             is_fixed = is_fixed and not (setting.is_last and values[0][0].isalpha())
             yield Choice(-0.01 if is_fixed else 0.25, " +".join([r"\S+"] * min(counts)))
     if all(text != " " and text.isspace() for text in setting.after):
@@ -200,7 +217,7 @@ def _free_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]:
             setting.delimiter or setting.is_in_a_sentence
         )
         yield Choice(
-            -0.005 if is_text and not all(value[0].isdigit() for value in values) else 0.12,
+            -0.05 if is_text and not all(value[0].isdigit() for value in values) else 0.12,
             REST,
             " *" * (not any(setting.before) and setting.is_after_a_cell),
         )
@@ -243,8 +260,9 @@ def opening_choices(lines: Sequence[str]) -> Iterator[str]:
     words = [re.findall(r"\s*\S+", line)[:4] for line in lines]
     if not lines or not all(words):
         return
-    if len({own[0] for own in words}) == 1 and not any(map(str.isdigit, words[0][0])):
-        yield escaped(words[0][0]) + r"(?:\s|$)"
+    is_data = re.search(r"\d|=\w", words[0][0]) or DAY_OR_MONTH.match(words[0][0])
+    if len({own[0] for own in words}) == 1 and not is_data:
+        yield literal(words[0][0]) + r"(?:\s|$)"
     elif label := re.match(r"\s*(?:[^\w\s]+(?!\d)|[^\W\d]+[=:])", shared_start(lines)):
         yield escaped(label[0])
     for count in range(1, min(map(len, words)) + 1):

@@ -1,5 +1,6 @@
 """Scoring whole rules, of any layout, by the rows that they find beyond the labelled ones."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _AS_BEFORE = 0.2
 _MOSTLY_MISSING = -0.05
 _MISSING = 0.001
 _ABOVE = -0.5
+_OUT_OF_PLACE = 0.3
 
 
 class Found(NamedTuple):
@@ -26,6 +28,7 @@ class Found(NamedTuple):
     values: frozenset[tuple[str, str]]
     first_line: int
     is_above: bool
+    is_in_place: bool
 
 
 class Judge:
@@ -43,6 +46,12 @@ class Judge:
         self._labelled = {frozenset((name, row.value(name)) for name in row.cells) for row in rows}
         self._always = set.intersection(*(set(row.cells) for row in rows))
         self._in_order = sorted(self._always, key=rows[0].cells.__getitem__)
+        self._text = rows[0].text
+        are_aligned = self._is_one_line and rows[1:] and all("  " in row.content.strip() for row in rows)
+        self._edges: dict[str, set[tuple[str, int]]] = {}
+        for name in self._always if are_aligned else ():
+            edges = Counter(edge for row in rows for edge in _edges(row.text, *row.cells[name]))
+            self._edges[name] = {edge for edge, count in edges.items() if 2 * count > len(rows)}
         self._readings: dict[TextEngine, list[Found]] = {}
         self._before = set(self.reading(TextEngine(start))) if start else set()
 
@@ -69,6 +78,8 @@ class Judge:
         if (key and key not in values) or 2 * len(self._always - values.keys()) > len(self._always):
             return _MOSTLY_MISSING
         gain = self._evidence.gain(Line(*found[:2], weight), values, candidate.may_lack, candidate.marks)
+        # Words of another column may look more like the labelled values than this one's do.
+        gain *= _OUT_OF_PLACE if gain > 0 and not (found.is_in_place or candidate.may_lack) else 1
         # Of two readings that are both good, the fuller.
         gain -= _MISSING * candidate.may_lack * (len(self._evidence.profiles) - len(values))
         return gain + _AS_BEFORE if found in self._before else gain
@@ -85,6 +96,17 @@ class Judge:
             for row in engine.rows(TextRegion(text, 0, end)):
                 lines = [line_start(text, cell[0].position) for cell in row.values()]
                 values = frozenset((name, cell[0].match.value) for name, cell in row.items())
-                yield Found(text, max(lines), values, min(lines), max(lines) < labelled)
+                is_in_place = text != self._text or all(
+                    edges & _edges(text, match.start or 0, match.end or 0)
+                    for match in (cell[0].match for cell in row.values())
+                    if (edges := self._edges.get(match.field))
+                )
+                yield Found(text, max(lines), values, min(lines), max(lines) < labelled, is_in_place)
             if (room := room - (end - labelled)) <= 0:
                 return
+
+
+def _edges(text: str, start: int, end: int) -> set[tuple[str, int]]:
+    """The columns in which a value starts and ends."""
+    first = line_start(text, start)
+    return {("start", start - first), ("end", end - first)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from suchas.text.rows.blocks import Label
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, NAME_AFTER_A_KEY, shared_start
-from suchas.text.rows.learn.choices import LAZY, NEXT_LINE, PHRASE, REST, but, shape
+from suchas.text.rows.learn.choices import DAY_OR_MONTH, LAZY, NEXT_LINE, PHRASE, REST, but, shape
 from suchas.text.rows.learn.evidence import Profile
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import escaped, line_end, line_start
@@ -17,11 +17,13 @@ _TOKEN = re.compile(
     r"(?P<word>[^\s,;|&{=]*?|\S+?)"
     r"(?P<mark>(?:[ \t]?\.){2,}[ \t]*:?|[ \t]*:(?!\S)|(?<=[^\W\d]):$|[ \t]*=|[,;|&{]|(?=\s|$))(?P<space>\s*)"
 )
-_LINE_START = r"^[ \t]*"
+_LINE_START, _SECOND_LINE = r"^[ \t]*", r"\n[ \t]*"
 _NEXT_KEY = r"(?= +[\w.-]+=|\s*$)"
 _FREE_TEXT = re.compile(r"(?i)descr|name|comment|remark|title|subject|message|note|location|reason|text")
 _FLAG = r"[^\sa-z\d]"
 _MOST_WORDS = 10
+# A value that stands further in is aligned to the right, or under a title.
+_DEEPEST = 8
 _AFTER_A_LABEL = 0.3
 
 
@@ -79,6 +81,10 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
     is_below_a_blank = all(line and line[-1].space.count("\n") > 1 for line in lines)
     for cost, left in [*_lefts(lines, is_alone), *[(0.1, r"\n\r?\n[ \t]*")] * is_below_a_blank]:
         yield cost, [left + value for value in _values(name, values, afters, left)]
+    offsets = {row.text.count("\n", row.start, row.cells[name][0]) for row in rows}
+    if offsets == {1} and all(line and "\n" in line[-1].space and not line[-1].mark for line in lines):
+        # The words of the opening line may be alike by chance.
+        yield 0.1, [_SECOND_LINE + value for value in _values(name, values, afters, _SECOND_LINE)]
     columns = {row.cells[name][0] - line_start(row.text, row.cells[name][0]) for row in rows}
     if len(columns) == 1 and all(re.fullmatch(_FLAG, value) for value in values):
         yield 0.1, [f"^.{{{min(columns)}}}({_FLAG})"]
@@ -170,7 +176,7 @@ def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
         escaped(word) if keeps_digits else re.sub(r"(?<![^\W_])\d+(?!\w)", r"\\d+", escaped(word))
         for word in words
     }
-    if "@" in words[0].strip("@"):
+    if "@" in words[0].strip("@") or (DAY_OR_MONTH.fullmatch(words[0]) and ":" not in tokens[0].mark):
         return r"\S+" + ">" * all(word.endswith(">") for word in words)
     if len(shapes) == 1 and _BLOT not in words[0]:
         return r"\S+" if words[0][:1].isdigit() and not is_nearest else shapes.pop()
@@ -193,7 +199,7 @@ def _joint(tokens: Sequence[_Token], is_nearest: bool) -> str:
         mark = escaped(min(marks)) if len(marks) == 1 else r"\S*?"
     if "\n" in spaces:
         # Only a line that is indented as the labelled ones are, or else the next label would be the value.
-        indent = min(len(token.space.rpartition("\n")[2]) for token in tokens)
+        indent = min(_DEEPEST, *(len(token.space.rpartition("\n")[2]) for token in tokens))
         breaks = r"\s*\n" if any(token.space.count("\n") > 1 for token in tokens) else NEXT_LINE
         below = breaks + (rf"[ \t]{{{indent},}}" if indent else r"[ \t]*")
         return mark + (below if all("\n" in token.space for token in tokens) else r"\s*")

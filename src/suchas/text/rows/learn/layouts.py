@@ -159,7 +159,8 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     lowest = min((own.cost for own in found), default=0)
     relief = lowest / 2 + min(max(-lowest / 4, 0), 0.25) * are_one_line
     yield from (
-        Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template)) for cost, template in found
+        Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template))
+        for cost, template, _ in found
     )
     if any(row.lines == 1 for row in rows):
         yield from _tables(rows, material)
@@ -170,7 +171,9 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     yield from blocks
     if are_one_line and any("\n" in row.content for row in rows):
         # A value of whole lines is known by the line above it.
-        for _, template in _templates([row._replace(has_the_line_above=True) for row in rows], material)[:2]:
+        for _, template, _ in _templates([row._replace(has_the_line_above=True) for row in rows], material)[
+            :2
+        ]:
             yield Candidate((_rule(template),), -0.01)
 
 
@@ -185,10 +188,14 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     evidence = material.evidence(rows)
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
     are_tabbed = all("\t" in row.content for row in rows)
+    are_barred = all(len(re.findall(" [|│] ", row.content)) > 1 for row in rows) and delimited(rows)
     for number, table in enumerate(tables(evidence)):
+        if not table.is_titled and _keys(rows, _KEY):
+            # Keys line up only while their values are equally long.
+            return
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
-        if are_tabbed and not (table.is_titled and any("\t\t" in row.content for row in rows)):
-            # Tabs part the cells by themselves, and a long cell moves the rest by a tab stop.
+        if are_barred or (are_tabbed and not (table.is_titled and any("\t\t" in r.content for r in rows))):
+            # Tabs and bars part the cells by themselves, and a long cell moves the rest by a tab stop.
             prior, freedom, marks, has_gaps = -0.5, 0, 0, False
         yield Candidate((_rule(table),), prior - number / 1000, freedom + 1.5 * has_gaps, marks=marks)
 
@@ -205,11 +212,18 @@ def _templates(
 def _searched(rows: Sequence[Row], evidence: Evidence, is_opening: bool) -> list[Scored]:
     if (pieces := delimited(rows)) and len(pieces) > 5:
         lines = [*(row.content for row in rows), *(line.content for line in evidence.lines)]
-        is_quoted = any(re.search(r'(?:^|[,;|\t] *)"', line) for line in lines)
+        is_quoted = any(re.search(r'(?:^|[,;\t] *|\|)"', line) for line in lines)
         if found := Search(pieces, evidence, is_quoted).best():
             return found
-    pieces = aligned(rows)
-    return Search(pieces, evidence, is_opening=is_opening).best() if pieces else []
+    if not (pieces := aligned(rows)):
+        return []
+    found = (search := Search(pieces, evidence, is_opening=is_opening)).best()
+    if found and not search.is_settled and len(coarse := aligned(rows, is_coarse=True) or []) < len(pieces):
+        # What nobody wants may line up only by chance.
+        others = Search(coarse, evidence, is_opening=is_opening).best()[:2]
+        others = [own._replace(cost=own.cost + 0.1) for own in others]
+        found = sorted(found + others, key=lambda own: own.cost - own.gain)
+    return found
 
 
 def _start_templates(rows: Sequence[Row], material: Material) -> list[Scored]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, RARE_DELIMITERS, Piece
 from suchas.text.rows.learn.choices import (
+    DAY_OR_MONTH,
     PHRASE,
     REST,
     Choice,
@@ -46,10 +47,11 @@ _DECOYS = [
 
 
 class Scored(NamedTuple):
-    """`cost` is what speaks against the template before any line is read."""
+    """`cost` is what speaks against the template before any line is read, and `gain` what the lines say."""
 
     cost: float
     template: Template
+    gain: float
 
 
 class Absence(NamedTuple):
@@ -105,6 +107,7 @@ class Search:
             sorted(own, key=lambda one: one.cost) for own in (*alternatives, list(self._endings()))
         ]
         self._judged: dict[Parts, Verdict] = {}
+        self.is_settled = False
 
     def best(self) -> list[Scored]:
         """The best template that reads all labelled rows, if any, and then its nearest rivals."""
@@ -124,7 +127,8 @@ class Search:
             state: self._judge(self._parts(state)).cost + sum(one.cost for one in state)
             for state in ranked[:6]
         }
-        return [Scored(cost, self._guarded(self._parts(state))) for state, cost in costs.items()]
+        self.is_settled = bool(ranked) and self._judge(self._parts(ranked[0])).is_settled
+        return [Scored(cost, self._guarded(self._parts(s)), seen[s] + cost) for s, cost in costs.items()]
 
     def _starts(self) -> Iterator[State]:
         """The cheapest choices. If they lead nowhere, strict ones, and other ways for cells to be missing."""
@@ -214,19 +218,24 @@ class Search:
             if not (found := match(line.text, line.start)):
                 is_settled = is_settled and line.weight < -0.7
             elif line.weight <= NO_ROW:
-                guards[self._guard(line)] = not is_a_total(line.content)
+                guards[self._guard(line)] = not (is_a_total(line.content) or self._is_a_header(line))
             else:
                 text, end = line.text, line.start + len(found[0].rstrip())
                 values = dict(zip(fields, found.groups(), strict=True))
                 gain += (own := self.evidence.gain(line, values, marks=marks))
                 is_settled = is_settled and own > 0.3 and not self.evidence.lacks(values)
         decoys = len(template.regex.findall(self.decoys)) if self.decoys else 0
-        # A total is kept out by its name, at no cost, rather than by some chance of its looks.
+        # A total or header is kept out by its name, at no cost, rather than by some chance of its looks.
         can_guard = len(guards) <= _MOST_GUARDS and all(guards)
         cost = _GUARD_COST * sum(guards.values()) ** 1.5 if can_guard else 0.6 * _UNFIT + len(guards)
         return Verdict(
             gain, cost + _DECOY_COST * decoys**0.5, is_settled and not (guards or decoys), list(guards)
         )
+
+    def _is_a_header(self, line: Line) -> bool:
+        first = self.evidence.rows[0]
+        is_above = line.text is first.text and line.start < first.start
+        return bool(self._delimiter) and is_above and not re.search(r"\b\d", line.content)
 
     def _guard(self, line: Line) -> str:
         """The line's first words, as many as no labelled row starts with. Empty if they are data."""
@@ -234,7 +243,8 @@ class Search:
             return SUMS + "$"
         for words in list(re.finditer(r"^#|\W*\w+", line.content))[:3]:
             opening = line.content[: words.end()].lstrip()
-            pattern = re.sub(" +", " +", escaped(opening)) + r"\b" * (opening != "#")
+            # A table counts its columns by the plain tabs of its template.
+            pattern = re.sub(" +", " +", escaped(opening)).replace(r"\t", r"[ \t]") + r"\b" * (opening != "#")
             if not any(
                 re.match(r"\s*" + pattern, row.text[row.start : row.end]) for row in self.evidence.rows
             ):
@@ -338,12 +348,20 @@ class Search:
         )
         # Of two cells that keep the same lines out, the earlier is the safer.
         choices = cell_choices(piece, setting)
-        if setting.is_label and after[0][:1] == "=":
-            # Another key has another value, but may come first.
-            key = escaped(piece.texts[0])
-            choices = [Choice(-0.3, key), Choice(-0.28, key, r"(?:\S.*? )??")]
-        elif setting.is_label and self.is_opening and ":" in piece.texts[0][-1:] + after[0]:
-            choices = [Choice(-0.3, escaped(piece.texts[0]))]
+        if setting.is_label:
+            key, is_below = escaped(piece.texts[0]), any("\n" in text for text in before)
+            if after[0][:1] == "=":
+                # Another key has another value, but may come first.
+                choices = [Choice(-0.3, key), Choice(-0.28, key, r"(?:\S.*? )??")]
+            elif (self.is_opening or is_below) and ":" in piece.texts[0][-1:] + after[0]:
+                choices = [Choice(-0.3, key)]
+            elif key.isalpha() and number > 2 and pieces[number - 2].field and set(before) == {" "}:
+                # So may a word and its value that the labelled rows lack.
+                choices.append(Choice(-0.26, key, r"(?:[a-z]+ \S+ )*?"))
+        may_touch = not all(after) and "".join(after).isspace()
+        if piece.field and may_touch and all(text[-1].isalnum() for text in piece.texts):
+            # Where nothing need follow, a strict pattern could stop within the value.
+            choices = [c._replace(after=r"\b") if c.pattern.endswith(("d+", "]+")) else c for c in choices]
         if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
             choices += [
                 c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
@@ -386,7 +404,8 @@ class Search:
 
         def word(number: int) -> str:
             cell = self.pieces[number] if 0 < number < len(self.pieces) else None
-            return cell.texts[0] if cell and not cell.field and len(set(cell.texts)) == 1 else ""
+            is_fixed = cell and not cell.field and len(set(cell.texts)) == 1
+            return cell.texts[0] if cell and is_fixed and not DAY_OR_MONTH.fullmatch(cell.texts[0]) else ""
 
         own, after = word(number), self.pieces[number + 1].texts[0]
         if not own or (self._delimiter in after[:1] != "" and self._delimiter):
