@@ -59,6 +59,7 @@ CEILINGS |= {
     f"cost of {what}{scale}": weight
     for what, weight in {
         "length": -0.25,
+        "further length": -0.15,
         "left length": -0.1,
         "right length": -0.1,
         "overlapping loops": -1,

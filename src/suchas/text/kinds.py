@@ -34,6 +34,7 @@ _DIGITS_DATE = rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})"
 _DAY_MONTH = r"\d\d?<ordinal>[ /-]?<of><month>"
 _MONTH_DAY = r"<month>\.? \d\d?<ordinal>"
 _AND_YEAR = r"[ ,./-]+<of>\d{2,4}"
+_ERA = "(?:明治|大正|昭和|平成|令和)"
 _CAPITALISED = r"[A-ZÀ-ÞĀ-ЯЁ][\w'’-]*"
 _PARTICLES = "(?:(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|al|of) )*"
 
@@ -64,7 +65,6 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
         {
             "signed integer": r"-?\d+",
             "signed decimal": r"-?\d+(?:\.\d+)?",
-            "with a point": r"-?\d+\.\d+",
             "grouped": _NUMBER,
             "signed": rf"-?{_NUMBER}",
             "plus or minus": rf"[-+−]?{_NUMBER}",
@@ -123,8 +123,8 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
             "weekday first": rf"<weekday>\.?,? (?:{_DAY_MONTH}|{_MONTH_DAY})(?:[.,]? <of>\d{{4}})?",
             "any": rf"(?:{_DIGITS_DATE}|(?:{_DAY_MONTH}|{_MONTH_DAY}){_AND_YEAR})",
             "East Asian": r"\d+[年년] ?\d\d?[月월] ?\d\d?[日일]",
-            "East Asian, in part": r"\d+(?:[年月日]|世紀)(?:\d+[月日])*[代度]?",
-            "year, or more": r"(?:(?:\d\d? )?<month>\.? (?:\d\d?, )?)?(?:19|20)\d\d",
+            "East Asian, in part": rf"{_ERA}?(?:\d+(?:[かカヶ]?月|[年日週]|世紀))+[代度間末]?",
+            "year, or more": r"(?:(?:\d\d? )?<month>[.,]? (?:\d\d?,? )?)?(?:1[7-9]|20)\d\d",
         },
     ),
     "month": ("month", {"in full": "<months>", "name": "<month>"}),
@@ -167,7 +167,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "host name": (
         "host hostname domain server site",
-        {"dotted": _HOST, "with a top level": r"(?:[\w-]+\.)+[A-Za-z]{2,}"},
+        {"with a top level": r"(?:[\w-]+\.)+[A-Za-z]{2,}"},
     ),
     "IP address": (
         "ip address addr client src dst source host gateway",
@@ -253,9 +253,7 @@ _KINDS: dict[str, tuple[str, dict[str, str]]] = {
     "name": (
         "name author person customer city town company who sender patient",
         {
-            "one word": _CAPITALISED,
             "words": rf"{_CAPITALISED}(?: {_CAPITALISED})*",
-            "several words": rf"{_CAPITALISED}(?: {_CAPITALISED})+",
             "list": rf"{_NAME_OR_INITIALS}(?:[,;]* (?:(?:and|&|et|und|van|von|de) )?{_NAME_OR_INITIALS})+"
             r"(?:,? et al)?\.?",
             "full": rf"(?:[A-Z][a-z]?\. ?)*{_CAPITALISED}(?: {_PARTICLES}(?:[A-Z]\. ?)*{_CAPITALISED})*",

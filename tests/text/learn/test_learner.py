@@ -317,6 +317,52 @@ def test_a_lone_false_hit_far_into_a_very_long_example_is_shut_out():
     assert values(learn((text, wanted)), text) == wanted
 
 
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("Invoice no: {}", "Order no: 5\nInvoice no: Q-7"),
+        ("Customer.......... {}", "Customer......\nSite.......... 5\nCustomer.... Q-7"),
+    ],
+)
+def test_a_key_is_whole_and_its_dots_are_of_any_number(line, text):
+    extractor = learn(*((f"Acme\n{line.format(code)}\nThanks", code) for code in ("AB-12", "K-992", "R-3")))
+    assert values(extractor, text) == ["Q-7"], extractor
+
+
+def test_values_of_several_words_keep_the_endings_that_some_have():
+    parts = ["12 CFR 226", "7 CFR 21a note", "40 CFR 60(b)", "9 CFR 3(a)(2)", "21 CFR 820 note", "5 CFR 77b"]
+    frames = ["see {} for more", "under {} it is", "{} applies to 3 of them"]
+    extractor = learn(*((frame.format(part), part) for frame, part in zip(frames * 2, parts, strict=True)))
+    wanted = ["14 CFR 91(c) note", "2 CFR 200"]
+    assert values(extractor, "as in {} and (by {}) too".format(*wanted)) == wanted, extractor
+
+
+def test_documents_show_that_a_value_fills_its_brackets():
+    pairs = [
+        (f"{name} ({v}) unstable", v) for name, v in (("ab", "1.2-3"), ("cde", "10.4-1"), ("f", "2.0.1-12"))
+    ]
+    texts = ["gh (1.3+dfsg-2) stable", "ijk (4.1~rc1-1) unstable", "lm (3.3-1) unstable"]
+    assert values(learn(*pairs, documents=texts), texts[0]) == ["1.3+dfsg-2"]
+
+
+def test_an_unlabelled_second_mention_does_not_narrow_the_rule():
+    days = ["2021-03-04", "2019-11-30", "2024-06-17", "2020-01-09", "2022-08-25", "2023-12-01"]
+    frames = ["paid {} by card", "{} was the day", "sent on {}", "to {}, or so", "due ({})", "as of {} only"]
+    texts = list(map(str.format, frames, days))
+    texts[0] += f", copy {days[0]} filed"
+    pairs = [(text, {"value": day, "start": text.index(day)}) for text, day in zip(texts, days, strict=True)]
+    assert values(learn(*pairs), "a copy 2018-02-03 filed") == ["2018-02-03"]
+
+
+def test_the_path_of_a_url_follows_any_host():
+    urls = {
+        "https://a.com/x/y?q=1": "/x/y",
+        "http://www.bc.com/about": "/about",
+        "https://d.com/p/7?z": "/p/7",
+    }
+    assert values(learn(*urls.items()), "https://e.org:81/new-in?k=2") == ["/new-in"]
+
+
 def test_a_citation_runs_to_its_abbreviation():
     extractor = learn(
         ("Das folgt aus § 12 Abs. 1 BGB und gilt fort.", "§ 12 Abs. 1 BGB"),

@@ -55,8 +55,9 @@ _OVER_LINES = (
 )
 NUMBER = Piece(r"\d+(?:[.,]\d+)*", "number", "number, grouped")
 FILLINGS = (*RUNS[:3], NUMBER, _TOKEN, LAZY)
-_ABBREVIATION = Piece(r"[A-Z]\w*[A-Z](?: [IVX]+)?", "letters", "abbreviation")
+ABBREVIATION = Piece(r"[A-Z]\w*[A-Z](?: [IVX]+)?", "letters", "abbreviation")
 _ABBREVIATION_LAST = re.compile(r" \w*[A-Z]$")
+_SPACE = spelt_out(" ")
 _OPTIONAL_SPACE = Piece(" ?", "space", "optional")
 # Three ways to cut a text: digits apart from letters, together with them, and numbers whole.
 _TOKENISERS = (
@@ -99,6 +100,7 @@ def _delimiters(inside: set[str], before: Sequence[str], after: Sequence[str]) -
         # The last item in brackets has no delimiter after it.
         delimiters[signs((*closers, ")"))] = delimiters.pop(closers)
     if ("&",) in delimiters:
+        del delimiters["&",]
         delimiters[signs("&#?")] = "a query's"
     if ("/",) in delimiters and any("://" in text for text in before):
         # A host ends at its port too.
@@ -231,7 +233,7 @@ def _single_pieces(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator
     yield from ((run,) for run in alphabet.runs())
     # Words of one length are an accident, and so are codes whose parts a shape can tell.
     is_code = not alphabet.signs and not (all(map(str.isalpha, texts)) and "a-z" in alphabet.classes)
-    if shortest == longest and (is_code or longest <= _SHORT or not shapes(texts)):
+    if shortest == longest and (is_code or longest <= _SHORT or (len(texts) > 2 and not shapes(texts))):
         yield (alphabet.run(shortest, longest),)
         if longest <= _SHORT and alphabet.role == "letters":
             yield (alphabet.widened().run(shortest, longest),)
@@ -266,7 +268,7 @@ def _with_affixes(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator[
     head, tail = (list(takewhile(lambda token: not token.isdecimal(), end)) for end in (head, tail))
     heads = {"", "".join(head), "".join(head[:1]), "".join(head[:2])}
     if head and all(_ABBREVIATION_LAST.search(text) for text in texts):
-        yield *spelt_out(head[0]), LAZY, _ABBREVIATION
+        yield *spelt_out(head[0]), LAZY, ABBREVIATION
     tails = {"", "".join(tail[::-1]), "".join(tail[:1]), "".join(tail[1::-1])}
     if opening := _shared_letters(rows, 0):
         heads.add(opening)
@@ -300,6 +302,38 @@ def _with_shaped_ends(texts: Sequence[str]) -> Iterator[Body]:
         )
         for middle in (*alphabet_of(filled).runs(), *[LAZY] * bool(kept)):
             yield *opening, *(optional((middle,)) if "" in middles else (middle,)), *closing
+
+
+def word_by_word(texts: Sequence[str]) -> Iterator[Body]:
+    """The words that all the texts have, with those that only some have as an option after or before them."""
+    rows = [text.split(" ") for text in sorted(set(texts))]
+    least = min(map(len, rows))
+    if least < 2 or not all(map(all, rows)):
+        return
+    for core, rest in (slice(least), slice(least, None)), (slice(-least, None), slice(-least)):
+        body, extras = _words([row[core] for row in rows]), [row[rest] for row in rows if row[rest]]
+        if not extras:
+            yield body
+        elif len(set(map(len, extras))) == 1 or _is_vocabulary(list(map(" ".join, extras))):
+            extra = _words(extras if len(set(map(len, extras))) == 1 else [[" ".join(e)] for e in extras])
+            yield optional(extra + _SPACE) + body if core.start else body + optional(_SPACE + extra)
+
+
+def _words(rows: Sequence[Sequence[str]]) -> Body:
+    body: Body = ()
+    for column in zip(*rows, strict=True):
+        if _is_vocabulary(column):
+            word = (either(map(spelt_out, column)),) if len(set(column)) > 1 else spelt_out(column[0])
+        else:
+            alphabet = alphabet_of(column)
+            word = (alphabet.runs()[-1] if "(" in alphabet.signs else alphabet.run(),)
+        body += _SPACE + word
+    return body[1:]
+
+
+def _is_vocabulary(texts: Sequence[str]) -> bool:
+    """Whether they are so few, for their number, that the next is likely to be one of them."""
+    return not any(map(str.isdecimal, "".join(texts))) and len(set(texts)) <= min(3, 1 + len(texts) // 2)
 
 
 def _alike_columns(rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:

@@ -9,8 +9,10 @@ from suchas.regex.charset import CharSet
 from suchas.regex.parser import parse
 from suchas.regex.properties import Properties, properties_of
 from suchas.text.learn.contexts import Context
-from suchas.text.learn.pieces import Body, regex_of, within
+from suchas.text.learn.pieces import KIND_ROLES, Body, regex_of, within
 
+_CHARACTERS_A_HIT = 11
+_ENOUGH_HITS = 5
 _QUOTES = frozenset("\"'`*")
 
 
@@ -53,12 +55,16 @@ def regex_for(rule: Sequence[Branch]) -> str:
 
 
 def fewest_hits(branch: Branch) -> int:
-    """With fewer hits than this, the branch has only learned values by heart: each word needs two."""
+    """With fewer hits than this, the branch has only learned values by heart.
+
+    Each word needs two, and a long body more.
+    """
     pieces = within(branch.body)
     listed = [sum(part.role == "word" for part in piece.parts) for piece in pieces if piece.role == "list"]
     listed += [len(context.words) for context in (branch.left, branch.right) if context.style == "either"]
     has_wording = branch.left.words or branch.right.words or any(p.role in ("word", "figure") for p in pieces)
-    return 2 * max([1, *listed]) if has_wording else 1
+    length = sum(len(piece.regex) for piece in branch.body if piece.role not in KIND_ROLES)
+    return max(2 * max([1, *listed]) if has_wording else 1, min(length // _CHARACTERS_A_HIT, _ENOUGH_HITS))
 
 
 @lru_cache(maxsize=2**12)

@@ -17,6 +17,8 @@ _REACH = 120
 _MOST_TOKENS = 9
 _MOST_WORDS = 3
 _MOST_TOKENS_TO_A_LABEL = 24
+# In longer prose, some word always happens to stand earlier in the line.
+_LONG_TEXT = 400
 _MOST_FIELDS = 60
 _MOST_OPTIONS = 4
 _NEARLY_ALL = 0.85
@@ -34,6 +36,11 @@ _LABEL_STYLES = ("label", "word", "word and sign")
 _LABEL_PASSED = re.compile(r"[^\W\d].*?(?:\n|[^\w\s.-].*\w|\d)")
 # Neither a space, the end of a sentence nor two signs apart say what comes next.
 _ACCIDENT = re.compile(r" +|\. |[^\w\s]+ [^\w\s]+")
+# The dots that lead from a label to its value are one token, of any length.
+_LEADER = re.compile(r"\.(?: ?\.){3,}")
+_TOKEN = re.compile(f"{_LEADER.pattern}|{TOKEN.pattern}", re.DOTALL)
+_KEY_OF_WORDS = re.compile(r" *[^\W\d]+(?: [^\W\d]+){1,2} *: *")
+_HOST = r"://[^/\s]+"
 _NAME = r"[A-ZÀ-Þ].*"
 # Well-known neighbours on the left, and on the right, each with the values that it marks.
 _MARKERS = (
@@ -41,6 +48,7 @@ _MARKERS = (
         r"\b(?:Mrs?|Ms|Miss|Dr|Prof)\.? +": _NAME,
         r"\b(?:M\.|Mme|Herrn?|Frau|Sra?\.) +": _NAME,
         r"\b(?:Dear|Hello|Hi|Hey) +": _NAME,
+        _HOST: "/.*",
         r"\b[A-Z]{2},? +": r"\d{5}(?:-\d{4})?",
     },
     {r", [A-Z]{2} \d{5}": _NAME, r",? +\d{5}\b": "[A-Z]{2}", r",? +(?:Inc|LLC|Ltd|Corp|GmbH)\b": _NAME},
@@ -91,7 +99,7 @@ class Side:
         start, end = span
         self.is_left, self._text, self._span = side == LEFT, text, span
         if self.is_left:
-            found = list(TOKEN.finditer(text, max(0, start - _REACH), start))[::-1]
+            found = list(_TOKEN.finditer(text, max(0, start - _REACH), start))[::-1]
             self.line = text[max(0, start - LONGEST_LINE) : start].rpartition("\n")[2]
         else:
             found = list(TOKEN.finditer(text, end, end + _REACH))
@@ -159,6 +167,9 @@ class Side:
 
     def _labels(self) -> Iterator[Context]:
         """The nearest tokens, in the usual spelling and in looser ones."""
+        if self.is_left and self._inner == "/" and self._holds(_HOST):
+            # The `com` before a path is no label.
+            return
         for count in range(1, min(len(self.tokens), _MOST_TOKENS) + 1):
             tokens = self.tokens[:count]
             words = tuple(filter(is_word, tokens))
@@ -222,7 +233,9 @@ class Side:
         for number, token in enumerate(tokens):
             inner, outer = tokens[number - 1] if number else "", "".join(tokens[number + 1 : number + 2])
             if token.isspace():
-                is_needed = outer[:1].isalnum() or not outer or (is_bare and outer not in ":=,;|")
+                is_needed = (
+                    outer[:1].isalnum() or not outer or (is_bare and outer not in ":=,;|") or ".." in outer
+                )
                 if not self.is_left and not number and self._inner.isdecimal() and is_word(outer or " "):
                     is_needed = False
                 elif inner and not inner[0].isalnum():
@@ -231,6 +244,8 @@ class Side:
                     parts.append(token)
                     continue
                 parts.append(_space(token, is_needed and not (is_free and not outer[:1].isalnum())))
+            elif _LEADER.match(token):
+                parts.append(r"(?: ?\.)+" if " " in token else r"\.+")
             elif token.isdecimal():
                 parts.append(token if keeps_digits else r"\d+")
             else:
@@ -256,7 +271,7 @@ class Side:
             return "shape"
         if is_word(tokens[0]):
             return "word"
-        return "label" if tokens[0] in _LABEL_SIGNS else "word and sign"
+        return "label" if tokens[0] in _LABEL_SIGNS or _LEADER.match(tokens[0]) else "word and sign"
 
     def _traits(self, count: int) -> tuple[str, ...]:
         tokens, beyond = self.tokens[:count], self.tokens[count : count + 2]
@@ -276,6 +291,7 @@ class Side:
             _PART: self._is_part_of_a_label(count),
             "past the label": _is_telling(solid[:-1]) and _LABEL_PASSED.search("".join(tokens)) is not None,
             "past a delimiter": any(token in ",;|&" for token in solid[1:]),
+            "the next key": not self.is_left and is_word(tokens[-1]) and beyond[:1] in (["="], [":"]),
             "touches": not tokens[0].isspace(),
         }
         nearest = [f"nearest {solid[0]}"] if solid and solid[0] in ",.:=/-(" else []
@@ -285,7 +301,7 @@ class Side:
         """The tokens before the value by their classes, up to the line's edge if that is near."""
         parts: list[str] = []
         for count, token in enumerate(takewhile(lambda token: "\n" not in token, self.tokens[:16]), 1):
-            if script_of(token[0]):
+            if script_of(token[0]) or _LEADER.match(token):
                 return
             if is_word(token):
                 parts.append("[A-Z]+" if token.isupper() and token.isascii() else r"\w+")
@@ -333,16 +349,15 @@ class Side:
         for regex, count, delimiter in self._fields():
             traits = (f"by {delimiter}", "next to the edge" if count == 1 else "far" if count > 4 else "near")
             yield anchored._replace(regex=regex, style="nth field", traits=traits)
+        if not self.is_left:
+            return
         if self._inner.isdecimal() and line.strip() and not any(map(str.isdecimal, line)):
-            regex = r"^[^\d\n]*?" if self.is_left else r"[^\d\n]*$"
-            yield anchored._replace(
-                regex=regex, style="first" if self.is_left else "last", traits=("number",)
-            )
-        if self.is_left and self._inner.isalpha() and not any(map(str.isalpha, line)):
+            yield anchored._replace(regex=r"^[^\d\n]*?", style="first", traits=("number",))
+        if self._inner.isalpha() and not any(map(str.isalpha, line)):
             yield anchored._replace(
                 regex=r"^[^\w\n]*(?:\d+[^\w\n]+)?", style="edge", traits=("past any number",)
             )
-        if self.is_left and line:
+        if line:
             yield anchored._replace(regex="^.*?", style="first")
             yield anchored._replace(regex=f"^.{{{len(line)}}}", style="column")
             if (sign := line.rstrip(" ")[-1:]) and not sign.isalnum():
@@ -381,11 +396,15 @@ class Side:
         """A word earlier in the line, then anything, and then perhaps the sign before the value."""
         tokens = TOKEN.findall(self.line)
         sign = tokens[-1] if tokens and not tokens[-1][0].isalnum() and not tokens[-1].isspace() else ""
+        is_prose = not FILLERS.isdisjoint(tokens)
         for number, token in enumerate(tokens):
             is_near = number == 0 or len(tokens) - number <= _MOST_TOKENS_TO_A_LABEL
             if not (is_word(token) and is_near):
                 continue
             before, after = tokens[number - 1] if number else "", "".join(tokens[number + 1 : number + 2])
+            is_key = number == 0 or before == "<" or after in (":", "=")
+            if len(self._text) > _LONG_TEXT and is_prose and not is_key:
+                continue
             if before.isdecimal() or script_of(token[0]) or token in FILLERS:
                 continue
             label = ("^" if number == 0 else "<" if before == "<" else r"\b") + escaped(token)
@@ -446,6 +465,8 @@ class Side:
         if tokens[-1] in "_-/":
             return (beyond[:1].isupper() if tokens[-1] == "/" else beyond[:1].isalpha()) or beyond[:1] == "-"
         joiners = r"[_-][^\W\d]|--" + r'|[<"]' * self.is_left + r"|/[A-Z]" * tokens[-1].isupper()
+        if self.is_left and _KEY_OF_WORDS.fullmatch(self.line):
+            joiners += r"| [^\W\d]"
         is_filler = (FILLERS | {"to", "by", "via"}).issuperset("".join(tokens).split())
         return is_word(tokens[-1]) and (is_filler or compiled(joiners).match(beyond) is not None)
 
@@ -519,7 +540,7 @@ def preferred(votes: Counter[str], contexts: dict[str, Context]) -> Iterator[Con
         context = contexts[regex]
         if LOOSER not in context.traits:
             usual[_gist(context)] = max(number, usual[_gist(context)])
-        if context.style in _LABEL_STYLES and {_PART, "other line"}.isdisjoint(context.traits):
+        if context.style in _LABEL_STYLES and {_PART, "other line", "numbers"}.isdisjoint(context.traits):
             whole[context.words[0].lower()] = max(number, whole[context.words[0].lower()])
     for regex, number in votes.most_common():
         context = contexts[regex]
@@ -539,7 +560,7 @@ def _stem(word: str) -> str:
 
 
 def _gist(context: Context) -> object:
-    return tuple(map(str.lower, context.words)), re.sub(r"[\w *+?():]|\\b|\[.*?\]", "", context.regex)
+    return tuple(map(str.lower, context.words)), re.sub(r"[\w *+?():]|\\[bB]|\[.*?\]", "", context.regex)
 
 
 def _is_telling(tokens: Sequence[str]) -> bool:

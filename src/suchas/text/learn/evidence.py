@@ -21,6 +21,7 @@ _VALUES_SEARCHED = 150
 _MANY_VALUES = 250
 _VALUES_OF_LONG_EXAMPLES = 150
 _STRAYS_ADDED = 100
+_SHORTEST_MENTION = 6
 
 
 class Demand(NamedTuple):
@@ -42,6 +43,8 @@ class Outcome(NamedTuple):
     """Matches in partial examples, after the last label."""
     skipped: int = 0
     """Those before it, which the user has probably read."""
+    repeats: int = 0
+    """Unlabelled mentions of a value that is labelled elsewhere in its document."""
 
 
 class Evidence:
@@ -81,6 +84,8 @@ class Evidence:
         self.certain = (1 << len(self.places)) - 1 - sum(demand.places for demand in self._open_questions)
         self._numbers = {place: number for number, place in enumerate(self.places)}
         self._refused -= set(self.places_in(self.certain))
+        telling = (place for place in self.places if place.end - place.start >= _SHORTEST_MENTION)
+        self._mentioned = {(place.document, self.value_at(place)) for place in telling}
         self._in_order = sorted(self.places)
         self.hits = cache(self._hits)
         self._whole = [Place(number, 0, len(text)) for number, text in enumerate(self.texts)]
@@ -139,6 +144,8 @@ class Evidence:
                 taken |= 1 << number
             elif match in self._left_out:
                 continue
+            elif self._is_repeat(match):
+                others["repeats"] += 1
             elif not self.examples[match.document].partial or self._spoils_a_value(match):
                 strays.append(match)
                 if len(strays) > self.values * self._stride + _STRAYS_TOLERATED:
@@ -165,6 +172,10 @@ class Evidence:
                 start, end = found.span(found.lastindex or 0)
                 if start < end:
                     yield Place(number, start, end)
+
+    def _is_repeat(self, match: Place) -> bool:
+        is_labelled = (match.document, self.value_at(match)) in self._mentioned
+        return is_labelled and not self.examples[match.document].partial
 
     def _spoils_a_value(self, match: Place) -> bool:
         number = self.place_under(match)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice
-from math import inf, log
+from math import inf, log, sqrt
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -43,6 +43,8 @@ _MARGIN = 400
 _NEAR = 20
 _LABEL_REACH = 60
 _KIND_LENGTH = 8
+_SHORT = 25
+_MANY_DIGITS = 4
 _PLAIN = 8
 _STEM = 5
 _LONG_LINE = 300
@@ -158,8 +160,10 @@ class Describer:
         """Whether they are small whole numbers, of which the next may well have decimals or thousands."""
         self._setting = tuple(self._circumstances())
         self._all_values = list(dict.fromkeys(map(evidence.value_at, firsts[:_MANY])))
+        self._regularity = _regularity_of(set(self._values))
         self._likeness = self._likeness_of(set(self._values))
-        self.plenty = min(1.0, max(0.0, log(evidence.values / _FEW) / log(_MANY / _FEW)))
+        variety = sqrt(len(distinct) * min(evidence.values, _MANY))
+        self.plenty = min(1.0, max(0.0, log(variety / _FEW) / log(_MANY / _FEW)))
         """From 0 with a few values to 1 with many, when what they share is seldom an accident."""
         self.body, self.context = cache(self._body), cache(self._context)
 
@@ -173,13 +177,20 @@ class Describer:
         features.update([f"{left.keys[0]} & {right.keys[0]}"])
         return dict(features)
 
+    def by_heart(self, branch: Branch) -> float:
+        """How much of it only repeats one example."""
+        parts = self.context(branch.left, LEFT), self.body(branch.body), self.context(branch.right, RIGHT)
+        names = "cost of words seen once", "cost of an ending that others lack"
+        return sum(part.features.get(name, 0) for part in parts for name in names)
+
     def _body(self, body: Body) -> Profile:
         style, pieces, regex = _style_of(body), within(body), compiled(regex_of(body))
         takes = self._takes(regex)
         keys = (
             style,
             *self._behaviour(regex, pieces, takes),
-            *dict.fromkeys(self._ends(regex, pieces, takes)),
+            *self._looseness(pieces, takes),
+            *dict.fromkeys(self._ends(regex, body, takes)),
         )
         # Only a plain body is weighed by what it takes, or else a piece would be worth adding just for that.
         is_plain = not any(piece.role in ("optional", "choice") for piece in pieces) and len(body) <= _PLAIN
@@ -194,10 +205,14 @@ class Describer:
         spared = sum(max(0, len(piece.regex) - _KIND_LENGTH) for piece in pieces if piece.role in KIND_ROLES)
         if style.endswith("with counts") and is_plain and self._likeness != "one value":
             features["counts that agree"] = log(1 + sum(p.role.startswith("counted") for p in pieces))
-        features["cost of length"] = (len(regex.pattern) - spared) / 10
+        length = len(regex.pattern) - spared
+        features["cost of length"] = min(length, _SHORT) / 10
+        features["cost of further length"] = max(0, length - _SHORT) / 10
+        features["words that agree"] = self.plenty * min(2, sum(piece.role == "word" for piece in body))
         features["cost of overlapping loops"] = overlaps(body) if len(body) > 1 else 0
         spelt = (piece.regex for piece in pieces if piece.role in ("word", "figure"))
         features["cost of words seen once"] = self._seen_once(spelt, self._inside)
+        features["cost of an ending that others lack"] = self._ends_by_heart(body, regex)
         if self._start:
             given = min(
                 (regex_of(old.body) for old in self._start), key=lambda old: change(old, regex.pattern)
@@ -209,6 +224,14 @@ class Describer:
         if self._evidence.type != "text":
             features["cost of falling short of the type"] = self._shortfall(regex, pieces)
         return Profile(features, keys)
+
+    def _ends_by_heart(self, body: Body, regex: re.Pattern[str]) -> bool:
+        """`§.+?BGB` would run on from a value that opens alike and has another last word."""
+        ending = {piece.role for piece in within(body[-1:])}
+        if len(body) < 3 or "word" not in ending or _WIDE.isdisjoint(piece.role for piece in within(body)):
+            return False
+        alike = list(filter(compiled(body[0].regex).match, self._all_values))
+        return ending != {"word"} or 5 * sum(not regex.search(value) for value in alike) > len(alike)
 
     def _own_values(self, regex: re.Pattern[str]) -> list[str]:
         """A body for one form of value among several is judged by values of that form."""
@@ -244,10 +267,22 @@ class Describer:
             yield "of a fixed length"
         if any(script_of(value[0]) or script_of(value[-1]) for value in self._values):
             yield "unspaced"
-        if "takes a full stop" in takes:
-            yield "punctuated"
 
-    def _ends(self, regex: re.Pattern[str], pieces: list[Piece], takes: list[str]) -> Iterator[str]:
+    def _looseness(self, pieces: list[Piece], takes: list[str]) -> Iterator[str]:
+        """What it takes that the values speak against."""
+        if "takes a full stop" in takes:
+            is_prose = "sentences" in self._setting and self._all_match(r".*\w")
+            yield "punctuated in prose" if is_prose else "punctuated"
+        if (
+            self._regularity
+            and pieces[0].role != "kind"
+            and not {"takes digits before", "takes digits after"}.isdisjoint(takes)
+        ):
+            yield f"looser than {self._regularity}"
+        if self._form in ("digits", "numbers") and "takes letters before" in takes:
+            yield "more than a number"
+
+    def _ends(self, regex: re.Pattern[str], pieces: Body, takes: list[str]) -> Iterator[str]:
         """How the body could stop short of a token's edge."""
         if regex.pattern.endswith((r"\d+", r"\d+)*", r"\d+)?", r"\d+)+")):
             yield "ends in any digits"
@@ -294,9 +329,8 @@ class Describer:
             texts = self._evidence.texts
             is_cell = all(texts[at][start - 1 : start] in (";", "|", "\t") for at, start, _ in self._shown)
             signed = [f"-{value.lstrip('-')}", *[f"({value})"] * is_cell]
-            return sum(not regex.fullmatch(each) for each in signed) + (
-                not any(map(regex.fullmatch, grouped))
-            )
+            faults = [not regex.fullmatch(each) for each in signed] + [not any(map(regex.fullmatch, grouped))]
+            return sum(faults) + (not is_cell and regex.fullmatch("abc") is not None)
         return not any(piece.detail.startswith(_KINDS_OF_TYPE[self._evidence.type]) for piece in pieces)
 
     def _piece_traits(self, piece: Piece) -> Iterator[str]:
@@ -329,16 +363,21 @@ class Describer:
         ]
         names = [*keys, *(f"{where} {trait}" for trait in traits)]
         names += [f"{where} is {style} & {fact}" for fact in (*traits, *self._setting, self._form)]
+        names += [f"{where} anchored & {fact}" for fact in self._setting if "anchored" in traits]
         features: Features = dict.fromkeys(names, 1.0)
         if style not in ("edge", "marker"):
             features[f"cost of {where} length"] = len(_SPELT_WORD.sub("", context.regex)) / 10
         features[f"cost of {where} {'options' if style == 'either' else 'words'}"] = len(context.words)
+        if "merged" in traits:
+            features["cost of merged contexts"] = context.regex.count("|")
         if style == "exception" or "with an exception" in traits:
             features["cost of exceptions"] = len(re.findall(r"\(\?<?!", context.regex))
         if self._start:
             given = ((branch.left, branch.right)[side] for branch in self._start)
             features["cost of changing a context"] = min(change(old.regex, context.regex) for old in given)
-        if style not in ("distant label", "line above", "exception") or "by the value" in traits:
+        if style == "distant label":
+            features["cost of words seen once"] = self._count(context.regex) < min(2, self._evidence.values)
+        elif style not in ("line above", "exception") or "by the value" in traits:
             # A word before a value may be one of several labels. One after it is more likely data.
             features["cost of words seen once"] = (
                 self._seen_once(context.words, self._beside) * (0.5, 1.5)[side]
@@ -400,6 +439,9 @@ class Describer:
             yield "punctuation"
         if evidence.values == 1:
             yield "a single example"
+        kinds = (kind for kind in evidence.kinds if kind.role == "kind")
+        if self._form != "digits" and any(self._all_match(kind.regex) for kind in kinds):
+            yield "values of a kind"
         if any(len(example.wanted) > 1 for example in evidence.examples):
             yield "several values a document"
         if not all(example.wanted for example in evidence.examples):
@@ -430,7 +472,7 @@ class Describer:
         return any(
             self._evidence.place_under(Place(document, *found.span())) is None
             and is_whole_token(found.string, found.span())
-            for document, start, end in self._excerpts
+            for document, start, end in self._excerpts[:: 1 + len(self._excerpts) // _VALUES_LOOKED_AT]
             for found in regex.finditer(self._evidence.texts[document], start, end)
         )
 
@@ -448,6 +490,14 @@ def _variants_of(value: str) -> list[str]:
 def _commonness(regex: str) -> str:
     count = len(compiled(regex).findall(_BACKGROUND))
     return "rare" if not count else "uncommon" if count < 4 else "common"
+
+
+def _regularity_of(values: set[str]) -> str:
+    """Whether the values' digits agree in their counts, which is seldom chance if there are many."""
+    counts = {tuple(map(len, re.findall(r"\d+", value))) for value in values}
+    if len(values) == 1 or len(counts) > 1 or sum(groups := counts.pop()) < _MANY_DIGITS:
+        return ""
+    return "a count" if len(groups) == 1 else "several counts"
 
 
 def _style_of(body: Body) -> str:

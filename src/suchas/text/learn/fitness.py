@@ -30,6 +30,7 @@ _PROBES_A_RUN = 8
 _CONTEXT_REACH = 200
 _STRAYS_A_REFUSAL = 4
 _UNLABELLED_A_LABEL = 2
+_EXACT_ROLE = re.compile("(counted )?(digits|letters)|word|signs?|space")
 
 
 class Scored(NamedTuple):
@@ -147,6 +148,7 @@ class Judge:
             oddness = max(0, self.prior.of(first) - self.prior.of(branch))
             for name, amount in _further(branch, max(1, share * outcome.taken.bit_count()), oddness):
                 features[name] += amount
+            features["cost of a further branch by heart"] += self.prior.describer.by_heart(branch)
         return dict(features)
 
     def _shares(self, rule: Rule) -> dict[Branch, float]:
@@ -226,7 +228,7 @@ class Judge:
             miss=evidence.values - hits,
             stray=len(outcome.strays) - near + outcome.refused * (_STRAYS_A_REFUSAL + evidence.values / 4),
             near_miss=near,
-            surplus=evidence.surplus(outcome.taken),
+            surplus=evidence.surplus(outcome.taken) + outcome.repeats,
             later_occurrence=(outcome.taken & evidence.later).bit_count(),
             cut_token=(outcome.taken & evidence.cut).bit_count(),
             skipped=log2(1 + outcome.skipped),
@@ -255,6 +257,7 @@ def _further(branch: Branch, hits: float, oddness: float) -> Iterable[tuple[str,
     """What a branch after the first costs. The fewer its hits, the likelier that they are accidents."""
     roles = [piece.role for piece in within(branch.body)]
     is_bare = branch.left.is_assertion and branch.right.is_assertion
+    is_shape = is_bare and len(roles) > 1 and all(map(_EXACT_ROLE.fullmatch, roles))
     amounts = {
         "": 1,
         " length": len(roles) / 10,
@@ -262,7 +265,8 @@ def _further(branch: Branch, hits: float, oddness: float) -> Iterable[tuple[str,
         " context": (not branch.left.is_assertion) + (not branch.right.is_assertion),
         " vagueness": is_bare and not {"word", "kind", "sign"}.intersection(roles),
         " oddness": oddness / 5,
-        " unknown kind": "kind" not in roles,
+        " unknown kind": "kind" not in roles and not is_shape,
+        " shape": is_shape,
     }
     for name, amount in amounts.items():
         yield f"cost of a further branch{name and chr(39) + 's'}{name}", amount

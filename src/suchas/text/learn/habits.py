@@ -33,6 +33,8 @@ def is_of_use(context: Context, side: int, body: tuple[str, ...]) -> bool:
 
 def _suits_the_left(context: Context, body: tuple[str, ...]) -> bool:
     is_held = grip_of(context) != "free"
+    if not is_held and ("more than a number" in body or "looser than several counts" in body):
+        return False
     # After a label a minus is surely the number's own. Elsewhere it may be a hyphen.
     if ("unsigned" if is_held else "signed for no reason") in body or "unsigned for no reason" in body:
         return False
@@ -47,6 +49,8 @@ def _suits_the_left(context: Context, body: tuple[str, ...]) -> bool:
 def _suits_the_right(context: Context, body: tuple[str, ...]) -> bool:
     if body[0] in ("line", "lazy") and context.style == "edge":
         return False
+    if body[0] == "line" and "wide on long lines" in body:
+        return context.style == "none"
     # The last of a line's fields has no delimiter after it.
     is_delimiter = context.regex.strip(" *+\\") in (",", ";", "|", "&")
     return not (is_delimiter and body[0] in ("up to", "trimmed up to", "lazy", "line"))
@@ -57,8 +61,10 @@ def _guards_as_needed(context: Context, side: int, body: tuple[str, ...]) -> boo
     end = ("before", "after")[side]
     if f"needs an edge {end}" in body and context.style == "none":
         return False
-    if context.style not in ("word edge", "guard") or (side != LEFT and "ends in a word" in body):
+    if context.style not in ("word edge", "guard"):
         return True
+    if side != LEFT and "ends in a word" in body:
+        return context.regex != r"(?!\d)" or "unspaced" in body
     # `\b` would drop the minus of -5, cut 1.5kg to 1, and lose 15x20 of 15x20cm and the date of a timestamp.
     clashes = {"signed"} if side == LEFT else {"ends in any digits", "runs on"}
     clashes |= {"a set with signs", "unspaced", f"may have a sign {end}"}

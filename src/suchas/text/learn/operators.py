@@ -68,6 +68,7 @@ class Breeder:
                 yield _spliced(branch, number, number + 1, new)
         yield from (branch._replace(left=left) for left in self._parts.lefts)
         yield from (branch._replace(right=right) for right in self._parts.rights)
+        yield from self._with_exceptions(parent)
 
     def _value(self, place: int) -> str:
         return self._judge.evidence.value_at(self._judge.evidence.places[place])
@@ -167,23 +168,21 @@ class Breeder:
         return _with_context(parent.branch, side, either_context((old, new)))
 
     def _shut_out_a_stray(self, parent: Scored) -> Branch | None:
-        side = self.rng.choice((LEFT, RIGHT))
-        old = parent.branch.left if side == LEFT else parent.branch.right
-        if not parent.strays:
-            return None
-        if not (strays := self._judge.outcome((parent.branch,)).strays):
-            return None
+        return self.rng.choice([*self._with_exceptions(parent)] or [None])
+
+    def _with_exceptions(self, parent: Scored) -> Iterator[Branch]:
+        """Each way to shut out one of its false hits."""
+        if not (strays := parent.strays and self._judge.outcome((parent.branch,)).strays):
+            return
         document, start, end = self.rng.choice(strays)
-        news = list(Side(self._judge.evidence.texts[document], (start, end), side).exceptions())
-        if not news:
-            return None
-        new = self.rng.choice(news)
-        if not old.is_assertion:
-            joined = old.regex + new.regex if side == LEFT else new.regex + old.regex
-            new = old._replace(regex=joined, traits=(*old.traits, "with an exception"))
-        else:
-            new = new._replace(regex=old.regex + new.regex, words=old.words + new.words)
-        return _with_context(parent.branch, side, new)
+        for side, old in (LEFT, parent.branch.left), (RIGHT, parent.branch.right):
+            for new in Side(self._judge.evidence.texts[document], (start, end), side).exceptions():
+                if old.is_assertion:
+                    joined = new._replace(regex=old.regex + new.regex, words=old.words + new.words)
+                else:
+                    regex = old.regex + new.regex if side == LEFT else new.regex + old.regex
+                    joined = old._replace(regex=regex, traits=(*old.traits, "with an exception"))
+                yield _with_context(parent.branch, side, joined)
 
     def _borrow_an_end(self, parent: Scored) -> Branch | None:
         """How some value starts or ends, beside the body's own start or end, or in its place."""

@@ -1,7 +1,7 @@
 """The parts that the values suggest, and their best combinations, in order."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import heapify, heappop, heappush
@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import Any
 
 from suchas.text.learn.bodies import (
+    ABBREVIATION,
     FILLINGS,
     RUNS,
     SINGLE_SPACED,
@@ -18,6 +19,7 @@ from suchas.text.learn.bodies import (
     shapes,
     sort_of,
     up_to_delimiters,
+    word_by_word,
 )
 from suchas.text.learn.branch import Branch, is_safe
 from suchas.text.learn.contexts import (
@@ -44,6 +46,7 @@ _CLUSTERS = 4
 _FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
 _ANY_NUMBER = r"-?\d+(?:[.,]\d+)*"
 _NAMES = r"[A-Z][a-z]+(?: [A-Z][a-z]+)+"
+_CODE = re.compile(r"(?=.*\d)\S{3,}")
 _CELL_END = re.compile(r" *(?:[|;\t]|$)")
 _NARROW_NUMBERS = ("number, signed integer", "number, signed decimal", "number, cents")
 _SOLID = ("token", "token up to", "word set", "alphanumerics")
@@ -58,7 +61,11 @@ class Seeder:
     def __init__(self, judge: Judge) -> None:
         self.judge, kinds = judge, judge.evidence.kinds
         self.terminals = [*RUNS, *kinds]
-        self.fillings = [*FILLINGS, *(kind for kind in kinds if kind.detail.startswith(_FILLING_KINDS))]
+        self.fillings = [
+            *FILLINGS,
+            ABBREVIATION,
+            *(kind for kind in kinds if kind.detail.startswith(_FILLING_KINDS)),
+        ]
         """The terminals that may replace a part of a body."""
         evidence = judge.evidence
         firsts = evidence.places_in(judge.in_view & ~evidence.later)
@@ -126,8 +133,13 @@ class Seeder:
         delimited = list(up_to_delimiters(list(values.values()), *lines))
         bodies: list[Body] = [(piece,) for piece in (*self.terminals, *delimited)]
         bodies += descriptions(list(values.values()), self.terminals)
-        for alike in _clusters(list(values.values())):
-            bodies += descriptions(alike, self.fillings) if len(values) > _FEW_VOTERS else shapes(alike)
+        distinct = list(dict.fromkeys(values.values()))
+        clusters = _clusters(distinct)
+        for alike in clusters:
+            bodies += descriptions(alike, self.fillings) if len(values) >= _FEW_VOTERS else shapes(alike)
+        if evidence.values > _FEW_VOTERS:
+            bodies += (body for alike in (distinct, *clusters) for body in word_by_word(alike))
+            bodies += (body for alike in _codes(distinct) for body in shapes(alike))
         if not any("  " in text or "\t" in text for text in lines[RIGHT]):
             bodies = [body for body in bodies if body != (SINGLE_SPACED,)]
         if all(map(_CELL_END.match, lines[RIGHT])) and any(lines[RIGHT]):
@@ -168,9 +180,9 @@ def _clusters(values: Sequence[str]) -> list[tuple[str, ...]]:
         tokens = TOKEN.findall(value)
         outline = tuple(map(sort_of, tokens))
         ends = outline[0], outline[-1], value[-1].isupper()
-        for group, keys in zip(
-            groups, ([outline], [outline[:3]], [ends], dict.fromkeys(filter(is_word, tokens))), strict=True
-        ):
+        words = list(dict.fromkeys(filter(is_word, tokens)))
+        every: list[Sequence[object]] = [[outline], [outline[:3]], [ends], words]
+        for group, keys in zip(groups, every, strict=True):
             for key in keys:
                 group.setdefault(key, []).append(value)
     clusters = []
@@ -180,6 +192,15 @@ def _clusters(values: Sequence[str]) -> list[tuple[str, ...]]:
         )
         clusters += sorted(distinct, key=len, reverse=True)[:_CLUSTERS]
     return list(dict.fromkeys(clusters))
+
+
+def _codes(values: Sequence[str]) -> list[list[str]]:
+    """The largest groups of values with digits that differ only in which letters and digits they have."""
+    groups = defaultdict(list)
+    for value in values:
+        if _CODE.fullmatch(value):
+            groups[re.sub("[a-z]+", "a", re.sub("[A-Z]", "A", re.sub(r"\d+", "0", value)))].append(value)
+    return sorted(groups.values(), key=len, reverse=True)[: 2 * _CLUSTERS]
 
 
 class Parts:

@@ -12,6 +12,7 @@ from suchas.text.learn.reading import Reading
 _LONGEST_DOCUMENT = 1000
 _MOST_VALUES = 100
 _ALIKE = 0.75
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", '"': '"'}
 _CUTS = {
     "cut in a token": r"(?<=[^\W_])[^\W_]",
     "cut in a number": r"(?<=\d)[.,:]\d|(?<=\d[.,:])\d",
@@ -58,6 +59,8 @@ class Unlabelled:
             if compiled(cut).match(text, start) or compiled(cut).match(text, end):
                 yield f"a value {name}"
         value = text[start:end]
+        if text[start - 1 : start] in _CLOSERS and not text.startswith(_CLOSERS[text[start - 1]], end):
+            yield "a value that stops inside its brackets"
         if len(value) > 2 * self._longest:
             yield "a far longer value"
         if value[:1] in " ,;:" or value[-1:] in " ,;:.":
