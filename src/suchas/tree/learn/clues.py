@@ -246,8 +246,6 @@ class Clues:
             )
             if label.text not in self._data and not (is_number or is_like_data):
                 worth = features.of_label(label, self.field, self._is_confirmed(level, label.condition))
-                if not (self.forest.is_html or label.looks_like_one):
-                    worth = worth.plus({"cost: label in XML": 1})
                 yield from self._clues(level, label.condition, worth, "label")
 
     def _without_data(self, *texts: str) -> Iterator[str]:

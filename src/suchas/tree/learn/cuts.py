@@ -38,8 +38,6 @@ class Cuts:
                 continue
             traits = _traits(text, *spans[0])
             faults.update(f"other {name}" for name, usual in self._usual.items() if traits[name] not in usual)
-        if 2 * faults["no value"] > len(self._items):
-            faults["no value in most"] = len(self._items)
         return {f"part: {name}": sqrt(count / len(self._items)) for name, count in faults.items()}
 
 
@@ -49,10 +47,8 @@ def _traits(text: str, start: int, end: int) -> dict[str, object]:
     return {
         "word before": before and before[0],
         "word after": after and after[0],
-        "signs before": shape_of(lead)[-_SIGNS:],
         "signs after": shape_of(tail)[:_SIGNS],
         "shape": shape if "9" in (shape := shape_of(value)) else None,
         "opening": (value[:1].isdigit(), value[:1].islower()),
         "edges": (is_whole_token(text, (start, end)), not _UNPAIRED.search(value)),
-        "brackets after": tail.count("("),
     }

@@ -98,11 +98,9 @@ def of_sign(sign: str) -> Worth:
 
 def of_attribute(name: str, is_html: bool, field: str) -> Features:
     """Of reading the value from an attribute. In HTML, people mostly mean what they can see."""
-    name = local_name(name)
     return {
         "cost: value in an attribute": is_html,
-        "cost: value in an attribute of looks": is_html and bool(_LOOKS.fullmatch(name)),
-        "value's name echoes the field": echoes(name, field),
+        "value's name echoes the field": echoes(local_name(name), field),
     }
 
 
@@ -166,10 +164,8 @@ def _of_name(name: str, plain: Worth, is_confirmed: bool) -> Worth:
         return plain.plus({"cost: name of a state": 1}, is_sound=False)
     if not (digits := sum(map(str.isdigit, name))):
         return plain
-    if is_confirmed:
-        return plain.plus({"cost: numbered name": 1})
-    seen_once = {"cost: numbered name": 1, "cost: number seen once": 1, "cost: long number": digits > 2}
-    return plain.plus(seen_once, is_sound=False)
+    own = {"cost: numbered name": 1, "cost: long number": digits > 2 and not is_confirmed}
+    return plain.plus(own, is_sound=is_confirmed)
 
 
 def _is_hashed(name: str) -> bool:
@@ -191,12 +187,9 @@ def of_label(label: Label, field: str, is_confirmed: bool) -> Worth:
     features = own | {
         "cost: label": 1,
         "cost: label without a colon": not has_colon,
-        "cost: label in plain markup": not (has_colon or label.looks_like_one),
         "cost: label seen once": not (has_colon or is_meant),
         "cost: plain label seen once": not (has_colon or is_meant or label.looks_like_one),
-        "cost: label's length": max(0, sum(map(str.isalpha, text)) - 18) / 20,
         "cost: label with a number": has_number,
-        "cost: label with a number seen once": has_number and not is_confirmed,
         "cost: digits of a label seen once": 0 if is_meant else min(sum(map(str.isdigit, text)), 8) / 2,
     }
     is_sound = (has_colon or is_meant or label.looks_like_one) and not has_number

@@ -62,7 +62,6 @@ class Likeness:
         self._firsts = {forest.page_number(number): number for number in reversed(given)}
         placed = (number for number in (*models, *others) if forest.tag_path(number) in self._paths)
         self._placed = sorted(placed)
-        self._is_in_many_boxes = len({self._boxes(forest.parents[n])[1] for n in self._placed}) > 2
         self._in_margins = set(members(forest.below(sum(map(forest.holders, _MARGINS))) & bits(others)))
         self._above: set[tuple[str | None, ...]] = set()
         self._end_of_placed = 0
@@ -80,7 +79,6 @@ class Likeness:
             "fields that read alike": sum(one.is_alike for one in counted) / len(counted),
             "fields with their marks": sum(one.is_marked for one in counted) / len(counted),
             "fields of another shape": sum(one.is_misshapen for one in counted) / len(counted),
-            "all that it has fits": all(map(_fits, counted)) and any(one.is_marked for one in counted),
             "lacks a mark": any(not one.is_marked for one in counted),
             "lacks a field": any(one.text is None for one in counted),
             "one field": len(counterparts) == 1 and not (self._inner or self._is_headed),
@@ -109,7 +107,6 @@ class Likeness:
         roles, ids = self._boxes(forest.parents[opener])
         is_twin_box = is_placed and roles in self._roles and ids not in self._ids
         return {
-            "same path in XML": is_placed and not forest.is_html,
             "in a table of another name": self._table(forest.parents[opener]) not in self._tables,
             "other tags around": not is_placed,
             "around other records": not is_placed
@@ -118,7 +115,6 @@ class Likeness:
             "other classes around": roles not in self._roles,
             "outside the labelled box": not is_twin_box and ids not in self._ids,
             "other id around": is_twin_box,
-            "one of many boxes": is_twin_box and self._is_in_many_boxes,
         }
 
     def _table_around(self, number: int) -> str:
@@ -146,10 +142,6 @@ class Likeness:
         nodes = [self._forest.nodes[above] for above in self._forest.path(number)[:-2][:_MOST_BOXES]]
         ids = filter(None, (node.attributes.get("id") for node in nodes)) if self._forest.is_html else ()
         return tuple(map(_unnumbered, filter(None, map(role, nodes)))), tuple(map(_unnumbered, ids))
-
-
-def _fits(one: Counterpart) -> bool:
-    return one.text is None or (one.is_marked and one.is_alike and not one.is_misshapen)
 
 
 def _unnumbered(name: str) -> str:

@@ -75,8 +75,7 @@ def patterns_for(
     learned = learn_field(field, examples, run, Hints(documents=items))
     faults = {one: sum(mistakes(one, text) for text in examples) for one in (learned.rule, *learned.rivals)}
     for rank, one in enumerate(one for one in faults if faults[one] <= faults[learned.rule]):
-        prior = {"part: rank by its shape": log2(1 + rank), "part: has no shape": is_shapeless}
-        candidates.setdefault(one, {**faults_of_cuts(one), **prior})
+        candidates.setdefault(one, {**faults_of_cuts(one), "part: rank by its shape": log2(1 + rank)})
     return candidates, learned.doubts
 
 

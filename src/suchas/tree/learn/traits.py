@@ -111,10 +111,8 @@ def labels_beside(node: Node, page: Page) -> Iterator[Label]:
         else:
             yield Label(After(text, heading.tag), text, looks_like_one, traits)
     if (after := surroundings.label_after(node, page)) and (text := _lone_text(after)):
-        # A label that follows usually belongs to the next value.
-        of_next = ("label of the next value",) * (text.endswith(COLONS) or _looks_like_label(after))
         text = text.rstrip(" ,;.|") or text
-        yield Label(Before(text), text, _is_in_pairs(node), ("label follows", *of_next, *_as_link(after)))
+        yield Label(Before(text), text, _is_in_pairs(node), ("label follows", *_as_link(after)))
 
 
 def label_opening(first_text: Node) -> Iterator[Label]:

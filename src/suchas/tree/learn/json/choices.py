@@ -87,7 +87,7 @@ class _Evidence:
         self._way = cache(way_to)
         self._of_places: list[Features] = []
         self._is_part = False
-        self._is_constant = self._is_lone = True
+        self._is_lone = True
         self._depths_of_homes: set[int] = set()
         for number, sheet in enumerate(sheets):
             if tag in sheet.page.paths:
@@ -99,7 +99,6 @@ class _Evidence:
         nodes = sheet.page.filled(self._tag)
         options = {n: self._nearest(label, sheet.page) for n, label in enumerate(sheet.labels) if label.value}
         self._options |= {(number, n): found for n, found in options.items() if found}
-        self._is_constant &= len(nodes) > _SEEDS and all(node.value == nodes[0].value for node in nodes)
         self._is_lone &= len(nodes) == 1 < len(sheet.page.by_tag[self._tag])
         right = {node for found in options.values() for node in found}
         last = max((found[0].mem_id for found in options.values() if found), default=0)
@@ -217,7 +216,6 @@ class _Evidence:
         keys = [step for step in self._path if isinstance(step, str)]
         found: dict[str, float] = {
             "part of a text": self._is_part,
-            "the same in every record": self._is_constant,
             "key unlike the field": 1 - echoes("".join(keys[-1:]), self._field),
             "path unlike the field": 1 - echoes(" ".join(keys), self._field),
             "keys on the way": len(keys),

@@ -16,7 +16,6 @@ _MOST_MEMBERS = 60
 _LONGEST_MEMBER = 60
 _KIND_KEYS = frozenset({"key", "name", "label", "code", "rel", "role", "lang", "language"})
 _ENDINGS_OF_KINDS = ("type", "kind", "typename")
-_ENDINGS_OF_STATES = ("status", "state")
 _NAMED = "test echoes the field"
 _VALUE_KEYS = re.compile(r"(?i).*values?|val")
 # Keys whose values are a service's own words. Those of any other key may be someone's data.
@@ -86,7 +85,13 @@ def filters_of(node: JsonNode, field: str, data: Counter[str], pages: Sequence[J
             )
             is_shared = any(peer.value != each.value for peer in holders)
             if is_named or _is_category(test, each.value, is_shared, is_slot):
-                kind = _NAMED if is_named else "test of a kind" if is_slot else _of_member(key, member)
+                kind = (
+                    _NAMED
+                    if is_named
+                    else "test of a kind"
+                    if is_slot or _is_kind(key)
+                    else "test of a state"
+                )
                 # A page's JSON-LD describes several things, and pages of one site differ in which.
                 kind = "type of linked data" if key == "@type" and depth == 2 else kind
                 kind = "test of a wanted text" if test.text in data else kind
@@ -112,15 +117,6 @@ def _of_place(place: int, items: JsonNode, depth: int) -> Iterator[Filter]:
         yield Filter(depth, -1, "last item")
     if place and type(items.value[0]) is list:
         yield Filter(depth, Items(skip=1), "after a header", True)
-
-
-def _of_member(key: str, member: object) -> str:
-    """A member that tells kinds of item apart outlasts their order, and one that holds data does not."""
-    if _is_kind(key):
-        return "test of a kind"
-    return (
-        "test of a state" if member is True or key.lower().endswith(_ENDINGS_OF_STATES) else "test of a datum"
-    )
 
 
 def _is_category(test: Where, item: Mapping[str, object], is_shared: bool, is_slot: bool) -> bool:
