@@ -11,7 +11,7 @@ from suchas.tree.conditions import Attribute, Class
 from suchas.tree.learn import features
 from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
-from suchas.tree.learn.counterparts import misshapen, odd_ones
+from suchas.tree.learn.counterparts import odd_ones
 from suchas.tree.learn.forest import members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.seeds import of_seed
@@ -39,10 +39,8 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     own = dict(of_seed(forest, clues.seed, task.field))
     own["cost: distance from the other fields"] = _distance(task, clues.seed.number)
     if task.frame and task.partial:
-        nodes = clues.candidates & task.frame.slots.inside
-        others = misshapen(forest, nodes, nodes & goal.wanted, clues.seed.attribute)
         is_list = sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given)
-        goal.expect(odd_ones(clues, goal.wanted, task.frame), others, is_list)
+        goal.expect(odd_ones(clues, goal.wanted, task.frame), is_list)
     cost = features.cost_of(own)
     search = Search(forest, goal, Choice((), clues.candidates, cost, own, clues.risks()), task.is_single)
     offered = [

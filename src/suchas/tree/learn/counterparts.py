@@ -9,7 +9,7 @@ from suchas.tree.learn import features
 from suchas.tree.learn.clues import Clue, Clues, Frame
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.traits import CAPTIONS, shape_of
-from suchas.tree.nodes import BLOCKS, MAIN, WRAPPERS
+from suchas.tree.nodes import BLOCKS, WRAPPERS
 
 _MOST_GIVEN = 30
 _READ = 80
@@ -104,14 +104,7 @@ def misshapen(forest: Forest, nodes: int, given: int, attribute: str | None) -> 
     shapes = {shape_of(forest.text(number, attribute)) for number in islice(members(given), _MOST_GIVEN)}
     if len(shapes) > 1 or not all("9" in shape for shape in shapes):
         return 0
-
-    def is_misshapen(number: int) -> bool:
-        text = forest.text(number, attribute)
-        # A further line of the same shape is a further value, and no remark.
-        rest = forest.text(number, None).partition(text)[2] if attribute == MAIN and text else ""
-        return shape_of(text) not in shapes or shape_of(rest).startswith(tuple(shapes))
-
-    return bits(filter(is_misshapen, members(nodes)))
+    return bits(n for n in members(nodes) if shape_of(forest.text(n, attribute)) not in shapes)
 
 
 def alike(forest: Forest, nodes: int, given: int, attribute: str | None) -> int:

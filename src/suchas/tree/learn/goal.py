@@ -100,7 +100,7 @@ class Goal:
         self._complete = complete
         self.unwanted = candidates & unwanted
         self.wrong = candidates & complete & ~self._mentions & ~taken | self.unwanted
-        self._odd = self._misshapen = 0
+        self._odd = 0
         self._is_list = False
         self._slots: Slots | None = None
         self._outside = 0
@@ -109,11 +109,11 @@ class Goal:
         self._hits: dict[int, int] = {}
         self._costs: dict[int, float] = {}
 
-    def expect(self, odd: int, misshapen: int, is_list: bool) -> None:
+    def expect(self, odd: int, is_list: bool) -> None:
         """Each record is to have one node, unless the field `is_list`, and best not an `odd` one."""
         assert self._task.frame is not None
         self._slots = self._task.frame.slots
-        self._odd, self._misshapen, self._is_list = odd & ~self.wanted, misshapen, is_list
+        self._odd, self._is_list = odd & ~self.wanted, is_list
         self._outside = self._task.partial & ~self._slots.inside & ~self._task.frame.idle & ~self.wanted
 
     def hits(self, nodes: int) -> int:
@@ -131,13 +131,7 @@ class Goal:
         if not (slots := self._slots):
             return found
         gaps = len(slots) - slots.filled(nodes & ~self._odd | self._taken)
-        # Leaving such a value out gains nothing, so only a better node can lower this.
-        others = len(slots) - slots.filled(nodes & ~self._misshapen | self._taken) if self._misshapen else 0
-        return (
-            found
-            | _some("records without a value", gaps, len(slots))
-            | _some("values of another shape", others, len(slots))
-        )
+        return found | _some("records without a value", gaps, len(slots))
 
     def spare(self, nodes: int) -> Features:
         """What the nodes have beyond those."""

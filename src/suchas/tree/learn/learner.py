@@ -11,7 +11,6 @@ from suchas.comparison import compare, compare_rows
 from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
 from suchas.records.rows import texts_of
-from suchas.regex.rule import RegexRule
 from suchas.run import Run
 from suchas.training import Learned, Solution, TrainingSet
 from suchas.tree.engine import PageRegion, TreeEngine
@@ -23,7 +22,7 @@ from suchas.tree.learn.lookalikes import goes_by_order
 from suchas.tree.learn.lxml_trial import lxml_differences
 from suchas.tree.learn.parts import learn_part
 from suchas.tree.learn.record_rules import in_records
-from suchas.tree.learn.remarks import KEPT_WHOLE, without_remarks
+from suchas.tree.learn.remarks import doubts_of_cuts, without_remarks
 from suchas.tree.learn.rivals import chances_of, rivals_of
 from suchas.tree.learn.tasks import Tasks
 from suchas.tree.nodes import MAIN
@@ -91,15 +90,10 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
     whole = fit(tasks.whole, run)
     best, learned = _with_part(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)))
     queries = best.queries
-    if learned.rule.part is None and (part := _without_remarks(tasks, learned.rule)):
-        learned = Learned(
-            replace(learned.rule, part=part), (learned.rule,), chances=chances_of([0, KEPT_WHOLE])
-        )
+    if learned.rule.part is None:
+        learned = _without_remarks(tasks, learned.rule)
     rivals = rivals_of(best)
     loss = best.branches[0].loss if best.branches else 0.0
-    uncut = tuple(replace(query, attribute=None) if query.attribute == MAIN else query for query in queries)
-    if uncut != queries and not _mistakes(QueryRule(uncut), tasks.labels):
-        rivals = rivals | {uncut: loss + KEPT_WHOLE}
     parts = learned.rivals[:_RIVAL_PATTERNS]
     losses = [loss + log(learned.odds()[0] / each) for each in learned.odds()[: len(parts) + 1]]
     return Learned(
@@ -110,10 +104,14 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
     )
 
 
-def _without_remarks(tasks: Tasks, rule: QueryRule) -> RegexRule | None:
-    pages = [labelled.document for labelled in tasks.labels if labelled.partial]
-    texts = (hit.value for page in pages for hit in rule.nodes(page))
-    return without_remarks([value.text for value in tasks.whole.sought], texts)
+def _without_remarks(tasks: Tasks, rule: QueryRule) -> Learned[QueryRule]:
+    def values(rule: QueryRule) -> Iterator[str]:
+        return (hit.value for one in tasks.labels if one.partial for hit in rule.hits(one.document))
+
+    uncut = QueryRule(tuple(replace(q, attribute=None) if q.attribute == MAIN else q for q in rule.queries))
+    rule = replace(rule, part=without_remarks([value.text for value in tasks.whole.sought], values(rule)))
+    is_shown = rule == uncut or _mistakes(uncut, tasks.labels)
+    return Learned(rule, doubts=() if is_shown else doubts_of_cuts(values(uncut), values(rule)))
 
 
 def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRule]] | None:

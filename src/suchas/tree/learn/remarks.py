@@ -1,6 +1,6 @@
 """Remarks after a value that is otherwise a whole text: a footnote's mark, or words in brackets after a code.
 
-The labelled values have none, so they cannot show that one is unwanted. The whole text stays as a rival.
+The labelled values have none, so they cannot show that one is unwanted. So leaving one out raises a doubt.
 """
 
 import re
@@ -8,9 +8,6 @@ from collections.abc import Collection, Iterable
 
 from suchas.regex.rule import RegexRule
 from suchas.tree.learn.traits import shape_of
-
-KEPT_WHOLE = 1.0
-"""The cost of that rival, which is low enough to raise a doubt."""
 
 _MARK = r" ?(?:[*†‡]+|\[\d\d?\])"
 _NOTE = r" \([^\W\d]{3}[^()]*\)"
@@ -33,3 +30,13 @@ def without_remarks(values: Collection[str], texts: Iterable[str]) -> RegexRule 
     if are_codes and set(map(shape_of, heads(_NOTE, texts))) == shapes:
         endings.append(_NOTE)
     return RegexRule((rf"\A(.+?)(?:{'|'.join(endings)})?\Z",)) if endings else None
+
+
+def doubts_of_cuts(wholes: Iterable[str], values: Iterable[str]) -> tuple[str, ...]:
+    """`values` are what the rule takes of the `wholes`."""
+    count = len(set(wholes).difference(values))
+    doubt = (
+        f"A remark such as a badge, a footnote or a further line is left out of {count} of the values, "
+        "since no labelled one has any. Label one of them whole to keep it."
+    )
+    return (doubt,) if count else ()

@@ -25,7 +25,7 @@ from suchas.tree.learn.json.maps import with_maps
 from suchas.tree.learn.json.nester import Nester
 from suchas.tree.learn.json.threads import threaded, with_replies
 from suchas.tree.learn.parts import learn_pattern
-from suchas.tree.learn.remarks import KEPT_WHOLE, without_remarks
+from suchas.tree.learn.remarks import doubts_of_cuts, without_remarks
 from suchas.tree.nodes import collapsed
 
 _MOST_PATHS = 6
@@ -136,11 +136,11 @@ def _learned(
         part = learn_pattern(field, list(_texts(chosen, sheets)), run)
         rule, doubts = replace(rule, part=part.rule, keeps_spaces=False), part.doubts
         losses = {replace(rule, part=other): _RIVAL_PATTERN + n / 2 for n, other in enumerate(part.rivals)}
-    elif trimmed := without_remarks(
-        given, rule.column([s.page.tree for s in sheets if s.labelled.partial])[1]
-    ):
-        losses[rule] = KEPT_WHOLE
-        rule = replace(rule, part=trimmed, keeps_spaces=False)
+    else:
+        trees = [sheet.page.tree for sheet in sheets if sheet.labelled.partial]
+        if trimmed := without_remarks(given, wholes := rule.column(trees)[1]):
+            rule = replace(rule, part=trimmed, keeps_spaces=False)
+            doubts = doubts_of_cuts(wholes, rule.column(trees)[1])
     best, *others = covers[0]
     for other in others:
         if other.is_part == best.is_part and other.loss < best.loss + _MARGIN:
