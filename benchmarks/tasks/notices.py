@@ -846,6 +846,20 @@ def _two_kinds(things: list[Thing]) -> str:
     )
 
 
+def _beside_a_key(things: list[Thing]) -> str:
+    """Tables of one build, of which the second explains the first."""
+    rows, key = each(things, cells("{name}", "{judge}")), each(things[:5], cells("{court}", "{result}"))
+    heads = cells("Case", "Judge", tag="th"), cells("Court", "Usual outcome", tag="th")
+    return f"<h3>Decided</h3><table>{heads[0]}{rows}</table><h3>Key</h3><table>{heads[1]}{key}</table>"
+
+
+def _newest_marked(things: list[Thing]) -> str:
+    item = "<li>{} {{a}}PDF</a></li>".format
+    return f"<ul>{each(things[:2], item('<mark>{name}</mark>'))}{each(things[2:], item('{name}'))}</ul>"
+
+
+layout("beside a table of other headers", "name judge", _beside_a_key)
+layout("the newest in other markup", "name link", _newest_marked)
 layout("a date on its first row only", "date docket name link", _dated_once)
 layout("two tables of one build", "date docket name link", _two_kinds)
 

@@ -128,7 +128,7 @@ def test_each_line_of_json_lines_is_a_document(books, tmp_path, monkeypatch):
     )
     result = CliRunner().invoke(main, ["extract", "examples.csv", "a.jsonl"])
     rows = list(map(json.loads, result.stdout.splitlines()))
-    assert [row["fields"]["title"] for row in rows] == [["A"], [], [], ["B"]]
+    assert [row["record"]["title"] for row in rows] == ["A", None, "B"]
     assert [row["source"] for row in rows if "error" in row] == ["a.jsonl:3"]
 
 

@@ -80,6 +80,7 @@ class Likeness:
             "fields with their marks": sum(one.is_marked for one in counted) / len(counted),
             "fields of another shape": sum(one.is_misshapen for one in counted) / len(counted),
             "lacks a mark": any(not one.is_marked for one in counted),
+            "lacks a mark in another list": not is_listed and any(not one.is_marked for one in counted),
             "lacks a field": any(one.text is None for one in counted),
             "one field": len(counterparts) == 1 and not (self._inner or self._is_headed),
             "holds no record": bool(self._inner)
