@@ -146,7 +146,7 @@ def _extractor_of(
     """What is reported and saved is what the finished rule really extracts from the examples."""
     blanks = signed_notations(training, solution.rule)
     engine = FORMATS[training.format].engine(with_signs(solution.rule, blanks), training.labels)
-    traced = [(example, engine.traces(example.index.region)) for example in training.examples]
+    traced = [(example, engine.traces_in_rows(example.index.region)) for example in training.examples]
     types, unsettled = settled_types(training, engine, blanks)
     types |= {name: Flag(found.rule) for name, found in flags.items()}
     unlabelled = engine.fields - training.labels.keys()

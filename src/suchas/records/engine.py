@@ -74,6 +74,13 @@ class Engine(ABC):
     def traces(self, whole: Region) -> list[Trace]:
         return self._in_order(list(_traces([self.rule], whole)))
 
+    def traces_in_rows(self, whole: Region) -> list[Trace]:
+        """Without the headings that have no rows, of which records say nothing."""
+        if not any(rule.needs_children for _, rule in self.rule.walk()):
+            return self.traces(whole)
+        traces = {id(trace): trace for row in self.rows(whole) for cell in row.values() for trace in cell}
+        return self._in_order(list(traces.values()))
+
     def rows(self, whole: Region) -> list[Row]:
         return _rows([self.rule], whole, [])
 

@@ -67,7 +67,28 @@ YAML = "".join(
     f"  - Name: item{n}\n" + f"    Type: STT_{kind}\n" * bool(kind) + "    Binding: STB_WEAK\n"
     for n, kind in enumerate(["FUNC", "FUNC", "FILE", "", "", "", "FUNC"] * 4)
 )
+WARNINGS = "".join(
+    f"D10{n} Missing words\n  --> src/part{n}.py:{line}:5\n   |\n"
+    + "".join(f"{line - up} | def step{up}(x):\n" for up in range(above, -1, -1))
+    + "   |     ^^^^\n\n"
+    for n, (line, above) in enumerate([(96, 0), (72, 1), (84, 0), (31, 2), (45, 0), (58, 2), (19, 1)])
+)
+ACCESS = """\
+10.0.0.1 ann [1/Mar] 200 512
+10.0.0.2 - [1/Mar] 304 -
+10.0.0.3 bob [2/Mar] 200 77
+10.0.0.4 - [2/Mar] 200 9
+10.0.0.4 cy [2/Mar] 404 -
+"""
 CASES = {
+    "dashes that are labelled as missing": (
+        ACCESS,
+        r"^(?P<ip>\S+) (?:-|(?P<user>\S+)) .* (?:-|(?P<size>\d+))$",
+    ),
+    "a value that stands again further down": (
+        WARNINGS,
+        r"(?P<code>D\d+).*\n +--> (?P<file>.+?):(?P<line>\d+)",
+    ),
     "a word and its value that the labelled rows lack": (
         LINKS,
         r"^\d: (?P<name>\w+): .* mtu (?P<mtu>\d+) qdisc (?P<qdisc>\w+).* state (?P<state>\w+)",
@@ -122,6 +143,11 @@ LATER = {
         "".join(f"test_{n} PASSED [ {n}0%]\n" for n in range(1, 5)),
         "test_last FAILED [100%]\n",
         r"^(?P<test>\w+) (?P<result>\w+) \[ ?(?P<percent>\d+)",
+    ),
+    "another host": (
+        "".join(f"Mar  2 10:00:0{n} box sshd[1{n}]: Failed password for user{n}\n" for n in range(4)),
+        "Mar  3 11:00:00 mailhub sshd[7]: Failed password for root\n",
+        r"(?P<time>\S+) \w+ sshd\[(?P<pid>\d+).* (?P<user>\w+)",
     ),
     "fewer columns": (
         "Package  Version Location  Installer\n"
@@ -186,6 +212,36 @@ def test_a_heading_with_nothing_below_it_is_no_row():
     extractor = learned(text, rows)
     assert extractor.records(text) == rows
     assert extractor.values(text)["rack"] == list(racks)
+    assert not suchas.learn([Example(text, records=rows)]).report.mistakes
+
+
+LOG = """\
+2026-03-02 10:00:01 INFO [web] started on 0
+2026-03-02 10:00:02 WARN disk low
+2026-03-02 10:00:03 ERROR [db] lost 0 links
+[INFO] (10:00:04) other layout
+2026-03-02 10:00:05 INFO served 3 pages
+[WARN] (10:00:06) second of those
+"""
+LOGGED = [
+    dict(zip(("time", "level", "unit", "message"), row, strict=True))
+    for row in [
+        ("10:00:01", "INFO", "web", "started on 0"),
+        ("10:00:02", "WARN", None, "disk low"),
+        ("10:00:03", "ERROR", "db", "lost 0 links"),
+        ("10:00:04", "INFO", None, "other layout"),
+        ("10:00:05", "INFO", None, "served 3 pages"),
+        ("10:00:06", "WARN", None, "second of those"),
+    ]
+]
+
+
+def test_a_line_of_another_layout_is_not_half_read():
+    assert learned(LOG, LOGGED).records(LOG) == [*LOGGED[:3], LOGGED[4]]
+
+
+def test_one_row_teaches_a_second_layout():
+    assert suchas.learn([Example(LOG, records=LOGGED[:4], partial=True)]).records(LOG) == LOGGED
 
 
 def test_records_that_prove_complete_are_learned_once(monkeypatch):

@@ -16,7 +16,6 @@ DIGIT = re.compile(r"\d")
 # Not the padding of a day, as in `Mar  2`.
 GAP = re.compile(r"  (?!\d\b)|(?<![a-z])  ")
 _OUT_OF_LINE = 0.6
-_STANDS_IN = 0.2
 _TAB_STOP = 8
 
 
@@ -105,14 +104,12 @@ def are_flush(line: str, bounds: Sequence[int], titles: Sequence[Span]) -> bool:
 def _oddity(cells: Sequence[str], habits: Sequence[Habit]) -> float:
     oddity: float = sum(bool(GAP.search(cell)) for cell in cells[:-1])
     for cell, habit in zip(cells, habits, strict=True):
-        if PLACEHOLDER.fullmatch(cell):
-            oddity += _STANDS_IN * (habit.has_digits or habit.words > 1)
-        elif cell:
+        if not cell:
+            oddity += 1.5 * habit.is_filled
+        elif not PLACEHOLDER.fullmatch(cell):
             oddity += (habit.words not in (0, len(cell.split()))) + (
                 habit.has_digits and not DIGIT.search(cell)
             )
-        else:
-            oddity += 1.5 * habit.is_filled
     return oddity
 
 

@@ -35,8 +35,6 @@ _ESCAPE_OR_SET = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]")
 _NUMBER = re.compile(r"(?<![\w-])\d")
 # A first cell that makes a row by itself, as a prompt does not.
 _KEY = re.compile(r"[\w/.:-]*\d")
-# A row's number and flags, before a comment that pushes its other cells to the next line.
-_NOTED = re.compile(r"\d+(?: [A-Z]+)?(?= [;#/]+ )")
 _WHOLE_CELL = r"[^\t\n]*"
 _LOOK_BACK = 20_000
 _LONGEST_RUN = 500
@@ -261,8 +259,6 @@ class Table(Part, frozen=True, tag="table"):
         count = next((number for number, cell in enumerate(cells) if cell), 0) * self.columns[0].is_filled
         if count == len(above) > 0:
             starts[:count], cells[:count] = zip(*above, strict=True)
-        elif count == 1 and above and (lead := _NOTED.match(" ".join(word for _, word in above))):
-            starts[0], cells[0] = above[0][0], lead[0]
         elif count and last_row and are_flush(screen, reading.bounds, edges.spans):
             # Leading cells that are left blank repeat those above.
             rest = [
@@ -280,7 +276,6 @@ class Table(Part, frozen=True, tag="table"):
             is_like = any(signs)
         else:
             is_like = all(signs) or (reading.has_its_digits and (any(signs) or reading.is_as_usual))
-        is_like = is_like and not _NOTED.match(" ".join(line.split()))
         cells = [
             "" if cell == column.blank else cell for cell, column in zip(cells, self.columns, strict=True)
         ]

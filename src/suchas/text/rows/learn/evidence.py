@@ -95,7 +95,7 @@ class Evidence:
             likeness += (own := profile[value] if value else _MAY_LACK if may_lack else profile[None])
             if own < _STRANGE:
                 strangers.append(value)
-        if len(strangers) > 1 and any(strangers) and self._lacks_keywords(line):
+        if any(strangers) and (self._opens_oddly(line) or (strangers[1:] and self._lacks_keywords(line))):
             # A log's other messages may have as many words, which mean other things.
             return _OF_ANOTHER_KIND + min(line.weight + 1, 0)
         gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
@@ -108,6 +108,11 @@ class Evidence:
         gain += share * (_LIKE_ENOUGH - gain) if line.weight > -1 and gain < _LIKE_ENOUGH else 0
         gain -= _PADDED * any(value[-1] == " " for value in values.values() if value)
         return gain * _IN_PART if gain > 0 and not may_lack and self.lacks(values) else gain
+
+    def _opens_oddly(self, line: Line) -> bool:
+        """With a bracket, as no line of a row does."""
+        first = line.text[line.start : line.start + 1]
+        return first in ("[", "(", "<") and not any(f"\n{first}" in f"\n{row.content}" for row in self.rows)
 
     def _lacks_keywords(self, line: Line) -> bool:
         return 2 * len(self.keywords.difference(line.content.split())) > len(self.keywords)
@@ -158,10 +163,10 @@ def _traits(value: str) -> tuple[object, ...]:
 
 
 def _is_tidy(value: str) -> bool:
-    """A value that was cut at the wrong place tends to hold half a pair of brackets, or a column's gap."""
+    """A value that was cut at the wrong place tends to hold brackets or half of them, or a column's gap."""
     value = value.partition("\n")[0].rstrip("\r")
     is_paired = all((opening in value) == (closing in value) for opening, closing in _BRACKETS)
-    is_paired = is_paired and not re.search(r"^[^\w\s] | [^\w\s]$|\t", value)
+    is_paired = is_paired and not re.search(r"^[^\w\s] | [^\w\s]$|\t|^[(\[]\S*[)\]]$", value)
     return (
         is_paired
         and value == value.strip()

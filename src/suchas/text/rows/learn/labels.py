@@ -217,8 +217,6 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         return
     following = [after for after in afters if after]
     if left.endswith("=") and all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
-        if all(map(str.isdecimal, values)):
-            yield r'"?([^\s"]+)'
         yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")

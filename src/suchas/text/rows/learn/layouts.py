@@ -169,12 +169,6 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     if not (found or blocks):
         yield from _several(rows, material)
     yield from blocks
-    if are_one_line and any("\n" in row.content for row in rows):
-        # A value of whole lines is known by the line above it.
-        for _, template, _ in _templates([row._replace(has_the_line_above=True) for row in rows], material)[
-            :2
-        ]:
-            yield Candidate((_rule(template),), -0.01)
 
 
 def _rule(region: Template | Table) -> Rule:
@@ -265,7 +259,7 @@ def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         if not found:
             return
         rules.append(_rule(found[0].template))
-    yield Candidate(tuple(rules), -0.1)
+    yield Candidate(tuple(rules), 0.4 - len(rules) / 4)
 
 
 def _keyed_lines(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace as replace_in
+from functools import cached_property
 from itertools import groupby, islice
 
 from msgspec.structs import replace
@@ -49,20 +50,17 @@ def ranked_rules(training: TrainingSet[str]) -> Ranked:
 
 def _ranked(training: TrainingSet[str]) -> Ranked:
     first: _Contest | None = None
-    for number, rows in enumerate(islice(_placements(training), _MOST_PLACEMENTS)):
+    ways = islice(_placements(training), _MOST_PLACEMENTS)
+    for number, rows in enumerate(ways):
         labelled = [row for own in rows for row in own]
         wording = wording_of(labelled, all(example.is_one_line for example in training.examples))
         if wording is Wording.FREE or (wording is Wording.FIXED and not training.documents):
             break
-        contest = _Contest(training, labelled, Material(training, rows))
-        contest.enter(candidates(labelled, contest.material))
-        if contest.start:
-            contest.mend(contest.start.children)
-        if not (number or contest.has_a_fit) and len(labelled) > _FIRST_ROWS:
+        contest = _Contest(training, rows)
+        if not number:
             contest.enter_the_first_rows(rows)
-            contest.mend_the_best()
         if contest.has_a_fit:
-            ranked = contest.ranked()
+            ranked = _or_a_tighter(contest, ways, training).ranked()
             is_of_a_program = wording is Wording.NONE or _takes_nearly_all(ranked[0][0], contest.material)
             return ranked if is_of_a_program else []
         if not number and wording is Wording.NONE:
@@ -71,6 +69,23 @@ def _ranked(training: TrainingSet[str]) -> Ranked:
         return []
     first.mend_the_best()
     return first.ranked()
+
+
+def _or_a_tighter(
+    contest: "_Contest", ways: Iterator[list[list[Row]]], training: TrainingSet[str]
+) -> "_Contest":
+    """A value may stand both beside the others and on a further line. Other rows show which is meant."""
+    lines = sum(row.lines for row in contest.rows)
+    for rows in ways if lines > len(contest.rows) and not (contest.start or contest.has_labels) else ():
+        if sum(row.lines for own in rows for row in own) < lines:
+            other = _Contest(training, rows)
+            other.enter_the_first_rows(rows)
+            return (
+                max(contest, other, key=lambda each: max(each.scores.values()))
+                if other.has_a_fit
+                else contest
+            )
+    return contest
 
 
 def _placements(training: TrainingSet[str]) -> Iterator[list[list[Row]]]:
@@ -105,10 +120,14 @@ def _takes_nearly_all(rule: Rule, material: Material) -> bool:
 class _Contest:
     """Rules for one placement of the labels, each with its number of mistakes on the examples."""
 
-    def __init__(self, training: TrainingSet[str], rows: Sequence[Row], material: Material) -> None:
-        self._training, self._rows, self.material = training, rows, material
+    def __init__(self, training: TrainingSet[str], rows: Sequence[Sequence[Row]]) -> None:
+        self._training, self.material = training, Material(training, rows)
+        self.rows = [row for own in rows for row in own]
         self.start = training.start if training.start and is_of_rows(training.start) else None
         self._entries: dict[TextEngine, tuple[int, Candidate]] = {}
+        self.enter(candidates(self.rows, self.material))
+        if self.start:
+            self.mend(self.start.children)
 
     def enter(self, offers: Iterable[Candidate]) -> None:
         for candidate in offers:
@@ -128,10 +147,10 @@ class _Contest:
         engine = TextEngine(RecordRule(children=rules))
         read = {
             (text, frozenset(_spans(row)))
-            for text in {row.text for row in self._rows}
+            for text in {row.text for row in self.rows}
             for row in engine.rows(TextRegion(text))
         }
-        misread = [row for row in self._rows if (row.text, frozenset(row.cells.items())) not in read]
+        misread = [row for row in self.rows if (row.text, frozenset(row.cells.items())) not in read]
         yield from self._with_a_layout_for(misread, rules)
 
     def _with_a_layout_for(self, rows: Sequence[Row], rules: tuple[Rule, ...]) -> Iterator[tuple[Rule, ...]]:
@@ -147,15 +166,19 @@ class _Contest:
 
     def enter_the_first_rows(self, rows: Sequence[Sequence[Row]]) -> None:
         """A few odd rows, or wrong labels, can hide the layout of all the others."""
-        first = self._rows[:_FIRST_ROWS]
+        fits = (offer for mistakes, offer in self._entries.values() if not mistakes)
+        if len(self.rows) <= _FIRST_ROWS or any(len(offer.rules) == 1 for offer in fits):
+            return
+        first = self.rows[:_FIRST_ROWS]
         material = Material(
             self._training, [[row for row in own if row in first] for own in rows], is_cut=True
         )
         self.enter(candidates(first, material))
+        self.mend_the_best()
 
     def mend_the_best(self) -> None:
-        if self._entries:
-            self.mend(min(self._entries.values(), key=lambda entry: entry[0])[1].rules)
+        if misreading := [entry for entry in self._entries.values() if entry[0]]:
+            self.mend(min(misreading, key=lambda entry: entry[0])[1].rules)
 
     def _mistakes(self, engine: TextEngine) -> int:
         mistakes = 0
@@ -173,15 +196,24 @@ class _Contest:
             mistakes += wrong
         return mistakes
 
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge(self.rows, self.material, self.start)
+
+    @cached_property
+    def scores(self) -> dict[TextEngine, float]:
+        """Of those with the fewest mistakes, unless even they misread many rows."""
+        fewest = min([_MOST_MISREAD * len(self.rows), *(mistakes for mistakes, _ in self._entries.values())])
+        best = ((engine, offer) for engine, (mistakes, offer) in self._entries.items() if mistakes == fewest)
+        return {engine: self._judge.score(engine, offer) for engine, offer in best}
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the best rule finds each value by the words beside it."""
+        return self._entries[max(self.scores, key=self.scores.__getitem__)][1].may_lack
+
     def ranked(self) -> Ranked:
-        """Those with the fewest mistakes, unless even they misread many rows."""
-        fewest = min((mistakes for mistakes, _ in self._entries.values()), default=math.inf)
-        if fewest > _MOST_MISREAD * len(self._rows):
-            return []
-        judge = Judge(self._rows, self.material, self.start)
-        scores = {
-            e: judge.score(e, offer) for e, (mistakes, offer) in self._entries.items() if mistakes == fewest
-        }
+        scores, judge = self.scores, self._judge
         ranked = sorted(scores, key=lambda engine: -scores[engine])
         odds = {engine: math.exp(scores[engine] - scores[ranked[0]]) for engine in ranked[:_MOST_RULES]}
         return [(_with_twin(engine, ranked, judge), own / sum(odds.values())) for engine, own in odds.items()]

@@ -12,13 +12,11 @@ class Row(NamedTuple):
 
     text: str
     cells: Mapping[str, Span]
-    has_the_line_above: bool = False
 
     @property
     def start(self) -> int:
         """Of its first line."""
-        start = line_start(self.text, min(self.cells.values())[0])
-        return line_start(self.text, len(self.text[:start].rstrip())) if self.has_the_line_above else start
+        return line_start(self.text, min(self.cells.values())[0])
 
     @property
     def end(self) -> int:

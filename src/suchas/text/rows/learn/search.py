@@ -9,7 +9,6 @@ from typing import NamedTuple
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, RARE_DELIMITERS, Piece
 from suchas.text.rows.learn.choices import (
     DAY_OR_MONTH,
-    PHRASE,
     REST,
     Choice,
     Setting,
@@ -23,10 +22,9 @@ from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import Option, Parts, Slot, Template, escaped, line_end
 
 _LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
-# Where it stands for a missing value.
-_DASH = r"(?:-(?![\w.]))?"
 _NUMBER = r"[-+]?[\d.,]+"
 _TIME = re.compile(r".*\d:\d\d:\d\d")
+_DASH = r"(?:-(?!\S))?"
 _PREPOSITIONS = ("to", "from", "on", "at", "for", "by")
 _MOST_GUARDS = 3
 _GUARD_COST = 0.5
@@ -284,9 +282,6 @@ class Search:
                     atoms[absence.first] = [Option(plain)]
         parts = tuple(part for own in atoms for part in own if part)
         last = parts[-1].pattern if parts and isinstance(parts[-1], Slot) else ""
-        if ending.pattern == _WORD_END and last.endswith("+)*") and last != PHRASE:
-            # Words of some kind would stop short of the first one of another kind.
-            ending = ending._replace(pattern=_LINE_END)
         is_implied = last.endswith(REST) or (ending.pattern == _WORD_END and last.endswith((r"\S+", r"\S*")))
         return (
             (*parts, ending.pattern)
@@ -362,11 +357,20 @@ class Search:
         if piece.field and may_touch and all(text[-1].isalnum() for text in piece.texts):
             # Where nothing need follow, a strict pattern could stop within the value.
             choices = [c._replace(after=r"\b") if c.pattern.endswith(("d+", "]+")) else c for c in choices]
-        if piece.field and any(piece.field not in row.cells for row in self.evidence.rows):
-            choices += [
-                c._replace(cost=c.cost + 0.3, before=_DASH) for c in choices if c.cost <= 0 and not c.before
-            ]
+        if piece.field in self._dashed:
+            choices = [choice._replace(before=_DASH) for choice in choices]
         return _distinct(c._replace(cost=c.cost * (1 + number / 50)) for c in choices)
+
+    @cached_property
+    def _dashed(self) -> set[str]:
+        """The fields for which the rows that lack them have a dash, as in an access log."""
+        rows, dashed = self.evidence.rows, set()
+        for name in self.evidence.profiles:
+            starts = ((row, row.cells[name][0]) for row in rows if name in row.cells)
+            place, *others = {len(row.text[row.start : start].split()) for row, start in starts}
+            words = {tuple(row.content.split()[place : place + 1]) for row in rows if name not in row.cells}
+            dashed |= {name} if words == {("-",)} and not others else set()
+        return dashed
 
     @cached_property
     def _has_a_comment(self) -> bool:
@@ -421,10 +425,9 @@ class Search:
             and not own.isupper()
             for side in (-1, 1)
         )
-        # In a syslog, the word after the time is the host.
-        is_sentence &= not (
-            own.islower() and number > 2 and _TIME.fullmatch(self.pieces[number - 2].texts[0])
-        )
+        if own.islower() and number > 2 and _TIME.fullmatch(self.pieces[number - 2].texts[0]):
+            # In a syslog, the word after the time is the host.
+            return own.casefold() in names or own in (*_PREPOSITIONS, self._kind_word)
         return own.isalpha() and (
             self.is_opening
             or is_sentence
@@ -453,6 +456,8 @@ class Search:
             may_lack = is_marked and any(own.field for own in self.pieces[number:])
             first = number - bool(self.closers[number])
             return [Absence(0), Absence(_NEVER_MISSING, first, first + 1)] if may_lack else [Absence(0)]
+        if piece.field in self._dashed:
+            return [Absence(0, number, number)]
         has_it = {
             n: [own.field in row.cells for row in self.evidence.rows]
             for n, own in enumerate(self.pieces)
