@@ -72,6 +72,8 @@ CEILINGS |= {
     }.items()
     for scale in ("", ", among many")
 }
+CEILINGS["cost of a further branch, among many"] = -0.3
+CEILINGS["cost of a further branch's oddness, among many"] = -0.3
 CEILINGS["right is word edge & body leaves letters after"] = -1
 SETTINGS = Settings(penalty=2, sparsity=0.25, tolerance=0.05, margin=11, conjunction=2, ceilings=CEILINGS)
 LONG_SPLITS = {4: (0, 1, 2, 3, 4), 10: (1, 2), 20: (4,), 50: (0,)}

@@ -307,6 +307,7 @@ _NEEDS = {
     "negative": r"[^\w\s]-\d",
     "numbers": r"(?m)^(?!0\d)[\d.,]{1,4}\D+(?!0\d)[\d.,]{1,4}$",
     "year, or more": r"[^\W\d]",
+    "to a file": r"(?m)[/\\]|\.[A-Za-z]{2,4}$",
     "list": r"[,&]| and ",
 }
 _COMMON_SIGNS = "$€£¥₹"

@@ -14,7 +14,8 @@ from suchas.text.learn.operators import Breeder
 POPULATION = 30
 OFFSPRING = 60
 LEAST_PATIENCE = 2
-MOST_PATIENCE = 10
+MOST_PATIENCE = 4, 10
+"""With a few values, and with many. A longer search among few only learns them by heart."""
 MOST_GENERATIONS = 60
 LOOK_ALIKES = 2
 CROSSOVER_RATE = 0.1
@@ -44,8 +45,10 @@ class Search:
         record, stale = -inf, 0
         # Among many values, one more hit is most often one more value learned by heart.
         step = -self.judge.prior.of_error.miss * max(1 / 4, self.judge.evidence.values * _LEAST_PROGRESS - 1)
+        few, many = MOST_PATIENCE
+        patience = few + (many - few) * min(1, self.judge.evidence.values / 100) ** 2
         for _ in range(MOST_GENERATIONS):
-            if stale >= min(LEAST_PATIENCE + self.errors(), MOST_PATIENCE) or self.run.should_stop():
+            if stale >= min(LEAST_PATIENCE + self.errors(), patience) or self.run.should_stop():
                 break
             self.admit(self._offspring(breeder))
             best = self.population[0].fitness

@@ -13,6 +13,7 @@ from typing import Any
 from suchas.text.learn.bodies import (
     ABBREVIATION,
     FILLINGS,
+    NUMBER,
     RUNS,
     SINGLE_SPACED,
     descriptions,
@@ -46,6 +47,7 @@ _CLUSTERS = 4
 _FILLING_KINDS = ("date", "time", "month", "weekday", "amount", "IP", "URL", "email", "phone")
 _ANY_NUMBER = r"-?\d+(?:[.,]\d+)*"
 _NAMES = r"[A-Z][a-z]+(?: [A-Z][a-z]+)+"
+_DECIMALS = re.compile(r"\d[.,]\d")
 _CODE = re.compile(r"(?=.*\d)\S{3,}")
 _CELL_END = re.compile(r" *(?:[|;\t]|$)")
 _NARROW_NUMBERS = ("number, signed integer", "number, signed decimal", "number, cents")
@@ -68,6 +70,9 @@ class Seeder:
         ]
         """The terminals that may replace a part of a body."""
         evidence = judge.evidence
+        values = map(evidence.value_at, evidence.places)
+        if evidence.values > _FEW_VOTERS and not any(map(_DECIMALS.search, values)):
+            self.fillings.remove(NUMBER)
         firsts = evidence.places_in(judge.in_view & ~evidence.later)
         self._drops_zeros = any(map(self._padding, firsts)) and all(
             re.match(r"[1-9]|0(?!\d)", evidence.value_at(place)) for place in firsts

@@ -19,7 +19,8 @@ from suchas.text.learn.seeds import Seeder
 MOST_BRANCHES = 10
 SEEDS_RUN = 10
 CONTENDERS = 5
-BRANCHES_EVOLVED = 5
+BRANCHES_EVOLVED = 2
+VALUES_A_BRANCH = 30
 """Later branches take few values each, and evolution would only learn those by heart."""
 FEW_VALUES = 5
 RIVALS_A_PART = 6
@@ -70,7 +71,8 @@ class Covering:
             self._run.on_progress(
                 f"Learning {judge.evidence.field}", places - unexplained.bit_count(), places
             )
-            is_late = contenders == self._evolved and len(chosen) >= BRANCHES_EVOLVED
+            evolved = BRANCHES_EVOLVED + min(judge.evidence.values // VALUES_A_BRANCH, 3)
+            is_late = contenders == self._evolved and len(chosen) >= evolved
             if (champion := self._champion(chosen, self._seeds if is_late else contenders, leniency)) is None:
                 return None
             chosen.append(champion)
