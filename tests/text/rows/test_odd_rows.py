@@ -149,6 +149,11 @@ LATER = {
         "Mar  3 11:00:00 mailhub sshd[7]: Failed password for root\n",
         r"(?P<time>\S+) \w+ sshd\[(?P<pid>\d+).* (?P<user>\w+)",
     ),
+    "a second label on a value's line": (
+        "".join(f"User : u{n}     Index : {n}\nLogin : 9:0{n}\nCipher : AES{n}\n\n" for n in range(4)),
+        "User : ann    Index : 7\nLogin : 9:30\nCipher : DES     Hash : MD5\n",
+        r"User : (?P<user>\w+).*\n.*\nCipher : (?P<cipher>\w+)",
+    ),
     "fewer columns": (
         "Package  Version Location  Installer\n"
         + "".join(f"lib{n}     1.{n}     /usr/lib\n" for n in range(4)),

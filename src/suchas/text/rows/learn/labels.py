@@ -79,8 +79,11 @@ def _patterns(name: str, rows: Sequence[Row]) -> Iterator[tuple[float, list[str]
     lines = [_tokens_before(name, row) for row in rows]
     is_alone = not any(afters) and not any(re.search(r"= *\S+ +\S+=", row.content) for row in rows)
     is_below_a_blank = all(line and line[-1].space.count("\n") > 1 for line in lines)
+    # Where labels stand side by side, another may follow any value.
+    is_crowded = all(re.search(r": +\S.*  \w[\w ]*:\s", row.content) for row in rows)
+    phrase = [f"({PHRASE})"] * (is_crowded and not any(afters))
     for cost, left in [*_lefts(lines, is_alone), *[(0.1, r"\n\r?\n[ \t]*")] * is_below_a_blank]:
-        yield cost, [left + value for value in _values(name, values, afters, left)]
+        yield cost, [left + value for value in (*phrase, *_values(name, values, afters, left))]
     offsets = {row.text.count("\n", row.start, row.cells[name][0]) for row in rows}
     if offsets == {1} and all(line and "\n" in line[-1].space and not line[-1].mark for line in lines):
         # The words of the opening line may be alike by chance.
