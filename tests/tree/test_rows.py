@@ -341,3 +341,8 @@ def test_the_last_sentence_is_a_part():
         for row, lead in zip(wanted, leads, strict=True)
     )
     assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_one_code_that_is_cut_before_its_ending_holds_for_other_letters():
+    extractor = suchas.learn([Example("<p class=c>AB-1234-XL</p>", {"code": "AB-1234"}, format="html")])
+    assert extractor.values("<p class=c>CD-9876-S</p>") == {"code": ["CD-9876"]}

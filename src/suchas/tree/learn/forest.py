@@ -68,8 +68,10 @@ class Forest:
         ]
         self.depths: list[int] = []
         self._by_tag: dict[str, list[int]] = {}
+        self._by_depth: dict[int, list[int]] = {}
         for number, (parent, tag) in enumerate(zip(self.parents, self.tags, strict=True)):
-            self.depths.append(self.depths[parent] + 1 if parent >= 0 else 0)
+            self.depths.append(depth := self.depths[parent] + 1 if parent >= 0 else 0)
+            self._by_depth.setdefault(depth, []).append(number)
             self._by_tag.setdefault(tag, []).append(number)
         self._deeper = [self.everything]
         self._holders: dict[tuple[str | None, Condition | None], int] = {}
@@ -185,13 +187,6 @@ class Forest:
         while len(self._deeper) <= depth:
             self._deeper.append(self._deeper[-1] ^ bits(self._by_depth.get(len(self._deeper) - 1, ())))
         return self._deeper[depth]
-
-    @cached_property
-    def _by_depth(self) -> dict[int, list[int]]:
-        numbers: dict[int, list[int]] = {}
-        for number, depth in enumerate(self.depths):
-            numbers.setdefault(depth, []).append(number)
-        return numbers
 
     def candidates(self, number: int, attribute: str | None) -> int:
         """The nodes with this one's tag (for a text, also its parent's) that have a value to give."""

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from suchas.tree.learn.features import role
 from suchas.tree.learn.forest import Forest, bits, members
 from suchas.tree.learn.slots import Span
-from suchas.tree.nodes import TEXT
 
 IN_THE_LIST = "record: in the labelled list"
 CHILDLESS = "record: holds no record"
@@ -58,7 +57,6 @@ class Likeness:
         self._table = cache(self._table_around)
         self._tables = {"", *(self._table(forest.parents[number]) for number in models)}
         self._classes = set(map(self._class, models))
-        self._builds = set(map(self._children, models))
         self._firsts = {forest.page_number(number): number for number in reversed(given)}
         placed = (number for number in (*models, *others) if forest.tag_path(number) in self._paths)
         self._placed = sorted(placed)
@@ -88,7 +86,6 @@ class Likeness:
             "in the labelled list": is_listed,
             "above the labelled": is_above,
             "repeats what stands above": texts in self._above,
-            "other children": not self._is_run and self._children(opener) not in self._builds,
             "other class": self._class(opener) not in self._classes,
             **self._of_surroundings(opener),
         }
@@ -127,16 +124,6 @@ class Likeness:
 
     def _class(self, number: int) -> str:
         return _unnumbered(role(self._forest.nodes[number]))
-
-    def _children(self, number: int) -> tuple[str, ...]:
-        forest = self._forest
-        tags: list[str] = []
-        child = number + 1
-        while child < forest.ends[number] and len(tags) < _FEW:
-            tags.append(forest.tags[child])
-            child = forest.ends[child]
-        # Which words of a text are marked up differs from one to the next.
-        return () if TEXT in tags else tuple(tags)
 
     def _boxes_around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The classes and the ids of the element and of those around it, up to the body."""

@@ -15,7 +15,6 @@ from suchas.tree.nodes import TEXT, WRAPPERS, Node
 
 # Their costs are in the units of the distance between two values: the log2 of the nodes around and between.
 _OTHER_KIND, _OTHER_LIST = "place: of another kind", "place: in another list"
-_CROSSING = "place: within the row before"
 _FEW_ROWS = 12
 _MOST_TRIES = 30
 _LINE = 60
@@ -54,7 +53,6 @@ class _Placer:
         self._by_kind = {pair: self._filed(seeds) for pair, seeds in self._places.items()}
         self._kinds: dict[str, Hashable] = {}
         """The kind of place that each field has in most rows."""
-        self._previous = Row({}, {})
         self._used: set[tuple[str, int]] = set()
         crowds: defaultdict[str, float] = defaultdict(float)
         for (field, _), places in self._places.items():
@@ -79,7 +77,7 @@ class _Placer:
         self, records: Sequence[Mapping[str, Value]], path: int | None
     ) -> Iterator[tuple[int, Row]]:
         self._used.clear()
-        last, self._previous = 0, Row({}, {})
+        last = 0
         for record in records:
             _, last, places = min(
                 (
@@ -93,8 +91,7 @@ class _Placer:
                 key=lambda placement: (placement[0], placement[1] < last),
             )
             self._used.update((field, seed.number) for field, seed in places.items())
-            yield last, (row := Row(record, places))
-            self._previous = row
+            yield last, Row(record, places)
 
     def _commonest_path(self, records: Sequence[Mapping[str, Value]]) -> int | None:
         """A record may stand twice, as in a box of news. The list meant has all of them, and is long."""
@@ -134,23 +131,26 @@ class _Placer:
         """Of each kind of the value's places, the last before the key and the first from it on."""
         forest = self._forest
         options: dict[Hashable, tuple[float, Seed]] = {}
-        # Rows that follow one another do not interleave, but for a value that they share.
-        end = max((seed.number for seed in self._previous.places.values()), default=0)
-        end *= key > end and self._previous.values.get(field) != value
         for kind, seeds in self._by_kind[field, value].items():
             middle = bisect_left(seeds, (key,))
             for seed in seeds[max(middle - 1, 0) : middle + 1]:
                 around = forest.around([key, seed.number])
                 distance = log2((forest.ends[around] - around) * (2 + abs(seed.number - key))) / 2
-                cost = distance + self._cost_of(seed) + price_of(_CROSSING) * (seed.number < end)
-                options[kind, seed.number < key] = cost, seed
+                options[kind, seed.number < key] = distance + self._cost_of(seed), seed
         return options
 
     def _cost_of(self, seed: Seed) -> float:
         forest = self._forest
         around = (n for n in forest.path(seed.number)[:4] if n in self._wholes and seed.attribute is None)
         is_inner = any(seed.is_part or forest.text(n, None) != forest.text(seed.number, None) for n in around)
-        return _cost_of(seed) + price_of("place: within another value") * is_inner
+        own = {
+            "place: a part": seed.is_part,
+            "place: text around a part": log2(1 + (len(seed.lead) + len(seed.tail)) / _LINE),
+            "place: an attribute": seed.attribute is not None,
+            "place: a part of an attribute": seed.is_part and seed.attribute is not None,
+            "place: within another value": is_inner,
+        }
+        return cost_of(own)
 
     def _filed(self, seeds: Sequence[Seed]) -> dict[Hashable, list[Seed]]:
         forest = self._forest
@@ -192,15 +192,3 @@ def _is_plain(node: Node) -> bool:
 
 def _sides(text: str, value: str) -> tuple[str, ...]:
     return text.partition(value)[::2]
-
-
-def _cost_of(seed: Seed) -> float:
-    is_attribute = seed.attribute is not None
-    return cost_of(
-        {
-            "place: a part": seed.is_part,
-            "place: text around a part": log2(1 + (len(seed.lead) + len(seed.tail)) / _LINE),
-            "place: an attribute": is_attribute,
-            "place: a part of an attribute": seed.is_part and is_attribute,
-        }
-    )
