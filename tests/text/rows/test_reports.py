@@ -37,6 +37,10 @@ def test_all_rows_follow_from_the_first_three(name):
     assert measured(TASKS[name]).f1 == 1
 
 
+def test_a_port_that_nobody_wants_may_be_missing():
+    assert measured(TASKS["nat-many"]._replace(fields=["protocol", "ig", "ilp"])).f1 == 1
+
+
 def rows_of(text, names, first):
     records = [dict(zip(names.split(), row.split(), strict=True)) for row in first]
     extractor = suchas.learn([Example(text, records=records, partial=True)], types={"n": "text"})

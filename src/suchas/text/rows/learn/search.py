@@ -450,6 +450,8 @@ class Search:
 
     def _absences(self, number: int) -> list[Absence]:
         piece, final = self.pieces[number], len(self.pieces) - 1
+        if not piece.field and piece.is_cell and self._is_a_suffix(number):
+            return [Absence(0), Absence(0.15, number - 1, number)]
         if not piece.field:
             # Only punctuation can show which of several unwanted cells is missing.
             is_marked = piece.is_cell and not self._delimiter and self.pieces[number + 1].texts[0].strip()
