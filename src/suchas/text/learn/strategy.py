@@ -10,10 +10,11 @@ from random import Random
 from suchas.cover import cover
 from suchas.run import Run
 from suchas.text.learn.branch import Branch, Rule, fewest_hits
-from suchas.text.learn.contexts import NO_CONTEXT, WORD_EDGE
+from suchas.text.learn.contexts import NO_CONTEXT, RIGHT, WORD_EDGE, either_context
 from suchas.text.learn.evolution import Search
 from suchas.text.learn.fitness import Judge
 from suchas.text.learn.operators import Breeder
+from suchas.text.learn.pieces import within
 from suchas.text.learn.seeds import Seeder
 
 MOST_BRANCHES = 10
@@ -145,6 +146,7 @@ class Covering:
             )
             if len(rule) > 1:
                 yield tuple(branch for branch in rule if branch != old)
+        yield from self._with_another_ending(rule)
         hits = {branch: judge.outcome((branch,)).taken for branch in (*rule, *self._contenders)}
         for new, taken in hits.items():
             if not self._is_general(new, taken):
@@ -155,9 +157,26 @@ class Covering:
                 if len(kept) < MOST_BRANCHES and taken & ~reduce(or_, map(hits.__getitem__, kept), 0):
                     yield (*kept, new)
 
+    def _with_another_ending(self, rule: Rule) -> Iterator[Rule]:
+        """The last of a document's values often ends in a way of its own."""
+        missed = self._unexplained(rule)
+        if len(rule) == 1 == missed.bit_count() and not rule[0].right.is_assertion:
+            for right in self.seeder.contexts_at(missed.bit_length() - 1, RIGHT):
+                if right.words:
+                    yield (rule[0]._replace(right=either_context((rule[0].right, right))),)
+
     def _is_general(self, branch: Branch, taken: int) -> bool:
         """Whether it is more than values learned by heart."""
-        return self.judge.evidence.values <= FEW_VALUES or taken.bit_count() >= fewest_hits(branch)
+        values, hits = self.judge.evidence.values, taken.bit_count()
+        is_bare = branch.left.is_assertion and branch.right.is_assertion
+        if (
+            values > 1 == hits
+            and is_bare
+            and any(piece.role == "spaced set" for piece in within(branch.body))
+        ):
+            # One phrase, with nothing around it, says nothing of the next.
+            return False
+        return values <= FEW_VALUES or hits >= fewest_hits(branch)
 
     def _weigh_rivals(self) -> None:
         """The best rule with a part of another style, so that doubts have other readings to compare."""
