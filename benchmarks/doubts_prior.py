@@ -35,8 +35,13 @@ _CEILINGS = {
     for domain in ("", "text ", "rows ", "tree ", "list ", "json ")
     for name, most in (("an example lacks it", -0.5), ("blank examples", 0.0))
 }
-# Too few tasks have a field with no labelled value, or replies in JSON that nobody labelled, to fit these.
-_SET_BY_HAND = {"gap: new markup names it": 6.0, "json untaken: rivals differ": 2.5}
+# Too few tasks have a field with no labelled value, or replies in JSON that nobody labelled, to fit the first
+# two. Most tasks want every value of a document, where a table has room for one.
+_SET_BY_HAND = {
+    "gap: new markup names it": 6.0,
+    "json untaken: rivals differ": 2.5,
+    "text taken: a form's second value": 3.0,
+}
 
 
 class Lesson(NamedTuple):

@@ -60,7 +60,7 @@ def evaluate(extractor: Extractor, examples: Iterable[Example]) -> Evaluation:
 
 
 def traced(engine: Engine, examples: Iterable[ResolvedExample[Any]]) -> Iterator[Traced]:
-    return ((example, engine.traces(example.index.region)) for example in examples)
+    return ((example, engine.traces_in_rows(example.index.region)) for example in examples)
 
 
 def evaluation_of(typed: TypedEngine, examples: Iterable[Traced]) -> Evaluation:

@@ -128,3 +128,11 @@ def test_the_name_of_a_field_settles_which_of_two_places_is_meant():
 
     assert doubts("size") == []
     assert len(doubts("bytes")) == 1
+
+
+def test_a_second_value_in_a_form_is_asked_about():
+    form = "Order {0}\nTotal: {1}.50\nThank you\n".format
+    documents = [form(n, n * 7) for n in range(10, 40)]
+    examples = [Example(form(n, n * 7), {"total": f"{n * 7}.50"}) for n in (3, 4, 9)]
+    [doubt] = doubts_of(examples, documents=[*documents, form(41, 12) + "You wrote:\nTotal: 99.50\n"])
+    assert doubt.place.value == "99.50"

@@ -56,6 +56,8 @@ class Inspector:
             spots += self._look_alikes(text, spots)
         for spot in spots:
             self._describe(spot, text, counts[spot.field])
+        if text is not None:
+            self._mark_second_values(spots)
         if len(self._profiles) > 1 and max(counts.values(), default=0) > 1:
             spots += self._partial_rows(whole)
         if text is not None and self._has_lists and taken and "\n" in text.strip():
@@ -71,14 +73,21 @@ class Inspector:
         most = self._profiles[spot.field].values_a_document[1]
         if most == 1 and count + (spot.standing == "untaken") > 1:
             spot.signs["a second value"] = 1
-            if text is not None and spot.standing == "taken" and self._is_form(spot.field):
-                spot.signs["a form's second value"] = 1
         elif not count:
             spot.signs["the only value"] = 1
             if "after the label" in spot.signs and self._is_form(spot.field):
                 spot.signs["a form's only value"] = 1
         if "of a new form" not in spot.signs:
             spot.likeness = spot.likeness, outline_of(spot.place.value)[:8]
+
+    def _mark_second_values(self, spots: Sequence[Spot]) -> None:
+        """In a form the first value is the likelier, and a later one may be from a quoted message."""
+        firsts: dict[str, str] = {}
+        for spot in spots:
+            is_one_of_several = spot.standing == "taken" and "a second value" in spot.signs
+            if is_one_of_several and spot.place and self._is_form(spot.field):
+                is_another = firsts.setdefault(spot.field, spot.place.value) != spot.place.value
+                spot.signs |= {"a form's second value": 1} if is_another else {}
 
     def _look_alikes(self, text: str, spots: Sequence[Spot]) -> list[Spot]:
         """One that rivals take too adds its sign to their spot. One that any field takes is no spot."""
