@@ -136,3 +136,14 @@ def test_a_second_value_in_a_form_is_asked_about():
     examples = [Example(form(n, n * 7), {"total": f"{n * 7}.50"}) for n in (3, 4, 9)]
     [doubt] = doubts_of(examples, documents=[*documents, form(41, 12) + "You wrote:\nTotal: 99.50\n"])
     assert doubt.place.value == "99.50"
+
+
+def test_a_document_of_headings_alone_is_inspected_like_any_other():
+    report = "Site: north\n  pump 1 on\n  pump 2 off\nSite: south\n  pump 3 on\n  pump 4 on\n"
+    rows = [("north", "1", "on"), ("north", "2", "off"), ("south", "3", "on")]
+    example = Example(
+        report, records=[dict(zip(("site", "pump", "state"), row, strict=True)) for row in rows]
+    )
+    empty = "Site: east\nSite: west\n"
+    extractor = suchas.learn([example], documents=[report, empty])
+    assert (len(extractor.records(report)), extractor.records(empty)) == (4, [])

@@ -114,7 +114,7 @@ class Inspector:
 
     def _partial_rows(self, whole: Region) -> Iterator[Spot]:
         rows = self._engine.rows(whole)[:_MOST_ROWS]
-        for field in self._profiles:
+        for field in self._profiles if rows else ():
             share = sum(field in row for row in rows) / len(rows)
             for row in rows if share else ():
                 if field not in row:

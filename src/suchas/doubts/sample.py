@@ -70,7 +70,10 @@ class Sample:
             kind = tuple(outline(value)[:6] for values in found for value in (*values[:_VALUES_OUTLINED], ""))
             groups[kind][re.sub(r"\w+", "", text[:200])].append(number)
         turns = {kind: _in_turn(list(layouts.values())) for kind, layouts in groups.items()}
-        by_size = sorted(turns.values(), key=len, reverse=True)
+        # Of kinds that are equally rare, one with a value too few or too many is the likelier to be wrong.
+        counts = [tuple(min(len(own), 2) for own in row) for row in zip(*self._columns.values(), strict=True)]
+        alike = Counter(counts)
+        by_size = sorted(turns.values(), key=lambda own: (len(own), alike[counts[own[0]]]), reverse=True)
         # The commonest kinds and the rarest, by turns.
         both_ends = _in_turn([by_size[: len(by_size) // 2], by_size[len(by_size) // 2 :][::-1]])
         group_of = {number: place for place, numbers in enumerate(both_ends) for number in numbers}
