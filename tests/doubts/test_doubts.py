@@ -139,11 +139,9 @@ def test_a_second_value_in_a_form_is_asked_about():
 
 
 def test_a_document_of_headings_alone_is_inspected_like_any_other():
-    report = "Site: north\n  pump 1 on\n  pump 2 off\nSite: south\n  pump 3 on\n  pump 4 on\n"
-    rows = [("north", "1", "on"), ("north", "2", "off"), ("south", "3", "on")]
-    example = Example(
-        report, records=[dict(zip(("site", "pump", "state"), row, strict=True)) for row in rows]
-    )
-    empty = "Site: east\nSite: west\n"
-    extractor = suchas.learn([example], documents=[report, empty])
+    report = "Rack: north\n  web1 load 12\n  web2 load 7\nRack: south\n  db1 load 40\n  db2 load 3\n"
+    rows = [("north", "web1", "12"), ("north", "web2", "7"), ("south", "db1", "40")]
+    records = [dict(zip(("rack", "host", "load"), row, strict=True)) for row in rows]
+    empty = "Rack: east\nRack: west\n"
+    extractor = suchas.learn([Example(report, records=records, partial=True)], documents=[report, empty])
     assert (len(extractor.records(report)), extractor.records(empty)) == (4, [])
