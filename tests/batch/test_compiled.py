@@ -132,3 +132,10 @@ def test_damaged_machine_code_is_not_loaded(tmp_path):
     assert native._read(file) == b"code"
     file.write_bytes(file.read_bytes()[:-1])
     assert native._read(file) is None
+
+
+def test_a_costly_branch_that_is_tied_to_the_line_start_leaves_the_rule_compiled():
+    engine = TextEngine(RecordRule(fields={"a": regex(r"^\w+\w*\w*\w*\w*:", r"#\d+")}))
+    job = Job(TypedEngine(engine, TEXT, engine.fields, {}), False, Output(None, "csv").encode)
+    batch = Lines("a", 1, b"ab: c\nd #12\n")
+    assert bytes(CompiledJob.like(job, "csv", True)(batch).output) == b"a:1,ab:,\r\na:2,#12,\r\n"

@@ -139,6 +139,10 @@ def literal(text: str) -> Node:
     return concat(Chars((character,)) for character in text)
 
 
+def options_of(node: Node) -> tuple[Node, ...]:
+    return node.options if isinstance(node, Choice) else (node,)
+
+
 def items_of(node: Node) -> tuple[Node, ...]:
     """The node as a sequence."""
     return node.items if isinstance(node, Concat) else (node,)

@@ -68,7 +68,8 @@ class Utf8Search:
     def __init__(self, patterns: Sequence[Node], are_lines: bool = False, spaces: str = "") -> None:
         """The `spaces`, beyond ASCII, are read as a space."""
         # The matcher's patience bounds one attempt, but not a search that starts again at each character.
-        floating = (each for each in patterns if not _before(each) <= CharSet.of("\n"))
+        branches = (one for each in patterns for one in ast.options_of(each))
+        floating = (each for each in branches if not _before(each) <= CharSet.of("\n"))
         degree = max((backtracking(pattern).degree for pattern in floating), default=0)
         self._longest = _LONGEST_BY_DEGREE[min(degree, len(_LONGEST_BY_DEGREE) - 1)]
         openings = [(_before(pattern), properties_of(pattern).first) for pattern in patterns]

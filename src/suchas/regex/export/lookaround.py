@@ -24,12 +24,13 @@ from suchas.regex.ast import (
     concat,
     items_of,
     map_children,
+    options_of,
     replaced,
     walk,
 )
 from suchas.regex.charset import NOTHING, CharSet, as_chars, charset_of, partition
 from suchas.regex.export.equivalence import SMALL_EFFORT, compare, spans
-from suchas.regex.export.rewrites import as_greedy, choice, merged, options_of
+from suchas.regex.export.rewrites import as_greedy, choice, merged
 from suchas.regex.groups import Parts, always_captures, is_zero_width, parts_of
 from suchas.regex.natural import LINE_ENDS
 from suchas.regex.optimizer import one_sided_word_edges, openings_of

@@ -17,6 +17,7 @@ from suchas.regex.ast import (
     concat,
     either,
     map_children,
+    options_of,
     walk,
 )
 from suchas.regex.charset import NOTHING, as_chars
@@ -27,10 +28,6 @@ from suchas.regex.properties import properties_of
 
 def has_capture(branches: Iterable[Node]) -> bool:
     return any(map(captures_in, branches))
-
-
-def options_of(node: Node) -> tuple[Node, ...]:
-    return node.options if isinstance(node, Choice) else (node,)
 
 
 def choice(options: Iterable[Node]) -> Node:
