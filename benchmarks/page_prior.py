@@ -39,7 +39,7 @@ from suchas.tree.learn.forest import Forest, forest_of, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.json.learner import ranked_paths
 from suchas.tree.learn.parts import labelled_texts, patterns_for
-from suchas.tree.learn.placement import placed
+from suchas.tree.learn.placement import Row, placed
 from suchas.tree.learn.record_rules import listings_of, walk
 from suchas.tree.learn.rivals import neighbours
 from suchas.tree.learn.tasks import Tasks
@@ -202,7 +202,7 @@ def record_groups(lesson: Lesson) -> Iterator[Group]:
     training = training_set(lesson.examples[:1])
     forest = Forest([training.examples[0].index.document])
     data = dict.fromkeys(value.text for labels in training.labels.values() for value in labels[0].wanted)
-    rows = placed(forest, 0, [{f: Value(text) for f, text in row.items() if text} for row in lesson.records])
+    rows = _placed(forest, lesson.records)
     for listing in walk(listings_of(training, forest, data)):
         known = {opener: listing.spans[opener] for opener in listing.chances}
         right = set()
@@ -213,6 +213,10 @@ def record_groups(lesson: Lesson) -> Iterator[Group]:
         for (own, is_right), count in kinds.items():
             weight = lesson.weight * min(count, _RECORDS_A_LIST)
             yield Group(lesson.site, [dict(own), {}], [float(is_right), float(not is_right)], weight)
+
+
+def _placed(forest: Forest, records: Sequence[suites.Record]) -> list[Row]:
+    return placed(forest, [(0, [{f: Value(text) for f, text in row.items() if text} for row in records])])
 
 
 def fitted_places(tasks: Sequence[suites.Task]) -> dict[str, float]:
@@ -226,8 +230,7 @@ def fitted_places(tasks: Sequence[suites.Task]) -> dict[str, float]:
     known: dict[Hashable, float] = {}
 
     def f1_of(task: suites.Task, forest: Forest) -> float:
-        records = task.train[0].records[: task.first_rows]
-        rows = placed(forest, 0, [{f: Value(text) for f, text in row.items() if text} for row in records])
+        rows = _placed(forest, task.train[0].records[: task.first_rows])
         key = task.name, *(tuple(row.places.items()) for row in rows)
         if key not in known:
             known[key] = suites.measured(task).f1

@@ -24,6 +24,7 @@ LATER = [
     ("August 2025", "Engines", "E-4410", "Ivo Sato"),
     ("September 2025", "Radio calls", "R-78", "Cleo Vey"),
 ]
+WORDS = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir", "Gorse", "Hazel"]
 FIELDS = "month", "title", "code", "speaker"
 # A section, a record, and its optional part.
 LAYOUTS = {
@@ -264,7 +265,79 @@ def test_the_first_values_of_one_field_bring_its_list(layout, count):
     assert extractor.values(page(layout, TALKS)) == {"code": codes}, extractor
 
 
-WORDS = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir", "Gorse", "Hazel"]
+def from_first_values(field, lists, format="html"):
+    return suchas.learn([Example(source, {field: v[:2]}, partial=True, format=format) for source, v in lists])
+
+
+def links(names, folder="who"):
+    return ", ".join(f"<a href=/{folder}/{len(name)}>{name}</a>" for name in names)
+
+
+def credits(names, notes=""):
+    boxes = (f"Editor{'s' * (len(names) > 1)}:", names), ("Artists:", ["Gil Roy", "Una Bell"])
+    shown = "".join(f"<div class=box><h4>{label}</h4>{links(some)}</div>" for label, some in boxes)
+    return f"<main>{shown}</main><section><div class=box>{notes}</div></section>", names
+
+
+PEOPLE = [["Ann Reed"], ["Tom Hale", "Bea Lund", "Jo Marsh"], ["Ivo Sato"]]
+
+
+@pytest.mark.parametrize(("field", "pages"), [("editor", 1), ("name", 2)])
+def test_a_list_ends_with_the_label_that_names_it(field, pages):
+    extractor = from_first_values(field, map(credits, PEOPLE[1:][:pages]))
+    for source, names in map(credits, PEOPLE):
+        assert extractor.values(source) == {field: names}, extractor
+
+
+def test_a_value_that_stands_twice_is_meant_where_the_other_pages_have_theirs():
+    notes = links(["Ivo Sato", *WORDS])
+    extractor = from_first_values("editor", [credits(PEOPLE[2], notes), *map(credits, PEOPLE[:2])])
+    source, names = credits(PEOPLE[1], notes)
+    assert extractor.values(source) == {"editor": names}, extractor
+
+
+def test_a_link_to_another_folder_from_another_box_is_not_of_the_list():
+    def shop(names):
+        bold = "".join(f"<b>{links([name], 'kind')}</b>" for name in names)
+        return f"<div><p>{bold}</p></div><div><p><b>{links(['Write to us'], 'mail')}</b></p></div>", names
+
+    extractor = from_first_values("tree", [shop(WORDS[:3]), shop(WORDS[3:5])])
+    assert extractor.values(shop(WORDS)[0]) == {"tree": WORDS}, extractor
+
+
+def test_values_that_skip_items_are_one_of_each_group_on_several_pages_too():
+    def book(words):
+        parts = (f"<part><leaf>{w} one</leaf><leaf>{w} two</leaf><leaf>{w} end</leaf></part>" for w in words)
+        return f"<book>{''.join(parts)}</book>", [f"{w} two" for w in words]
+
+    extractor = from_first_values("middle", [book(WORDS[:4]), book(WORDS[4:])], "xml")
+    source, values = book(WORDS)
+    assert extractor.values(source) == {"middle": values}, extractor
+
+
+def test_a_value_that_runs_over_several_rows_does_not_set_the_level_of_the_list():
+    def diary(texts):
+        cells = "".join(f"<tr><td>{n or ''}</td><td>{text}</td></tr>" for n, text in texts)
+        return f"<table>{cells}</table>"
+
+    broken = diary([(1, "Sown in"), (0, "the spring"), (2, "Thinned out"), (3, "Watered")])
+    whole = diary(enumerate(WORDS, 1))
+    extractor = from_first_values("entry", [(broken, ["Sown in the spring", "Thinned out"]), (whole, WORDS)])
+    assert extractor.values(whole) == {"entry": WORDS}, extractor
+
+
+def test_a_page_without_its_values_does_not_count_against_the_rule():
+    def steps(box, words):
+        items = "".join(f"<li class=step>{word}" for word in words)
+        return f"<nav><ul><li>Home</ul></nav><{box} class={box}s><ul>{items}</ul></{box}>"
+
+    lists = [(steps("div", WORDS[:3]), WORDS), (steps("div", WORDS[3:6]), WORDS[3:])]
+    other = steps("section", [f"Plant {word}" for word in WORDS])
+    script = "<script>say('Dig a hole')</script>"
+    extractor = from_first_values("step", [*lists, (other + script, ["Dig a hole"])])
+    assert len(extractor.values(other)["step"]) == len(WORDS), extractor
+
+
 TREES = [{"name": w, "note": f"Grows to {n + 3} metres."} for n, w in enumerate(WORDS)]
 
 

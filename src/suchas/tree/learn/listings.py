@@ -76,11 +76,14 @@ class Listing:
     def is_heading(self) -> bool:
         return len(self.fields) == 1 and bool(self.features) and all(row.inner for row in self.rows)
 
-    @property
-    def skipped(self) -> int:
-        """How many records stand between the labelled ones, which are mostly the first."""
-        starts = sorted(start for start, _ in self.homes)
-        return bisect_right(self.openers, starts[-1]) - bisect_left(self.openers, starts[0]) - len(starts)
+    def skipped(self, forest: Forest) -> int:
+        """How many records stand between the labelled ones of a page, which are mostly the first."""
+        pairs = pairwise(sorted(start for start, _ in self.homes))
+        return sum(
+            bisect_left(self.openers, later) - bisect_right(self.openers, start)
+            for start, later in pairs
+            if forest.page_number(start) == forest.page_number(later)
+        )
 
 
 class _Counterparts(NamedTuple):
@@ -130,7 +133,7 @@ class Lister:
 
         def plausibility(listing: Listing) -> tuple[bool, bool, int]:
             count, parents = len(listing.openers), {forest.parents[opener] for opener in listing.openers}
-            return count >= _SIBLINGS * len(parents), not listing.skipped, count
+            return count >= _SIBLINGS * len(parents), not listing.skipped(forest), count
 
         return max(filter(None, readings), key=plausibility, default=None)
 

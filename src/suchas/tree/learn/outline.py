@@ -47,7 +47,7 @@ def _with_headings(
     rows = [row for row in rows if row.numbers(fields)]
     best: Listing | None = None
     for listing in _readings(forest, lister, fields, rows, inner) if rows else ():
-        if best is None or _is_finer(listing, best):
+        if best is None or _is_finer(forest, listing, best):
             best = listing
     # Data has no headings but those of its structure, so a lone value above its records is the document's.
     if best is None or (
@@ -118,9 +118,9 @@ def _is_item(forest: Forest, number: int) -> bool:
     return any(forest.tags[n] in _ITEMS and forest.text(n, None) == text for n in forest.path(number)[:3])
 
 
-def _is_finer(listing: Listing, other: Listing) -> bool:
+def _is_finer(forest: Forest, listing: Listing, other: Listing) -> bool:
     """Whether it finds several records in those of the other, and no fewer of them."""
     openers = bits(opener for opener, chance in listing.chances.items() if chance >= SURE)
     within, filled = (openers & other.slots.inside).bit_count(), other.slots.filled(openers)
-    is_skipping = len(listing.rows) > 1 and listing.skipped > other.skipped
+    is_skipping = len(listing.rows) > 1 and listing.skipped(forest) > other.skipped(forest)
     return within >= _FINER * filled > len(other.slots) / 2 and not is_skipping

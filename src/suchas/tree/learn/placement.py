@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from math import log2
 from typing import NamedTuple
 
@@ -31,9 +31,16 @@ class Row(NamedTuple):
         return [self.places[field].number for field in fields if field in self.places]
 
 
-def placed(forest: Forest, page: int, records: Sequence[Mapping[str, Value]]) -> list[Row]:
+def placed(forest: Forest, by_page: Iterable[tuple[int, Sequence[Mapping[str, Value]]]]) -> list[Row]:
     """The tightest placement of each record, in time linear in their number."""
-    return _Placer(forest, page, records).rows()
+    placers = [_Placer(forest, page, records) for page, records in by_page]
+    gains = [placer.gains_of_paths() for placer in placers]
+    # Pages of one site have their list in the same place.
+    totals: defaultdict[int, float] = defaultdict(float)
+    for path, gain in (pair for own in gains for pair in own.items()):
+        totals[path] += gain
+    paths = (max(own, key=totals.__getitem__, default=None) for own in gains)
+    return [row for placer, path in zip(placers, paths, strict=True) for row in placer.rows(path)]
 
 
 class _Placer:
@@ -49,7 +56,8 @@ class _Placer:
         self._wholes = {place.number + forest.offsets[page] for place in wholes}
         # A field at a time, since the index looks for a part from where it found the last.
         self._places = {pair: self._find(*pair) for pair in sorted(self._listed, key=lambda pair: pair[0])}
-        self._records = [{f: v for f, v in record.items() if self._places[f, v]} for record in records]
+        found = ({f: v for f, v in record.items() if self._places[f, v]} for record in records)
+        self._records = list(filter(None, found))
         self._by_kind = {pair: self._filed(seeds) for pair, seeds in self._places.items()}
         self._kinds: dict[str, Hashable] = {}
         """The kind of place that each field has in most rows."""
@@ -60,9 +68,9 @@ class _Placer:
         self._keys = sorted(crowds, key=lambda field: -crowds[field])
         """The fields, from that which tells the records apart best."""
 
-    def rows(self) -> list[Row]:
-        records = list(filter(None, self._records))
-        path = self._commonest_path(records[:_FEW_ROWS])
+    def rows(self, path: int | None) -> list[Row]:
+        """`path` is the tag path of the list that is meant."""
+        records = self._records
         gains: defaultdict[str, defaultdict[Hashable, float]] = defaultdict(lambda: defaultdict(float))
         for key, row in self._keyed_rows(records[:_FEW_ROWS], path):
             for field, value in row.values.items():
@@ -93,20 +101,16 @@ class _Placer:
             self._used.update((field, seed.number) for field, seed in places.items())
             yield last, Row(record, places)
 
-    def _commonest_path(self, records: Sequence[Mapping[str, Value]]) -> int | None:
+    def gains_of_paths(self) -> dict[int, float]:
         """A record may stand twice, as in a box of news. The list meant has all of them, and is long."""
         gains: defaultdict[int, float] = defaultdict(float)
-        for record in records:
+        for record in self._records[:_FEW_ROWS]:
             placements = sorted(self._placements(record, 0), key=lambda placement: -placement[0])
             costs = {self._forest.tag_path(key): cost for cost, key, _ in placements}
             for path, cost in costs.items():
                 gains[path] += max(price_of(_OTHER_LIST) * len(record) + placements[-1][0] - cost, 0)
         lengths = Counter(map(self._forest.tag_path, range(*self._forest.offsets[self._page :][:2])))
-        return max(
-            gains,
-            key=lambda path: gains[path] + log2(lengths[path]) / 2,
-            default=None,
-        )
+        return {path: gain + log2(lengths[path]) / 2 for path, gain in gains.items()}
 
     def _placements(
         self, record: Mapping[str, Value], last: int

@@ -36,13 +36,14 @@ def listings_of(training: TrainingSet[Page], forest: Forest, data: Data) -> list
     """The outermost lists in which the examples' rows stand, if there are any."""
     pages = {index.page: number for number, index in enumerate(forest.indexes)}
     columns = _columns(training)
-    rows = []
+    by_page = []
     partial = most = 0
     for example in training.examples:
         if records := _records_of(example, columns):
-            rows += placed(forest, page := pages[example.index.document], records)
+            by_page.append((page := pages[example.index.document], records))
             partial |= forest.pages[page] if example.is_partial else 0
             most = max(most, len(records))
+    rows = placed(forest, by_page)
     fields = list(dict.fromkeys(field for row in rows for field in row.places))
     is_nested = any(map(group_of, fields))
     if not is_nested and (len(fields) < 2 or (not partial and most < 2)):
