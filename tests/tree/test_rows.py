@@ -355,6 +355,51 @@ def test_headings_over_no_record_neither_give_rows_nor_tie_the_rule_to_one_secti
     assert from_two_rows(source, wanted).records(source) == wanted
 
 
+def sections(parts, box="{}"):
+    """From each part's level, heading and trees."""
+    cells = "<tr><td>{name}</td><td>{note}</td></tr>"
+    tables = ("".join(cells.format(**tree) for tree in some) for *_, some in parts)
+    shown = (
+        f"<h{n}>{h}</h{n}><table>{table}</table>" for (n, h, _), table in zip(parts, tables, strict=True)
+    )
+    return f"<main><h1>Trees</h1>{''.join(map(box.format, shown))}</main><h3>About us</h3>"
+
+
+@pytest.mark.parametrize("layout", ["tables", "cards", "terms"])
+def test_a_first_section_of_one_row_does_not_make_each_section_a_row(layout):
+    source, wanted = page(layout, TALKS[3:] + LATER), rows(TALKS[3:] + LATER, FIELDS[:2])
+    assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_the_first_cell_under_each_heading_is_no_list_where_the_rows_skip_the_rest():
+    parts = [(2, "Woods", TREES[:2]), (2, "Hedges", TREES[2:5]), (2, "Parks", TREES[5:])]
+    wanted = [{"part": heading, "name": some[0]["name"]} for _, heading, some in parts]
+    assert from_two_rows(sections(parts), wanted).records(sections(parts)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("levels", "headings", "box", "meant"),
+    [
+        ("323", ["Woods", "Hedges", "Parks"], "{}", [0, 1, 2]),
+        ("232", ["Woods", "Hedges", "Parks"], "<section>{}</section>", [0, 1, 2]),
+        ("232", ["May 2025", "June 2025", "July 2025"], "{}", [0, 1, 2]),
+        ("232", ["Woods", "Wet woods", "Parks"], "{}", [0, 0, 2]),
+    ],
+    ids=["higher", "in its own box", "of the same shape", "of a part of the section"],
+)
+def test_a_heading_of_another_level(levels, headings, box, meant):
+    groups = TREES[:3], TREES[3:5], TREES[5:]
+    source = sections(list(zip(levels, headings, groups, strict=True)), box)
+    wanted = [{"part": headings[n]} | tree for n, some in zip(meant, groups, strict=True) for tree in some]
+    assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_a_level_that_opens_sections_is_that_of_their_parts():
+    weeks = [(2, "Week 1", []), (3, "Day 1", TREES[:3]), (3, "Day 2", TREES[3:5]), (2, "Week 2", TREES[5:])]
+    wanted = [{"part": f"Week {1 + (n > 4)}"} | tree for n, tree in enumerate(TREES)]
+    assert from_two_rows(sections(weeks), wanted).records(sections(weeks)) == wanted
+
+
 def test_the_first_paragraph_after_a_heading_is_found_whatever_stands_between():
     between = ["", "<ul><li>hardy</ul>", "<ul><li>tall</ul><pre>x</pre>"]
     source = "".join(

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from suchas.records.nesting import group_of, groups_of, parent_of
 from suchas.tree.learn.forest import Forest, bits
+from suchas.tree.learn.headings import heading_around
 from suchas.tree.learn.listings import SURE, Lister, Listing
 from suchas.tree.learn.placement import Row
 from suchas.tree.learn.seeds import is_prose
+from suchas.tree.learn.traits import HEADINGS
 
 # A reading with smaller records must find so many times as many, or they are mere repeats within a record.
 _FINER = 1.25
 _ITEMS = ("li", "tr", "dd", "a", "p")
+_ITEMS_OF_A_SECTION = ("td", "dt", *HEADINGS)
 
 
 def outline(
@@ -103,19 +106,24 @@ def _readings(
         if len(having) < len(rows) and start:
             return
         is_lone = start and not inner and len(set(model.numbers(some))) == 1
-        if is_lone and forest.is_html and not _is_item(forest, model.numbers(some)[0]):
+        # Cells and terms may be one record's details, but then a second row would skip some.
+        is_headed = len(rows) > 1 and all(
+            heading_around(forest, number) for number in model.numbers(own[:start])
+        )
+        if is_lone and forest.is_html and not _is_item(forest, model.numbers(some)[0], is_headed):
             return
         kinds = (lister.runs, lister.elements) if inner and forest.is_html else (lister.elements, lister.runs)
         yield from filter(None, (kind(some, having, inner) for kind in kinds))
 
 
-def _is_item(forest: Forest, number: int) -> bool:
+def _is_item(forest: Forest, number: int, is_headed: bool) -> bool:
     """Prose by itself is a record's description, however many paragraphs follow it."""
     index, place = forest.place(number, None)
     if "p" in (place.node.tag, forest.tags[forest.parents[number]]) and is_prose(index.text(place)):
         return False
     text = forest.text(number, None)
-    return any(forest.tags[n] in _ITEMS and forest.text(n, None) == text for n in forest.path(number)[:3])
+    items = (*_ITEMS, *_ITEMS_OF_A_SECTION) if is_headed else _ITEMS
+    return any(forest.tags[n] in items and forest.text(n, None) == text for n in forest.path(number)[:3])
 
 
 def _is_finer(forest: Forest, listing: Listing, other: Listing) -> bool:

@@ -1,8 +1,11 @@
 """Learning the records first, and then each field within its record."""
 
+import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
+
+from msgspec.structs import replace
 
 from suchas.labels import Value
 from suchas.records.layout import Layout
@@ -14,6 +17,7 @@ from suchas.tree.learn.alternatives import fit
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import ITSELF, Forest, bits, lowest, members
 from suchas.tree.learn.goal import Sought, Task
+from suchas.tree.learn.headings import at_other_levels
 from suchas.tree.learn.listings import SURE, Lister, Listing
 from suchas.tree.learn.outline import outline
 from suchas.tree.learn.placement import placed
@@ -144,14 +148,23 @@ class _Learner:
             wanted = sum(len(labelled.wanted) for labelled in self._labels[name])
             if wanted > len(listing.rows) and Slots(listing.homes).repeats(self._selected(fields[name])):
                 lists.append(name)
+        is_heading = forest.is_html and listing.is_heading and not group_of(listing.fields[0])
+        if is_heading and listing.is_run:
+            fields = {name: self._at_all_levels(name, listing) for name in fields}
         region = (
             RegionRule(tuple(Query(query.steps) for query in queries))
             if queries
             else self._opened_by_field(listing, fields)
         )
         layout = Layout(tuple(listing.fields), roles=dict.fromkeys(lists, "list"))
-        is_heading = forest.is_html and listing.is_heading and not group_of(listing.fields[0])
         return RecordRule(region, fields, children, layout, needs_children=is_heading)
+
+    def _at_all_levels(self, name: str, listing: Listing) -> QueryRule:
+        learned = self._learned[name]
+        more = at_other_levels(self._forest, listing, learned.rule.queries)
+        rule = replace(learned.rule, queries=(*learned.rule.queries, *more))
+        self._learned[name] = dataclasses.replace(learned, rule=rule)
+        return rule
 
     def _selected(self, rule: QueryRule) -> int:
         return bits(number for query in rule.queries for number in members(self._forest.select(query)))
