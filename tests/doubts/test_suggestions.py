@@ -127,3 +127,9 @@ def test_lines_that_differ_only_in_digits_are_not_all_inspected(extractor, monke
     lines = [f"open on port {port}" for port in range(1000, 3000)]
     picks = suchas.suggest(PORTS, [*lines, "job 7731 open on port 5000"], count=15, extractor=extractor)
     assert (len(inspected), len(picks), picks[0].number) == (16, 15, len(lines))
+
+
+def test_a_value_of_a_new_form_comes_before_one_more_document_without_any():
+    examples = [*PORTS, *(Example(f"closed on gate {gate}", {"port": None}) for gate in range(7, 13))]
+    picks = suchas.suggest(examples, ["shut at 10:30", "open on port 51", *USUAL[:3]], count=1)
+    assert [pick.document for pick in picks] == ["open on port 51"]

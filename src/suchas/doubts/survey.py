@@ -173,9 +173,12 @@ class Survey:
     def _worth(self, identity: Path | str) -> float:
         """One likely mistake is worth more than many faint ones, and so are doubts about several fields."""
         by_field: defaultdict[str, float] = defaultdict(float)
-        for spot in self.candidates[identity].spots.values():
+        spots = self.candidates[identity].spots.values()
+        for spot in spots:
             by_field[spot.field] += self._weight(spot) * self.chance(spot)
-        return sum(map(sqrt, by_field.values()))
+        # Each example without a value makes it likelier that this is one more, which teaches little.
+        has_value = any(spot.standing == "taken" for spot in spots)
+        return sum(map(sqrt, by_field.values())) / (1 if has_value else 2.0 ** max(self._blanks.values()))
 
 
 def _domain_of(extractor: Extractor, examples: Sequence[ResolvedExample[Any]]) -> str:
