@@ -256,3 +256,13 @@ def test_records_that_prove_complete_are_learned_once(monkeypatch):
     text = "HOST   LOAD\n" + "".join("{host}   {load}\n".format(**row) for row in rows)
     assert suchas.learn([Example(text, records=rows)]).records(text) == rows
     assert len(calls) == 1
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+def test_a_table_that_is_padded_with_no_break_spaces(space):
+    table = "Disk   Use%  Mounted on\nsda1    28%  /\nsda2     0%  /dev/shm\n"
+    table += "sdb1     2%  /boot\nsdc1    98%  /srv/a b\n"
+    rows = [{"disk": disk, "mount": mount} for disk, mount in re.findall(r"(sd\w+) .*?(/.*)", table)]
+    extractor = suchas.learn([Example(table, records=rows[:3], partial=True)])
+    copied = table.replace(" ", space).replace(f"a{space}b", "a b")
+    assert extractor.records(copied) == rows

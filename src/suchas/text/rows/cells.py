@@ -50,6 +50,8 @@ def shown(line: str) -> tuple[str, Sequence[int]]:
             wide = ""
         else:
             wide = character + "·" if unicodedata.east_asian_width(character) in "WF" else character
+            # A table that is copied from a page is padded with no-break spaces.
+            wide = " " * len(wide) if character.isspace() else wide
         characters += wide
         places += [place] * len(wide)
     return "".join(characters), [*places, len(line)]
