@@ -6,11 +6,12 @@ Run it with `python -m benchmarks.cldr`. Babel is 36 MB, and loading it would ta
 import json
 import unicodedata
 from collections.abc import Iterable
-from os.path import commonprefix
 from pathlib import Path
 
 from babel import Locale
 from babel.numbers import get_territory_currencies
+
+from suchas.prefixes import shared_start
 
 LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs sk hu ro hr sl lt lv et tr id ca ru uk bg el he ar hi th"
 TABLE = Path(__file__).parents[1] / "src/suchas/text/cldr.json"
@@ -34,7 +35,7 @@ def _stems(names: Iterable[str]) -> list[str]:
     by_opening: dict[str, list[str]] = {}
     for name in sorted(names):
         by_opening.setdefault(name[:_SHORTEST_STEM], []).append(name)
-    stems = [commonprefix(alike) for alike in by_opening.values()]  # noqa: RUF071
+    stems = [shared_start(alike) for alike in by_opening.values()]
     return [stem for stem in stems if len(stem) >= _SHORTEST_STEM] or stems
 
 

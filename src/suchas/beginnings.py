@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from suchas.comparison import compare_rows
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
+from suchas.prefixes import shared_start
 from suchas.records.rows import Row, texts_of
 from suchas.training import ResolvedExample, TrainingSet
 
@@ -111,4 +111,4 @@ def _breaks(rows: Sequence[Row], example: ResolvedExample[Any], is_text: bool) -
             yield bool(_BLANK_LINE.search(example.index.shown, start, end))
         else:
             paths = [(match.xpath or "").split("/") for match in (*one, *other)]
-            yield -len(commonprefix(paths))  # noqa: RUF071
+            yield -len(shared_start(paths))

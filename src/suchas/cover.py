@@ -1,12 +1,9 @@
 """Separate-and-conquer: learn a rule, set aside what it explains, and repeat."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-Branch = TypeVar("Branch")
 
 
-def cover(wanted: int, conquer: Callable[[int], tuple[Branch, int] | None]) -> list[Branch]:
+def cover[Branch](wanted: int, conquer: Callable[[int], tuple[Branch, int] | None]) -> list[Branch]:
     """Branches that between them explain as much as they can of `wanted`, a bit set of labelled values.
 
     `conquer(unexplained)` returns a branch and the bit set that it explains, or None when no branch is

@@ -1,5 +1,8 @@
 """The learned thing: a rule for each field, and what can be done with it."""
 
+# Annotations stay text, since `inspect.signature` would look up names that are imported late.
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -42,7 +45,7 @@ class Extractor:
         self,
         saved: rule_file.SavedRule[Any],
         report: Report | None = None,
-        rivals: "Iterable[Rival]" = (),
+        rivals: Iterable[Rival] = (),
     ) -> None:
         self.saved = saved
         self.format = saved.format
@@ -79,7 +82,7 @@ class Extractor:
         """The `values` grouped in rows, with None where a row lacks a field."""
         return self.typed.at(base_url).records(self._checked(document))
 
-    def replace(self, document: Document, template: "Template" = "[{field}]") -> str:
+    def replace(self, document: Document, template: Template = "[{field}]") -> str:
         """The text, with each value replaced. Values that overlap are replaced as one.
 
         `template` may hold {field} and {value}, or be a function from a `Match` to its new text.
@@ -101,7 +104,7 @@ class Extractor:
         return table_of(self.typed.at(base_url), given, given.place_of_documents(column))
 
     def extract_many(
-        self, documents: Iterable[Document], *, workers: int = 1, executor: "Executor | None" = None
+        self, documents: Iterable[Document], *, workers: int = 1, executor: Executor | None = None
     ) -> Iterator[list[Match]]:
         """`extract` for each document, lazily and in order.
 
@@ -117,7 +120,7 @@ class Extractor:
         *,
         lines: bool = False,
         workers: int = 1,
-        executor: "Executor | None" = None,
+        executor: Executor | None = None,
     ) -> Review:
         """Whether the rule still fits these documents. `lines` says that they are the lines of a log."""
         from suchas.batch.job import Job
@@ -134,19 +137,19 @@ class Extractor:
             raise SuchasError("There is nothing to check.")
         return replace(review(self.saved.profiles, tally, lines=lines), unreadable=tuple(failures))
 
-    def export(self, target: str) -> "dict[str, Export]":
+    def export(self, target: str) -> dict[str, Export]:
         """Each field's rule for another engine. It extracts the same there, or is refused with the reason."""
         from suchas.exporting import export_fields
 
         return export_fields(self.saved, target)
 
-    def export_row(self, target: str) -> "Export":
+    def export_row(self, target: str) -> Export:
         """One regex with a named group for each field, or a refusal with the reason."""
         from suchas.exporting import export_row
 
         return export_row(self.saved, target)
 
-    def explain(self) -> "Explanation":
+    def explain(self) -> Explanation:
         """Each rule piece by piece, in plain words."""
         from suchas.explanation import explain
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol
 
 from suchas.matches import Region
-
-DocumentT = TypeVar("DocumentT", covariant=True)
 
 
 class Value(NamedTuple):
@@ -34,10 +32,10 @@ class Labels:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Labelled(Labels, Generic[DocumentT]):
+class Labelled[DocumentT](Labels):
     """Labels with the document in which they were found. `origin` names the example in messages."""
 
-    index: "Index[DocumentT]"
+    index: Index[DocumentT]
     origin: str = ""
     origins: Mapping[Value, str] = field(default_factory=dict, compare=False)
     """For a value that was written down in a row of its own, that row."""
@@ -50,7 +48,7 @@ class Labelled(Labels, Generic[DocumentT]):
         return self.origins.get(value, self.origin)
 
 
-class Index(Protocol[DocumentT]):
+class Index[DocumentT](Protocol):
     """A document that is parsed once, and remembers each place that it has found for a label."""
 
     @property
@@ -75,5 +73,5 @@ class Index(Protocol[DocumentT]):
     def count(self, value: Value, enough: int) -> int:
         """How often the value stands in the document, up to `enough`."""
 
-    def resolved(self, labels: "dict[str, Labelled[Any]]") -> "dict[str, Labelled[Any]]":
+    def resolved(self, labels: dict[str, Labelled[Any]]) -> dict[str, Labelled[Any]]:
         """Each field's labels with their pins made exact. A value that is not here raises."""

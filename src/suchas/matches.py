@@ -35,7 +35,7 @@ class Match(msgspec.Struct, frozen=True, eq=False, gc=False):
     def __hash__(self) -> int:
         return hash(self._parts())
 
-    def __reduce__(self) -> tuple[type["Match"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[Match], tuple[object, ...]]:
         return Match, (*self._parts(), self.offset)
 
     def __repr__(self) -> str:
@@ -78,7 +78,7 @@ class Region(Protocol):
     def position(self) -> tuple[int, ...]:
         """Sorts regions by where they start."""
 
-    def regions(self, rule: Any) -> Iterable["Region"]:
+    def regions(self, rule: Any) -> Iterable[Region]:
         """The regions that the rule finds within this one."""
 
     def values(self, rules: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -25,7 +25,7 @@ class Doubt(str):
     readings: Readings = (), ()
     place: Match | None = None
 
-    def __new__(cls, text: str, field: str = "") -> "Doubt":
+    def __new__(cls, text: str, field: str = "") -> Doubt:
         doubt = super().__new__(cls, text)
         doubt.field, doubt.question = field, text
         return doubt
@@ -41,7 +41,7 @@ class Doubt(str):
         place: Match | None = None,
         advice: str = "Add it to the examples, with the values that you want.",
         line: int | None = None,
-    ) -> "Doubt":
+    ) -> Doubt:
         doubt = cls(f"{source}{f', line {line}' if line else ''}: {question} {advice}", field)
         doubt.question, doubt.source, doubt.document = question, source, document
         doubt.readings, doubt.place = readings, place

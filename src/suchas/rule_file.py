@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -24,8 +24,6 @@ from suchas.records.rule import RecordRule
 from suchas.regex.rule import RegexRule
 
 VERSION = 2
-
-RuleT = TypeVar("RuleT", covariant=True)
 
 
 class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -59,7 +57,7 @@ class Header(msgspec.Struct, frozen=True):
     version: int = msgspec.field(name="suchas")
 
 
-class SavedRule(Header, Generic[RuleT], frozen=True, omit_defaults=True):
+class SavedRule[RuleT](Header, frozen=True, omit_defaults=True):
     """`rule` is the root of the record rules. `fields` are in the order of the columns."""
 
     format: FormatName
@@ -73,17 +71,17 @@ class SavedRule(Header, Generic[RuleT], frozen=True, omit_defaults=True):
     def profiles(self) -> dict[str, Profile]:
         return {name: field.profile for name, field in self.fields.items()}
 
-    def engine(self: "SavedRule[Any]") -> Engine:
+    def engine(self: SavedRule[Any]) -> Engine:
         return self._engine_of(with_signs(self.rule, self.types))
 
-    def rules(self: "SavedRule[Any]") -> Mapping[str, Rule]:
+    def rules(self: SavedRule[Any]) -> Mapping[str, Rule]:
         """Each field's, as it is saved and printed. Those that are run also take in a number's signs."""
         return TypedEngine(self._engine_of(self.rule), FORMATS[self.format], self.fields, self.types).rules
 
     def _engine_of(self, rule: RecordRule[Any, Any]) -> Engine:
         return FORMATS[self.format].engine(rule, (name for name in self.fields if name not in self.flags))
 
-    def typed(self: "SavedRule[Any]", base_url: str | None = None) -> TypedEngine:
+    def typed(self: SavedRule[Any], base_url: str | None = None) -> TypedEngine:
         return TypedEngine(self.engine(), FORMATS[self.format], self.fields, self.types).at(base_url)
 
     @property

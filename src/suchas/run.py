@@ -10,12 +10,9 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from suchas.parallel import map_in_order
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _QUIET_SECONDS = 1.0
 
@@ -38,10 +35,10 @@ class Run:
             self.stopped = "the time limit"
         return self.stopped is not None
 
-    def map(
+    def map[Job, Result](
         self,
         task: str,
-        work: Callable[[Job, "Run"], Result],
+        work: Callable[[Job, Run], Result],
         jobs: Sequence[Job],
         holds_the_gil: bool = False,
     ) -> list[Result]:
@@ -67,7 +64,7 @@ class Run:
         return Run, (self.seed, 1, None, self.deadline)
 
 
-def _call(work: Callable[[Job, Run], Result], run: Run, job: Job) -> Result:
+def _call[Job, Result](work: Callable[[Job, Run], Result], run: Run, job: Job) -> Result:
     return work(job, run)
 
 

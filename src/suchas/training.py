@@ -3,18 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from suchas.io.documents import Document, FormatName
 from suchas.labels import Index, Labelled, Value
 from suchas.records.rule import RecordRule
 
-DocumentT = TypeVar("DocumentT", covariant=True)
-RuleT = TypeVar("RuleT", covariant=True)
-
 
 @dataclass(frozen=True)
-class ResolvedExample(Generic[DocumentT]):
+class ResolvedExample[DocumentT]:
     """An example whose document is parsed and whose labels are found. `given` is as the user gave it."""
 
     given: Document
@@ -45,7 +42,7 @@ class Unlabelled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TrainingSet(Generic[DocumentT]):
+class TrainingSet[DocumentT]:
     """The examples, a bounded sample of the unlabelled `documents`, and the rule to `start` from."""
 
     format: FormatName
@@ -68,7 +65,7 @@ class TrainingSet(Generic[DocumentT]):
 
 
 @dataclass(frozen=True)
-class Learned(Generic[RuleT]):
+class Learned[RuleT]:
     """The best rule for a field, near-best `rivals` in order, and `doubts` as sentences for the user.
 
     `chances` says how likely each is to be the one meant, the rule first, where the learner can tell.

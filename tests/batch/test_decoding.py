@@ -7,7 +7,7 @@ import sys
 import tarfile
 import zipfile
 import zlib
-from importlib import import_module
+from compression import zstd
 from io import BytesIO
 from pathlib import Path
 
@@ -25,7 +25,6 @@ from suchas.tree.page import parse_page
 from tests.batch.test_inputs import read, write
 
 pytestmark = pytest.mark.usefixtures("folder")
-zstd = import_module(streams.ZSTD)
 
 TEXTS = [
     ("shift_jis", "Shift-JIS", "ユーザー 田中 がログインしました"),

@@ -20,6 +20,14 @@ EXTRACT = [sys.executable, "-m", "suchas", "extract", "rule.json", "--lines"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
+def has_ended(process):
+    """A fork server reaps its children at once."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 30
     while not (result := condition()):
@@ -74,7 +82,7 @@ def test_a_full_disk_is_named_when_temporary_files_have_room(format):
     assert (run.returncode, run.stderr) == (2, "Error: Cannot write /dev/full: No space left on device.\n")
 
 
-@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_a_script_needs_no_main_guard(method):
     Path("script.py").write_text(
         "import multiprocessing, suchas\n"
@@ -100,7 +108,7 @@ def test_a_broken_run_leaves_the_old_file_and_no_workers(mishap):
             os.killpg(run.pid, signal.SIGINT)
         elif mishap == "worker killed":
             workers[0].kill()
-            wait_for(lambda: workers[0].status() == psutil.STATUS_ZOMBIE)
+            wait_for(partial(has_ended, workers[0]))
         else:
             run.send_signal(signal.SIGTERM if mishap == "terminated" else signal.SIGKILL)
         # The workers share the pipes, so this returns only once they have gone too.

@@ -3,17 +3,15 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime, time
 from logging import getLogger
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from suchas.autofill.sheet import Filling, Request, Sheet
 from suchas.display.safe import for_terminal
 from suchas.examples.readers.cells import cell_of
 from suchas.io.frames import checked_frame
 
-FrameT = TypeVar("FrameT")
 
-
-def fill(
+def fill[FrameT](
     frame: FrameT,
     column: str | Sequence[str],
     *,

@@ -13,7 +13,7 @@ _SECONDS_TO_CONNECT = 10
 
 
 @contextmanager
-def cluster_executor(address: str | None) -> "Iterator[Executor | None]":
+def cluster_executor(address: str | None) -> Iterator[Executor | None]:
     """An executor on the scheduler at `address`, if there is one. Dask reruns the jobs of a lost worker."""
     if address is None:
         yield None

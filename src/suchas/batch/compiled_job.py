@@ -31,7 +31,7 @@ class _Text(NamedTuple):
     lines: Offsets
 
     @classmethod
-    def of(cls, batch: Lines | Passage) -> "_Text":
+    def of(cls, batch: Lines | Passage) -> _Text:
         data = np.frombuffer(batch.data, np.uint8)
         ends = np.flatnonzero(data == ord("\n"))
         return cls(batch, data, np.column_stack([np.concatenate([[0], ends[:-1] + 1]), ends]))
@@ -59,7 +59,7 @@ class CompiledJob(NamedTuple):
     spans_lines: bool
 
     @classmethod
-    def like(cls, job: Job, format: str | None, are_lines: bool) -> "CompiledJob | None":
+    def like(cls, job: Job, format: str | None, are_lines: bool) -> CompiledJob | None:
         """None for a rule that has an address, or other regions than templates and blocks."""
         typed, rule = job.typed, job.engine.rule
         if job.nests or any(isinstance(type, Url) for type in typed.types.values()):

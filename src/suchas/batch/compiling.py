@@ -40,7 +40,7 @@ class Compiling:
 
         return bool(self._made) or max(self._size, -self._due) > _WORTH_COMPILING or has_compiled()
 
-    def _compiled(self, batch: Lines | Passage) -> "CompiledJob | None":
+    def _compiled(self, batch: Lines | Passage) -> CompiledJob | None:
         job, are_lines = self._job, isinstance(batch, Lines)
         if job.typed.format.kind != "text" or self._format not in (None, "csv", "jsonl", "parquet"):
             return None

@@ -45,7 +45,7 @@ class Findings(NamedTuple):
         columns = {field: list(compress(column, readable)) for field, column in self.columns.items()}
         return Findings(list(compress(self.sources, readable)), columns).tally()
 
-    def converted(self, typed: TypedEngine, documents: Sequence[Any]) -> "tuple[Findings, Findings]":
+    def converted(self, typed: TypedEngine, documents: Sequence[Any]) -> tuple[Findings, Findings]:
         """As text, with the flags; and in their types, with the errors of what would not convert."""
         if not typed.types:
             return self, self
@@ -61,7 +61,7 @@ class Findings(NamedTuple):
         records = conversion.records(found.records)
         return found, found._replace(records=records, record_errors=conversion.record_errors)
 
-    def nested(self, fields: Sequence[str]) -> "Findings":
+    def nested(self, fields: Sequence[str]) -> Findings:
         """With the outermost records in place of the rows."""
         errors = {}
         for (number, place), cause in self.record_errors.items():
@@ -85,8 +85,8 @@ class Findings(NamedTuple):
         errors = {firsts[number] + place: cause for (number, place), cause in self.record_errors.items()}
         errors |= {firsts[number]: cause for number, cause in self.errors.items()}
         cells = {column: list(map(itemgetter(column.name), records)) for column in columns}
-        sources = list(chain.from_iterable(map(repeat, self.sources, counts)))
-        others = self.others and list(chain.from_iterable(map(repeat, self.others, counts)))
+        sources = list(chain.from_iterable(map(repeat, self.sources, counts, strict=True)))
+        others = self.others and list(chain.from_iterable(map(repeat, self.others, counts, strict=True)))
         return Rows(sources, cells, errors, True, others)
 
 

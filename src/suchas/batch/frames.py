@@ -108,7 +108,11 @@ def _by_records(typed: TypedEngine, columns: Sequence[Column], numbers: Any, tex
     found = found._replace(errors={**found.errors, **nulls}, others=[{}] * len(texts))
     rows = found.converted(typed, texts)[1].rows(columns)
     errors = {row: cause for row, cause in rows.errors.items() if cause}
-    return Part(np.array(rows.sources, np.int64), list(map(array_of, columns, rows.cells.values())), errors)
+    return Part(
+        np.array(rows.sources, np.int64),
+        list(map(array_of, columns, rows.cells.values(), strict=True)),
+        errors,
+    )
 
 
 def _joined(parts: Sequence[Part]) -> Part:

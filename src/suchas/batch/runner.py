@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain
 from math import inf
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from suchas.datatypes.engine import TypedEngine
 from suchas.errors import SuchasError
@@ -17,7 +17,6 @@ from suchas.matches import Match, Unreadable
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Result = TypeVar("Result")
 
 _SECONDS_ALONE = 0.1
 # One process reads and writes for all workers, and cannot feed many more than this.
@@ -31,7 +30,7 @@ def extract_many(
     documents: Iterable[Document],
     *,
     workers: int = 1,
-    executor: "Executor | None" = None,
+    executor: Executor | None = None,
 ) -> Iterator[list[Match]]:
     """One result for each document. An `Unreadable` one is logged too, so that it never passes unseen."""
     from logging import getLogger
@@ -52,7 +51,7 @@ def _matches(engine: TypedEngine, batch: Batch) -> list[list[Match] | SuchasErro
     return [attempt(engine.matches, document) for document in batch.opened().documents]
 
 
-def attempt(read: Callable[[Document], Result], document: Content) -> Result | SuchasError:
+def attempt[Result](read: Callable[[Document], Result], document: Content) -> Result | SuchasError:
     try:
         return document if isinstance(document, SuchasError) else read(document)
     except SuchasError as error:
@@ -63,9 +62,9 @@ def attempt(read: Callable[[Document], Result], document: Content) -> Result | S
         return SuchasError(f"Reading it failed with {error!r}.")
 
 
-def run_batches(
-    job: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | None, executor: "Executor | None"
-) -> Generator[Result, None, None]:
+def run_batches[Result](
+    job: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | None, executor: Executor | None
+) -> Generator[Result]:
     """With `workers` None, the other cores join in once the run has proved long enough to pay for them."""
     batches = iter(batches)
     if workers is not None and workers < 1:
@@ -92,8 +91,8 @@ def run_batches(
         yield from map_on_processes(job, batches, workers)
 
 
-def _on_executor(
-    job: Callable[[Batch], Result], batches: Iterable[Batch], executor: "Executor", workers: int
+def _on_executor[Result](
+    job: Callable[[Batch], Result], batches: Iterable[Batch], executor: Executor, workers: int
 ) -> Iterator[Result]:
     import pickle
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
-from typing import Any, TypeVar
+from typing import Any
 
 from suchas.drift.slips import Slips
 from suchas.drift.unfit import Unfit
@@ -11,8 +11,6 @@ from suchas.inputs.batches import Batch, Documents, Passage
 from suchas.matches import Match
 from suchas.records.engine import Engine
 from suchas.text.rows.stream import is_of_rows, required_words, unfit_lines
-
-Item = TypeVar("Item")
 
 # A short run is one batch, and gets the closest look.
 _TEXTS_AT_FIRST, _TEXTS_LATER = 400, 16
@@ -88,6 +86,6 @@ def unfit_among(
     return Unfit.of(len(unfit), sample, len(read), some_read, required_words(engine.rule) if sample else ())
 
 
-def _spread(items: Sequence[Item]) -> Sequence[Item]:
+def _spread[Item](items: Sequence[Item]) -> Sequence[Item]:
     # An odd step does not fall in with lines that alternate.
     return items[:: len(items) // _LINES_SAMPLED | 1]

@@ -77,6 +77,6 @@ def command(
         print_evaluation(evaluation.summary(), mistakes)
 
 
-def _types_of(extractor: "Extractor | None", examples: "Sequence[Example]") -> dict[str, str]:
+def _types_of(extractor: Extractor | None, examples: Sequence[Example]) -> dict[str, str]:
     types = extractor.types if extractor else {}
     return {field: types[field] for example in examples for field in example.fields if field in types}

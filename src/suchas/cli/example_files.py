@@ -25,5 +25,5 @@ def protect_examples(
 def is_rule(path: Path) -> bool:
     try:
         return path.is_file() and bool(msgspec.json.decode(read_content(path), type=Header))
-    except (msgspec.MsgspecError, UnicodeError, RecursionError, SuchasError):
+    except msgspec.MsgspecError, UnicodeError, RecursionError, SuchasError:
         return False

@@ -109,7 +109,7 @@ def command(
         raise KeyboardInterrupt
 
 
-def _start_of(given: str) -> "Extractor | dict[str, str]":
+def _start_of(given: str) -> Extractor | dict[str, str]:
     from suchas.extractor import load
 
     field, equals, regex = given.partition("=")

@@ -1,14 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from suchas.errors import SuchasError
 from suchas.io.charsets import codec_of
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."
@@ -26,12 +24,12 @@ workers_option = click.option(
 )
 
 
-def reading_options(command: Command) -> Command:
+def reading_options[Command: Callable[..., Any]](command: Command) -> Command:
     """The fields of `inputs.sources.Reading`."""
     return _with([*_division_options("--input-format"), encoding_option], command)
 
 
-def documents_options(command: Command) -> Command:
+def documents_options[Command: Callable[..., Any]](command: Command) -> Command:
     """For a command whose `--input-format` is that of the examples."""
     documents = click.option(
         "--documents",
@@ -85,7 +83,7 @@ base_url_option = click.option(
 )
 
 
-def examples_options(command: Command) -> Command:
+def examples_options[Command: Callable[..., Any]](command: Command) -> Command:
     """How to read the examples: the arguments of `read_all`."""
     options = [
         click.option(
@@ -106,7 +104,7 @@ def examples_options(command: Command) -> Command:
     return _with(options, command)
 
 
-def learning_options(command: Command) -> Command:
+def learning_options[Command: Callable[..., Any]](command: Command) -> Command:
     """How to learn: `learning_keywords` makes them the keywords of `learn`."""
     options = [
         type_option,
@@ -142,7 +140,7 @@ def learning_keywords(parameters: Sequence[tuple[str, str]], **options: Any) -> 
     return keywords | {name: value for name, value in options.items() if value is not None}
 
 
-def _with(options: Sequence[Any], command: Command) -> Command:
+def _with[Command: Callable[..., Any]](options: Sequence[Any], command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

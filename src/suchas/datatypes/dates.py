@@ -206,7 +206,7 @@ class DateTime(Date, frozen=True, tag="datetime"):
                     before, minute, second, fraction, after = found.groups()
                     later = timedelta(0, 60 * int(minute) + int(second), _micro(fraction))
                     return hour_of(f"{before}:00:00{after}") + later
-            except (ValueError, ConversionError):
+            except ValueError, ConversionError:
                 pass
             return convert(text)
 

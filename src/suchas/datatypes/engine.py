@@ -45,7 +45,7 @@ class TypedEngine:
         self.base_url = base_url
         self.flags = {field: type for field, type in types.items() if isinstance(type, Flag)}
 
-    def at(self, base_url: str | None) -> "TypedEngine":
+    def at(self, base_url: str | None) -> TypedEngine:
         if base_url is None:
             return self
         return TypedEngine(self.engine, self.format, self.fields, self.types, checked_base(base_url))
@@ -163,7 +163,7 @@ class Conversion:
         causes = self._converted(field, number).causes
         return next((f"The {field!r} value {causes[text]}" for text in texts if text in causes), "")
 
-    def _converted(self, field: str, number: int) -> "Converted":
+    def _converted(self, field: str, number: int) -> Converted:
         type = self._typed.types[field]
         base = self._base(number) if isinstance(type, Url) else None
         if (field, base) not in self._known:

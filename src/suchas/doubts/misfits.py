@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
 from typing import Any
 
 from suchas.doubts.values import Looks
@@ -11,6 +10,7 @@ from suchas.errors import first_few
 from suchas.extractor import Extractor
 from suchas.formats import FORMATS
 from suchas.matches import Match
+from suchas.prefixes import shared_start
 from suchas.report import Doubt
 from suchas.training import ResolvedExample, Solution, TrainingSet
 
@@ -49,7 +49,7 @@ def untyped_cells(
     for field in dict.fromkeys(field for _, fields in blanks for field in fields):
         typed = [(e, m) for e, fields, own in found if field not in fields for m in own if m.field == field]
         looks = Looks([match.value for _, match in typed])
-        shared = commonprefix([_context(match, example) for example, match in typed])  # noqa: RUF071
+        shared = shared_start([_context(match, example) for example, match in typed])
         for example, match in ((e, m) for e, fields, own in found if field in fields for m in own):
             is_alike = match.field == field and _context(match, example).startswith(shared)
             if is_alike and "other outline" not in looks.signs(match.value):

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, zip_longest
-from typing import TypeVar
 
 from suchas.doubts.inspection import opening_lines
 from suchas.doubts.values import outline_of
@@ -16,8 +15,6 @@ from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.text.engine import TextEngine
 from suchas.training import Unlabelled
-
-ItemT = TypeVar("ItemT")
 
 _MOST_INSPECTED = 80
 # In characters of text. Markup is mostly tags, which cost far less.
@@ -86,5 +83,5 @@ class Sample:
         return [(n, len(both_ends[group_of[n]]) / picks[group_of[n]]) for n in sorted(chosen)]
 
 
-def _in_turn(lists: Sequence[Sequence[ItemT]]) -> list[ItemT]:
+def _in_turn[ItemT](lists: Sequence[Sequence[ItemT]]) -> list[ItemT]:
     return [item for item in chain.from_iterable(zip_longest(*lists)) if item is not None]

@@ -26,7 +26,7 @@ class Slips(msgspec.Struct, frozen=True):
     found: dict[tuple[str, str], Slip] = {}
 
     @classmethod
-    def of(cls, fields: Sequence[str], sample: Iterable[tuple[str, str, Sequence[Match]]]) -> "Slips":
+    def of(cls, fields: Sequence[str], sample: Iterable[tuple[str, str, Sequence[Match]]]) -> Slips:
         """From each text's source, the text, and its matches."""
         texts, found = 0, dict[tuple[str, str], Slip]()
         for source, text, matches in sample:
@@ -42,7 +42,7 @@ class Slips(msgspec.Struct, frozen=True):
             _add(found, own)
         return cls(texts, found)
 
-    def __add__(self, later: "Slips") -> "Slips":
+    def __add__(self, later: Slips) -> Slips:
         return Slips(self.texts + later.texts, _add(dict(self.found), later.found))
 
 

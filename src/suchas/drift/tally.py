@@ -53,7 +53,7 @@ class FieldTally(msgspec.Struct, frozen=True):
     @classmethod
     def of(
         cls, column: Sequence[Sequence[str]], source_of: Callable[[int], str], earlier: int = 0
-    ) -> "FieldTally":
+    ) -> FieldTally:
         """The tally of each document's values. Python code runs for the sampled documents only."""
         having = list(compress(count(), column))
         lacking = list(
@@ -69,7 +69,7 @@ class FieldTally(msgspec.Struct, frozen=True):
         values_of: Callable[[int], Sequence[str]],
         source_of: Callable[[int], str],
         earlier: int,
-    ) -> "FieldTally":
+    ) -> FieldTally:
         """After many `earlier` documents, few of a batch can stay in the run's sample, so few are drawn."""
         documents, values, having, lacking = counts
         silence = range(having[-1] + 1 if len(having) else 0, documents)
@@ -85,7 +85,7 @@ class FieldTally(msgspec.Struct, frozen=True):
             silent=tuple(map(source_of, silence[:NAMED_DOCUMENTS])),
         )
 
-    def __add__(self, later: "FieldTally") -> "FieldTally":
+    def __add__(self, later: FieldTally) -> FieldTally:
         if later.values and not later.documents and self.silence:
             # The last document's first value is in a later stretch of it.
             lacking = self.lacking[: self.documents - self.present - 1]
@@ -113,11 +113,11 @@ class Tally(msgspec.Struct, frozen=True):
     @classmethod
     def of(
         cls, columns: Mapping[str, Sequence[Sequence[str]]], source_of: Callable[[int], str], earlier: int = 0
-    ) -> "Tally":
+    ) -> Tally:
         """`columns[field][n]` holds the values in the batch's document n, which `source_of(n)` names."""
         return cls({field: FieldTally.of(column, source_of, earlier) for field, column in columns.items()})
 
-    def as_sequel(self) -> "Tally":
+    def as_sequel(self) -> Tally:
         """For a further stretch of a document that is counted already."""
         return Tally(
             {field: FieldTally(values=tally.values) for field, tally in self.fields.items()},
@@ -128,7 +128,7 @@ class Tally(msgspec.Struct, frozen=True):
     def __getitem__(self, field: str) -> FieldTally:
         return self.fields.get(field, FieldTally())
 
-    def __add__(self, later: "Tally") -> "Tally":
+    def __add__(self, later: Tally) -> Tally:
         return Tally(
             {field: self[field] + later[field] for field in self.fields | later.fields},
             self.slips + later.slips,

@@ -20,7 +20,7 @@ class Alike(NamedTuple):
     lines: float = 0
     sources: tuple[str, ...] = ()
 
-    def plus(self, later: "Alike") -> "Alike":
+    def plus(self, later: Alike) -> Alike:
         return Alike(self.lines + later.lines, (self.sources + later.sources)[:NAMED_DOCUMENTS])
 
 
@@ -43,7 +43,7 @@ class Unfit(msgspec.Struct, frozen=True):
         read: int,
         some_read: Iterable[str],
         words: Sequence[str],
-    ) -> "Unfit":
+    ) -> Unfit:
         """From a `sample` of the unfit lines with their sources. A line like a row has one of any `words`."""
         openings: dict[str, Alike] = {}
         for source, line in sample:
@@ -55,7 +55,7 @@ class Unfit(msgspec.Struct, frozen=True):
         telling = (opening for opening in map(_opening, some_read) if opening.strip("a "))
         return cls(lines, read, shown, openings, tuple(dict.fromkeys(telling)), lines > len(sample))
 
-    def __add__(self, later: "Unfit") -> "Unfit":
+    def __add__(self, later: Unfit) -> Unfit:
         openings = dict(self.openings)
         for opening, alike in later.openings.items():
             if len(openings) < _MOST_OPENINGS or opening in (*openings, *self.read_openings):

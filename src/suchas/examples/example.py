@@ -95,20 +95,20 @@ class Example:
         is_partial = field in self.partial or field not in self.fields
         return Labels(self.fields.get(field, ()), self.unwanted.get(field, ()), is_partial)
 
-    def changed(self, **attributes: Any) -> "Example":
+    def changed(self, **attributes: Any) -> Example:
         """A copy with other attributes. An example itself is never changed: it belongs to the caller."""
         example = copy.copy(self)
         vars(example).update(attributes)
         return example
 
-    def without(self, fields: Sequence[str]) -> "Example":
+    def without(self, fields: Sequence[str]) -> Example:
         return self.changed(
             fields={name: values for name, values in self.fields.items() if name not in fields},
             unwanted={name: values for name, values in self.unwanted.items() if name not in fields},
             records=tuple({name: row[name] for name in row if name not in fields} for row in self.records),
         )
 
-    def respelt(self, field: str, spellings: Mapping[Value, Sequence[str]]) -> "Example":
+    def respelt(self, field: str, spellings: Mapping[Value, Sequence[str]]) -> Example:
         """With other texts for some of a field's values. One listed n times takes n, if it has as many."""
         listed = Counter(self.fields.get(field, ()))
 

@@ -1,12 +1,9 @@
 """Some items from all over a sequence, the same in every run."""
 
 from collections.abc import Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def spread(items: Sequence[Item], count: int) -> list[Item]:
+def spread[Item](items: Sequence[Item], count: int) -> list[Item]:
     """At most `count`, in their order. Even steps would see only one kind of line where kinds take turns."""
     if len(items) <= count:
         return list(items)

@@ -6,12 +6,11 @@ Where batches are cut depends on the input alone, so the number of workers chang
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.io.documents import Document, read_content
 
-Item = TypeVar("Item")
 Content = Document | SuchasError
 """A document, or the reason why it could not be had."""
 
@@ -36,7 +35,7 @@ class Documents(NamedTuple):
     names: Sequence[str]
     documents: Sequence[Content]
 
-    def opened(self) -> "Documents":
+    def opened(self) -> Documents:
         return self
 
 
@@ -128,7 +127,9 @@ def batched(parts: Iterable[Part]) -> Iterator[Batch]:
             yield from alike
 
 
-def gathered(items: Iterable[Item], size_of: Callable[[Item], int], is_eager: bool) -> Iterator[list[Item]]:
+def gathered[Item](
+    items: Iterable[Item], size_of: Callable[[Item], int], is_eager: bool
+) -> Iterator[list[Item]]:
     """If it `is_eager`, batches grow slowly, so that results start at once and a few documents spread out."""
     group: list[Item] = []
     size = sent = 0
@@ -151,7 +152,7 @@ def gathered(items: Iterable[Item], size_of: Callable[[Item], int], is_eager: bo
 def _size_of(document: Content) -> int:
     try:
         return document.stat().st_size if isinstance(document, Path) else len(document)  # type: ignore[arg-type]
-    except (OSError, TypeError):
+    except OSError, TypeError:
         # Whatever is wrong with it is reported when it is read.
         return 0
 

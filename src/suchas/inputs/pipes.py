@@ -68,6 +68,6 @@ def _opening_of(stream: Any) -> tuple[bytes, bool]:
 def _is_ready(stream: Any, seconds: float) -> bool:
     try:
         return seconds > 0 and bool(select([stream], [], [], seconds)[0])
-    except (OSError, ValueError):
+    except OSError, ValueError:
         # Windows cannot wait for a pipe, so there the next read does.
         return True

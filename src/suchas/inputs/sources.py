@@ -43,10 +43,10 @@ class Reading(NamedTuple):
     input_format: str | None = None
     encoding: str | None = None
     keep_columns: bool = False
-    pipes: "Mapping[str, Pipe]" = MappingProxyType({})
+    pipes: Mapping[str, Pipe] = MappingProxyType({})
     """The inputs whose start a sample has taken already."""
-    slicer: "Slicer | None" = None
-    cutter: "Cutter | None" = None
+    slicer: Slicer | None = None
+    cutter: Cutter | None = None
     is_of_json: bool = False
     """Whether the rule is for JSON, so that a line of JSON Lines is a document and no row of a table."""
 

@@ -1,6 +1,5 @@
 """A file of any size as a stream of bytes, or of blocks of whole lines."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
@@ -23,7 +22,7 @@ from suchas.io.charsets import (
 )
 from suchas.io.documents import HOLE, MAX_DOCUMENT_SIZE, checked_text, without_holes
 
-ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+ZSTD = "compression.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
 MAGIC = {"gzip": b"\x1f\x8b", ZSTD: b"\x28\xb5\x2f\xfd", "lzma": b"\xfd7zXZ"}
 _LOOK_AHEAD = 2**23

@@ -96,7 +96,7 @@ def _document_in(cell: object) -> Content:
 def _cell_at(column: str, row: Any) -> object:
     try:
         return row[column] if column in row else reduce(getitem, column.split("."), row)
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         return reduce(getitem, path_to(column, row), row)
 
 

@@ -48,7 +48,7 @@ def codec_of(label: str) -> str:
     try:
         b"\n".decode(label, "replace")
         name = codecs.lookup(label).name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         from w3lib.encoding import resolve_encoding
 
         if not (name := resolve_encoding(label) or ""):

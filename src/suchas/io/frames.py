@@ -50,14 +50,14 @@ class Frame(ABC):
     def _array(self, place: int) -> Any: ...
 
     @abstractmethod
-    def rows(self, numbers: Any) -> "Frame": ...
+    def rows(self, numbers: Any) -> Frame: ...
 
     @abstractmethod
     def beside(self, names: Sequence[str], arrays: Mapping[str, Any]) -> Any:
         """The library's own frame, under these `names`, with Arrow `arrays` as further columns."""
 
     @abstractmethod
-    def with_cells(self, place: int, cells: Sequence[Any]) -> "Frame":
+    def with_cells(self, place: int, cells: Sequence[Any]) -> Frame:
         """With other cells in one column, which keeps its type if that holds them."""
 
 

@@ -38,7 +38,7 @@ class _Phrase:
     text: str
     left: float
     right: float
-    before: "_Phrase | None"
+    before: _Phrase | None
     column: int = 0
 
     @property

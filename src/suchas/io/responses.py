@@ -32,7 +32,7 @@ def parts_of_response(response: Any) -> tuple[bytes, str, str, str | None]:
 def _address(response: Any) -> str:
     try:
         return str(response.url or "")
-    except (AttributeError, RuntimeError):
+    except AttributeError, RuntimeError:
         # A response that was built by hand may have no request.
         return ""
 

@@ -30,7 +30,9 @@ class _RecordRow(msgspec.Struct, gc=False, omit_defaults=True, forbid_unknown_fi
 def encode(rows: Rows) -> bytes:
     names = [column.name for column in rows.cells]
     values = map(dict, map(zip, repeat(names), zip(*rows.cells.values(), strict=True)))
-    lines: list[Any] = list(map(_RecordRow if rows.are_records else _DocumentRow, rows.sources, values))
+    lines: list[Any] = list(
+        map(_RecordRow if rows.are_records else _DocumentRow, rows.sources, values, strict=True)
+    )
     for number, cause in rows.errors.items():
         lines[number].error = cause
     for line, others in zip(lines, rows.others or (), strict=False):

@@ -32,7 +32,7 @@ class Output(NamedTuple):
     records: bool = False
 
     @classmethod
-    def chosen(cls, path: Path | None, format: str | None, records: bool) -> "Output":
+    def chosen(cls, path: Path | None, format: str | None, records: bool) -> Output:
         path = None if path == Path("-") else path
         if path is None and format in ("parquet", "xlsx"):
             raise SuchasError(f"That format goes to a file. Add -o FILE.{format}.")

@@ -49,5 +49,5 @@ def protect_inputs(
 def status_of(file: Path | TextIO) -> os.stat_result | None:
     try:
         return file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

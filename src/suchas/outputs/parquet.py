@@ -46,7 +46,7 @@ def writer(stream: BinaryIO, columns: Sequence[Column]) -> Iterator[Callable[[ar
         def write_row_group() -> None:
             types = file.schema.types
             for batch in waiting:
-                types = list(map(wider, types, batch.schema.types))
+                types = list(map(wider, types, batch.schema.types, strict=True))
             if types != file.schema.types:
                 widen(types)
             batches = [each.cast(file.schema, safe=False) for each in waiting] if has_numbers else waiting

@@ -2,15 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from suchas.errors import SuchasError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 WORKER_KILLED = (
     "A worker process was killed, perhaps for lack of memory, so the run is incomplete. "
@@ -18,8 +16,8 @@ WORKER_KILLED = (
 )
 
 
-def map_in_order(
-    pool: "Executor", job: Callable[[Item], Result], items: Iterable[Item], most_under_way: int
+def map_in_order[Item, Result](
+    pool: Executor, job: Callable[[Item], Result], items: Iterable[Item], most_under_way: int
 ) -> Iterator[Result]:
     """Unlike `Executor.map`, this reads only so far ahead, so the items may be endless."""
     from concurrent.futures import BrokenExecutor

@@ -23,7 +23,7 @@ class Tray:
     def take(self, size: int) -> None:
         self._end += size + -size % _ALIGNMENT
 
-    def put(self, load: object) -> "array[int]":
+    def put(self, load: object) -> array[int]:
         """Where its parts start and end, or nothing if it is too large."""
         buffers: list[pickle.PickleBuffer] = []
         head = pickle.dumps(load, pickle.HIGHEST_PROTOCOL, buffer_callback=buffers.append)
@@ -39,7 +39,7 @@ class Tray:
         return places
 
 
-def loaded(memory: memoryview, places: "array[int]", buffer_of: Callable[[Any], Any] = memoryview) -> Any:
+def loaded(memory: memoryview, places: array[int], buffer_of: Callable[[Any], Any] = memoryview) -> Any:
     head, *buffers = (memory[start:end] for start, end in zip(places[::2], places[1::2], strict=True))
     return pickle.loads(head, buffers=map(buffer_of, buffers))
 

@@ -21,7 +21,7 @@ from types import ModuleType
 from typing import Any
 
 from suchas.errors import SuchasError
-from suchas.parallel import WORKER_KILLED, Item, Result, trays
+from suchas.parallel import WORKER_KILLED, trays
 from suchas.parallel.trays import TRAY_SIZE, Tray, loaded
 
 _UNDER_WAY_A_WORKER = 12
@@ -29,7 +29,9 @@ _LONGEST_BACKLOG = 8
 _MOST_LENT = 16
 
 
-def map_on_processes(job: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+def map_on_processes[Item, Result](
+    job: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
     """Lazily and in order. An item is done here if the helpers have enough."""
     rack = _Rack(_LONGEST_BACKLOG * (workers - 1))
     under_way: deque[_Helper | tuple[Result]] = deque()
@@ -68,7 +70,7 @@ class _Rack:
     def __getitem__(self, tray: int) -> memoryview:
         return memoryview(self._arena.buffer)[tray * TRAY_SIZE : (tray + 1) * TRAY_SIZE]
 
-    def result(self, tray: int, places: "array[int]") -> Any:
+    def result(self, tray: int, places: array[int]) -> Any:
         """The pair is free once the result is dropped. While many are kept, further ones are copies."""
         memory = (ctypes.c_char * TRAY_SIZE).from_buffer(self[tray + 1])
         weakref.finalize(memory, self.free.append, tray)
@@ -134,7 +136,7 @@ class _Helper:
         self.finished.append(result)
 
 
-def _send(pipe: Connection, tray: int, places: "array[int]", load: object) -> None:
+def _send(pipe: Connection, tray: int, places: array[int], load: object) -> None:
     pipe.send_bytes(array("q", [tray]) + places)
     if not places:
         pipe.send(load)

@@ -20,7 +20,9 @@ _MATCHES_AT_AN_END = 1000
 _NEGLIGIBLE_SHARE = 0.05
 
 
-def in_one_region(training: TrainingSet[object], learned: Mapping[str, Learned[object]]) -> Solution:
+def in_one_region[DocumentT](
+    training: TrainingSet[DocumentT], learned: Mapping[str, Learned[object]]
+) -> Solution:
     """The rule that finds each field by itself in the whole document, and groups the values afterwards."""
     fields = {name: found.rule for name, found in learned.items()}
     traced = [(example, example.index.region.traces(fields)) for example in training.examples]

@@ -7,11 +7,9 @@ Its group is that path without the last name, and a row is an innermost record w
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from suchas.matches import Trace
-
-Cell = TypeVar("Cell")
 
 STEP = "[]."
 
@@ -55,7 +53,7 @@ def _is_pin(item: Mapping[str, object]) -> bool:
     return "value" in item and (len(item) == 1 or "xpath" in item or isinstance(item.get("start"), int))
 
 
-def unrepeated(rows: Sequence[Mapping[str, Cell]]) -> Iterator[dict[str, Cell]]:
+def unrepeated[Cell](rows: Sequence[Mapping[str, Cell]]) -> Iterator[dict[str, Cell]]:
     """The rows without what they repeat of the records around them."""
     outer = {parent_of(group) for group in groups_of(name for row in rows for name in row)[1:]}
     earlier: Mapping[str, Cell] = {}

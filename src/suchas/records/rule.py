@@ -1,18 +1,14 @@
 """A rule is a tree of record rules. The simplest has one region: the whole document."""
 
 from collections.abc import Iterator
-from typing import Generic, TypeVar
 
 import msgspec
 
 from suchas.records.layout import Layout
 
-RegionT = TypeVar("RegionT", covariant=True)
-FieldT = TypeVar("FieldT", covariant=True)
 
-
-class RecordRule(
-    msgspec.Struct, Generic[RegionT, FieldT], frozen=True, omit_defaults=True, forbid_unknown_fields=True
+class RecordRule[RegionT, FieldT](
+    msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 ):
     """Finds regions, each field inside its region, and there the further records of its `children`.
 
@@ -23,7 +19,7 @@ class RecordRule(
 
     region: RegionT | None = None
     fields: dict[str, FieldT] = {}
-    children: "tuple[RecordRule[RegionT, FieldT], ...]" = ()
+    children: tuple[RecordRule[RegionT, FieldT], ...] = ()
     layout: Layout = Layout()
     """How the values of one region fall into rows, where a field comes more than once in it."""
     needs_children: bool = False
@@ -35,7 +31,7 @@ class RecordRule(
 
     def walk(
         self, above: tuple[object, ...] = ()
-    ) -> "Iterator[tuple[tuple[object, ...], RecordRule[RegionT, FieldT]]]":
+    ) -> Iterator[tuple[tuple[object, ...], RecordRule[RegionT, FieldT]]]:
         """This record rule and all below it, each with the region rules that lead to it."""
         regions = above if self.region is None else (*above, self.region)
         yield regions, self

@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     """`outer` has the values that stand outside the records, and `engine` finds the others in a slice."""
 
     outer: Mapping[str, str | None]
-    engine: "SlicingEngine"
+    engine: SlicingEngine
 
 
 class Slice(bytes):

@@ -34,7 +34,7 @@ class Trial:
     def examples(self) -> Iterator[tuple[Example, list[Row]]]:
         return zip((example for example, _ in self.traced), self.rows, strict=True)
 
-    def improved(self, layouts: Iterable[Layout]) -> "Trial":
+    def improved(self, layouts: Iterable[Layout]) -> Trial:
         best = self
         for layout in layouts:
             if not any(best.faults):

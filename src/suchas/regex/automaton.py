@@ -30,11 +30,11 @@ class _Outlook(dict[_Symbol, "_Outlook"]):
 
     __slots__ = ("automaton", "ready", "starts", "viable")
 
-    def __init__(self, automaton: "Automaton", nfa: Nfa, viable: bytes) -> None:
+    def __init__(self, automaton: Automaton, nfa: Nfa, viable: bytes) -> None:
         self.automaton, self.viable = automaton, viable
         self.starts, self.ready = viable[nfa.start], nfa.ready(viable)
 
-    def __missing__(self, symbol: _Symbol) -> "_Outlook":
+    def __missing__(self, symbol: _Symbol) -> _Outlook:
         before = self[symbol] = self.automaton.before(self, symbol)
         return before
 

@@ -36,11 +36,11 @@ class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
     """Beyond ASCII: the characters at which a range starts, and stops, by turns. A string hashes quickly."""
 
     @classmethod
-    def of(cls, characters: Iterable[str]) -> "CharSet":
+    def of(cls, characters: Iterable[str]) -> CharSet:
         return cls.of_ranges((code, code) for code in map(ord, characters))
 
     @classmethod
-    def of_ranges(cls, ranges: Iterable[Range]) -> "CharSet":
+    def of_ranges(cls, ranges: Iterable[Range]) -> CharSet:
         bits, bounds = 0, list[int]()
         for first, last in sorted(ranges):
             if first < _ASCII_SIZE:
@@ -58,11 +58,11 @@ class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
         bounds = bounds[:-1] + beyond[1:] if bounds[-1:] == beyond[:1] else bounds + beyond
         return ((start, stop - 1) for start, stop in zip(bounds[::2], bounds[1::2], strict=False))
 
-    def coarse(self) -> "CharSet":
+    def coarse(self) -> CharSet:
         """The set itself, or a larger one with few ranges, which `re` compiles and tests quickly."""
         return self if len(self.bounds) <= _FEW_BOUNDS else CharSet(self.ascii, _BEYOND_ASCII)
 
-    def overlaps(self, other: "CharSet") -> bool:
+    def overlaps(self, other: CharSet) -> bool:
         return bool(self.ascii & other.ascii or _intersection(self.bounds, other.bounds))
 
     def __contains__(self, character: str) -> bool:
@@ -74,21 +74,21 @@ class CharSet(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
     def __bool__(self) -> bool:
         return bool(self.ascii or self.bounds)
 
-    def __or__(self, other: "CharSet") -> "CharSet":
+    def __or__(self, other: CharSet) -> CharSet:
         if self is NOTHING or other is NOTHING or self is other:
             return other if self is NOTHING else self
         return CharSet(self.ascii | other.ascii, _union(self.bounds, other.bounds))
 
-    def __and__(self, other: "CharSet") -> "CharSet":
+    def __and__(self, other: CharSet) -> CharSet:
         return CharSet(self.ascii & other.ascii, _intersection(self.bounds, other.bounds))
 
-    def __sub__(self, other: "CharSet") -> "CharSet":
+    def __sub__(self, other: CharSet) -> CharSet:
         return CharSet(self.ascii & ~other.ascii, _intersection(self.bounds, _complement(other.bounds)))
 
-    def __invert__(self) -> "CharSet":
+    def __invert__(self) -> CharSet:
         return CharSet(self.ascii ^ ASCII.ascii, _complement(self.bounds))
 
-    def __le__(self, other: "CharSet") -> bool:
+    def __le__(self, other: CharSet) -> bool:
         return not self - other
 
 

@@ -1,13 +1,11 @@
 """What Numba compiles into the kernels that `native` runs. None counts references to arrays, or allocates."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Numba's annotations do not cover its private options.
 _njit: Any = numba.njit
@@ -16,13 +14,13 @@ _intrinsic: Any = intrinsic
 _memcpy: Any = cgutils.raw_memcpy
 
 
-def kernel(*, inline: bool = False) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](*, inline: bool = False) -> Callable[[Function], Function]:
     """A function that is compiled by itself, or else that Numba writes out where it is called."""
     decorator = _njit(_nrt=False, no_cfunc_wrapper=True, inline="always" if inline else "never")
     return cast(Callable[[Function], Function], decorator)
 
 
-def subroutine(function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a kernel, which Python never calls. LLVM inlines it, far sooner than Numba would."""
     return cast(Function, _register_jitable(_nrt=False, forceinline=True, no_cfunc_wrapper=True)(function))
 

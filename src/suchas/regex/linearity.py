@@ -55,7 +55,7 @@ class _Future(NamedTuple):
     first: CharSet
     can_fail: bool
 
-    def after(self, node: Node) -> "_Future":
+    def after(self, node: Node) -> _Future:
         """The way on from before the node."""
         properties, seen = properties_of(node), _first_seen(node)
         return _Future(

@@ -58,21 +58,21 @@ class RegexRule(
             force_setattr(self, "checksum", None if is_edited else checksum)
 
     @classmethod
-    def of(cls, patterns: Iterable[Node], natural: bool = False, kinds: Iterable[Kind] = ()) -> "RegexRule":
+    def of(cls, patterns: Iterable[Node], natural: bool = False, kinds: Iterable[Kind] = ()) -> RegexRule:
         return cls(tuple(PYTHON.regex([pattern]) for pattern in patterns), natural, tuple(kinds))
 
     @classmethod
-    def written(cls, pattern: str, field: str) -> "RegexRule":
+    def written(cls, pattern: str, field: str) -> RegexRule:
         """A regex that somebody wrote for a field. Raises `SuchasError` unless `re` accepts it."""
         return cls((pattern,)).for_field(field)
 
     @classmethod
-    def by_lines(cls, patterns: Iterable[str]) -> "RegexRule":
+    def by_lines(cls, patterns: Iterable[str]) -> RegexRule:
         """Patterns whose `^` and `$` stand at the ends of every line."""
         marked = (f"(?m){pattern.removeprefix('(?m)')}" for pattern in patterns)
         return cls(tuple(each if _needs_its_flag(each) else each.removeprefix("(?m)") for each in marked))
 
-    def for_field(self, field: str) -> "RegexRule":
+    def for_field(self, field: str) -> RegexRule:
         """The rule, checked, and with the group that is named for the field as its value."""
         names = {name for pattern in self.patterns for name in checked(pattern).groupindex}
         return replace(self, group=field) if field in names else self

@@ -99,7 +99,7 @@ def json_stretches(blocks: Iterable[str], column: str) -> Iterator[Stretch]:
 def _json_row(line: str, number: int) -> dict[str, Any]:
     try:
         row = _JSON.decode(line) if line.strip() else {}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         row = None
     if not isinstance(row, dict):
         raise SuchasError(

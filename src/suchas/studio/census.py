@@ -42,7 +42,7 @@ class Result(msgspec.Struct, frozen=True, gc=False):
 class Census:
     """`results` are this rule's for the first `done` documents, and the last rule's for the others."""
 
-    def __init__(self, collection: Collection, extractor: Extractor, last: "Census | None") -> None:
+    def __init__(self, collection: Collection, extractor: Extractor, last: Census | None) -> None:
         self.extractor = extractor
         self.fields = tuple(extractor.fields)
         self.results: list[Result] = list(last.results) if last else [Result()] * len(collection)

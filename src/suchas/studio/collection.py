@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from os.path import commonprefix
 from pathlib import Path
 from statistics import fmean
 
@@ -15,6 +14,7 @@ from suchas.formats import FORMATS, TEXT, format_by_suffix, format_of
 from suchas.inputs.batches import Content, Named
 from suchas.inputs.sources import Reading, read_batches
 from suchas.io.documents import Document, FormatName, read_content, read_text
+from suchas.prefixes import shared_start
 from suchas.studio.json_surface import JsonSurface
 from suchas.studio.surface import Surface, TextSurface
 from suchas.studio.tree_surface import TreeSurface
@@ -46,7 +46,7 @@ class Collection:
         )
         """Whether the documents are short texts, such as lines or cells, to be shown one under another."""
         # Sources need not be paths: `commonpath` would misread a web address or a line number.
-        self._folder = commonprefix([source for source, _ in self.numbered]).rpartition("/")[0]  # noqa: RUF071
+        self._folder = shared_start([source for source, _ in self.numbered]).rpartition("/")[0]
         self._tree = lru_cache(_KEPT_SURFACES)(TreeSurface)
         self._json = lru_cache(_KEPT_SURFACES)(JsonSurface)
         self._searched: dict[int, str] = {}
@@ -54,7 +54,7 @@ class Collection:
     @classmethod
     def read(
         cls, inputs: Sequence[str], reading: Reading, own: Sequence[Path], format: FormatName | None
-    ) -> "Collection":
+    ) -> Collection:
         """The studio's `own` files are no documents, even in a folder that is given."""
         batches = read_batches(inputs, reading, own_files=[path.stat() for path in own if path.exists()])
         documents = (named for batch in batches for named in map(Named, *batch.opened()))

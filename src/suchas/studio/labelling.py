@@ -47,7 +47,7 @@ class Entry:
     labels: tuple[Label, ...] = ()
     records: tuple[Mapping[str, Value | None], ...] = ()
 
-    def renamed(self, name_of: Callable[[str], str | None]) -> "Entry":
+    def renamed(self, name_of: Callable[[str], str | None]) -> Entry:
         """Without the fields whose name is None."""
         labels = ((name_of(label.field), label) for label in self.labels)
         rows = ({new: value for old, value in row.items() if (new := name_of(old))} for row in self.records)
@@ -70,7 +70,7 @@ class Labelling:
     entries: Mapping[Path | str, Entry] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, examples: Sequence[Example], format: FormatName) -> "Labelling":
+    def of(cls, examples: Sequence[Example], format: FormatName) -> Labelling:
         fields: dict[str, str | None] = {}
         entries: dict[Path | str, Entry] = {}
         for example in completed(examples):
@@ -112,7 +112,7 @@ class Labelling:
         labels = ((key, label) for key, entry in self.entries.items() for label in entry.labels)
         return frozenset((key, label.verdict, label.pinned) for key, label in labels if label.field == name)
 
-    def with_entries(self, entries: Mapping[Path | str, Entry]) -> "Labelling":
+    def with_entries(self, entries: Mapping[Path | str, Entry]) -> Labelling:
         """A field lasts as long as it has a label. With no wanted value at all, nothing can be learned."""
         entries = {key: entry for key, entry in {**self.entries, **entries}.items() if entry.labels}
         labels = [label for entry in entries.values() for label in entry.labels]
@@ -122,7 +122,7 @@ class Labelling:
         fields = {name: self.fields.get(name) for name in {**self.fields, **named} if name in named}
         return Labelling(self.format, fields, entries)
 
-    def renamed(self, old: str, new: str | None) -> "Labelling":
+    def renamed(self, old: str, new: str | None) -> Labelling:
         """A new name of None removes the field."""
 
         def name_of(name: str) -> str | None:
@@ -132,7 +132,7 @@ class Labelling:
         entries = {key: entry.renamed(name_of) for key, entry in self.entries.items()}
         return replace(self, fields=fields).with_entries(entries)
 
-    def without_step(self, before: "Labelling", after: "Labelling") -> "Labelling":
+    def without_step(self, before: Labelling, after: Labelling) -> Labelling:
         """Takes back the step from `before` to `after`, and keeps what others have changed since."""
         entries = {}
         for key, any_entry in {**before.entries, **after.entries, **self.entries}.items():

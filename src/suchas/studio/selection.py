@@ -34,7 +34,7 @@ class Selection:
     @classmethod
     def of(
         cls, filter: Filter, collection: Collection, census: Census | None, doubted: Set[int]
-    ) -> "Selection":
+    ) -> Selection:
         numbers = range(len(collection))
         results = census.results if census else [Result()] * len(collection)
         field, folded = filter.field, filter.text.casefold()

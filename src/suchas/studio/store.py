@@ -152,7 +152,7 @@ def read_labels(path: Path, encoding: str | None = None) -> list[Example]:
     examples = suchas.read_examples(path, encoding=encoding)
     try:
         is_plain = all(set(json.loads(line)) <= _KEYS_THAT_ARE_KEPT for line in lines)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         is_plain = False
     if not is_plain:
         raise SuchasError(

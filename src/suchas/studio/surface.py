@@ -23,7 +23,7 @@ class Extent(msgspec.Struct, frozen=True, order=True):
     end: Point
     attribute: str | None = None
 
-    def holds(self, other: "Extent") -> bool:
+    def holds(self, other: Extent) -> bool:
         return self.start <= other.start and other.end <= self.end
 
 

@@ -45,7 +45,7 @@ class TextRegion(NamedTuple):
     def text(self) -> str:
         return self.document[self.start : self.end]
 
-    def regions(self, rule: RegionRule) -> Iterator["TextRegion"]:
+    def regions(self, rule: RegionRule) -> Iterator[TextRegion]:
         """Of a regex, each value is a region."""
         document, start = self.document, self.start
         if isinstance(rule, RegexRule):

@@ -167,7 +167,7 @@ class Related(Test, frozen=True, tag="related"):
 
     relation: Literal["child", "descendant", "ancestor", "previous", "label", "since"]
     tag: Name
-    mark: "Class | Attribute | Related | None" = None
+    mark: Class | Attribute | Related | None = None
     gap: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAP)] = 0
 
     def holds(self, node: Node, page: Page) -> bool:

@@ -98,7 +98,7 @@ class _Nodes:
         hits = rule.hits(self._page)
         return self._owners([hit.node for hit in hits]), [hit.value for hit in hits]
 
-    def inner(self, rule: RegionRule) -> tuple[Owners, "_Nodes"]:
+    def inner(self, rule: RegionRule) -> tuple[Owners, _Nodes]:
         if rule.reach or len(rule.queries) != 1 or grid_of(self._page).tall:
             raise IrregularError
         nodes = rule.nodes(self._page)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, cast
 
 import msgspec
 
@@ -24,16 +24,13 @@ from suchas.tree.nodes import (
 )
 from suchas.tree.syntax import attribute_step, css_name, is_plain_name
 
-Keys = TypeVarTuple("Keys")
-Result = TypeVar("Result")
-
 _REMEMBERED_LEVELS = 64
 _FOREIGN_ROOTS = ("svg", "math")
 _COMMON = BLOCKS | {"a", "span"}
 _FEW_SIBLINGS = 8
 _LARGE = 200_000
 _READERS = {"html": read_page, "xml": read_content}
-_large_page_parser: ContextVar[Callable[[str | bytes, FormatName, str], "Page"]] = ContextVar(
+_large_page_parser: ContextVar[Callable[[str | bytes, FormatName, str], Page]] = ContextVar(
     "large_page_parser"
 )
 
@@ -162,7 +159,7 @@ class Page:
         return rank
 
 
-def remembered(work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys], Result]:
+def remembered[*Keys, Result](work: Callable[[Page, *Keys], Result]) -> Callable[[Page, *Keys], Result]:
     """Has a function of a page and some hashable keys run once for each, for as long as the page lives."""
 
     @wraps(work)

@@ -33,10 +33,10 @@ class TraceRegion:
         self._owners = owners
 
     @classmethod
-    def of(cls, page: Page, traces: list[Trace]) -> "TraceRegion":
+    def of(cls, page: Page, traces: list[Trace]) -> TraceRegion:
         return cls(traces, (), cache(partial(_owners, page, traces)))
 
-    def regions(self, rule: object) -> list["TraceRegion"]:
+    def regions(self, rule: object) -> list[TraceRegion]:
         """The records that hold values. The values between two records are a region too."""
         owners = self._owners(rule)
         dealt: dict[Order, list[Trace]] = defaultdict(list)

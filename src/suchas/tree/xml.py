@@ -120,12 +120,12 @@ class XmlElement:
         self.tag = self.tag_id = tag if isinstance(tag, str) else COMMENT
 
     @property
-    def parent(self) -> "XmlElement | None":
+    def parent(self) -> XmlElement | None:
         parent = self.mem_id.getparent()
         return None if parent is None else XmlElement(parent)
 
     @property
-    def prev(self) -> "XmlElement | XmlText | None":
+    def prev(self) -> XmlElement | XmlText | None:
         before = self.mem_id.getprevious()
         if before is not None:
             return XmlText(before, is_tail=True) if before.tail else XmlElement(before)
@@ -133,11 +133,11 @@ class XmlElement:
         return XmlText(parent, is_tail=False) if parent is not None and parent.text else None
 
     @property
-    def next(self) -> "XmlElement | XmlText | None":
+    def next(self) -> XmlElement | XmlText | None:
         return XmlText(self.mem_id, is_tail=True) if self.mem_id.tail else _wrapped(self.mem_id.getnext())
 
     @property
-    def first_child(self) -> "XmlElement | XmlText | None":
+    def first_child(self) -> XmlElement | XmlText | None:
         if self.tag == COMMENT:
             return None
         return XmlText(self.mem_id, is_tail=False) if self.mem_id.text else _first_element(self.mem_id)

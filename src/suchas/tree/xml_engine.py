@@ -42,7 +42,7 @@ class _Elements:
         elements, texts = _found(search, rule, self._page)
         return self._owners(elements), texts
 
-    def inner(self, rule: RegionRule) -> tuple[Owners, "_Elements"]:
+    def inner(self, rule: RegionRule) -> tuple[Owners, _Elements]:
         # A row of a table may share its cells with those below.
         if rule.reach or len(rule.queries) != 1 or rule.queries[0].steps[-1].tag in (TEXT, "tr"):
             raise IrregularError
@@ -157,7 +157,7 @@ class XmlEngine(SlicingEngine, TreeEngine):
         engine = XmlEngine("xml", without(self.rule, outer), [f for f in self.fields if f not in outer])
         return cutter.slices(unit.tag), Plan(outer, engine._in_regions(unit.tag, sample))
 
-    def _in_regions(self, unit: str, sample: bytes) -> "XmlEngine":
+    def _in_regions(self, unit: str, sample: bytes) -> XmlEngine:
         """A rule without regions goes by columns too, if each of the sample's rows is one unit."""
         if not self.rule.is_flat or len(self.fields) == 1:
             return self

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -17,7 +17,6 @@ Item = dict[str, Any]
 # An item and its origin.
 Entry = tuple[Item, str]
 ItemsReader = Callable[[Sequence[Entry], Source], list[Example]]
-Shape = TypeVar("Shape")
 
 _GAP = re.compile(r"[\s,]*")
 # A number stays as it was written: 89.90 is found in a document where 89.9 is not. NaN is pandas's null.
@@ -63,7 +62,7 @@ def say_unlabelled(origins: Sequence[str]) -> None:
     say_left_out("examples that were rejected, skipped or never labelled", origins)
 
 
-def shaped(item: object, shape: type[Shape]) -> Shape:
+def shaped[Shape](item: object, shape: type[Shape]) -> Shape:
     """The item, checked against the form that it should have."""
     try:
         return msgspec.convert(item, shape, strict=False)

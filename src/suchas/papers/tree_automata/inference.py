@@ -21,15 +21,15 @@ class Fragments(NamedTuple):
     important: frozenset[Term] = frozenset()
 
     @classmethod
-    def of(cls, roots: Iterable[Term], views: Iterable[Term], k: int) -> "Fragments":
+    def of(cls, roots: Iterable[Term], views: Iterable[Term], k: int) -> Fragments:
         views = frozenset(views)
         forks = frozenset(view for view in views if height(view) == k)
         return cls(frozenset(roots), forks, views - forks, frozenset(filter(_is_important, forks)))
 
-    def __or__(self, other: "Fragments") -> "Fragments":
+    def __or__(self, other: Fragments) -> Fragments:
         return Fragments(*map(frozenset.union, self, other))
 
-    def generalised(self, depth: int | None) -> "Fragments":
+    def generalised(self, depth: int | None) -> Fragments:
         """A fork gets wildcards from `depth` down, unless it would then cover an important one."""
         if depth is None:
             return self

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product, takewhile
-from os.path import commonprefix
 
+from suchas.prefixes import shared_start
 from suchas.text.learn.pieces import (
     LETTERS,
     TOKEN,
@@ -264,7 +264,7 @@ def _chains(texts: Sequence[str]) -> Iterator[Body]:
 def _with_affixes(texts: Sequence[str], terminals: Sequence[Piece]) -> Iterator[Body]:
     """What all the texts open or close with, around one piece for the rest."""
     rows = [TOKEN.findall(text) for text in texts]
-    head, tail = commonprefix(rows), commonprefix([row[::-1] for row in rows])  # noqa: RUF071
+    head, tail = shared_start(rows), shared_start([row[::-1] for row in rows])
     head, tail = (list(takewhile(lambda token: not token.isdecimal(), end)) for end in (head, tail))
     heads = {"", "".join(head), "".join(head[:1]), "".join(head[:2])}
     if head and all(_ABBREVIATION_LAST.search(text) for text in texts):
@@ -348,7 +348,7 @@ def sort_of(token: str) -> str:
 def _shared_letters(rows: Sequence[Sequence[str]], end: int) -> str:
     """Part of a word that all the texts open with (0) or close with (-1): `SIG`, `Exception`."""
     step = -1 if end else 1
-    shared = commonprefix([row[end][::step] for row in rows])[::step]  # noqa: RUF071
+    shared = shared_start([row[end][::step] for row in rows])[::step]
     if end and (hump := _LAST_HUMP.search(shared)):
         return hump[0]
     return (

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
-from os.path import commonprefix
 from typing import NamedTuple
 
+from suchas.prefixes import shared_start
 from suchas.spellings import Span
 from suchas.text.kinds import UNITS
 from suchas.text.learn.pieces import TOKEN, alphabet_of, compiled, escaped, is_word, script_of, set_of
@@ -493,7 +493,7 @@ def alternatives(sides: Sequence[Side]) -> Iterator[Context]:
         least = 1 if len(votes) <= _MOST_OPTIONS else 2
         options = [row for row, count in votes.most_common(_MOST_OPTIONS) if count >= least]
         if len(options) > 1 and (way == "signs" or sides[0].is_left or len(votes) < votes.total()):
-            shared = min(len(commonprefix(options)), min(map(len, options)) - 1)  # noqa: RUF071
+            shared = min(len(shared_start(options)), min(map(len, options)) - 1)
             side = sides[0]
             choice = f"(?:{'|'.join(side._joined(row[shared:]) for row in options)})"
             words = tuple(row[-1] for row in options if row[-1].isalpha())

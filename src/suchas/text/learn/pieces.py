@@ -24,7 +24,7 @@ class Piece(NamedTuple):
     regex: str
     role: str
     detail: str = ""
-    parts: tuple["Piece", ...] = ()
+    parts: tuple[Piece, ...] = ()
 
 
 Body = tuple[Piece, ...]
@@ -111,7 +111,7 @@ class Alphabet(NamedTuple):
             return "digits"
         return "alphanumerics" if {r"\d", r"\w"}.intersection(self.classes) else "letters"
 
-    def widened(self) -> "Alphabet":
+    def widened(self) -> Alphabet:
         return Alphabet((r"\w",), tuple(sign for sign in self.signs if sign != "_"))
 
     def runs(self) -> list[Piece]:

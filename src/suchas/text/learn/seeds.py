@@ -81,7 +81,7 @@ class Seeder:
         self.side, self.contexts_at = cache(self._side), cache(self._contexts_at)
         self.parts = cache(self._parts)
 
-    def _parts(self, open_places: int) -> "Parts":
+    def _parts(self, open_places: int) -> Parts:
         """For the places that the judge is aimed at."""
         open_places &= self.judge.in_view
         demands = [list(members(d.places & open_places)) for d in self.judge.evidence.demands]

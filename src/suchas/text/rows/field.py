@@ -55,7 +55,7 @@ class RowField(msgspec.Struct, frozen=True):
     def notes(self) -> tuple[str, ...]:
         return (BY_SPACES,) if any(isinstance(region, Table) for *_, region, _ in self.paths) else ()
 
-    def explained(self) -> "list[ExplainedBranch]":
+    def explained(self) -> list[ExplainedBranch]:
         from suchas.regex.explanation import explain_rule
         from suchas.renderings import ExplainedBranch, Piece
 

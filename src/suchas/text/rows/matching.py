@@ -48,7 +48,7 @@ def _has_long_line(text: str, start: int, end: int) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _search(regex: str) -> "Search | None":
+def _search(regex: str) -> Search | None:
     from suchas.regex.parser import UnsupportedSyntaxError, parse
     from suchas.regex.search import Search
 

@@ -21,7 +21,7 @@ class Automaton(NamedTuple):
     @classmethod
     def testing(
         cls, k: int, roots: Iterable[Term], views: Iterable[Term], wild_depth: int | None = None
-    ) -> "Automaton":
+    ) -> Automaton:
         """The automaton of the trees with one of these (k-1)-roots, and only these forks and subtrees."""
         return cls({view: root(view, k - 1) for view in views}, frozenset(roots), wild_depth)
 

@@ -35,7 +35,7 @@ class RankedTree(NamedTuple):
         """The label of a text that is called `name`. Its only child can be its next sibling."""
         return name + RIGHT if self.children[node] else name
 
-    def renamed(self, texts: Sequence[int], name: str) -> "RankedTree":
+    def renamed(self, texts: Sequence[int], name: str) -> RankedTree:
         labels = list(self.labels)
         for node in texts:
             labels[node] = self.text_label(node, name)

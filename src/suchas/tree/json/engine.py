@@ -78,7 +78,7 @@ class _Values:
         self._check(rule)
         return rule.column(self._values, len(self._path))
 
-    def inner(self, rule: JsonRule) -> tuple[Owners, "_Values"]:
+    def inner(self, rule: JsonRule) -> tuple[Owners, _Values]:
         if len(rule.paths) != 1:
             raise IrregularError
         self._check(rule)
@@ -115,7 +115,7 @@ class JsonEngine(SlicingEngine, DealingEngine):
         return super().matches(document)
 
     @cached_property
-    def _trie(self) -> "_Trie | None":
+    def _trie(self) -> _Trie | None:
         with suppress(IrregularError):
             if all(len(rule.paths) == 1 and rule.part is None for rule in self.rules.values()):
                 return _trie_of(self.rules)
@@ -163,7 +163,7 @@ class _Trie(NamedTuple):
 
     steps: Path
     leaf: tuple[str, JsonRule] | None
-    branches: Sequence["_Trie"] = ()
+    branches: Sequence[_Trie] = ()
 
 
 def _trie_of(rules: Mapping[str, JsonRule]) -> _Trie:

@@ -25,7 +25,7 @@ class JsonNode:
     __slots__ = ("first_child", "key", "mem_id", "next", "parent", "prev", "tag", "tag_id", "value")
     attributes: Mapping[str, str] = {}
 
-    def __init__(self, tag: str, key: str | int | None, value: Any, parent: "JsonNode | None") -> None:
+    def __init__(self, tag: str, key: str | int | None, value: Any, parent: JsonNode | None) -> None:
         self.tag = self.tag_id = tag
         self.key = key
         self.value = value

@@ -104,11 +104,11 @@ class Level(NamedTuple):
     """
 
     values: list[Any]
-    above: "Level | None" = None
+    above: Level | None = None
     keys: Sequence[str | int | Address | None] = ()
     owners: Sequence[int] | None = None
 
-    def along(self, path: Path) -> "Level":
+    def along(self, path: Path) -> Level:
         level = self
         for step in path:
             if type(step) is int:
@@ -132,7 +132,7 @@ class Level(NamedTuple):
                 level = level._replace(values=kept + [None] * (len(level.values) - len(kept)))
         return level
 
-    def items(self) -> "Level":
+    def items(self) -> Level:
         """With each list replaced by its items."""
         if len(self.values) == 1 and type(only := self.values[0]) is list:
             return Level(only, self, range(len(only)), [0] * len(only))
@@ -142,7 +142,7 @@ class Level(NamedTuple):
         keys = (range(len(items)) if type(items) is list else (None,) for items in lists)
         return self._spread(lists, list(chain.from_iterable(keys)))
 
-    def _member(self, key: str) -> "Level":
+    def _member(self, key: str) -> Level:
         level = self
         try:
             members = list(map(dict.get, self.values, repeat(key)))
@@ -151,23 +151,23 @@ class Level(NamedTuple):
             members = [value.get(key) if type(value) is dict else None for value in level.values]
         return Level(members, level, [key] * len(members))
 
-    def _item(self, place: int) -> "Level":
+    def _item(self, place: int) -> Level:
         lists = [value if type(value) is list else (value,) for value in self.values]
         values = [items[place] if -len(items) <= place < len(items) else None for items in lists]
         keys = [place % len(items) if items and type(items) is list else None for items in lists]
         return Level(values, self, keys)
 
-    def _where(self, step: Where) -> "Level":
+    def _where(self, step: Where) -> Level:
         found = self._member(step.key).items()
         owners = found.owners_in(self)
         kept = {n for n, value in zip(owners, found.values, strict=True) if text_of(value) == step.text}
         return self._replace(values=[value if n in kept else None for n, value in enumerate(self.values)])
 
-    def _entries(self) -> "Level":
+    def _entries(self) -> Level:
         lists = [entries_of(value) if type(value) is dict else () for value in self.values]
         return self._spread(lists, [entry["key"] for entry in chain.from_iterable(lists)])
 
-    def _thread(self, step: Thread) -> "Level":
+    def _thread(self, step: Thread) -> Level:
         found = []
         layer: list[tuple[int, Address, Any]] = [(n, (), value) for n, value in enumerate(self.values)]
         while layer := [each for each in layer if type(each[2]) is dict]:
@@ -181,11 +181,11 @@ class Level(NamedTuple):
             [each[2] for each in found], self, [each[1] for each in found], [each[0] for each in found]
         )
 
-    def _spread(self, lists: Sequence[Sequence[Any]], keys: Sequence[str | int | None]) -> "Level":
+    def _spread(self, lists: Sequence[Sequence[Any]], keys: Sequence[str | int | None]) -> Level:
         owners = chain.from_iterable(map(repeat, range(len(lists)), map(len, lists)))
         return Level(list(chain.from_iterable(lists)), self, keys, list(owners))
 
-    def owners_in(self, start: "Level") -> Sequence[int]:
+    def owners_in(self, start: Level) -> Sequence[int]:
         """For each value, the number of the one at `start` from which it was reached."""
         if len(start.values) == 1:
             return [0] * len(self.values)

@@ -135,7 +135,7 @@ def _tidy_members(values: list[Any], path: Path) -> list[str]:
     try:
         for key in path:
             values = list(map(dict.__getitem__, values, repeat(key)))
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         return []
     joined = f" {' '.join(texts := texts_of(values))} "
     return texts if joined.isprintable() and "  " not in joined else []

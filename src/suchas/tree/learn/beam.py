@@ -29,7 +29,7 @@ class Choice(NamedTuple):
     averted: Risks = frozenset()
     only: Only | None = None
 
-    def plus(self, clue: Clue) -> "Choice":
+    def plus(self, clue: Clue) -> Choice:
         clues, nodes, cost = (*self.clues, clue), self.nodes & clue.nodes, self.cost + clue.cost
         return Choice(
             clues, nodes, cost, self.own, self.risks | clue.raises, self.averted | clue.averts, self.only

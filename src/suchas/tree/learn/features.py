@@ -53,7 +53,7 @@ class Worth(NamedTuple):
     is_sound: bool = False
     names_value: bool = False
 
-    def plus(self, features: Features, is_sound: bool = True) -> "Worth":
+    def plus(self, features: Features, is_sound: bool = True) -> Worth:
         return Worth({**self.features, **features}, self.is_sound and is_sound, self.names_value)
 
     def averts(self, level: int) -> set[str]:

@@ -36,7 +36,7 @@ def lowest(nodes: int) -> int:
     return (nodes & -nodes).bit_length() - 1
 
 
-def forest_of(pages: Sequence[Page]) -> "Forest":
+def forest_of(pages: Sequence[Page]) -> Forest:
     """Pages that are kept from one run to the next keep their forest."""
     kept = _last_forest(pages[0])
     if not kept or [index.page for index in kept[0].indexes] != list(pages):
@@ -45,7 +45,7 @@ def forest_of(pages: Sequence[Page]) -> "Forest":
 
 
 @remembered
-def _last_forest(page: Page) -> "list[Forest]":
+def _last_forest(page: Page) -> list[Forest]:
     return []
 
 

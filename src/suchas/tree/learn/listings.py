@@ -40,7 +40,7 @@ class Listing:
     """Of those that are not labelled, on pages that are labelled in part."""
     strays: int
     """The openers of what looks like a record, and is none."""
-    children: list["Listing"] = field(default_factory=list)
+    children: list[Listing] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.chances = {start: 1.0 for start, _ in self.homes}

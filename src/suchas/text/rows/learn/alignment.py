@@ -1,12 +1,12 @@
 """Lining up the labelled rows: as cells, labelled or not, and the separators between them."""
 
-import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from suchas.prefixes import shared_start
 from suchas.text.rows.learn.evidence import signature
 from suchas.text.rows.learn.row import Row
 
@@ -116,10 +116,6 @@ def _gap(texts: Sequence[str], after_field: bool, before_field: bool, is_coarse:
         texts = [label] * len(texts)
     yield from _split(texts)
     yield Piece((tail,) * len(texts))
-
-
-def shared_start(texts: Iterable[str]) -> str:
-    return os.path.commonprefix(list(texts))  # noqa: RUF071
 
 
 def _shared_punctuation(texts: Sequence[str]) -> str:

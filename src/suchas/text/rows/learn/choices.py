@@ -9,7 +9,8 @@ from calendar import day_abbr, day_name, month_abbr, month_name
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece, shared_start
+from suchas.prefixes import shared_start
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
 from suchas.text.rows.template import escaped
 
 LAZY, REST, PHRASE = r"\S.*?", r".*\S", r"\S+(?: \S+)*"

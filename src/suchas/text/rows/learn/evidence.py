@@ -58,7 +58,7 @@ class Evidence:
     """The lines that hold a labelled value of any field, also of those that the `rows` leave out."""
 
     @cached_property
-    def profiles(self) -> dict[str, "Profile"]:
+    def profiles(self) -> dict[str, Profile]:
         names = dict.fromkeys(name for row in self.rows for name in row.cells)
         return {name: Profile(row.value(name) for row in self.rows) for name in names}
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from suchas.prefixes import shared_start
 from suchas.text.rows.blocks import Label
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, NAME_AFTER_A_KEY, shared_start
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, NAME_AFTER_A_KEY
 from suchas.text.rows.learn.choices import DAY_OR_MONTH, LAZY, NEXT_LINE, PHRASE, REST, but, shape
 from suchas.text.rows.learn.evidence import Profile
 from suchas.text.rows.learn.row import Row

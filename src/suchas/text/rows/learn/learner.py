@@ -71,9 +71,7 @@ def _ranked(training: TrainingSet[str]) -> Ranked:
     return first.ranked()
 
 
-def _or_a_tighter(
-    contest: "_Contest", ways: Iterator[list[list[Row]]], training: TrainingSet[str]
-) -> "_Contest":
+def _or_a_tighter(contest: _Contest, ways: Iterator[list[list[Row]]], training: TrainingSet[str]) -> _Contest:
     """A value may stand both beside the others and on a further line. Other rows show which is meant."""
     lines = sum(row.lines for row in contest.rows)
     for rows in ways if lines > len(contest.rows) and not (contest.start or contest.has_labels) else ():

@@ -122,8 +122,8 @@ class _Record:
     last: int
     keeps_to_line: bool
     """Whether a value that stands on a line of the record must be placed there."""
-    previous: "_Record | None" = None
-    following: "_Record | None" = None
+    previous: _Record | None = None
+    following: _Record | None = None
     cells: dict[str, Span] = field(default_factory=dict)
 
     def options(self, name: str) -> list[Span]:

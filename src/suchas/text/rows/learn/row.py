@@ -42,5 +42,5 @@ class Row(NamedTuple):
     def value(self, name: str) -> str | None:
         return self.text[slice(*self.cells[name])] if name in self.cells else None
 
-    def only(self, names: Collection[str]) -> "Row":
+    def only(self, names: Collection[str]) -> Row:
         return Row(self.text, {name: span for name, span in self.cells.items() if name in names})
