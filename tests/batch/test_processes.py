@@ -118,3 +118,17 @@ def test_a_broken_run_leaves_the_old_file_and_no_workers(mishap):
     assert (b"worker process was killed" in messages) == (mishap == "worker killed")
     assert Path("out.jsonl").read_text() == "old"
     assert mishap == "parent killed" or not list(Path().glob(".*"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Workers are forked on Linux alone.")
+@pytest.mark.parametrize("threads", [0, 1])
+def test_workers_are_forked_only_where_no_other_thread_runs(threads):
+    Path("script.py").write_text(
+        "import sys, threading\n"
+        "from suchas.parallel.workers import map_on_processes\n"
+        f"for _ in range({threads}): threading.Thread(target=threading.Event().wait, daemon=True).start()\n"
+        "sys.inherited = True\n"
+        """print(*map_on_processes(eval, ["hasattr(__import__('sys'), 'inherited')"], 2))\n"""
+    )
+    run = subprocess.run([sys.executable, "-Werror", "script.py"], text=True, capture_output=True)
+    assert (run.stdout, run.stderr) == (f"{not threads}\n", "")

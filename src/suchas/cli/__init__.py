@@ -43,7 +43,8 @@ class _Commands(click.Group):
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         # NumPy would start a thread for each core, and has no work for them.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Arrow's own allocator holds on to 40 MB more.
+        # Arrow's own allocator holds on to 40 MB more, and its idle thread rules out forking.
+        os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
         atexit.register(gc.freeze)
         return super().__call__(*args, **kwargs)

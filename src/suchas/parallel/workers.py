@@ -16,7 +16,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
+from multiprocessing.context import BaseContext
 from multiprocessing.heap import Arena
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -41,8 +43,9 @@ def map_on_processes[Item, Result](
         return first[0] if isinstance(first, tuple) else first.result()
 
     with ExitStack() as stack:
-        with _signals_held(), _main_script_hidden():
-            helpers = [stack.enter_context(closing(_Helper(job, rack))) for _ in range(workers - 1)]
+        context = multiprocessing.get_context(_start_method())
+        with _signals_held(), _main_script_hidden(context):
+            helpers = [stack.enter_context(closing(_Helper(context, job, rack))) for _ in range(workers - 1)]
         for item in items:
             helper = min(helpers, key=_Helper.backlog)
             under_way.append(helper if helper.accepts(item) else (job(item),))
@@ -54,6 +57,12 @@ def map_on_processes[Item, Result](
                 yield next_result()
         while under_way:
             yield next_result()
+
+
+def _start_method() -> str | None:
+    """The program's own choice. Else a fork, which imports nothing, if no other thread could hold a lock."""
+    is_alone = sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+    return multiprocessing.get_start_method(allow_none=True) or ("fork" if is_alone else None)
 
 
 class _Rack:
@@ -84,11 +93,11 @@ class _Helper:
     A message is a tray's number and the places in it. Without places, the load follows through the pipe.
     """
 
-    def __init__(self, job: Callable[[Any], object], rack: _Rack) -> None:
+    def __init__(self, context: Any, job: Callable[[Any], object], rack: _Rack) -> None:
         self.finished: deque[object] = deque()
         self._rack, self._sent, self._longest = rack, deque[int](), 0
-        self._pipe, far_end = multiprocessing.Pipe()
-        self._process = multiprocessing.Process(target=_serve, args=(job, rack, far_end), daemon=True)
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(job, rack, far_end), daemon=True)
         with far_end:
             self._process.start()
 
@@ -151,10 +160,10 @@ def _noticing_death() -> Iterator[None]:
 
 
 @contextmanager
-def _main_script_hidden() -> Iterator[None]:
+def _main_script_hidden(context: BaseContext) -> Iterator[None]:
     """A process that is not forked would run the user's script again, and with no main guard, all of it."""
     script = sys.modules["__main__"]
-    if multiprocessing.get_start_method() != "fork":
+    if context.get_start_method() != "fork":
         sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
