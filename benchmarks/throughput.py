@@ -22,7 +22,8 @@ FIELD_SIZE = 50
 # Unlike `re`, a learned rule keeps a combining mark in its word, and takes a no-break space for a space.
 _READ_OTHERWISE = compile_regex(r"[\p{M}\xa0\u202f]")
 PLAIN_LOOP = Path(__file__).with_name("plain_loop.py")
-ROW_SIZES = {"parquet": 300, "csv": 100, "jsonl": 100}
+ROW_FORMATS = "parquet", "csv", "jsonl"
+ROW_SIZE = 300
 ROW_PEERS = Path(__file__).with_name("row_peers.py")
 
 
@@ -57,10 +58,10 @@ def rows(data: Path, meter: Meter) -> str:
     written = protocol.json_lines(data / "model-written.jsonl")
     regexes = {each["task"]: each["regex"] for each in written if each["task"].startswith("loghub-")}
     # This round is not counted: it compiles the kernels and the bytecode.
-    _beside_peers(data, meter, *next(iter(regexes.items())), dict.fromkeys(ROW_SIZES, 20))
+    _beside_peers(data, meter, *next(iter(regexes.items())), 20)
     lines, ratios = [], []
     for name, regex in regexes.items():
-        costs = _beside_peers(data, meter, name, regex, ROW_SIZES)
+        costs = _beside_peers(data, meter, name, regex, ROW_SIZE)
         ratios.append([peer.cpu_seconds / ours.cpu_seconds for ours, peer in costs])
         seconds, peak = costs[0][0].cpu_seconds, max(ours.peak_megabytes for ours, _ in costs)
         same = _same_rows(meter.folder / "ours.parquet", meter.folder / "peer.parquet")
@@ -78,12 +79,10 @@ def rows(data: Path, meter: Meter) -> str:
     return table(["`--lines --records`, one core", "To Parquet, s", *peers, "Peak MB", "Polars' rows"], lines)
 
 
-def _beside_peers(
-    data: Path, meter: Meter, name: str, regex: str, sizes: dict[str, int]
-) -> list[tuple[Cost, Cost]]:
+def _beside_peers(data: Path, meter: Meter, name: str, regex: str, size: int) -> list[tuple[Cost, Cost]]:
     costs = []
-    for format, size in sizes.items():
-        rule, log = loghub(data, meter.folder, name, size * MB)
+    rule, log = loghub(data, meter.folder, name, size * MB)
+    for format in ROW_FORMATS:
         ours = meter.extract(rule, log, "--lines", "--records", output=f"ours.{format}")
         costs.append((ours, meter.python(ROW_PEERS, regex, log, f"peer.{format}")))
     return costs
