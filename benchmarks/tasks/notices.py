@@ -858,6 +858,13 @@ def _newest_marked(things: list[Thing]) -> str:
     return f"<ul>{each(things[:2], item('<mark>{name}</mark>'))}{each(things[2:], item('{name}'))}</ul>"
 
 
+_ACROSS = "<tr><th colspan=2>{month}</th></tr>"
+for _name, _rows in {
+    "in bold": cells("{docket}", "<b>{name}</b>") + cells("", "Filed {date}") + cells("", "{a}PDF</a>"),
+    "after a label": cells("Case:", "{name}") + cells("Filed:", "{date}") + cells("Court:", "{court}"),
+    "in a class": "<tr class=case><td>{n}.<td>{a}{name}</a>" + cells("", "by <a href=/u>{judge}</a>"),
+}.items():
+    headed(f"one of several rows {_name}", "month name", table("", "{}"), "month", _ACROSS, _rows)
 layout("beside a table of other headers", "name judge", _beside_a_key)
 layout("the newest in other markup", "name link", _newest_marked)
 layout("a date on its first row only", "date docket name link", _dated_once)

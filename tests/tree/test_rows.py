@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+from itertools import groupby
 
 import pytest
 
@@ -464,3 +465,43 @@ def test_the_last_sentence_is_a_part():
 def test_one_code_that_is_cut_before_its_ending_holds_for_other_letters():
     extractor = suchas.learn([Example("<p class=c>AB-1234-XL</p>", {"code": "AB-1234"}, format="html")])
     assert extractor.values("<p class=c>CD-9876-S</p>") == {"code": ["CD-9876"]}
+
+
+@pytest.mark.parametrize("talks", [TALKS, TALKS[:3], TALKS[2:]], ids=["months", "one month", "one a month"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        "<tr><td>{2}</td><td><b>{1}</b></td></tr><tr><td></td><td>Given in the hall</td></tr>",
+        "<tr><td>Talk:</td><td>{1}</td></tr><tr><td>Code:</td><td>{2}</td></tr>",
+        "<tr class=talk><td>{2}<td><a href=#>{1}</a><tr><td><td>by <a href=#>Us</a>",
+    ],
+)
+def test_what_stands_between_the_first_rows_is_the_rest_of_a_record(record, talks):
+    def table(talks):
+        months = groupby(talks, lambda talk: talk[0])
+        body = "".join(
+            f"<tr><td colspan=2><b>{month}</b></td></tr>" + "".join(record.format(*talk) for talk in some)
+            for month, some in months
+        )
+        return f"<table>{body}</table>"
+
+    extractor = from_two_rows(table(talks), rows(talks, FIELDS[:2]))
+    assert extractor.records(table(LATER)) == rows(LATER, FIELDS[:2])
+
+
+def test_a_price_without_its_sign_is_the_one_that_is_not_struck_out():
+    wanted = [{"name": word, "price": f"{7 * number + 3}.50"} for number, word in enumerate(WORDS)]
+    plain, reduced = "<bdi>${}</bdi>", "<del><bdi>$99.00</bdi></del> <ins><bdi>${}</bdi></ins>"
+    source = "".join(
+        f"<li><h2>{row['name']}</h2><span class=price>{form.format(row['price'])}</span></li>"
+        for row, form in zip(wanted, [plain, plain, plain, reduced] * 2, strict=True)
+    )
+    assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_a_name_that_the_first_titles_happen_to_hold_is_read_after_its_label():
+    titles = ["Orr v. Lund", "Sato v. Eng", "Hale v. Reed", "In re Vey"]
+    wanted = [{"title": t, "judge": j} for t, j in zip(titles, ["Lund", "Sato", "Marsh", "Orr"], strict=True)]
+    record = "<div><h3><a href=#>{title}</a></h3><p>Filed: 03/20/2025 | Author: {judge}</p></div>"
+    source = "".join(record.format(**row) for row in wanted)
+    assert from_two_rows(source, wanted).records(source) == wanted

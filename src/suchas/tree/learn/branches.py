@@ -14,7 +14,7 @@ from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.counterparts import odd_ones
 from suchas.tree.learn.forest import members
 from suchas.tree.learn.goal import Goal, Task
-from suchas.tree.learn.seeds import of_seed
+from suchas.tree.learn.seeds import Seed, of_seed
 from suchas.tree.query import Query, Step
 
 _MEANINGFUL_TAGS = ("h1", "meta", "script", "a", "img", "td", "tr", "table")
@@ -37,6 +37,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     """Once its loss cannot get below `bound`, any branch."""
     forest = task.forest
     own = dict(of_seed(forest, clues.seed, task.field))
+    own["cost: a part of another value"] = clues.seed.is_part and _is_a_value(task, clues.seed)
     own["cost: distance from the other fields"] = _distance(task, clues.seed.number)
     if task.frame and task.partial:
         is_list = sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given)
@@ -48,6 +49,11 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
         for clue in clues.all + _exceptions(clues, goal)
     ]
     return branch_of(search.best(offered, bound), clues, search)
+
+
+def _is_a_value(task: Task, seed: Seed) -> bool:
+    index, place = task.forest.place(seed.number, seed.attribute)
+    return index.text(place) in task.data
 
 
 def _distance(task: Task, number: int) -> float:
@@ -62,13 +68,16 @@ def _distance(task: Task, number: int) -> float:
 
 def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:
     """Clues against the wrong nodes that no sound tag, mark or label of the seed rules out."""
-    nodes = clues.candidates
+    nodes = loosely = clues.candidates
     hits = goal.hits(nodes)
     for clue in clues.all:
         is_sound = clue.evidence == "tag" or (clue.evidence in ("mark", "label") and clue.worth.is_sound)
         if is_sound and goal.hits(nodes & clue.nodes) == hits:
             nodes &= clue.nodes
-    strays = islice(members(nodes & (goal.wrong | clues.forest.struck_out & ~goal.wanted)), _MOST_STRAYS)
+            loosely &= loosely if clue.links else clue.nodes
+    # What is struck out stands a level lower, and so does the value that takes its place.
+    struck = loosely & clues.forest.struck_out & ~goal.wanted
+    strays = islice(members(nodes & goal.wrong | struck), _MOST_STRAYS)
     return list(
         {(clue.tests, clue.links): clue for stray in strays for clue in clues.exceptions(stray)}.values()
     )

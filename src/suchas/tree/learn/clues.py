@@ -22,7 +22,7 @@ from suchas.tree.conditions import (
 )
 from suchas.tree.learn import features, traits
 from suchas.tree.learn.features import Risks, Worth
-from suchas.tree.learn.forest import ITSELF, Forest, lowest
+from suchas.tree.learn.forest import ITSELF, STRUCK_OUT, Forest, lowest
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
 from suchas.tree.nodes import BLOCKS, LINE, MAIN, TEXT, Node
@@ -194,7 +194,9 @@ class Clues:
                 tests.append((Related("ancestor", tag), features.of_tag(tag, self.forest.is_html, "")))
             for other, worth in tests:
                 if not any(map(worth.features.get, _NEVER_AGAIN)):
-                    worth = worth.plus({"cost: exception": 1}, is_sound=False)
+                    # Leaving out what is struck out needs no example to call for it.
+                    is_plain = tag in STRUCK_OUT and other == Related("ancestor", tag)
+                    worth = worth.plus({"cost: exception": not is_plain}, is_sound=False)
                     yield from self._clues(level * is_alike, Not(other), worth, "exception", loosely=False)
 
     def _at(self, level: int) -> Iterator[Clue]:

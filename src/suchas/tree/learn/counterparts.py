@@ -41,16 +41,17 @@ def same_tags(clues: Clues, top: int, is_run: bool) -> dict[int, int]:
     return owners
 
 
-def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int) -> int:
+def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int, is_run: bool) -> int:
     """Those that are marked and labelled as the `given` are, and differ like them from the nodes `beside`."""
-    for clue in sorted(clues, key=lambda clue: clue.cost):
+    true = sorted((clue for clue in clues if not given & nodes & ~clue.nodes), key=lambda clue: clue.cost)
+    for clue in true:
         narrower = nodes & clue.nodes
-        if narrower == nodes or given & nodes & ~narrower:
-            continue
         is_general = narrower & ~given or not nodes & ~given & ~beside
         if is_general and (nodes & beside & ~narrower or _is_template(clue, narrower, nodes)):
             nodes = narrower
-    return nodes
+    # A page may have no other heading than the labelled one.
+    alone = (clue for clue in true if clue.evidence != "position" and not nodes & beside & clue.nodes)
+    return nodes & next((clue.nodes for clue in alone), nodes) if is_run and nodes & beside else nodes
 
 
 def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:
@@ -84,7 +85,8 @@ def odd_ones(clues: Clues, wanted: int, frame: Frame) -> int:
         tag = clues.tags[clue.level]
         if clue.evidence == "mark" and clue.level < (clues.record or (2,))[0]:
             if features.is_role(clue.condition, forest.nodes[clues.path[clue.level]], clue.worth):
-                usual &= clue.nodes
+                # What takes the place of a text that is struck out has a wrapper more.
+                usual &= clue.nodes | (forest.below(forest.holders("ins")) if clue.links else 0)
         elif isinstance(clue.condition, After | Starts) and clue.evidence == "label":
             recurs = slots.filled(forest.holders(tag, clue.condition)) > slots.filled(given)
             # The opening of a text may be data, such as a weekday, unless it sets the value apart.

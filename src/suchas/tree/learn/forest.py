@@ -12,6 +12,7 @@ from suchas.tree.page import Page, remembered
 from suchas.tree.preorder import squeeze
 from suchas.tree.query import Query, Step
 
+STRUCK_OUT = "del", "s", "strike"
 ITSELF = "-itself"
 """In place of an attribute's name: the node is wanted as a record, and may be blank."""
 
@@ -232,15 +233,16 @@ class Forest:
 
     @cached_property
     def struck_out(self) -> int:
-        struck = sum(map(self.holders, ("del", "s", "strike"))) if self.is_html else 0
+        struck = sum(map(self.holders, STRUCK_OUT)) if self.is_html else 0
         return struck | self.below(struck)
 
     @cached_property
     def with_remarks(self) -> int:
-        """The elements just around an aside, or around a further line that is set in other type."""
+        """The elements just around an aside, a struck-out text, or a further line in other type."""
         lines = (n + 1 for n in self._with_tag("br") if not WRAPPERS.isdisjoint(self.tags[n + 1 : n + 2]))
         asides = (n for tag in ASIDES for n in self._with_tag(tag) if is_aside(self.nodes[n]))
-        remarks = (n for n in (*lines, *asides) if self.text(n, None))
+        struck = (n for tag in STRUCK_OUT for n in self._with_tag(tag))
+        remarks = (n for n in (*lines, *asides, *struck) if self.text(n, None))
         return bits(above for n in remarks for above in self.path(n)[1:4])
 
     def holders(self, tag: str | None, condition: Condition | None = None) -> int:

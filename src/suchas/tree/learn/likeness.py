@@ -56,7 +56,7 @@ class Likeness:
         self._roles, self._ids = map(set, zip(*(self._boxes(forest.parents[n]) for n in models), strict=True))
         self._table = cache(self._table_around)
         self._tables = {"", *(self._table(forest.parents[number]) for number in models)}
-        self._classes = set(map(self._class, models))
+        self._classes = set(map(self.class_of, models))
         self._firsts = {forest.page_number(number): number for number in reversed(given)}
         placed = (number for number in (*models, *others) if forest.tag_path(number) in self._paths)
         self._placed = sorted(placed)
@@ -86,7 +86,7 @@ class Likeness:
             "in the labelled list": is_listed,
             "above the labelled": is_above,
             "repeats what stands above": texts in self._above,
-            "other class": self._class(opener) not in self._classes,
+            "other class": self.class_of(opener) not in self._classes,
             **self._of_surroundings(opener),
         }
         if is_above and is_listed:
@@ -100,7 +100,7 @@ class Likeness:
         if is_placed:
             self._end_of_placed = max(self._end_of_placed, forest.ends[opener])
         # A reply stands wherever its comment does.
-        if is_inside and self._class(opener) in self._classes:
+        if is_inside and self.class_of(opener) in self._classes:
             return {}
         roles, ids = self._boxes(forest.parents[opener])
         is_twin_box = is_placed and roles in self._roles and ids not in self._ids
@@ -122,7 +122,7 @@ class Likeness:
         )
         return next((_unnumbered(table.attributes.get("id") or "") for table in tables), "")
 
-    def _class(self, number: int) -> str:
+    def class_of(self, number: int) -> str:
         return _unnumbered(role(self._forest.nodes[number]))
 
     def _boxes_around(self, number: int) -> tuple[tuple[str, ...], tuple[str, ...]]:

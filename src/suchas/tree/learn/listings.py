@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import exp
@@ -226,7 +226,7 @@ class Lister:
             beside = bits(number for number, owner in owners.items() if owner in openers)
         # Where an opener stands among its siblings, and what its neighbour says, differs by record.
         usable = (c for c in clues.all if c.level < top or (is_run and c.evidence != "position"))
-        return owners, narrowed(bits(owners), usable, given, beside & ~given)
+        return owners, narrowed(bits(owners), usable, given, beside & ~given, is_run)
 
     def _listing(
         self,
@@ -258,6 +258,12 @@ class Lister:
             )
             for opener in unlabelled
         }
+        builds = {
+            opener: (likeness.class_of(opener), *map(self._markup, parts, (own[opener] for own in held)))
+            for opener in (*given, *unlabelled)
+        }
+        for opener in _like_skipped(forest, sorted(given), builds):
+            described[opener]["record: built like those skipped"] = 1
         # A header or a notice is one of few in its list.
         kinds = Counter(tuple(own) for own in described.values() if IN_THE_LIST in own)
         for own in described.values():
@@ -267,12 +273,30 @@ class Lister:
         strays = others & bits(opener for opener in marked if opener is not None)
         return Listing(fields, rows, homes, is_run, spans, described, strays)
 
+    def _markup(self, part: _Counterparts, numbers: Sequence[int]) -> str | None:
+        """The tag with which the field's node opens, if it has one with the marks."""
+        marked = (number for number in numbers if number in part.marked)
+        return next((self._forest.tags[min(n + 1, self._forest.ends[n] - 1)] for n in marked), None)
+
     def _found(self, part: _Counterparts, numbers: Sequence[int]) -> Counterpart:
         marked = [number for number in numbers if number in part.marked]
         nodes = marked or numbers
         text = self._forest.text(nodes[0], part.attribute) if nodes else None
         is_alike, is_misshapen = not part.alike.isdisjoint(nodes), bool(nodes) and part.misshapen >= {*nodes}
         return Counterpart(text, is_alike, is_misshapen, bool(marked), part.is_optional)
+
+
+def _like_skipped(forest: Forest, given: Sequence[int], builds: Mapping[int, Hashable]) -> list[int]:
+    """Where all that stands between the labelled records is built otherwise, it is the rest of a record."""
+    openers = sorted(builds)
+    skipped = {
+        builds[opener]
+        for start, later in pairwise(given)
+        if forest.page_number(start) == forest.page_number(later)
+        for opener in openers[bisect_left(openers, forest.ends[start]) : bisect_left(openers, later)]
+    }
+    is_telling = skipped.isdisjoint(builds[opener] for opener in given)
+    return [opener for opener in openers if is_telling and builds[opener] in skipped]
 
 
 def _openers_by_sibling(forest: Forest, spans: Mapping[int, Span]) -> dict[int, int]:

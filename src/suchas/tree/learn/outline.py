@@ -107,13 +107,17 @@ def _readings(
             return
         is_lone = start and not inner and len(set(model.numbers(some))) == 1
         # Cells and terms may be one record's details, but then a second row would skip some.
-        is_headed = len(rows) > 1 and all(
-            heading_around(forest, number) for number in model.numbers(own[:start])
-        )
+        is_headed = len(rows) > 1 and all(_is_heading(forest, n) for n in model.numbers(own[:start]))
         if is_lone and forest.is_html and not _is_item(forest, model.numbers(some)[0], is_headed):
             return
         kinds = (lister.runs, lister.elements) if inner and forest.is_html else (lister.elements, lister.runs)
         yield from filter(None, (kind(some, having, inner) for kind in kinds))
+
+
+def _is_heading(forest: Forest, number: int) -> bool:
+    """By its tag, or as a cell across a table."""
+    cells = (forest.nodes[n] for n in forest.path(number)[:3] if forest.tags[n] in ("td", "th"))
+    return bool(heading_around(forest, number)) or any("colspan" in cell.attributes for cell in cells)
 
 
 def _is_item(forest: Forest, number: int, is_headed: bool) -> bool:
