@@ -9,7 +9,7 @@ from suchas.cover import cover
 from suchas.run import Run
 from suchas.tree.learn.branches import Branch, best_branch
 from suchas.tree.learn.clues import Clues
-from suchas.tree.learn.features import cost_of, price_of
+from suchas.tree.learn.features import Features, cost_of, price_of
 from suchas.tree.learn.forest import bits, members
 from suchas.tree.learn.goal import MISSED, Goal, Sought, Task
 from suchas.tree.learn.seeds import Seed, kind_of, of_seed
@@ -25,12 +25,16 @@ _GOOD_ENOUGH = 7.0
 
 
 class Fit(NamedTuple):
-    """`loss` is the branches' cost with that of their mistakes. `others` lost to the first branch."""
+    """`loss` is the branches' cost with that of their mistakes. `others` lost to the first branch.
+
+    `further` are the queries that were weighed after it, each with what speaks for adding it.
+    """
 
     branches: list[Branch]
     others: list[Branch]
     missed: int
     loss: float
+    further: list[tuple[Query, Features]]
 
     @property
     def queries(self) -> tuple[Query, ...]:
@@ -45,10 +49,10 @@ def fit(task: Task, run: Run) -> Fit:
 class _Covering:
     def __init__(self, task: Task, run: Run) -> None:
         self._task = task
-        self._worth = task.trust * price_of(MISSED)
         self._run = run
         self._taken: dict[str | None, int] = {}
         self._others: list[Branch] = []
+        self._further: list[tuple[Query, Features]] = []
         self._excess = 0.0
         self._rounds = 0
         for value in task.sought:
@@ -58,10 +62,9 @@ class _Covering:
         sought = self._task.sought
         branches = cover((1 << sum(value.count for value in sought)) - 1, self._conquer)
         missed = sum(value.missing for value in sought)
-        price = sum(branch.choice.price for branch in branches) + price_of("cost: a further query") * len(
-            branches[1:]
-        )
-        return Fit(branches, self._others, missed, price + self._excess + self._worth * missed)
+        price = sum(branch.choice.price for branch in branches)
+        loss = price + self._excess + self._task.trust * price_of(MISSED) * missed
+        return Fit(branches, self._others, missed, loss, self._further)
 
     def _conquer(self, _: int) -> tuple[Branch, int] | None:
         self._rounds += 1
@@ -75,8 +78,15 @@ class _Covering:
         excess = cost_of(best.search.goal.wrong_nodes(nodes))
         if is_first:
             self._others = branches[1:]
-        elif excess + best.choice.price >= self._worth * best.search.goal.hits(nodes):
-            return None
+        else:
+            own = {
+                "layout: a further query": 1,
+                "layout: its cost": excess + best.choice.price,
+                "layout: values explained": self._task.trust * best.search.goal.hits(nodes),
+            }
+            self._further.append((best.query, own))
+            if cost_of(own) >= 0:
+                return None
         self._excess += excess
         return best, self._take(nodes, best.query.attribute)
 

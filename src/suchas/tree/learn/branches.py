@@ -12,9 +12,10 @@ from suchas.tree.learn import features
 from suchas.tree.learn.beam import Choice, Search
 from suchas.tree.learn.clues import Clue, Clues
 from suchas.tree.learn.counterparts import odd_ones
-from suchas.tree.learn.forest import members
+from suchas.tree.learn.forest import bits, members
 from suchas.tree.learn.goal import Goal, Task
 from suchas.tree.learn.seeds import Seed, of_seed
+from suchas.tree.nodes import TEXT
 from suchas.tree.query import Query, Step
 
 _MEANINGFUL_TAGS = ("h1", "meta", "script", "a", "img", "td", "tr", "table")
@@ -42,6 +43,7 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
     if task.frame and task.partial:
         is_list = sum(value.listed for value in task.sought) > task.frame.slots.filled(task.frame.given)
         goal.expect(odd_ones(clues, goal.wanted, task.frame), is_list)
+        goal.wrong |= _own_labels(clues) & ~goal.wanted
     cost = features.cost_of(own)
     search = Search(forest, goal, Choice((), clues.candidates, cost, own, clues.risks()), task.is_single)
     offered = [
@@ -49,6 +51,15 @@ def best_branch(task: Task, clues: Clues, goal: Goal, bound: float) -> Branch:
         for clue in clues.all + _exceptions(clues, goal)
     ]
     return branch_of(search.best(offered, bound), clues, search)
+
+
+def _own_labels(clues: Clues) -> int:
+    """The nodes that open the seed's box as its label. They are no values, however few are labelled."""
+    forest, found = clues.forest, 0
+    for clue in (clue for clue in clues.all if "cost: label opens the box" in clue.worth.features):
+        first = forest.tags.index(TEXT, clues.path[clue.level])
+        found |= bits(n for n in forest.path(first) if forest.text(n, None) == forest.text(first, None))
+    return found & clues.candidates
 
 
 def _is_a_value(task: Task, seed: Seed) -> bool:

@@ -6,9 +6,10 @@ benchmarks/page_prior.py fits. A test of an ordinary class name costs about 1.
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
+from math import exp
 from operator import mul
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,12 @@ def cost_of(features: Features) -> float:
 
 def price_of(feature: str) -> float:
     return -read_weights(TABLE)[feature]
+
+
+def chances_of(losses: Sequence[float], kind: str) -> tuple[float, ...]:
+    """Of the rivals in one kind of choice. The first is the chosen one, which is never the less likely."""
+    odds = [exp(price_of(f"log odds: {kind}") * min(losses[0] - loss, 0)) for loss in losses]
+    return tuple(each / sum(odds) for each in odds)
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from suchas.tree.learn.forest import Forest, bits
 from suchas.tree.learn.seeds import Seed
 from suchas.tree.learn.slots import Slots
 
-MISSED = "cost: a missed value"
+MISSED, UNWANTED = "cost: a missed value", "cost: an unwanted node"
 _MOST_AMBIGUOUS = 150
 _FORGIVEN = 0.9
 _MANY_VALUES = 36
@@ -155,7 +155,7 @@ class Goal:
         repeats = (nodes & self._mentions).bit_count() - self.hits(nodes & self._complete)
         return self.wrong_nodes(nodes) | {
             "cost: a value repeated": max(repeats, 0) ** 0.8,
-            "cost: an unwanted node": (nodes & self.unwanted).bit_count(),
+            UNWANTED: (nodes & self.unwanted).bit_count(),
         }
 
     def wrong_nodes(self, nodes: int) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """The default method for HTML and XML: from a field's labels to its rule, its rivals and its doubts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from math import log
@@ -8,7 +8,6 @@ from math import log
 from msgspec.structs import replace
 
 from suchas.comparison import compare, compare_rows
-from suchas.labels import Labelled
 from suchas.records.learner import in_one_region
 from suchas.records.rows import texts_of
 from suchas.run import Run
@@ -16,22 +15,19 @@ from suchas.training import Learned, Solution, TrainingSet
 from suchas.tree.engine import PageRegion, TreeEngine
 from suchas.tree.learn.alternatives import Fit, fit
 from suchas.tree.learn.counterparts import odd_ones
-from suchas.tree.learn.features import price_of
+from suchas.tree.learn.features import chances_of
 from suchas.tree.learn.forest import bits, forest_of, members
 from suchas.tree.learn.lookalikes import goes_by_order
 from suchas.tree.learn.lxml_trial import lxml_differences
-from suchas.tree.learn.parts import learn_part
 from suchas.tree.learn.record_rules import in_records
 from suchas.tree.learn.remarks import doubts_of_cuts, without_remarks
-from suchas.tree.learn.rivals import chances_of, rivals_of
+from suchas.tree.learn.rivals import rivals_of
 from suchas.tree.learn.tasks import Tasks
+from suchas.tree.learn.whole_or_part import in_parts, mistakes
 from suchas.tree.nodes import MAIN
 from suchas.tree.page import Page
 from suchas.tree.rule import QueryRule
 
-_MANY_PARTS = 0.3
-_FEW_VALUES = 10
-_SHORT_PATTERN = 30
 _RIVAL_PATTERNS = 3
 _MOST_OTHERS = 8
 
@@ -47,7 +43,7 @@ def learn(training: TrainingSet[Page], run: Run, observe: Callable[[Tasks], obje
     rules = TreeEngine(training.format, training.start).rules if training.start else {}
     start = {name: rule for name, rule in rules.items() if isinstance(rule, QueryRule) and name in labels}
     # Where no field fails, the rows do, and any field may be the cause.
-    failing = {name for name in labels if name not in start or _mistakes(start[name], labels[name])}
+    failing = {name for name in labels if name not in start or mistakes(start[name], labels[name])}
 
     def learn_field(tasks: Tasks) -> Learned[QueryRule]:
         run.on_progress(f"Learning {tasks.field}", min(next(done), len(labels) - 1), len(labels))
@@ -88,7 +84,7 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
     if not tasks.whole.sought:
         return Learned(QueryRule(()), doubts=("No example has a value for this field.",))
     whole = fit(tasks.whole, run)
-    best, learned = _with_part(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)))
+    best, learned, _ = in_parts(tasks, whole, run) or (whole, Learned(QueryRule(whole.queries)), {})
     queries = best.queries
     if learned.rule.part is None:
         learned = _without_remarks(tasks, learned.rule)
@@ -100,7 +96,7 @@ def _learn_field(tasks: Tasks, run: Run) -> Learned[QueryRule]:
         replace(learned.rule, queries=queries, lxml_differs=lxml_differences(queries, tasks.indexes)),
         (*parts, *(replace(learned.rule, queries=other) for other in rivals)),
         (*learned.doubts, *_doubts(tasks, best)),
-        chances=chances_of([*losses, *rivals.values()]),
+        chances=chances_of([*losses, *rivals.values()], "query"),
     )
 
 
@@ -110,46 +106,8 @@ def _without_remarks(tasks: Tasks, rule: QueryRule) -> Learned[QueryRule]:
 
     uncut = QueryRule(tuple(replace(q, attribute=None) if q.attribute == MAIN else q for q in rule.queries))
     rule = replace(rule, part=without_remarks([value.text for value in tasks.whole.sought], values(rule)))
-    is_shown = rule == uncut or _mistakes(uncut, tasks.labels)
+    is_shown = rule == uncut or mistakes(uncut, tasks.labels)
     return Learned(rule, doubts=() if is_shown else doubts_of_cuts(values(uncut), values(rule)))
-
-
-def _with_part(tasks: Tasks, whole: Fit, run: Run) -> tuple[Fit, Learned[QueryRule]] | None:
-    """The rule with a regex, where whole nodes miss many values, or a short regex mends all that is wrong.
-
-    One that is fitted to a few slips among the labels would lose good values.
-    """
-    total = sum(value.count for value in tasks.whole.sought)
-    missed = whole.missed
-    if tasks.whole.partial:
-        # Partial labels cannot refute a regex, so it takes values that are nowhere whole to call for one.
-        missed = sum(value.count for value in tasks.whole.sought if not value.places)
-        missed *= 2 * missed >= total
-    price = price_of("cost: a regex")
-    is_needed = missed >= _MANY_PARTS * total
-    may_be_accident = tasks.whole.is_single and not tasks.whole.partial and whole.loss > price + 2
-    if not (missed > (total >= _FEW_VALUES) or may_be_accident):
-        return None
-    found = fit(tasks.in_parts, run)
-    if not found.branches or (whole.branches and found.loss + price * (not is_needed) >= whole.loss):
-        return None
-    if not is_needed and (found.missed or len(found.branches) > 1):
-        return None
-    kept = tasks.start and tasks.start.part and QueryRule(found.queries, tasks.start.part)
-    if kept and not _mistakes(kept, tasks.labels):
-        return found, Learned(kept)
-    learned = learn_part(tasks.in_parts, found.queries, tasks.labels, run)
-    mistakes = _mistakes(learned.rule, tasks.labels)
-    if is_needed:
-        is_better = not whole.branches or mistakes < _mistakes(QueryRule(whole.queries), tasks.labels)
-    else:
-        is_better = not mistakes and len(str(learned.rule.part)) <= _SHORT_PATTERN
-    return (found, learned) if is_better else None
-
-
-def _mistakes(rule: QueryRule, labels: Sequence[Labelled[Page]]) -> int:
-    scores = (compare(labelled, labelled.index.region.matches({"": rule})).score for labelled in labels)
-    return sum(score.extra + score.missed for score in scores)
 
 
 def _left_out_by_position(tasks: Tasks, found: Fit) -> int:

@@ -1,8 +1,7 @@
 """Other queries that fit the examples as well, on other evidence. Where they disagree, a label helps most."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import reduce
-from math import exp
 
 from suchas.tree.learn.alternatives import Fit
 from suchas.tree.learn.beam import Choice
@@ -11,8 +10,6 @@ from suchas.tree.query import Query
 
 _MOST_RIVALS = 8
 _MARGIN = 5.0
-_LOG_ODDS = 0.55
-"""Of a unit of cost, as the fit of the weights prints it."""
 
 
 def rivals_of(fit: Fit) -> dict[tuple[Query, ...], float]:
@@ -30,12 +27,6 @@ def rivals_of(fit: Fit) -> dict[tuple[Query, ...], float]:
             if query != own:
                 rivals.setdefault((query, *fit.queries[1:]), loss)
     return rivals
-
-
-def chances_of(losses: Sequence[float]) -> tuple[float, ...]:
-    """The first is the chosen one, which is never the less likely."""
-    odds = [exp(_LOG_ODDS * min(losses[0] - loss, 0)) for loss in losses]
-    return tuple(each / sum(odds) for each in odds)
 
 
 def _fits(nodes: int, branch: Branch, best: Branch) -> bool:

@@ -10,6 +10,7 @@ from suchas.training import ResolvedExample
 from suchas.tree.index import index_of
 from suchas.tree.json.index import escaped
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
+from suchas.tree.learn.features import price_of
 from suchas.tree.nodes import TEXT
 
 Sightings = Mapping[JsonNode, bool]
@@ -19,8 +20,8 @@ Row = Mapping[str, Sightings]
 MOST_LABELS = 60
 _SHORTEST_LIKELY_PART = 4
 _FEW, _NEIGHBOURS = 24, 8
-# What a value says for a home: as a part of a text, and from an object around the home.
-_PART, _AROUND = 0.8, 0.9
+# How much less than 1 a value says for a home.
+_PART, _AROUND = "home: a part of a text", "home: an object around it"
 
 
 class Label(NamedTuple):
@@ -136,18 +137,19 @@ def _homes(rows: Sequence[Row], page: JsonPage) -> list[JsonNode | None]:
 
 def _offers(row: Row, page: JsonPage) -> dict[str, list[tuple[float, JsonNode]]]:
     """By their tag, the items that hold some of the row, and how much of it; the fullest first."""
+    of_part, of_around = 1 - price_of(_PART), 1 - price_of(_AROUND)
     inside: defaultdict[JsonNode, dict[str, float]] = defaultdict(dict)
     own: defaultdict[JsonNode, dict[str, float]] = defaultdict(dict)
     for field, sightings in row.items():
         for node, is_whole in sightings.items():
             scopes = [*filter(is_item, lineage(node)), page.nodes[0]]
             for worths in own[scopes[0]], *(inside[item] for item in scopes[:-1]):
-                worths[field] = max(worths.get(field, 0), 1 if is_whole else _PART)
+                worths[field] = max(worths.get(field, 0), 1 if is_whole else of_part)
     offers: defaultdict[str, list[tuple[float, JsonNode]]] = defaultdict(list)
     for item, worths in inside.items():
         # What holds more of its kind, as a comment does, is no heading of them.
         around = [own[a] for a in lineage(item.parent) if a in own and not _have_same_keys(a, item)]
-        each = (max([worths.get(f, 0), *(_AROUND * some.get(f, 0) for some in around)]) for f in row)
+        each = (max([worths.get(f, 0), *(of_around * some.get(f, 0) for some in around)]) for f in row)
         offers[item.tag].append((sum(each), item))
     return {tag: sorted(some, key=lambda pair: (-pair[0], pair[1].mem_id)) for tag, some in offers.items()}
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from math import exp
+from math import log
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from suchas.tree.json.jq import is_respelt
 from suchas.tree.json.page import JsonNode, JsonPage, is_item
 from suchas.tree.json.parser import Number
 from suchas.tree.json.rule import JsonRule
-from suchas.tree.learn.features import price_of
+from suchas.tree.learn.features import chances_of, price_of
 from suchas.tree.learn.json.choices import MISSED, Choice, Sheet, choices
 from suchas.tree.learn.json.homes import MOST_LABELS, Label, labels_of, lineage
 from suchas.tree.learn.json.maps import with_maps
@@ -28,11 +28,10 @@ from suchas.tree.learn.parts import learn_pattern
 from suchas.tree.learn.remarks import doubts_of_cuts, without_remarks
 from suchas.tree.nodes import collapsed
 
+REPLIES = "json: replies that no label shows"
 _MOST_PATHS = 6
 _MOST_RIVALS = 5
 _MARGIN = 4.0
-_RIVAL_PATTERN = 1.5
-_UNLABELLED_REPLIES = 0.3
 _MOST_TEXTS = 1000
 _TAG = re.compile(r"</\w+>")
 
@@ -49,7 +48,7 @@ def learn_paths(
     learned = {}
     for done, (field, own) in enumerate(sheets.items()):
         run.on_progress(f"Learning {field}", done, len(sheets))
-        learned[field] = _learned(field, ranked[field], own, in_script, run)
+        learned[field] = learned_from(field, ranked[field], own, in_script, run)
     if training.by_field or len(learned) == 1:
         return in_one_region(training, learned)
     rows = {frozenset(f for f, v in row.items() if v) for each in training.examples for row in each.records}
@@ -112,7 +111,7 @@ def _covers(field: str, sheets: Sequence[Sheet], data: Counter[str]) -> list[lis
     return covers
 
 
-def _learned(
+def learned_from(
     field: str, covers: Sequence[Sequence[Choice]], sheets: Sequence[Sheet], in_script: bool, run: Run
 ) -> Learned[JsonRule]:
     if not covers:
@@ -135,7 +134,8 @@ def _learned(
     if any(choice.is_part for choice in chosen):
         part = learn_pattern(field, list(_texts(chosen, sheets)), run)
         rule, doubts = replace(rule, part=part.rule, keeps_spaces=False), part.doubts
-        losses = {replace(rule, part=other): _RIVAL_PATTERN + n / 2 for n, other in enumerate(part.rivals)}
+        first, *odds = part.odds()
+        losses = {replace(rule, part=p): log(first / own) for p, own in zip(part.rivals, odds, strict=True)}
     else:
         trees = [sheet.page.tree for sheet in sheets if sheet.labelled.partial]
         if trimmed := without_remarks(given, wholes := rule.column(trees)[1]):
@@ -149,10 +149,10 @@ def _learned(
                 other.loss - best.loss,
             )
     for path in (path for sheet in sheets for path in with_replies(rule.paths[0], sheet.page)):
-        losses.setdefault(replace(rule, paths=(path, *rule.paths[1:])), _UNLABELLED_REPLIES)
+        losses.setdefault(replace(rule, paths=(path, *rule.paths[1:])), price_of(REPLIES))
     rivals = sorted(losses.keys() - {rule}, key=lambda each: (losses[each], str(each)))[:_MOST_RIVALS]
-    weights = [1.0, *(exp(-losses[each]) for each in rivals)]
-    return Learned(rule, tuple(rivals), doubts, chances=tuple(each / sum(weights) for each in weights))
+    chances = chances_of([0, *(losses[each] for each in rivals)], "json")
+    return Learned(rule, tuple(rivals), doubts, chances=chances)
 
 
 def _texts(chosen: Sequence[Choice], sheets: Sequence[Sheet]) -> Iterator[Labelled[str]]:
