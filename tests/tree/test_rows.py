@@ -505,3 +505,10 @@ def test_a_name_that_the_first_titles_happen_to_hold_is_read_after_its_label():
     record = "<div><h3><a href=#>{title}</a></h3><p>Filed: 03/20/2025 | Author: {judge}</p></div>"
     source = "".join(record.format(**row) for row in wanted)
     assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_marks_in_place_of_a_value_stay_whole():
+    days = ["14", "28", "11*", "**", "25"]
+    source = "<table>" + "".join(f"<tr><td>{w}<td>{day}" for w, day in zip(WORDS, days, strict=False))
+    found = from_two_rows(source, [{"tree": "Alder", "day": "14"}, {"tree": "Birch", "day": "28"}])
+    assert found.values(source)["day"] == ["14", "28", "11", "**", "25"]

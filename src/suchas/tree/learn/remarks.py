@@ -29,7 +29,9 @@ def without_remarks(values: Collection[str], texts: Iterable[str]) -> RegexRule 
     are_codes = len(shapes) == 1 and all("9" in shape and shape.count("a") < 2 for shape in shapes)
     if are_codes and set(map(shape_of, heads(_NOTE, texts))) == shapes:
         endings.append(_NOTE)
-    return RegexRule((rf"\A(.+?)(?:{'|'.join(endings)})?\Z",)) if endings else None
+    # Marks that stand in place of a value stay whole.
+    value = "[*†‡]+|.+?" if _MARK in endings else ".+?"
+    return RegexRule((rf"\A({value})(?:{'|'.join(endings)})?\Z",)) if endings else None
 
 
 def doubts_of_cuts(wholes: Iterable[str], values: Iterable[str]) -> tuple[str, ...]:
