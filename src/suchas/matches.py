@@ -1,6 +1,7 @@
 """What extraction returns, and the contract that text and trees share."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import msgspec
@@ -65,6 +66,46 @@ class Trace(NamedTuple):
     lineage: tuple[Hashable, ...]
     position: Any = 0
     """Sorts the traces of one document."""
+
+
+Owners = Sequence[int]
+"""For each of some things in document order, the number of the document or region that it lies in."""
+
+
+def is_one_each(owners: Owners, count: int) -> bool:
+    return len(owners) == count and (type(owners) is range or owners == list(range(count)))
+
+
+class Grouped(Sequence[Sequence[Any]]):
+    """The things of each of `size` owners. Most readers need only the things, so the groups come late."""
+
+    def __init__(self, owners: Owners, things: Any, size: int) -> None:
+        self.owners, self.things, self.size = owners, things, size
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, number: Any) -> Any:
+        return self.groups[number]
+
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        return iter(self.groups)
+
+    @cached_property
+    def groups(self) -> Sequence[Sequence[Any]]:
+        if self.size == 1:
+            return [self.things]
+        if is_one_each(self.owners, self.size):
+            return list(zip(self.things))
+        groups: list[list[Any]] = [[] for _ in range(self.size)]
+        for owner, thing in zip(self.owners, self.things, strict=True):
+            groups[owner].append(thing)
+        return groups
+
+
+def singles(column: Sequence[Sequence[str]]) -> list[str]:
+    """The value of each document, if each is known to have just one; or else []."""
+    return column.things if isinstance(column, Grouped) and is_one_each(column.owners, len(column)) else []
 
 
 class Rule(Protocol):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from suchas.batch.runner import attempt
+from suchas.datatypes.addresses import Url
 from suchas.datatypes.engine import Conversion, TypedEngine
 from suchas.datatypes.flags import ANSWERS
 from suchas.drift import Tally
@@ -16,15 +17,10 @@ from suchas.inputs.batches import Content
 from suchas.outputs.columns import Column, Rows
 from suchas.records.engine import Engine
 from suchas.records.nesting import keys_of, nested
-from suchas.records.rows import Record
-from suchas.records.slices import LARGE, SlicingEngine
-from suchas.text.engine import TextEngine
-from suchas.text.rows.reader import can_read
-from suchas.text.rows.stream import is_by_line
+from suchas.records.slices import LARGE
+from suchas.records.tabulation import Records, picked
 
 Columns = Mapping[str, Sequence[Sequence[Any]]]
-
-_LINES_AT_ONCE = 500
 
 
 class Findings(NamedTuple):
@@ -58,6 +54,11 @@ class Findings(NamedTuple):
         if found.records is None:
             columns = conversion.columns(found.columns)
             return found, found._replace(columns=columns, errors={**found.errors, **conversion.errors})
+        is_by_row = not (typed.flags or typed.engine.lists or Url in map(type, typed.types.values()))
+        if is_by_row and isinstance(found.records, Records):
+            by_column = _converted(found.records, by_row := Conversion(typed, ()), typed)
+            if not by_row.errors:
+                return found, found._replace(records=by_column)
         records = conversion.records(found.records)
         return found, found._replace(records=records, record_errors=conversion.record_errors)
 
@@ -75,6 +76,10 @@ class Findings(NamedTuple):
         if self.records is None:
             values = {each: self.columns[each.name] for each in columns}
             return Rows(self.sources, values, self.errors, are_records=False, others=self.others)
+        is_plain = not (self.errors or self.record_errors or self.others)
+        if is_plain and isinstance(table := self.records, Records):
+            values = {each: table.things[each.name] for each in columns}
+            return Rows(picked(self.sources, table.owners), values, {}, True)
         blank = [dict.fromkeys(self.columns)]
         # A row of the input is not lost for having no values.
         found = [own or blank for own in self.records] if self.others else list(self.records)
@@ -93,13 +98,9 @@ class Findings(NamedTuple):
 def find(engine: Engine, sources: Sequence[Any], documents: Sequence[Content], in_records: bool) -> Findings:
     """Short texts are taken all at once where the rule allows."""
     texts = cast(list[str], documents)
-    if set(map(type, texts)) == {str} and max(map(len, texts)) <= LARGE:
-        if isinstance(engine, SlicingEngine) and (table := engine.table(texts, in_records)):
-            return Findings(sources, table.values, records=table.records if in_records else None)
-        if isinstance(engine, TextEngine) and (columns := _columns(engine, texts)):
-            return Findings(
-                sources, columns, records=_records(engine, texts, columns) if in_records else None
-            )
+    are_short = set(map(type, texts)) == {str} and max(map(len, texts)) <= LARGE
+    if are_short and (table := engine.table(texts, in_records)):
+        return Findings(sources, table.values, records=table.records if in_records else None)
     read = partial(engine.found, in_records=in_records)
     results = [attempt(read, document) for document in documents]
     errors = {
@@ -110,45 +111,13 @@ def find(engine: Engine, sources: Sequence[Any], documents: Sequence[Content], i
     return Findings(sources, columns, errors, [records for _, records in found] if in_records else None)
 
 
-def _columns(engine: TextEngine, texts: Sequence[str]) -> Columns | None:
-    are_lines = "\n" not in "".join(texts)
-    if engine.rule.is_flat:
-        return engine.values_of_each(texts, are_lines)
-    if not (are_lines and is_by_line(engine.rule)):
-        return None
-    columns: dict[str, list[tuple[str, ...]]] = {field: [()] * len(texts) for field in engine.fields}
-    is_regular = can_read(engine.rule)
-    # Few matches at a time stay in the processor's cache.
-    for first in range(0, len(texts), _LINES_AT_ONCE):
-        some, line = texts[first : first + _LINES_AT_ONCE], 0
-        joined = "\n".join(some)
-        values = engine.values(joined) if is_regular else {}
-        # Such a line has one value of a field at most, so full columns need no places.
-        if is_regular := is_regular and {len(some), 0}.issuperset(map(len, values.values())):
-            for field, own in values.items():
-                columns[field][first : first + len(own)] = zip(own, strict=True)
-            continue
-        ends = list(accumulate(len(text) + 1 for text in some))
-        for match in engine.matches(joined):
-            while (match.start or 0) >= ends[line]:
-                line += 1
-            columns[match.field][first + line] += (match.value,)
-    return columns
-
-
-def _records(engine: Engine, texts: Sequence[str], columns: Columns) -> list[list[Record]]:
-    """A lone field has a row for each value, and a line in which no field comes twice is one row."""
-    if len(columns) == 1 and not (engine.lists or engine.rule.layout.roles):
-        [(field, column)] = columns.items()
-        return [[{field: value} for value in cell] for cell in column]
-    firsts = ([cell[0] if cell else None for cell in column] for column in columns.values())
-    rows = map(dict, map(zip, repeat(list(columns)), zip(*firsts, strict=True)))
-    most = map(max, repeat(0), *(map(len, column) for column in columns.values()))
-    is_plain = not (engine.lists or engine.is_nested)
-    return [
-        [row] if size == 1 and is_plain and "\n" not in text else engine.records(text) if size else []
-        for text, row, size in zip(texts, rows, most, strict=True)
-    ]
+def _converted(records: Records, conversion: Conversion, typed: TypedEngine) -> Records:
+    """`conversion` takes each row for a document."""
+    columns = dict(records.things)
+    for field in typed.types:
+        values = conversion.column(field, [(text,) if text else () for text in columns[field]])
+        columns[field] = [own[0] if own else None for own in values]
+    return Records(records.owners, columns, len(records))
 
 
 def cause_of(error: SuchasError, document: Content) -> str:

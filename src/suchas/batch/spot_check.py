@@ -7,8 +7,8 @@ from typing import Any
 
 from suchas.drift.slips import Slips
 from suchas.drift.unfit import Unfit
-from suchas.inputs.batches import Batch, Documents, Passage
-from suchas.matches import Match
+from suchas.inputs.batches import Batch, Documents, Lines, Passage
+from suchas.matches import Match, singles
 from suchas.records.engine import Engine
 from suchas.text.rows.stream import is_of_rows, required_words, unfit_lines
 
@@ -50,6 +50,9 @@ def unfit_in(engine: Engine, batch: Batch, texts: Documents, columns: Sequence[S
     """`columns` has the values of the `texts`. A single line that has some is known to fit."""
     if not is_of_rows(engine.rule):
         return Unfit()
+    if isinstance(batch, Lines) and any(map(singles, columns)):
+        read = range(len(texts.names))
+        return unfit_among(engine, lambda n: (texts.names[n], str(texts.documents[n])), [], read)
     carried = getattr(batch, "carried", "")
     has_values = [False] if isinstance(batch, Passage) else map(any, zip(*columns, strict=True))
     lines: list[str] = []

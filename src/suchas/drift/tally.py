@@ -11,6 +11,7 @@ import msgspec
 
 from suchas.drift.slips import NAMED_DOCUMENTS, Slips
 from suchas.drift.unfit import Unfit
+from suchas.matches import singles
 
 VALUES_A_DOCUMENT = 4
 LONGEST_VALUE = 200
@@ -55,6 +56,9 @@ class FieldTally(msgspec.Struct, frozen=True):
         cls, column: Sequence[Sequence[str]], source_of: Callable[[int], str], earlier: int = 0
     ) -> FieldTally:
         """The tally of each document's values. Python code runs for the sampled documents only."""
+        if values := singles(column):
+            counts = Counts(len(values), len(values), range(len(values)), ())
+            return cls.sampled(counts, lambda number: [values[number]], source_of, earlier)
         having = list(compress(count(), column))
         lacking = list(
             islice(compress(count(), map(not_, column)), min(NAMED_DOCUMENTS, len(column) - len(having)))

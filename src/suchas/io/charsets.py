@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from itertools import filterfalse
 from typing import Any
 
 from suchas.errors import SuchasError
@@ -67,7 +68,7 @@ def sample_of(content: bytes) -> bytes:
     """The lines that say anything about the encoding."""
     if content.isascii():
         return b""
-    return b"".join(line for line in content.splitlines(keepends=True) if not line.isascii())
+    return b"".join(filterfalse(bytes.isascii, content.splitlines(keepends=True)))  # type: ignore[arg-type]
 
 
 def guessed_encoding(sample: bytes) -> str:

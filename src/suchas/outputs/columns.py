@@ -38,7 +38,7 @@ class Column(NamedTuple):
     def text_of(self) -> Callable[[Any], str]:
         return _TEXTS[self.type]
 
-    def texts(self, cells: Iterable[Any]) -> list[str]:
+    def texts(self, cells: Sequence[Any]) -> Sequence[str]:
         """For formats that hold only text. Several values share a cell, a line each."""
         if self.kept:
             return list(map(kept_text, cells))
@@ -49,7 +49,7 @@ class Column(NamedTuple):
             return ["" if cell is None else text_of(cell) for cell in cells]
         if self.is_list:
             return ["\n".join(cell) if cell else "" for cell in cells]
-        return [cell or "" for cell in cells]
+        return cells if all(cells) else [cell or "" for cell in cells]
 
 
 class Rows(NamedTuple):
@@ -68,7 +68,8 @@ class Rows(NamedTuple):
     def texts(self) -> list[Sequence[str]]:
         """The columns of `column_names`, as text."""
         fields = (column.texts(cells) for column, cells in self.cells.items())
-        return [self.sources, *fields, [error or "" for error in self.error_cells()]]
+        errors = [error or "" for error in self.error_cells()] if self.errors else [""] * len(self.sources)
+        return [self.sources, *fields, errors]
 
 
 def columns_of(fields: Iterable[str], lists: Collection[str], types: Mapping[str, FieldType]) -> list[Column]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from itertools import repeat
 from typing import Any, BinaryIO
 
 import msgspec
 
 from suchas.outputs.columns import Column, Rows
+from suchas.records.tabulation import records_from
 
 _ENCODER = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 _BYTES_RECOGNISED = 2**20
@@ -28,8 +28,7 @@ class _RecordRow(msgspec.Struct, gc=False, omit_defaults=True, forbid_unknown_fi
 
 
 def encode(rows: Rows) -> bytes:
-    names = [column.name for column in rows.cells]
-    values = map(dict, map(zip, repeat(names), zip(*rows.cells.values(), strict=True)))
+    values: list[Any] = records_from({column.name: cells for column, cells in rows.cells.items()})
     lines: list[Any] = list(
         map(_RecordRow if rows.are_records else _DocumentRow, rows.sources, values, strict=True)
     )

@@ -10,6 +10,7 @@ from suchas.matches import Match, Region, Rule, Trace
 from suchas.records.nesting import group_of, groups_of, numbers_of
 from suchas.records.rows import Record, Row, record_of, rows_of
 from suchas.records.rule import NestedRule, RecordRule
+from suchas.records.tabulation import Table
 
 AnyRecordRule = RecordRule[Any, Any]
 
@@ -65,6 +66,10 @@ class Engine(ABC):
             return self.values(document), []
         traces, records = self.traces_and_records(document)
         return self.by_field(traces), records
+
+    def table(self, documents: Sequence[Document], in_records: bool) -> Table | None:
+        """`found` for several small documents at once, where the rule and they allow it."""
+        return None
 
     def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
         traces: list[Trace] = []

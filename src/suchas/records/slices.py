@@ -15,10 +15,11 @@ from msgspec.structs import replace
 
 from suchas.errors import SuchasError
 from suchas.io.documents import Document, name_of, size_of
+from suchas.matches import Grouped
 from suchas.records.engine import AnyRecordRule, Engine
 from suchas.records.nesting import group_of
 from suchas.records.rows import Record
-from suchas.records.tabulation import IrregularError, Regions, Table, grouped, table_of
+from suchas.records.tabulation import IrregularError, Regions, Table, table_of
 
 SLICE_SIZE = 2**19
 LARGE = 2**22
@@ -65,7 +66,6 @@ class SlicingEngine(Engine):
         return None if found is None else marked(*found)
 
     def table(self, documents: Sequence[Document], in_records: bool) -> Table | None:
-        """For several small documents at once. None if one is irregular or cannot be read."""
         with suppress(IrregularError, SuchasError):
             return self._table(documents, in_records)
         return None
@@ -76,7 +76,7 @@ class SlicingEngine(Engine):
         regions = self.regions_of(documents)
         if in_records:
             return table_of(self.rule, regions, self.fields)
-        values = {field: grouped(*regions.column(rule), len(regions)) for field, rule in self.rules.items()}
+        values = {field: Grouped(*regions.column(rule), len(regions)) for field, rule in self.rules.items()}
         return Table(values, [()])
 
     def values(self, document: Document) -> dict[str, list[str]]:

@@ -4,15 +4,15 @@ This serves where each record has at most one value of a field, as nearly all XM
 what `Engine` gives, or else raises `IrregularError`.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from itertools import compress, repeat
+from operator import setitem
 from typing import Any, NamedTuple, Protocol
 
+from suchas.matches import Grouped, Owners, is_one_each
 from suchas.records.rows import Record
 from suchas.records.rule import RecordRule
-
-Owners = Sequence[int]
-"""For each of some things in document order, the number of the region that it lies in."""
 
 
 class IrregularError(Exception):
@@ -29,10 +29,26 @@ class Regions(Protocol):
     def inner(self, rule: Any) -> tuple[Owners, Regions]: ...
 
 
+class Records(Grouped):
+    """Each document's records. `things` has them all, by column."""
+
+    @cached_property
+    def groups(self) -> Sequence[Sequence[Record]]:
+        return Grouped(self.owners, records_from(self.things), self.size).groups
+
+
+def records_from(columns: Mapping[str, Sequence[Any]]) -> list[Record]:
+    """A column at a time, which takes half as long as `dict(zip(...))` for each row."""
+    records = list(map(dict.copy, repeat(dict.fromkeys(columns), len(next(iter(columns.values()), ())))))
+    for field, cells in columns.items():
+        any(map(setitem, records, repeat(field), cells))
+    return records
+
+
 class Table(NamedTuple):
     """`values[field][n]` and `records[n]` are those of document n."""
 
-    values: dict[str, Sequence[Sequence[str]]]
+    values: Mapping[str, Sequence[Sequence[str]]]
     records: Sequence[Sequence[Record]]
 
 
@@ -40,9 +56,8 @@ def table_of(rule: RecordRule[Any, Any], documents: Regions, fields: Sequence[st
     found: dict[str, tuple[Owners, list[str]]] = {}
     count = len(documents)
     owners, columns = _rows(rule, documents, range(count), found)
-    cells = zip(*(columns[field] for field in fields), strict=True)
-    records = list(map(dict, map(zip, repeat(fields), cells)))
-    return Table({field: grouped(*found[field], count) for field in fields}, grouped(owners, records, count))
+    records = Records(owners, {field: columns[field] for field in fields}, count)
+    return Table({field: Grouped(*found[field], count) for field in fields}, records)
 
 
 def _rows(
@@ -55,47 +70,31 @@ def _rows(
     if rule.children[1:] or rule.needs_children:
         raise IrregularError
     owners, regions = (range(len(around)), around) if rule.region is None else around.inner(rule.region)
-    documents = _picked(documents, owners)
+    documents = picked(documents, owners)
     found = {field: regions.column(own) for field, own in rule.fields.items()}
-    values |= {field: (_picked(documents, numbers), texts) for field, (numbers, texts) in found.items()}
+    values |= {field: (picked(documents, numbers), texts) for field, (numbers, texts) in found.items()}
     lists = rule.layout.fields_with("list")
     if len(found) == 1 and not (lists or rule.children):
         [(field, (numbers, texts))] = found.items()
-        return _picked(owners, numbers), {field: texts}
+        return picked(owners, numbers), {field: texts}
     if rule.layout.depth:
         raise IrregularError
     own = {field: _cells(*column, len(regions), field in lists) for field, column in found.items()}
     numbers, inner = _rows(rule.children[0], regions, documents, values) if rule.children else ((), {})
     numbers, inner = _with_bare_rows(numbers, inner, own.values())
-    return _picked(owners, numbers), {field: _picked(cells, numbers) for field, cells in own.items()} | inner
+    return picked(owners, numbers), {field: picked(cells, numbers) for field, cells in own.items()} | inner
 
 
-def grouped(owners: Owners, things: list[Any], count: int) -> Sequence[Sequence[Any]]:
-    """The things of each of so many owners."""
-    if count == 1:
-        return [things]
-    if _is_one_each(owners, count):
-        return list(zip(things))
-    groups: list[list[Any]] = [[] for _ in range(count)]
-    for owner, thing in zip(owners, things, strict=True):
-        groups[owner].append(thing)
-    return groups
-
-
-def _is_one_each(owners: Owners, count: int) -> bool:
-    return len(owners) == count and (type(owners) is range or owners == list(range(count)))
-
-
-def _picked(things: Sequence[Any], numbers: Owners) -> Sequence[Any]:
+def picked(things: Sequence[Any], numbers: Owners) -> Sequence[Any]:
     if len(things) == 1:
         return list(things) * len(numbers)
-    return things if _is_one_each(numbers, len(things)) else list(map(things.__getitem__, numbers))
+    return things if is_one_each(numbers, len(things)) else list(map(things.__getitem__, numbers))
 
 
 def _cells(owners: Owners, texts: list[str], count: int, is_list: bool) -> Sequence[Any]:
     if is_list:
-        return [list(group) or None for group in grouped(owners, texts, count)]
-    if _is_one_each(owners, count):
+        return [list(group) or None for group in Grouped(owners, texts, count)]
+    if is_one_each(owners, count):
         return texts
     by_owner = dict(zip(owners, texts, strict=True))
     if len(by_owner) < len(texts):
@@ -119,4 +118,4 @@ def _with_bare_rows(
     owners = [*owners, *bare]
     order = sorted(range(len(owners)), key=owners.__getitem__)
     gaps = [None] * len(bare)
-    return _picked(owners, order), {f: _picked([*cells, *gaps], order) for f, cells in columns.items()}
+    return picked(owners, order), {f: picked([*cells, *gaps], order) for f, cells in columns.items()}

@@ -4,19 +4,22 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, compress, repeat
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from suchas.io.documents import Document, read_text
-from suchas.matches import Match, Rule, Trace
+from suchas.matches import Grouped, Match, Owners, Rule, Trace
+from suchas.records import tabulation
 from suchas.records.engine import Engine
 from suchas.records.rows import Record
 from suchas.records.rule import NestedRule, RecordRule
+from suchas.records.tabulation import Records, records_from
 from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.field import RowField
 from suchas.text.rows.reader import Reader, can_read
+from suchas.text.rows.stream import is_by_line
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Cell, Template, Texts
 
@@ -115,8 +118,7 @@ class TextEngine(Engine):
     def records(self, document: Document) -> list[Record]:
         if self._reader is None:
             return super().records(document)
-        records = self._reader.named_records(text := read_text(document))
-        return self._records(self._reader.rows(text, 0, len(text), [])) if records is None else records
+        return records_from(self._columns(self._reader.rows(text := read_text(document), 0, len(text), [])))
 
     def found(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
         if (reader := self._reader) is None:
@@ -127,11 +129,39 @@ class TextEngine(Engine):
             field: list(filter(None, map(itemgetter(n), headings if field in reader.of_headings else rows)))
             for n, field in enumerate(self.fields)
         }
-        return values, self._records(rows) if in_records else []
+        return values, records_from(self._columns(rows)) if in_records else []
 
-    def _records(self, rows: list[Texts]) -> list[Record]:
-        cells = rows if all(map(all, rows)) else ([text or None for text in row] for row in rows)
-        return list(map(dict, map(zip, repeat(self.fields), cells)))
+    def _columns(self, rows: list[Texts]) -> dict[str, list[Any]]:
+        columns = {field: list(map(itemgetter(n), rows)) for n, field in enumerate(self.fields)}
+        return {field: own if all(own) else [text or None for text in own] for field, own in columns.items()}
+
+    def table(self, documents: Sequence[Any], in_records: bool) -> tabulation.Table | None:
+        are_lines, count = "\n" not in "".join(documents), len(documents)
+        if self.rule.is_flat:
+            values = self.values_of_each(documents, are_lines)
+            return tabulation.Table(values, self._records_of_each(documents, values) if in_records else ())
+        if not (are_lines and self._reader and is_by_line(self.rule)):
+            return None
+        numbers, rows = self._reader.rows_of_lines(documents)
+        owners, columns = range(count) if len(rows) == count else numbers, self._columns(rows)
+        found = {field: _present(owners, own, count) for field, own in columns.items()}
+        return tabulation.Table(found, Records(owners, columns, count))
+
+    def _records_of_each(
+        self, texts: Sequence[str], values: Mapping[str, list[list[str]]]
+    ) -> Sequence[Sequence[Record]]:
+        """A lone field has a row for each value, and a line in which no field comes twice is one row."""
+        if len(values) == 1 and not (self.lists or self.rule.layout.roles):
+            [(field, column)] = values.items()
+            owners = list(chain.from_iterable(map(repeat, range(len(texts)), map(len, column))))
+            return Records(owners, {field: list(chain.from_iterable(column))}, len(texts))
+        firsts = {field: [cell[0] if cell else None for cell in own] for field, own in values.items()}
+        most = map(max, repeat(0), *(map(len, column) for column in values.values()))
+        is_plain = not (self.lists or self.is_nested)
+        return [
+            [row] if size == 1 and is_plain and "\n" not in text else self.records(text) if size else []
+            for text, row, size in zip(texts, records_from(firsts), most, strict=True)
+        ]
 
     def matches(self, document: Document) -> list[Match]:
         if self._reader is None:
@@ -160,3 +190,9 @@ class TextEngine(Engine):
         not_ascii = [] if is_ascii else [number for number, text in enumerate(texts) if not text.isascii()]
         rules = self.rule.fields
         return {field: rule.values_of_each(texts, not_ascii, are_lines) for field, rule in rules.items()}
+
+
+def _present(owners: Owners, cells: list[Any], count: int) -> Grouped:
+    if all(cells):
+        return Grouped(owners, cells, count)
+    return Grouped(list(compress(owners, cells)), list(filter(None, cells)), count)

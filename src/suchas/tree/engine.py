@@ -11,10 +11,10 @@ from operator import itemgetter
 from typing import Any
 
 from suchas.io.documents import Document, FormatName
-from suchas.matches import Match, Trace
+from suchas.matches import Match, Owners, Trace
 from suchas.records.rows import Record
 from suchas.records.rule import RecordRule
-from suchas.records.tabulation import IrregularError, Owners, table_of
+from suchas.records.tabulation import IrregularError, table_of
 from suchas.tree.automaton import AutomatonRule
 from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule

@@ -1,14 +1,15 @@
 """Cutting XML of any size between its units: the elements, all of one tag, that hold its records."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from lxml import etree
 
 from suchas.io.charsets import decoder_for, marked_encoding
 from suchas.records import slices
+from suchas.tree.syntax import local_name
 from suchas.tree.xml import growing_tree
 
 _BLOCKS_OF_THE_REST = 4
@@ -26,17 +27,16 @@ class XmlCutter:
         return self.slices("")
 
     def slices(self, unit: str) -> Iterator[bytes]:
-        root = None
+        root, mark = None, os.urandom(16).hex()
         for root in self._growing():
-            # What is finished moves to a copy of the open elements, which the parser still holds.
-            copies = []
-            for element in _open_around(root, unit):
-                copies.append(copy := element.makeelement(element.tag, element.attrib, element.nsmap))
-                copy.extend(element[:-1])
-            if any(map(len, copies)):
-                for outer, inner in pairwise(copies):
-                    outer.append(inner)
-                yield _written(copies[0])
+            around = list(_open_around(root, unit))
+            if any(element[-1].getprevious() is not None for element in around):
+                # All that precedes the mark is finished. The parser still holds the rest.
+                around[-1][-1].addprevious(etree.Comment(mark))
+                finished = _written(root).rpartition(f"<!--{mark}".encode())[0]
+                for element in around:
+                    del element[:-1]
+                yield finished + "".join(map(_end_tag, reversed(around))).encode()
         yield _written(root)
 
     def rest(self, unit: str) -> bytes | None:
@@ -72,6 +72,10 @@ def _open_around(root: Any, unit: str) -> Iterator[Any]:
         yield element
         if (element := last).tag == unit:
             return
+
+
+def _end_tag(element: Any) -> str:
+    return f"</{element.prefix + ':' if element.prefix else ''}{local_name(element.tag)}>"
 
 
 def _written(root: Any) -> bytes:

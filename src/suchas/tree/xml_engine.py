@@ -11,8 +11,9 @@ from lxml import etree
 from msgspec.structs import replace
 
 from suchas.io.documents import Document
+from suchas.matches import Owners
 from suchas.records.slices import Plan, SlicingEngine, Source, without
-from suchas.records.tabulation import IrregularError, Owners
+from suchas.records.tabulation import IrregularError
 from suchas.tree.conditions import Attribute, Class, Column, Condition, Contains, Not, Related, Starts
 from suchas.tree.engine import FieldRule, TreeEngine
 from suchas.tree.json.rule import parts_of

@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from suchas.matches import Match
 from suchas.spellings import Span
 
 if TYPE_CHECKING:
@@ -33,6 +34,16 @@ def matches(
         [(first + start, last + start) if first >= 0 else (-1, -1) for first, last in spans]
         for spans in found
     )
+
+
+def matches_of(found: Sequence[re.Match[str]], groups: Iterable[tuple[int, str]]) -> list[Match]:
+    """The values that are not empty, of these groups and their fields."""
+    return [
+        Match(field, value, each.start(group), each.end(group))
+        for each in found
+        for group, field in groups
+        if (value := each[group])
+    ]
 
 
 def needs_no_care(text: str, start: int, end: int) -> bool:

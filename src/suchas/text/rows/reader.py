@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
-from operator import add, attrgetter, itemgetter
+from itertools import accumulate, compress, count, repeat
+from operator import add, attrgetter, itemgetter, mul
 from typing import Any
 
 from suchas.matches import Match
 from suchas.records.layout import Layout
 from suchas.records.rule import RecordRule
 from suchas.text.rows.blocks import Blocks, Label
-from suchas.text.rows.matching import needs_no_care
+from suchas.text.rows.matching import matches_of, needs_no_care
 from suchas.text.rows.stream import is_of_rows
+from suchas.text.rows.table import Table
 from suchas.text.rows.template import Stretch, Template, Texts, texts_in
 
 Rule = RecordRule[Any, Any]
+
+# Few matches at a time stay in the processor's cache, and one long line slows down few others.
+_LINES_AT_ONCE = 500
 
 
 def can_read(rule: Rule) -> bool:
     """Whether it is headings, each within the last, and then layouts that have none of their fields."""
     above: set[str] = set()
-    if not is_of_rows(rule) or rule.fields:
+    if not is_of_rows(rule):
         return False
     for _, record in list(rule.walk())[1:]:
         if not (region := record.region) or not hasattr(region, "stretches") or record.layout != Layout():
@@ -57,32 +61,37 @@ class Reader:
             return rows
         if len(self._layouts) == 1:
             return list(first.ordered(first.all_texts(text, start, end), carried))
-        claimed: dict[int, Iterable[Texts]] = {}
+        return list(filter(None, self._claimed(text, start, end, carried)[1]))
+
+    def _claimed(self, text: str, start: int, end: int, carried: Texts) -> tuple[list[int], list[Texts]]:
+        """Where the regions start, and their rows. One without a value has an empty row."""
+        claimed: dict[int, Texts] = {}
         for layout in reversed(self._layouts):
             claimed.update(layout.by_start(text, start, end, carried))
-        return list(chain.from_iterable(map(claimed.__getitem__, sorted(claimed))))
+        return (starts := sorted(claimed)), list(map(claimed.__getitem__, starts))
 
-    def named_records(self, text: str) -> list[dict[str, Any]] | None:
-        """As `re` itself makes them, which it can if one template has all the fields in their order."""
-        first, *others = self._layouts
-        if others or not (first.is_in_order and first.is_a_template(text, 0, len(text))):
-            return None
-        if (regex := first.region.named) is None:
-            return None
-        records = list(map(re.Match.groupdict, regex.finditer(text)))
-        if all(map(all, map(dict.values, records))):
-            return records
-        return [{field: text or None for field, text in own.items()} for own in records if any(own.values())]
+    def rows_of_lines(self, lines: Sequence[str]) -> tuple[list[int], list[Texts]]:
+        """For a rule that reads each line alone: the numbers of the lines that have a row, and the rows."""
+        numbers: list[int] = []
+        rows: list[Texts] = []
+        for first in range(0, len(lines), _LINES_AT_ONCE):
+            text = "\n".join(some := lines[first : first + _LINES_AT_ONCE])
+            # While every line has its row, the rows need no places.
+            if len(rows) == first and len(own := self.rows(text, 0, len(text), [])) == len(some):
+                numbers += range(first, first + len(some))
+            else:
+                starts, own = self._claimed(text, 0, len(text), ())
+                number_at = dict(zip(accumulate((len(line) + 1 for line in some), initial=0), count(first)))
+                numbers += map(number_at.__getitem__, compress(starts, own))
+            rows += filter(None, own)
+        return numbers, rows
 
     def matches(self, text: str, start: int, end: int) -> list[Match]:
         first, *others = self._layouts
         if not others and first.is_a_template(text, start, end):
-            return [
-                Match(name, value, found.start(group), found.end(group))
-                for found in first.region.regex.finditer(text, start, end)
-                for group, name in first.groups
-                if (value := found[group])
-            ]
+            return matches_of(list(first.region.regex.finditer(text, start, end)), first.groups)
+        if not others and first.is_bare and isinstance(first.region, Table):
+            return sorted(first.region.matches(text, start, end), key=attrgetter("start"))
         claimed = {
             stretch.start: (layout, stretch)
             for layout in reversed(self._layouts)
@@ -108,26 +117,28 @@ class _Layout:
         # With one place alone, it would give no tuple.
         self._in_order = itemgetter(*places, *[places[0]] * (len(places) == 1))
         self._padding = ("",) * (-1 in places)
-        self.is_in_order = self.names == list(fields)
-        self._is_bare = not (self.labels or isinstance(self.region, Blocks))
+        self._is_in_order = self.names == list(fields)
+        self.is_bare = not (self.labels or isinstance(self.region, Blocks))
 
-    def ordered(self, rows: Iterable[Texts], carried: Texts) -> Iterator[Texts]:
+    def ordered(self, rows: Iterable[Texts], carried: Texts) -> Iterable[Texts]:
         """Those that have a value, with their headings' texts."""
-        own: Iterator[Texts] = filter(any, rows)
+        return self._placed(filter(any, rows), carried)
+
+    def _placed(self, rows: Iterable[Texts], carried: Texts) -> Iterable[Texts]:
         if more := carried + self._padding:
-            own = map(add, own, repeat(more))
-        return own if self.is_in_order else map(self._in_order, own)
+            rows = map(add, rows, repeat(more))
+        return rows if self._is_in_order else map(self._in_order, rows)
 
     def is_a_template(self, text: str, start: int, end: int) -> bool:
         """Whether its regex alone reads the text."""
-        return self._is_bare and isinstance(self.region, Template) and needs_no_care(text, start, end)
+        return self.is_bare and isinstance(self.region, Template) and needs_no_care(text, start, end)
 
     def texts(self, text: str, stretch: Stretch) -> Texts:
         cells = (label.cell(text, stretch.start, stretch.end) for label in self.labels.values())
         return (*texts_in(stretch, self.region.fields), *(cell[2] if cell else "" for cell in cells))
 
     def all_texts(self, text: str, start: int, end: int) -> Iterable[Texts]:
-        if self._is_bare:
+        if self.is_bare:
             return self.region.texts(text, start, end)  # type: ignore[no-any-return]
         is_quick = self.labels and isinstance(self.region, Blocks) and not self.region.is_heading
         if not (is_quick and needs_no_care(text, start, end)):
@@ -141,13 +152,12 @@ class _Layout:
         )
         return map(add, map(re.Match.groups, openings, repeat("")), zip(*columns, strict=True))
 
-    def by_start(self, text: str, start: int, end: int, carried: Texts) -> Iterator[tuple[int, list[Texts]]]:
+    def by_start(self, text: str, start: int, end: int, carried: Texts) -> Iterator[tuple[int, Texts]]:
         """A region without a value is no row, but keeps its place from the later layouts."""
         if self.is_a_template(text, start, end):
-            own = (
-                (found.start(), found.groups("")) for found in self.region.regex.finditer(text, start, end)
-            )
+            found = list(self.region.regex.finditer(text, start, end))
+            starts, own = map(re.Match.start, found), list(map(re.Match.groups, found, repeat("")))
         else:
-            own = ((each.start, self.texts(text, each)) for each in self.region.stretches(text, start, end))
-        more, in_order = carried + self._padding, self._in_order
-        return ((first, [in_order(texts + more)] if any(texts) else []) for first, texts in own)
+            found = list(self.region.stretches(text, start, end))
+            starts, own = map(itemgetter(0), found), list(map(self.texts, repeat(text), found))
+        return zip(starts, map(mul, self._placed(own, carried), map(any, own)), strict=True)

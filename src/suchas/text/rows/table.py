@@ -9,8 +9,10 @@ from operator import attrgetter, itemgetter, methodcaller
 from typing import NamedTuple
 
 from suchas.errors import SuchasError
+from suchas.matches import Match
 from suchas.spellings import Span
 from suchas.text.rows.cells import PHRASE, WORD, Habit, are_flush, reading_of, shown
+from suchas.text.rows.matching import matches_of
 from suchas.text.rows.template import (
     Part,
     Slot,
@@ -130,12 +132,13 @@ class Table(Part, frozen=True, tag="table"):
         return self.row.fields
 
     def stretches(self, text: str, start: int, end: int) -> Iterator[Stretch]:
-        for each in self.runs_and_rows(text, start, end):
-            if isinstance(each, Stretch):
-                yield each
-            else:
-                placed = ((first, last, self._placed(cut)) for first, last, cut in each.cuts())
-                yield from (Stretch(first, last, cells) for first, last, cells in placed if cells is not None)
+        return chain.from_iterable(map(self._rows_in, self.runs_and_rows(text, start, end)))
+
+    def _rows_in(self, found: Run | Stretch) -> Iterable[Stretch]:
+        if isinstance(found, Stretch):
+            return [found]
+        placed = ((first, last, self._placed(cut)) for first, last, cut in found.cuts())
+        return (Stretch(first, last, cells) for first, last, cells in placed if cells is not None)
 
     def texts(self, text: str, start: int, end: int) -> Iterable[Texts]:
         """The values of `stretches`, far sooner."""
@@ -143,6 +146,15 @@ class Table(Part, frozen=True, tag="table"):
             [texts_in(each, self.fields)] if isinstance(each, Stretch) else self._texts_in(each)
             for each in self.runs_and_rows(text, start, end)
         )
+
+    def matches(self, text: str, start: int, end: int) -> Iterator[Match]:
+        """The values of `stretches` with their places, a row at a time."""
+        for each in self.runs_and_rows(text, start, end):
+            if isinstance(each, Run) and self._takes_whole_cells:
+                yield from matches_of(each.lines, [(each.own[n] + 1, f) for f, n in self.column_of.items()])
+                continue
+            for row in self._rows_in(each):
+                yield from (Match(f, value, first, last) for f, (first, last, value) in row.cells.items())
 
     def _texts_in(self, run: Run) -> Iterable[Texts]:
         cells = map(methodcaller("groups", ""), run.lines)
@@ -154,14 +166,12 @@ class Table(Part, frozen=True, tag="table"):
     def extents(self, text: str, start: int, end: int) -> Iterator[Span]:
         """Where `stretches` start and end. Those of a run are one, if all its lines are rows."""
         for each in self.runs_and_rows(text, start, end):
-            if isinstance(each, Stretch):
-                yield each.start, each.end
-            elif self._takes_whole_cells or len(list(self._texts_in(each))) == len(each.lines):
+            if isinstance(each, Run) and (
+                self._takes_whole_cells or len(list(self._texts_in(each))) == len(each.lines)
+            ):
                 yield each.lines[0].start(), each.lines[-1].end() - 1
             else:
-                yield from (
-                    (first, last) for first, last, cut in each.cuts() if self._placed(cut) is not None
-                )
+                yield from ((first, last) for first, last, _ in self._rows_in(each))
 
     def runs_and_rows(self, text: str, start: int, end: int) -> Iterator[Run | Stretch]:
         row: Stretch | None = None

@@ -90,15 +90,6 @@ class Template(Part, frozen=True, tag="template"):
         Spaces are never given back. Free text ends at the first place from which the parts up to the next
         free text fit, since that one can take up whatever a later place would have skipped.
         """
-        return self._regex(lambda slot: "(")
-
-    @cached_property
-    def named(self) -> re.Pattern[str] | None:
-        """The same with the fields as the groups' names, where `re` allows those."""
-        are_names = len(set(filter(str.isidentifier, self.fields))) == len(self.fields)
-        return self._regex(lambda slot: f"(?P<{slot.field}>") if are_names else None
-
-    def _regex(self, opening: Callable[[Slot], str]) -> re.Pattern[str]:
         runs, is_lazy = [""], False
         for part in self.parts:
             pattern = part.pattern if isinstance(part, Slot) else part
@@ -106,7 +97,7 @@ class Template(Part, frozen=True, tag="template"):
                 runs[-1] = f"(?>{runs[-1]})" if is_lazy else runs[-1]
                 runs.append("")
                 is_lazy = str(pattern).endswith("?")
-            runs[-1] += written([part], opening, lambda pattern: _SPACES.sub(r"\g<0>+", pattern))
+            runs[-1] += written([part], lambda slot: "(", lambda pattern: _SPACES.sub(r"\g<0>+", pattern))
         return checked("(?m)^" + "".join(runs))
 
     def stretches(self, text: str, start: int = 0, end: int | None = None) -> Iterator[Stretch]:

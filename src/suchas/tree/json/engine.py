@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from suchas.errors import SuchasError
 from suchas.io.documents import Document, read_content
-from suchas.matches import Match, Trace
+from suchas.matches import Match, Owners, Trace
 from suchas.records.rule import RecordRule
 from suchas.records.slices import Plan, SlicingEngine, Source
-from suchas.records.tabulation import IrregularError, Owners
+from suchas.records.tabulation import IrregularError
 from suchas.tree.json.cutter import JsonCutter
 from suchas.tree.json.parser import read_json
 from suchas.tree.json.path import ITEMS, Entries, Level, Path, keys_needed, lineage_of, pointer, shared_steps
