@@ -19,6 +19,7 @@ from suchas.examples.resolution import resolve
 from suchas.examples.sampling import spread
 from suchas.extractor import Extractor
 from suchas.learner import learn
+from suchas.matches import singles
 from suchas.training import Unlabelled
 
 _MOST_EXAMPLES = 200
@@ -62,11 +63,8 @@ class Sheet:
         self.typed = cache(self._typed)
 
     def _typed(self, place: int) -> dict[int, Cell]:
-        return {
-            row: cell
-            for row, cell in enumerate(self.column(place))
-            if cell != "" and not (isinstance(cell, str) and cell.isspace())
-        }
+        cells = enumerate(self.column(place))
+        return {row: c for row, c in cells if c != "" and not (isinstance(c, str) and c.isspace())}
 
     def place_of(self, name: str) -> int:
         for spelling in (field_name, lambda name: field_name(name).casefold()):
@@ -190,9 +188,14 @@ class Sheet:
         rows, texts = list(documents), list(documents.values())
         name, known, conversion = self.names[place], self.typed(place), Conversion(typed, texts)
         spellings = found.get(name) or [()] * len(rows)
-        crowded = list(compress(count(), map(gt, map(len, spellings), repeat(1))))
+        crowded = (
+            [] if singles(spellings) else list(compress(count(), map(gt, map(len, spellings), repeat(1))))
+        )
         values = conversion.column(name, [each[:1] for each in spellings] if crowded else spellings)
-        firsts = dict(zip(compress(rows, values), map(itemgetter(0), filter(None, values)), strict=True))
+        if is_full := bool(cells := singles(values)):
+            firsts = dict(zip(rows, cells, strict=True))
+        else:
+            firsts = dict(zip(compress(rows, values), map(itemgetter(0), filter(None, values)), strict=True))
         seen = [(known[row], firsts.pop(row, None)) for row in known if row in documents]
         written = like(spread(seen, _CELLS_TRIED * 4), name_of(typed.types.get(name)))
         filling.cells[place] = firsts if written is str else {row: written(v) for row, v in firsts.items()}
@@ -200,7 +203,7 @@ class Sheet:
         failed = [n for n in conversion.errors if rows[n] not in known]
         filling.some_failed |= bool(failed)
         several = [n for n in crowded if rows[n] not in known and len(set(spellings[n])) > 1]
-        empty = compress(count(), map(not_, values))
+        empty = () if is_full else compress(count(), map(not_, values))
         for numbers, remark in (
             (several, "The first of several values was taken in"),
             (failed, f"{conversion.errors[failed[0]] if failed else ''} Left blank:"),

@@ -6,6 +6,7 @@ The opening lines show the header, the separator and the style of quoting.
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice, tee
 from typing import Literal, NamedTuple
 
@@ -27,9 +28,6 @@ _SPACE_AFTER_LAST_QUOTE = re.compile(r'(?<=[^"]") +(?=[\r\n]*$)')
 # A program that quotes cells doubles such a quote.
 _QUOTE_AMID_TEXT = re.compile(r'[^\s"] *" *[^\s"]')
 _QUOTED_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"(?![^\t\r\n])')
-_CELL_AS_SAVED = {
-    mark: re.compile(rf'( *"[^"]*+(?:""[^"]*+)*+" *|[^{mark}]*)[{mark}]').findall for mark in _SEPARATORS
-}
 
 
 class Table(NamedTuple):
@@ -65,7 +63,12 @@ def parse_table(lines: Iterable[str], is_header: HeaderTest, sample: int = _OPEN
 def cells_as_saved(row: str, separator: str, count: int) -> list[str]:
     """The text of a row of `count` cells, cut at its separators. Quotes and padding stay."""
     cells = row.split(separator)
-    return cells if len(cells) == count else _CELL_AS_SAVED[separator](row + separator)
+    return cells if len(cells) == count else _cell_as_saved(separator).findall(row + separator)
+
+
+@cache
+def _cell_as_saved(separator: str) -> re.Pattern[str]:
+    return re.compile(rf'( *"[^"]*+(?:""[^"]*+)*+" *|[^{separator}]*)[{separator}]')
 
 
 def quoted(cell: str) -> str:

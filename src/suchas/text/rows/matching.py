@@ -36,7 +36,7 @@ def matches(
     )
 
 
-def matches_of(found: Sequence[re.Match[str]], groups: Iterable[tuple[int, str]]) -> list[Match]:
+def matches_of(found: Iterable[re.Match[str]], groups: Sequence[tuple[int, str]]) -> list[Match]:
     """The values that are not empty, of these groups and their fields."""
     return [
         Match(field, value, each.start(group), each.end(group))

@@ -89,7 +89,7 @@ class Reader:
     def matches(self, text: str, start: int, end: int) -> list[Match]:
         first, *others = self._layouts
         if not others and first.is_a_template(text, start, end):
-            return matches_of(list(first.region.regex.finditer(text, start, end)), first.groups)
+            return matches_of(first.region.regex.finditer(text, start, end), first.groups)
         if not others and first.is_bare and isinstance(first.region, Table):
             return sorted(first.region.matches(text, start, end), key=attrgetter("start"))
         claimed = {

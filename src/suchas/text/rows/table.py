@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, compress, islice, takewhile, zip_longest
 from operator import attrgetter, itemgetter, methodcaller
@@ -325,8 +325,15 @@ class Table(Part, frozen=True, tag="table"):
 
     def edges_in(self, line: str) -> Edges | None:
         """Those of a header: a line that has most of the titles."""
-        if sum(map(line.__contains__, self._first_words)) < self._fewest_titles:
-            return None
+        may_be = sum(map(line.__contains__, self._first_words)) >= self._fewest_titles
+        return self._known_edges(line) if may_be else None
+
+    @cached_property
+    def _known_edges(self) -> Callable[[str], Edges | None]:
+        """Report after report has the same header."""
+        return lru_cache(maxsize=16)(self._edges_of)
+
+    def _edges_of(self, line: str) -> Edges | None:
         line, spans = shown(line)[0].replace("·", "\0"), {}
         for number, title in self._titles:
             if found := title.search(line):
