@@ -20,8 +20,6 @@ from suchas.formats import FORMATS, TEXT
 from suchas.io.documents import Document, document_of, is_document, read_text, source_of
 from suchas.matches import Match, Rule
 from suchas.report import Report
-from suchas.text.rows.stream import is_of_rows
-from suchas.text.rows.whole import outline
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -63,8 +61,10 @@ class Extractor:
     @property
     def outline(self) -> Mapping[str, object]:
         """The rule as it is printed: `rules`, except that a rule for rows shows its layout only once."""
-        if not is_of_rows(self.saved.rule):
+        if not self.engine.is_of_rows:
             return self.rules
+        from suchas.text.rows.whole import outline
+
         return {**outline(self.saved.rule), **{field: self.rules[field] for field in self.typed.flags}}
 
     def extract(self, document: Document) -> list[Match]:

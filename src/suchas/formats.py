@@ -1,6 +1,6 @@
 """All that differs between the formats of documents, so that no other code asks which one it has.
 
-A format imports its parser when it is first used, so that a text rule never waits for lxml.
+A format imports its parser when it is first used, so that a rule never waits for those of the others.
 """
 
 from __future__ import annotations
@@ -15,8 +15,6 @@ from suchas.errors import unknown_name
 from suchas.io.documents import Document, FormatName, opening_of, read_text
 from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
-from suchas.text.engine import TextEngine, TextRule
-from suchas.text.rows.field import RowField
 
 if TYPE_CHECKING:
     from suchas.labels import Index
@@ -76,10 +74,17 @@ class Format(ABC):
 class TextFormat(Format):
     kind = "text"
     targets = ("python", "pcre", "java", "javascript", "dotnet", "re2", "rust")
-    rule_type = TextRule
     description = "is a regex for plain text"
 
+    @property
+    def rule_type(self) -> Any:
+        from suchas.text.engine import TextRule
+
+        return TextRule
+
     def engine(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> Engine:
+        from suchas.text.engine import TextEngine
+
         return TextEngine(rule, fields)
 
     def text(self, document: Document) -> str:
@@ -94,6 +99,7 @@ class TextFormat(Format):
 
     def explain(self, rule: Any) -> list[ExplainedBranch]:
         from suchas.regex.explanation import explain_rule
+        from suchas.text.rows.field import RowField
 
         return rule.explained() if isinstance(rule, RowField) else explain_rule(rule)
 
@@ -101,6 +107,7 @@ class TextFormat(Format):
         from dataclasses import replace
 
         from suchas.regex.export import export_regex
+        from suchas.text.rows.field import RowField
 
         if not isinstance(rule, RowField):
             return export_regex(rule, target)

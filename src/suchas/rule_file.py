@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from suchas.comparison import Score
 from suchas.datatypes.engine import FieldType, TypedEngine
 from suchas.datatypes.flags import Flag
-from suchas.datatypes.signs import with_signs
 from suchas.display.safe import for_terminal
 from suchas.drift.profile import Profile
 from suchas.errors import SuchasError
@@ -72,6 +71,10 @@ class SavedRule[RuleT](Header, frozen=True, omit_defaults=True):
         return {name: field.profile for name, field in self.fields.items()}
 
     def engine(self: SavedRule[Any]) -> Engine:
+        if not self.types:
+            return self._engine_of(self.rule)
+        from suchas.datatypes.signs import with_signs
+
         return self._engine_of(with_signs(self.rule, self.types))
 
     def rules(self: SavedRule[Any]) -> Mapping[str, Rule]:

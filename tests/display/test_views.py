@@ -29,7 +29,7 @@ def test_text_stays_text_in_a_terminal(capsys):
 
 
 @pytest.mark.parametrize(
-    ("no_colour", "shown"), [("", "a \x1b[1;31m[7]\x1b[0m."), ("1", "a \x1b[1m[7]\x1b[0m.")]
+    ("no_colour", "shown"), [("", "a \x1b[31m\x1b[1m[7]\x1b[0m."), ("1", "a \x1b[1m[7]\x1b[0m.")]
 )
 def test_a_mistake_is_coloured_on_a_terminal(no_colour, shown, capsys, monkeypatch):
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": no_colour}.items():

@@ -1,6 +1,7 @@
 """Filling in CSV and TSV. New cells are set into the file's own text, so all else stays as it was saved."""
 
 import codecs
+import io
 import re
 from collections.abc import Mapping
 from itertools import repeat
@@ -23,7 +24,7 @@ def filled_delimited(
         raise SuchasError(f"{name} is empty.")
     if found != encoding:
         say_encoding(name, found)
-    lines = list(map(bytes.decode, text.encode().splitlines(keepends=True)))
+    lines = io.StringIO(text, newline="").readlines()
     table = parse_table(lines, request.is_header, sample=len(lines))
     starts, rows, width = [], [], len(table.header)
     for number, cells in table.rows:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from suchas.batch.findings import Findings, cause_of, find
 from suchas.batch.runner import attempt
-from suchas.batch.spot_check import slips_in, unfit_in
 from suchas.datatypes.engine import TypedEngine
 from suchas.drift import Tally
 from suchas.errors import SuchasError
@@ -19,7 +18,6 @@ from suchas.outputs.kept import check_keys
 from suchas.records.engine import Engine
 from suchas.records.nesting import keys_of
 from suchas.records.slices import Slice
-from suchas.text.engine import TextEngine
 
 
 class Outcome(NamedTuple):
@@ -64,7 +62,8 @@ class Job(msgspec.Struct, frozen=True):
 
     def __call__(self, batch: Batch) -> Outcome:
         opened, unit = batch.opened(), unit_of(batch)
-        texts = _as_texts(opened) if isinstance(self.engine, TextEngine) and unit == "document" else opened
+        is_text = self.typed.format.kind == "text"
+        texts = _as_texts(opened) if is_text and unit == "document" else opened
         if isinstance(batch, Passage) and batch.is_numbered:
             found = self._by_record(batch)
             opened = Documents(found.sources, [""] * len(found.sources))
@@ -84,7 +83,9 @@ class Job(msgspec.Struct, frozen=True):
             converted = converted.nested(self.typed.fields)
         output = self.encode and self.encode(self._with_kept(converted.rows(self.fields)))
         tally = found.tally(getattr(batch, "first_number", 1) - 1)
-        if isinstance(self.engine, TextEngine):
+        if is_text:
+            from suchas.batch.spot_check import slips_in, unfit_in
+
             unfit = unfit_in(self.engine, batch, texts, [found.columns[each] for each in self.engine.fields])
             tally = replace(tally, slips=slips_in(self.engine, batch, texts), unfit=unfit)
         if is_sequel(batch) and not failures:

@@ -17,7 +17,6 @@ from suchas.batch.progress import Progress
 from suchas.batch.runner import run_batches
 from suchas.drift import Tally, review
 from suchas.errors import SuchasError
-from suchas.inputs.passages import Cutter
 from suchas.inputs.paths import STANDARD_INPUT
 from suchas.inputs.sources import Reading, read_batches
 from suchas.outputs.columns import columns_kept
@@ -26,7 +25,6 @@ from suchas.outputs.output import Output, Write
 from suchas.outputs.overwrites import protect_inputs, status_of
 from suchas.records.slices import SlicingEngine
 from suchas.rule_file import SavedRule
-from suchas.text.rows.stream import is_of_rows
 
 _LINES_OF_A_LOG = 10
 _UNCONVERTED_NAMED = 20
@@ -82,7 +80,9 @@ def apply_rule(
     of_lines = all(profile.of_lines for profile in map(saved.profiles.__getitem__, typed.engine.fields))
     by_line = of_lines and not reading.input_format
     # A flag is of a whole document.
-    if is_of_rows(saved.rule) and not nests and (by_line or not typed.flags):
+    if typed.engine.is_of_rows and not nests and (by_line or not typed.flags):
+        from suchas.inputs.passages import Cutter
+
         reading = reading._replace(cutter=Cutter(typed.engine.rule, of_lines, by_line, may_cut))
     reading = reading._replace(is_of_json=typed.format.name == "json")
     batches = read_batches(inputs, reading, ours)

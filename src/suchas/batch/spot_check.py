@@ -10,7 +10,7 @@ from suchas.drift.unfit import Unfit
 from suchas.inputs.batches import Batch, Documents, Lines, Passage
 from suchas.matches import Match, singles
 from suchas.records.engine import Engine
-from suchas.text.rows.stream import is_of_rows, required_words, unfit_lines
+from suchas.text.rows.stream import required_words, unfit_lines
 
 # A short run is one batch, and gets the closest look.
 _TEXTS_AT_FIRST, _TEXTS_LATER = 400, 16
@@ -48,7 +48,7 @@ def slips_among(
 
 def unfit_in(engine: Engine, batch: Batch, texts: Documents, columns: Sequence[Sequence[Any]]) -> Unfit:
     """`columns` has the values of the `texts`. A single line that has some is known to fit."""
-    if not is_of_rows(engine.rule):
+    if not engine.is_of_rows:
         return Unfit()
     if isinstance(batch, Lines) and any(map(singles, columns)):
         read = range(len(texts.names))

@@ -58,17 +58,17 @@ def command(
     from suchas.cli.rules import given_rule
     from suchas.inputs.sources import Reading
     from suchas.outputs.output import Output
-    from suchas.text.rows.stream import is_of_rows
 
     chosen = Output.chosen(output, format, bool(records))
     named = or_standard_input(inputs)
     given = given_rule(rule, named, Reading(**reading), chosen.path, partial, types)
     are_files = all(Reading(**reading).kind_of(Path(each)) == "document" for each in named)
+    engine = given.saved.engine()
     # Programs read a saved rule's JSON Lines, so that shape changes only when it is asked for.
-    has_rows = are_files and is_of_rows(given.saved.rule) and chosen.format != "jsonl"
+    has_rows = are_files and engine.is_of_rows and chosen.format != "jsonl"
     # A row for each document would hold a list in each cell of Parquet.
     is_table = given.has_records or has_rows or (given.is_new and chosen.format == "parquet")
-    if records is None and (is_table or given.saved.engine().is_nested):
+    if records is None and (is_table or engine.is_nested):
         chosen = chosen._replace(records=True)
     try:
         verdict = apply_rule(

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from shutil import copyfileobj
-from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from suchas.inputs.batches import Named, NamedSlice
@@ -27,6 +25,9 @@ class Slicer(NamedTuple):
         with ExitStack() as stack:
             file: Any = stream
             if not stream.seekable():
+                from shutil import copyfileobj
+                from tempfile import SpooledTemporaryFile
+
                 file = stack.enter_context(SpooledTemporaryFile(LARGE))
                 file.write(opening)
                 copyfileobj(stream, file)

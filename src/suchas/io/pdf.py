@@ -1,7 +1,6 @@
 """The text layer of a PDF. PDFium finds the words and their places; `page_layout` sets them in columns."""
 
 import ctypes
-import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -43,9 +42,9 @@ def pdf_text(content: bytes, name: str) -> str:
             f"{name} is a PDF without a text layer, as a scan is. Add one first, with OCR such as OCRmyPDF."
         )
     if scans := [str(number) for number, text in enumerate(pages, 1) if text is None]:
-        logging.getLogger("suchas").warning(
-            f"{name!r} has scanned pages, which are not read: {first_few(scans)}."
-        )
+        from logging import getLogger
+
+        getLogger("suchas").warning(f"{name!r} has scanned pages, which are not read: {first_few(scans)}.")
     return _PAGE_BREAK.join(text or "" for text in pages)
 
 

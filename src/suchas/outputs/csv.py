@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import BinaryIO
 
-from suchas.io.delimited import quoted
 from suchas.outputs.columns import Column, Rows, column_names
 
 _SIGNS = r"=+\-@＝＋－＠"
@@ -43,6 +42,8 @@ def as_written(cells: Sequence[str], separator: str = ",") -> Sequence[str]:
     joined, special = "\0".join(["", *cells]), '"\r\n' + separator
     cells = list(map(as_text, cells)) if _MAY_BE_FORMULA.search(joined) else cells
     if any(map(joined.__contains__, special)):
+        from suchas.io.delimited import quoted
+
         needs_quotes = re.compile(f"[{special}]").search
         return [quoted(cell) if needs_quotes(cell) else cell for cell in cells]
     return cells

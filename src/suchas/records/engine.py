@@ -18,6 +18,9 @@ AnyRecordRule = RecordRule[Any, Any]
 class Engine(ABC):
     """Each format has a subclass, which opens documents and may add faster ways through. It is picklable."""
 
+    is_of_rows = False
+    """Whether it reads a text by its lines, in layouts."""
+
     def __init__(self, rule: AnyRecordRule, fields: Iterable[str] = ()) -> None:
         """`fields` sets the order of the columns; by default it is that of the rule."""
         self.rule = rule

@@ -14,6 +14,7 @@ from suchas.errors import SuchasError
 from suchas.regex import ast
 from suchas.regex.ast import Capture, Chars, Choice, Greed, Look, Node, Repeat, concat
 from suchas.regex.charset import ASCII, CharSet, as_chars, cased_characters, charset_of
+from suchas.regex.checking import checked as checked
 from suchas.regex.printer import PYTHON
 
 _re_parser: Any = import_module("re._parser")
@@ -36,14 +37,6 @@ _FEW_MARKS = 4
 
 class UnsupportedSyntaxError(SuchasError):
     """`re` can run the regex, but the tree can't hold it."""
-
-
-def checked(regex: str) -> re.Pattern[str]:
-    """The regex compiled as it is written."""
-    try:
-        return re.compile(regex)
-    except (re.error, ValueError, OverflowError, RecursionError) as error:
-        raise SuchasError(f"{regex} is not a valid regex: {error}.") from error
 
 
 @lru_cache(maxsize=2**12)

@@ -1,21 +1,22 @@
-"""A field's rule for text: regexes that are tried in order, and how they are run."""
+"""A field's rule for text: regexes that are tried in order, and how they are run.
+
+Every rule file may hold one, so the pattern tree is imported only once it is needed.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 import msgspec
 from msgspec.structs import force_setattr, replace
 
-from suchas.regex import natural, nfa
-from suchas.regex.ast import Node, has_line_edges
-from suchas.regex.groups import with_value_groups
-from suchas.regex.linearity import backtracking
-from suchas.regex.optimizer import in_ascii
-from suchas.regex.parser import UnsupportedSyntaxError, checked, parse
-from suchas.regex.printer import PYTHON
-from suchas.regex.scanner import Scanner, VerbatimScanner
+from suchas.regex.checking import checked
+
+if TYPE_CHECKING:
+    from suchas.regex.ast import Node
+    from suchas.regex.scanner import Scanner, VerbatimScanner
 
 _LEADING_FLAGS = re.compile(r"(?:\(\?[a-zA-Z]+\))+")
 
@@ -59,6 +60,8 @@ class RegexRule(
 
     @classmethod
     def of(cls, patterns: Iterable[Node], natural: bool = False, kinds: Iterable[Kind] = ()) -> RegexRule:
+        from suchas.regex.printer import PYTHON
+
         return cls(tuple(PYTHON.regex([pattern]) for pattern in patterns), natural, tuple(kinds))
 
     @classmethod
@@ -83,16 +86,25 @@ class RegexRule(
 
         Raises `UnsupportedSyntaxError` for a backreference and the like.
         """
+        from suchas.regex.groups import with_value_groups
+        from suchas.regex.parser import parse
+
         return tuple(with_value_groups(parse(pattern), self.group) for pattern in self.patterns)
 
     @cached_property
     def exact_trees(self) -> tuple[Node, ...]:
         """`trees`, with the natural reading spelt out."""
-        return tuple(map(natural.spelt_out, self.trees)) if self.natural else self.trees
+        from suchas.regex.natural import spelt_out
+
+        return tuple(map(spelt_out, self.trees)) if self.natural else self.trees
 
     @cached_property
     def caution(self) -> str | None:
         """A sentence for the user, if a regex may take more than linear time."""
+        from suchas.regex import nfa
+        from suchas.regex.linearity import backtracking
+        from suchas.regex.optimizer import in_ascii
+
         if not self.has_trees:
             return "The regex refers back to a group or nests deeply, and may take more than linear time."
         # That spares a rule that has just been loaded the tables of Unicode.
@@ -114,6 +126,9 @@ class RegexRule(
     @cached_property
     def _scanner_for(self) -> Callable[..., Scanner | VerbatimScanner]:
         """For a text, the scanner that spells out only as much of the natural reading as it needs."""
+        from suchas.regex import natural
+        from suchas.regex.scanner import Scanner, VerbatimScanner
+
         if not self.has_trees:
             verbatim = VerbatimScanner(self.patterns, self.group)
             return lambda *_: verbatim
@@ -185,6 +200,8 @@ class RegexRule(
 
 
 def _has_tree(pattern: str) -> bool:
+    from suchas.regex.parser import UnsupportedSyntaxError, parse
+
     try:
         parse(pattern)
     except UnsupportedSyntaxError:
@@ -193,6 +210,9 @@ def _has_tree(pattern: str) -> bool:
 
 
 def _needs_its_flag(pattern: str) -> bool:
+    from suchas.regex.ast import has_line_edges
+    from suchas.regex.parser import parse
+
     return not _has_tree(pattern) or has_line_edges(parse(pattern))
 
 

@@ -21,9 +21,9 @@ from suchas.regex.ast import (
     replaced,
     walk,
 )
+from suchas.regex.checking import checked
 from suchas.regex.groups import is_plain, value_span, with_even_captures
 from suchas.regex.optimizer import hastened, in_ascii, one_sided_word_edges, unrolled, without_restarts
-from suchas.regex.parser import checked
 from suchas.regex.printer import PYTHON
 from suchas.regex.properties import properties_of
 from suchas.regex.search import Search

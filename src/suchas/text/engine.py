@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress, repeat
 from operator import attrgetter, itemgetter
@@ -19,7 +19,7 @@ from suchas.regex.rule import RegexRule
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.field import RowField
 from suchas.text.rows.reader import Reader, can_read
-from suchas.text.rows.stream import is_by_line
+from suchas.text.rows.stream import is_by_line, is_of_rows
 from suchas.text.rows.table import Table
 from suchas.text.rows.template import Cell, Template, Texts
 
@@ -105,6 +105,10 @@ class TextRegion(NamedTuple):
 
 
 class TextEngine(Engine):
+    def __init__(self, rule: TextRule, fields: Iterable[str] = ()) -> None:
+        super().__init__(rule, fields)
+        self.is_of_rows = is_of_rows(rule)
+
     def open(self, document: Document) -> TextRegion:
         return TextRegion(read_text(document))
 
@@ -170,10 +174,7 @@ class TextEngine(Engine):
 
     def _rule_of(self, field: str) -> Rule:
         rule = super()._rule_of(field)
-        is_of_rows = isinstance(rule, NestedRule) and not any(
-            isinstance(path[-1], RegexRule) for path in rule.paths
-        )
-        if not (is_of_rows and isinstance(rule, NestedRule)):
+        if not isinstance(rule, NestedRule) or any(isinstance(path[-1], RegexRule) for path in rule.paths):
             return rule
         siblings = (r.children for _, r in self.rule.walk() if len(r.children) > 1)
         layouts = (c.region for own in siblings if any(field in c.fields for c in own) for c in own)

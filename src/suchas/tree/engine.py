@@ -5,7 +5,7 @@ A field's rule searches the whole page, once. The regions then deal the values t
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import count
 from operator import itemgetter
 from typing import Any
@@ -19,6 +19,7 @@ from suchas.tree.automaton import AutomatonRule
 from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import TEXT, TEXTS, Node, ancestors
+from suchas.tree.owners import owners_of
 from suchas.tree.page import Hit, Page, parse_page
 from suchas.tree.places import Places, merged
 from suchas.tree.regions import DealingEngine, TraceRegion
@@ -43,7 +44,8 @@ class PageRegion:
         self.page = page
 
     def dealt(self, rules: Mapping[str, FieldRule]) -> TraceRegion:
-        return TraceRegion.of(self.page, self.traces(rules))
+        traces = self.traces(rules)
+        return TraceRegion(traces, (), cache(partial(owners_of, self.page, traces)))
 
     def regions(self, rule: RegionRule) -> list[TraceRegion]:
         return []

@@ -1,5 +1,7 @@
 """A tree rule, step by step in plain words."""
 
+from itertools import starmap
+
 from msgspec.structs import replace
 
 from suchas.regex import explanation as regex_explanation
@@ -14,10 +16,8 @@ from suchas.tree.syntax import local_name
 
 def explain_rule(rule: FieldRule) -> list[ExplainedBranch]:
     if isinstance(rule, JsonRule):
-        return [
-            ExplainedBranch(str(replace(rule, paths=(path,))), (*rule.pieces(path), *_part_pieces(rule)))
-            for path in rule.paths
-        ]
+        pieces = ((*starmap(Piece, rule.pieces(path)), *_part_pieces(rule)) for path in rule.paths)
+        return list(map(ExplainedBranch, (str(replace(rule, paths=(path,))) for path in rule.paths), pieces))
     if not isinstance(rule, QueryRule):
         return rule.explained()
     return [

@@ -1,8 +1,8 @@
 """Dealing the values that were found on a page into its records."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from itertools import count
 from typing import Any, Protocol, cast
 
@@ -11,10 +11,6 @@ from suchas.io.documents import Document
 from suchas.matches import Match, Region, Trace
 from suchas.records.engine import Engine
 from suchas.records.rows import Record, Row
-from suchas.tree.json.rule import JsonRule
-from suchas.tree.page import Page
-from suchas.tree.rule import RegionRule
-from suchas.tree.table_grid import grid_of, rows_spanned
 
 Order = tuple[Any, ...]
 """A node's place in the document: its number among its siblings, after those of its ancestors."""
@@ -31,10 +27,6 @@ class TraceRegion:
         self._traces = traces
         self.position = position
         self._owners = owners
-
-    @classmethod
-    def of(cls, page: Page, traces: list[Trace]) -> TraceRegion:
-        return cls(traces, (), cache(partial(_owners, page, traces)))
 
     def regions(self, rule: object) -> list[TraceRegion]:
         """The records that hold values. The values between two records are a region too."""
@@ -100,43 +92,3 @@ class DealingEngine(Engine):
     def traces_and_records_in(self, opened: Whole) -> tuple[list[Trace], list[Record]]:
         whole = opened.dealt(self.rules)
         return whole.traces(self.rules), self.records_of(super().rows(whole))
-
-
-def _owners(page: Page, traces: Sequence[Trace], rule: RegionRule) -> Owners:
-    """One sweep through the page, with the records that are open at each point."""
-    if rule.data:
-        return _owners_in_scripts(page, traces, rule.data)
-    nodes = rule.nodes(page)
-    starts = {node.mem_id: page.address(node).order for node in nodes}
-    openings = {starts[node.mem_id]: rule.levels(node, page) for node in nodes}
-    owners: dict[Order, list[Order]] = {}
-    open_records: list[tuple[Order, Order]] = []
-    for order in sorted(openings.keys() | {trace.position[0] for trace in traces}):
-        while open_records and order[: len(open_records[-1][1])] != open_records[-1][1]:
-            open_records.pop()
-        if order in openings:
-            open_records.append((order, order[: len(order) - openings[order]]))
-        if open_records:
-            owners[order] = [open_records[-1][0]]
-    if below := _rows_below(page, starts):
-        for order, lineage in {trace.position[0]: trace.lineage for trace in traces}.items():
-            owners.get(order, []).extend(row for element in lineage for row in below.get(element, ()))
-    return owners
-
-
-def _owners_in_scripts(page: Page, traces: Sequence[Trace], rule: JsonRule) -> Owners:
-    """There the order of a value is that of its script, a 0, and its address in the scripts' data."""
-    from suchas.tree.json.scripts import ScriptData
-
-    orders = {order[order.index(0) + 1 :]: order for trace in traces if 0 in (order := trace.position[0])}
-    owners = rule.owners(ScriptData(page, rule.names).value, orders)
-    return {orders[own]: [(*orders[own][: -len(own)], *record)] for own, [record] in owners.items()}
-
-
-def _rows_below(page: Page, records: Mapping[Hashable, Order]) -> dict[Hashable, list[Order]]:
-    """For each cell with a `rowspan` in a record, the further records that it covers."""
-    return {
-        cell.mem_id: [records[row.mem_id] for row in rows_spanned(cell) if row.mem_id in records]
-        for cell in grid_of(page).tall
-        if cell.parent is not None and cell.parent.mem_id in records
-    }

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import repeat
 
 from suchas.errors import SuchasError
-from suchas.regex.parser import checked
+from suchas.regex.checking import checked
 from suchas.text.rows.matching import matches
 from suchas.text.rows.template import Part, Stretch, Template, written
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from suchas.errors import SuchasError
-from suchas.regex.parser import checked
+from suchas.regex.checking import checked
 from suchas.text.rows.matching import matches, needs_no_care
 
 _FREE_TEXT = (r"\S.*?", ".*?", r".*\S", ".*")

@@ -12,7 +12,6 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from suchas.renderings import Piece
 from suchas.tree.json.parser import embedded_in, text_of
 from suchas.tree.syntax import quoted
 
@@ -209,31 +208,31 @@ class Level(NamedTuple):
         ]
 
 
-def pieces_of(path: Path) -> Iterator[Piece]:
+def pieces_of(path: Path) -> Iterator[tuple[str, str]]:
     """Each step as jq spells it after another, and in words."""
     for before, step in zip((None, *path), path, strict=False):
         pipe = " | ." if isinstance(before, Where | Entries | Embedded | Thread) else ""
         if isinstance(step, Where):
             test = f"select({spelt((step.key,))} == {quoted(step.text)})"
-            yield Piece(f" | {test}", f"only where {quoted(step.key)} is {quoted(step.text)}")
+            yield f" | {test}", f"only where {quoted(step.key)} is {quoted(step.text)}"
         elif isinstance(step, Entries):
-            yield Piece(" | to_entries[]", "each member of the object, as its key and its value")
+            yield " | to_entries[]", "each member of the object, as its key and its value"
         elif isinstance(step, Thread):
-            yield Piece(f" | recurse({spelt((*step.keys, ITEMS))}?)", "it and those within it, at any depth")
+            yield f" | recurse({spelt((*step.keys, ITEMS))}?)", "it and those within it, at any depth"
         elif isinstance(step, Embedded):
-            yield Piece(" | fromjson", "the JSON within that string")
+            yield " | fromjson", "the JSON within that string"
         elif isinstance(step, Items) and step.skip:
-            yield Piece(f"{pipe}[{step.skip}:][]", f"each item of the list after number {step.skip}")
+            yield f"{pipe}[{step.skip}:][]", f"each item of the list after number {step.skip}"
         elif isinstance(step, Items):
-            yield Piece(f"{pipe}[]", "each item of the list")
+            yield f"{pipe}[]", "each item of the list"
         elif isinstance(step, int):
             place = f"{step + 1}" if step >= 0 else f"{-step} from the end"
-            yield Piece(f"{pipe}[{step}]", f"item number {place} of the list")
+            yield f"{pipe}[{step}]", f"item number {place} of the list"
         else:
             key = f"{pipe or '.'}{step}" if _PLAIN_KEY.fullmatch(step) else f"{pipe}[{quoted(text_of(step))}]"
-            yield Piece(key, f"the member {quoted(text_of(step))}")
+            yield key, f"the member {quoted(text_of(step))}"
 
 
 def spelt(path: Path) -> str:
-    code = "".join(piece.code for piece in pieces_of(path))
+    code = "".join(code for code, _ in pieces_of(path))
     return code.removeprefix(" | ") if code[:1] in (".", " ") else f".{code}"

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from suchas.regex.rule import RegexRule
-from suchas.renderings import Piece
 from suchas.tree.json.parser import texts_of
 from suchas.tree.json.path import ITEMS, Address, Level, Path, lineage_of, pieces_of, shared_steps, spelt
 from suchas.tree.nodes import collapsed
@@ -115,12 +114,12 @@ class JsonRule(
         return [str(key) for path in self.paths for key in path[:1]]
 
     def code(self, path: Path) -> str:
-        return "".join(piece.code for piece in self.pieces(path)) if self.in_script else spelt(path)
+        return "".join(code for code, _ in self.pieces(path)) if self.in_script else spelt(path)
 
-    def pieces(self, path: Path) -> Iterator[Piece]:
+    def pieces(self, path: Path) -> Iterator[tuple[str, str]]:
         if self.in_script and path:
             name = quoted(str(path[0]))
-            yield Piece(f"script({name})", f"the data {name} in the page's scripts")
+            yield f"script({name})", f"the data {name} in the page's scripts"
             path = path[2:] if path[1:2] == (ITEMS,) else path[1:]
         yield from pieces_of(path)
 
