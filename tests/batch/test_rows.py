@@ -22,7 +22,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(streams, "_LINES_WORTH_NUMPY", 20)
     monkeypatch.setattr(streams, "_BLOCK_SIZE", 400)
     monkeypatch.setattr(passages, "LARGE", 100)
-    monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 300)
+    monkeypatch.setattr(compiling, "_WORTH_LOADING", 300)
     monkeypatch.setattr(compiling, "_WORTH_COMPILING", 0)
     monkeypatch.setattr(compiling, "_SMALLEST_BATCH", 0)
 
@@ -75,7 +75,7 @@ def test_a_record_of_several_lines_is_named_by_its_first(suchas, small_batches):
 def test_compiled_workers_write_what_the_engine_does(suchas, log_rule, small_batches, monkeypatch, name):
     Path("a.log").write_text("\n".join([*LINES, "restarted"] * 30))
     compiled = suchas("extract", "rule.json", "a.log", "-o", name, "--workers", "2")
-    monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 10**9)
+    monkeypatch.setattr(compiling, "_WORTH_LOADING", 10**9)
     assert suchas("extract", "rule.json", "a.log", "-o", f"plain.{name}").stderr == compiled.stderr
     read = gzip.decompress if name.endswith(".gz") else bytes
     assert read(Path(name).read_bytes()) == read(Path(f"plain.{name}").read_bytes())
@@ -129,7 +129,7 @@ def test_a_long_column_gives_the_same_as_lines_and_as_rows(suchas, log_rule, mon
     cells = [*LINES, "", "no row"] * 2000
     cells[3000] = f'"{LINES[0]}\n{LINES[1]}"'
     Path("a.csv").write_text("id,text\n" + "".join(f"1,{cell}\n" for cell in cells))
-    monkeypatch.setattr(compiling, "_WORTH_IT_FOR_ROWS", 0)
+    monkeypatch.setattr(compiling, "_WORTH_LOADING", 0)
     monkeypatch.setattr(compiling, "_WORTH_COMPILING", 0)
     as_lines = suchas("extract", "rule.json", "a.csv", "--records")
     monkeypatch.setattr(tables, "_FEWEST_AS_LINES", len(cells))

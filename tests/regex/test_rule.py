@@ -29,7 +29,7 @@ def test_random_regexes_mean_what_re_means(seed=1, count=400):
         assert list(map(rule.values, texts)) == expected, (regex, texts)
         assert [[text[start:end] for start, end in rule.spans(text)] for text in texts] == expected, regex
         lines = [line for text in texts for line in text.split("\n") if line.isascii()]
-        assert rule.values_of_each(lines, [], True) == [values_by_re(regex, line) for line in lines], regex
+        assert rule.values_of_each(lines, True) == [values_by_re(regex, line) for line in lines], regex
 
 
 @pytest.mark.parametrize(
@@ -132,8 +132,7 @@ def test_an_edited_rule_file_opens_and_says_if_it_may_be_slow(tmp_path, caplog):
 def test_many_lines_give_what_each_gives(natural):
     rule = RegexRule((r"(?m)n: (\w*.*)$",), natural)
     for lines in (["n: a", "n: ", "n: b\r", "n:\xa0e\u0301"], ["n: é\r", "n:\xa0c", "n: d"]):
-        not_ascii = [number for number, line in enumerate(lines) if not line.isascii()]
-        assert rule.values_of_each(lines, not_ascii, True) == list(map(rule.values, lines))
+        assert rule.values_of_each(lines, True) == list(map(rule.values, lines))
 
 
 def test_a_run_that_opens_a_regex_gives_what_re_does():

@@ -70,7 +70,7 @@ def test_a_loop_that_can_divide_a_text_in_many_ways_is_exponential(regex):
 def test_a_hostile_text_is_kept_from_re(regex, unit, tail, value):
     text = unit * (60_000 // len(unit)) + tail
     assert not Search(parse(regex)).suits_re(text)
-    assert RegexRule((regex,)).values_of_each([text, ""], [], False) == [[value or text], []]
+    assert RegexRule((regex,)).values_of_each([text, ""], False) == [[value or text], []]
 
 
 def test_ordinary_text_of_any_length_is_left_to_re():

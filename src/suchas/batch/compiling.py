@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from suchas.batch.compiled_job import CompiledJob
 
 # The engine takes about as long for these many bytes as loading does.
-_WORTH_IT_FOR_ROWS, _WORTH_IT_FOR_FIELDS = 2**19, 2**21
+_WORTH_LOADING = 2**21
 # And for these as compiling does, the first time.
 _WORTH_COMPILING = 2**24
 _SMALLEST_BATCH = 2**12
@@ -24,21 +24,21 @@ class Compiling:
     def __init__(self, job: Job, format: str | None, size: int) -> None:
         self._job, self._format, self._size = job, format, size
         self._made: dict[bool, CompiledJob | None] = {}
-        self._due = _WORTH_IT_FOR_FIELDS if job.engine.rule.is_flat else _WORTH_IT_FOR_ROWS
+        self._seen = 0
 
     def __call__(self, batch: Batch) -> Outcome:
         if isinstance(batch, Documents) or (size := len(batch.data)) < _SMALLEST_BATCH:
             return self._job(batch)
-        self._due -= size
+        self._seen += size
         compiled = self._compiled(batch) if self._is_due() else None
         return (compiled(batch) if compiled else None) or self._job(batch)
 
     def _is_due(self) -> bool:
-        if self._due >= 0:
+        if (size := max(self._size, self._seen)) <= _WORTH_LOADING:
             return False
         from suchas.regex.native import has_compiled
 
-        return bool(self._made) or max(self._size, -self._due) > _WORTH_COMPILING or has_compiled()
+        return bool(self._made) or size > _WORTH_COMPILING or has_compiled()
 
     def _compiled(self, batch: Lines | Passage) -> CompiledJob | None:
         job, are_lines = self._job, isinstance(batch, Lines)

@@ -96,10 +96,9 @@ class SlicingEngine(Engine):
 
     def _in_whole(self, document: Document, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
         try:
-            values, [records] = self._table([document], in_records)
+            return self._table([document], in_records).only()
         except IrregularError:
             return super().found(document, in_records=True)
-        return {field: list(column[0]) for field, column in values.items()}, list(records)
 
     def _in_slice(self, each: Slice, in_records: bool) -> tuple[dict[str, list[str]], list[Record]]:
         outer, engine = each.plan

@@ -51,6 +51,10 @@ class Table(NamedTuple):
     values: Mapping[str, Sequence[Sequence[str]]]
     records: Sequence[Sequence[Record]]
 
+    def only(self) -> tuple[dict[str, list[str]], list[Record]]:
+        """Those of a single document."""
+        return {field: list(column[0]) for field, column in self.values.items()}, list(self.records[0])
+
 
 def table_of(rule: RecordRule[Any, Any], documents: Regions, fields: Sequence[str]) -> Table:
     found: dict[str, tuple[Owners, list[str]]] = {}

@@ -161,20 +161,8 @@ class RegexRule(
         is_plain = text.isascii() and "\r" not in text
         return (self._plain_scanner if is_plain else self._scanner_for(text)).values(text)
 
-    def values_of_each(
-        self, texts: Sequence[str], not_ascii: Sequence[int], are_lines: bool
-    ) -> list[list[str]]:
-        """`values` for each text. All are ASCII but those numbered."""
-
-        def together(texts: Sequence[str]) -> list[list[str]]:
-            return self._scanner_for("".join(texts), are_lines).values_of_each(texts)
-
-        if not not_ascii or 2 * len(not_ascii) > len(texts):
-            return together(texts)
-        found = together([text if text.isascii() else "" for text in texts])
-        for number, values in zip(not_ascii, together([texts[n] for n in not_ascii]), strict=True):
-            found[number] = values
-        return found
+    def values_of_each(self, texts: Sequence[str], are_lines: bool) -> list[list[str]]:
+        return self._scanner_for("".join(texts), are_lines).values_of_each(texts)
 
     def branches(self, text: str) -> Iterator[tuple[int, int, int]]:
         """As `spans`, each with the number of the pattern that found it."""

@@ -105,7 +105,7 @@ class TextRegion(NamedTuple):
 
 
 class TextEngine(Engine):
-    def __init__(self, rule: TextRule, fields: Iterable[str] = ()) -> None:
+    def __init__(self, rule: RecordRule[Any, Any], fields: Iterable[str] = ()) -> None:
         super().__init__(rule, fields)
         self.is_of_rows = is_of_rows(rule)
 
@@ -187,10 +187,7 @@ class TextEngine(Engine):
         if not self.rule.is_flat:
             found = list(map(self.values, texts))
             return {field: [values[field] for values in found] for field in self.fields}
-        is_ascii = all(map(str.isascii, texts))
-        not_ascii = [] if is_ascii else [number for number, text in enumerate(texts) if not text.isascii()]
-        rules = self.rule.fields
-        return {field: rule.values_of_each(texts, not_ascii, are_lines) for field, rule in rules.items()}
+        return {field: rule.values_of_each(texts, are_lines) for field, rule in self.rule.fields.items()}
 
 
 def _present(owners: Owners, cells: list[Any], count: int) -> Grouped:
