@@ -1,5 +1,6 @@
 """What a rule finds in one batch, and the rows that this makes."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import accumulate, chain, compress, repeat
@@ -56,11 +57,18 @@ class Findings(NamedTuple):
             return found, found._replace(columns=columns, errors={**found.errors, **conversion.errors})
         is_by_row = not (typed.flags or typed.engine.lists or Url in map(type, typed.types.values()))
         if is_by_row and isinstance(found.records, Records):
-            by_column = _converted(found.records, by_row := Conversion(typed, ()), typed)
-            if not by_row.errors:
-                return found, found._replace(records=by_column)
+            return found, found._converted_by_column(typed, found.records)
         records = conversion.records(found.records)
         return found, found._replace(records=records, record_errors=conversion.record_errors)
+
+    def _converted_by_column(self, typed: TypedEngine, records: Records) -> Findings:
+        """Each row is converted as a document of its own would be."""
+        conversion, owners, columns = Conversion(typed, ()), records.owners, dict(records.things)
+        for field in typed.types:
+            values = conversion.column(field, [(text,) if text else () for text in columns[field]])
+            columns[field] = [own[0] if own else None for own in values]
+        errors = {(owners[n], n - bisect_left(owners, owners[n])): e for n, e in conversion.errors.items()}
+        return self._replace(records=Records(owners, columns, len(records)), record_errors=errors)
 
     def nested(self, fields: Sequence[str]) -> Findings:
         """With the outermost records in place of the rows."""
@@ -76,10 +84,10 @@ class Findings(NamedTuple):
         if self.records is None:
             values = {each: self.columns[each.name] for each in columns}
             return Rows(self.sources, values, self.errors, are_records=False, others=self.others)
-        is_plain = not (self.errors or self.record_errors or self.others)
-        if is_plain and isinstance(table := self.records, Records):
+        if isinstance(table := self.records, Records) and not (self.errors or self.others):
             values = {each: table.things[each.name] for each in columns}
-            return Rows(picked(self.sources, table.owners), values, {}, True)
+            errors = {bisect_left(table.owners, n) + at: e for (n, at), e in self.record_errors.items()}
+            return Rows(picked(self.sources, table.owners), values, errors, True)
         blank = [dict.fromkeys(self.columns)]
         # A row of the input is not lost for having no values.
         found = [own or blank for own in self.records] if self.others else list(self.records)
@@ -109,15 +117,6 @@ def find(engine: Engine, sources: Sequence[Any], documents: Sequence[Content], i
     found = [({}, []) if isinstance(each, SuchasError) else each for each in results]
     columns = {field: [values.get(field, ()) for values, _ in found] for field in engine.fields}
     return Findings(sources, columns, errors, [records for _, records in found] if in_records else None)
-
-
-def _converted(records: Records, conversion: Conversion, typed: TypedEngine) -> Records:
-    """`conversion` takes each row for a document."""
-    columns = dict(records.things)
-    for field in typed.types:
-        values = conversion.column(field, [(text,) if text else () for text in columns[field]])
-        columns[field] = [own[0] if own else None for own in values]
-    return Records(records.owners, columns, len(records))
 
 
 def cause_of(error: SuchasError, document: Content) -> str:

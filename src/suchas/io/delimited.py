@@ -145,8 +145,9 @@ def _has_number(cells: Sequence[str]) -> bool:
 def _quoted_rows(lines: Iterator[str], first: int, separator: str, opening: Sequence[str]) -> Iterator[Row]:
     """Spaces around cells are dropped only where the opening shows that a typist put them there."""
     space_before_quote = re.compile(rf'\{separator} +"[^"\{separator}\r\n]')
-    is_padded = f"{separator} " in opening[0] or any(map(space_before_quote.search, opening))
-    if any(map(_SPACE_AFTER_LAST_QUOTE.search, opening)):
+    with_quotes = [line for line in opening if '"' in line]
+    is_padded = f"{separator} " in opening[0] or any(map(space_before_quote.search, with_quotes))
+    if any(map(_SPACE_AFTER_LAST_QUOTE.search, with_quotes)):
         lines = (_SPACE_AFTER_LAST_QUOTE.sub("", line) for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded, strict=True)
     while True:
