@@ -1,13 +1,19 @@
 """Each faster way through a document gives what the general one does."""
 
+import subprocess
+import sys
+from io import BytesIO
 from random import Random
 
 import pytest
+from lxml import etree
 
 from benchmarks.interfaces import learned
 from benchmarks.made_documents import KINDS, parcels
+from suchas.records import slices
 from suchas.text.rows.table import Column, Table
 from suchas.text.rows.template import Slot, Template
+from suchas.tree.xml_cutter import XmlCutter
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -23,6 +29,49 @@ def test_rows_with_gaps_and_odd_values_are_those_of_the_traces(kind):
         assert records and engine.records(document) == records
         assert engine.values(document) == engine.by_field(traces)
         assert engine.matches(document) == [trace.match for trace in traces]
+
+
+@pytest.mark.parametrize("kind", ["log", "jsonl"])
+@pytest.mark.parametrize("odd_lines", [0, 40])
+def test_lines_that_are_read_together_give_what_each_does_alone(kind, odd_lines):
+    engine, random = learned(kind).engine, Random(0)
+    lines = [KINDS[kind].record(**row) for row in parcels(1200)]
+    for number in random.sample(range(600, 1200), odd_lines):
+        changes = [("loaded", ""), ("Lyon", "a\xa0b"), ("PK", "x" * 1200), (lines[number], "{}")]
+        lines[number] = lines[number].replace(*random.choice(changes))
+    values, records = engine.table(lines, in_records=True)
+    for number, line in enumerate(lines):
+        traces, wanted = engine.traces_and_records(line)
+        assert list(records[number]) == wanted
+        assert {field: list(column[number]) for field, column in values.items()} == engine.by_field(traces)
+
+
+@pytest.mark.parametrize(("kind", "other"), [("log", "suchas.tree"), ("jsonl", "suchas.text")])
+def test_a_saved_rule_loads_only_what_its_format_needs(kind, other, tmp_path):
+    learned(kind).save(tmp_path / "rule.json")
+    (tmp_path / f"in.{kind}").write_text(KINDS[kind].document(parcels(3)), encoding="utf-8")
+    command = (
+        "-X",
+        "importtime",
+        "-m",
+        "suchas",
+        "extract",
+        *map(tmp_path.joinpath, ["rule.json", f"in.{kind}"]),
+    )
+    done = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True)
+    modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "msgspec" in modules
+    assert modules.isdisjoint([other, "suchas.learner", "suchas.regex.ast", "lxml", "numpy", "rich"])
+
+
+def test_slices_of_xml_close_the_elements_that_are_open(monkeypatch):
+    monkeypatch.setattr(slices, "SLICE_SIZE", 100)
+    items = "".join(f"<item>{n}<!-- a --></item>\n" for n in range(30))
+    groups = f'<a:all xmlns:a="x:a"><part xmlns="x:b">{items}</part><a:part>{items}</a:part></a:all>'
+    cut = list(XmlCutter(slices.Source(BytesIO(groups.encode()), "It")).slices("{x:b}item"))
+    found = [item.text for each in cut for item in etree.fromstring(each).iter("{*}item") if item.text]
+    assert len(cut) > 10
+    assert found[:30] == list(map(str, range(30)))
 
 
 def placed(cut):
