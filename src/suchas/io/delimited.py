@@ -6,6 +6,7 @@ The opening lines show the header, the separator and the style of quoting.
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice, tee
 from typing import Literal, NamedTuple
 
@@ -27,9 +28,6 @@ _SPACE_AFTER_LAST_QUOTE = re.compile(r'(?<=[^"]") +(?=[\r\n]*$)')
 # A program that quotes cells doubles such a quote.
 _QUOTE_AMID_TEXT = re.compile(r'[^\s"] *" *[^\s"]')
 _QUOTED_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"(?![^\t\r\n])')
-_CELL_AS_SAVED = {
-    mark: re.compile(rf'( *"[^"]*+(?:""[^"]*+)*+" *|[^{mark}]*)[{mark}]').findall for mark in _SEPARATORS
-}
 
 
 class Table(NamedTuple):
@@ -65,7 +63,12 @@ def parse_table(lines: Iterable[str], is_header: HeaderTest, sample: int = _OPEN
 def cells_as_saved(row: str, separator: str, count: int) -> list[str]:
     """The text of a row of `count` cells, cut at its separators. Quotes and padding stay."""
     cells = row.split(separator)
-    return cells if len(cells) == count else _CELL_AS_SAVED[separator](row + separator)
+    return cells if len(cells) == count else _cell_as_saved(separator).findall(row + separator)
+
+
+@cache
+def _cell_as_saved(separator: str) -> re.Pattern[str]:
+    return re.compile(rf'( *"[^"]*+(?:""[^"]*+)*+" *|[^{separator}]*)[{separator}]')
 
 
 def quoted(cell: str) -> str:
@@ -142,8 +145,9 @@ def _has_number(cells: Sequence[str]) -> bool:
 def _quoted_rows(lines: Iterator[str], first: int, separator: str, opening: Sequence[str]) -> Iterator[Row]:
     """Spaces around cells are dropped only where the opening shows that a typist put them there."""
     space_before_quote = re.compile(rf'\{separator} +"[^"\{separator}\r\n]')
-    is_padded = f"{separator} " in opening[0] or any(map(space_before_quote.search, opening))
-    if any(map(_SPACE_AFTER_LAST_QUOTE.search, opening)):
+    with_quotes = [line for line in opening if '"' in line]
+    is_padded = f"{separator} " in opening[0] or any(map(space_before_quote.search, with_quotes))
+    if any(map(_SPACE_AFTER_LAST_QUOTE.search, with_quotes)):
         lines = (_SPACE_AFTER_LAST_QUOTE.sub("", line) for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded, strict=True)
     while True:

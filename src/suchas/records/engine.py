@@ -10,12 +10,16 @@ from suchas.matches import Match, Region, Rule, Trace
 from suchas.records.nesting import group_of, groups_of, numbers_of
 from suchas.records.rows import Record, Row, record_of, rows_of
 from suchas.records.rule import NestedRule, RecordRule
+from suchas.records.tabulation import Table
 
 AnyRecordRule = RecordRule[Any, Any]
 
 
 class Engine(ABC):
     """Each format has a subclass, which opens documents and may add faster ways through. It is picklable."""
+
+    is_of_rows = False
+    """Whether it reads a text by its lines, in layouts."""
 
     def __init__(self, rule: AnyRecordRule, fields: Iterable[str] = ()) -> None:
         """`fields` sets the order of the columns; by default it is that of the rule."""
@@ -65,6 +69,10 @@ class Engine(ABC):
             return self.values(document), []
         traces, records = self.traces_and_records(document)
         return self.by_field(traces), records
+
+    def table(self, documents: Sequence[Document], in_records: bool) -> Table | None:
+        """`found` for several small documents at once, where the rule and they allow it."""
+        return None
 
     def traces_and_records(self, document: Document) -> tuple[list[Trace], list[Record]]:
         traces: list[Trace] = []

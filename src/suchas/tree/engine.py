@@ -5,20 +5,21 @@ A field's rule searches the whole page, once. The regions then deal the values t
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import count
 from operator import itemgetter
 from typing import Any
 
 from suchas.io.documents import Document, FormatName
-from suchas.matches import Match, Trace
+from suchas.matches import Match, Owners, Trace
 from suchas.records.rows import Record
 from suchas.records.rule import RecordRule
-from suchas.records.tabulation import IrregularError, Owners, table_of
+from suchas.records.tabulation import IrregularError, table_of
 from suchas.tree.automaton import AutomatonRule
 from suchas.tree.json.path import lineage_of
 from suchas.tree.json.rule import JsonRule
 from suchas.tree.nodes import TEXT, TEXTS, Node, ancestors
+from suchas.tree.owners import owners_of
 from suchas.tree.page import Hit, Page, parse_page
 from suchas.tree.places import Places, merged
 from suchas.tree.regions import DealingEngine, TraceRegion
@@ -43,7 +44,8 @@ class PageRegion:
         self.page = page
 
     def dealt(self, rules: Mapping[str, FieldRule]) -> TraceRegion:
-        return TraceRegion.of(self.page, self.traces(rules))
+        traces = self.traces(rules)
+        return TraceRegion(traces, (), cache(partial(owners_of, self.page, traces)))
 
     def regions(self, rule: RegionRule) -> list[TraceRegion]:
         return []
@@ -180,11 +182,10 @@ class TreeEngine(DealingEngine):
             return super().found(document, in_records)
         whole = self.open(document)
         try:
-            values, [records] = table_of(self.rule, _Nodes(whole.page), self.fields)
+            return table_of(self.rule, _Nodes(whole.page), self.fields).only()
         except IrregularError:
             traces, records = self.traces_and_records_in(whole)
             return self.by_field(traces), records
-        return {field: list(column[0]) for field, column in values.items()}, list(records)
 
 
 def _lineage(node: Node, known: dict[Hashable, tuple[Hashable, ...]]) -> tuple[Hashable, ...]:
