@@ -512,3 +512,12 @@ def test_marks_in_place_of_a_value_stay_whole():
     source = "<table>" + "".join(f"<tr><td>{w}<td>{day}" for w, day in zip(WORDS, days, strict=False))
     found = from_two_rows(source, [{"tree": "Alder", "day": "14"}, {"tree": "Birch", "day": "28"}])
     assert found.values(source)["day"] == ["14", "28", "11", "**", "25"]
+
+
+def test_a_number_before_its_unit_is_not_looked_for_in_the_next_row():
+    wanted = [
+        {"name": word, "size": size} for word, size in zip(WORDS, ["1", "12", "8", "340"], strict=False)
+    ]
+    lines = (f"<a href=#>{row['name']}</a> 20 Mar 10:1{n} {row['size']}K\n" for n, row in enumerate(wanted))
+    source = f"<pre>{''.join(lines)}</pre>"
+    assert from_two_rows(source, wanted).records(source) == wanted

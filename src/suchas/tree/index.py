@@ -25,6 +25,7 @@ from suchas.tree.rule import json_text
 _MOST_WRAPPERS = 8
 _LONGEST_WRAPPER = 20_000
 _MOST_PARTS = 300
+_UNIT = re.compile(r"(?<=\d)[^\W\d_]{1,3}\b")
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 
 
@@ -265,7 +266,12 @@ class PageIndex(Preorder):
         return place if self.spans(place, value) else None
 
     def _has_whole_token(self, place: Place, value: str) -> bool:
-        return any(spellings.is_whole_token(self.text(place), span) for span in self.spans(place, value))
+        """A number is whole before its unit too, as in "12K"."""
+        text = self.text(place)
+        return any(
+            spellings.is_whole_token(text, (start, unit.end() if (unit := _UNIT.match(text, end)) else end))
+            for start, end in self.spans(place, value)
+        )
 
     def _pinned(self, value: Value, places: ByNumber) -> Iterable[Place]:
         """Those at, inside or around the pinned node; texts before attributes."""
