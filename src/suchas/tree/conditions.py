@@ -232,9 +232,10 @@ class After(Test, frozen=True, tag="after"):
         return (self.label,) if self.plural is None else (self.label, self.plural)
 
     def holds(self, node: Node, page: Page) -> bool:
-        if (label := surroundings.label_before(node, page, self.heading)) is None:
-            return False
-        return surroundings.starts_with(label, self.label) if self.goes_on else words(label) in self.labels
+        if not self.goes_on:
+            return surroundings.is_after(node, page, self.labels, self.heading)
+        label = surroundings.label_before(node, page, self.heading)
+        return label is not None and surroundings.starts_with(label, self.label)
 
     def xpath(self, names: Names, node_test: str) -> str:
         sibling = _XPATH_LABEL if self.heading is None else names.element(self.heading)

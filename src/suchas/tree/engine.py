@@ -182,10 +182,11 @@ class TreeEngine(DealingEngine):
             return super().found(document, in_records)
         whole = self.open(document)
         try:
-            return table_of(self.rule, _Nodes(whole.page), self.fields).only()
+            values, [records] = table_of(self.rule, _Nodes(whole.page), self.fields)
         except IrregularError:
             traces, records = self.traces_and_records_in(whole)
             return self.by_field(traces), records
+        return {field: list(column[0]) for field, column in values.items()}, list(records)
 
 
 def _lineage(node: Node, known: dict[Hashable, tuple[Hashable, ...]]) -> tuple[Hashable, ...]:

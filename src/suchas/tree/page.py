@@ -10,6 +10,7 @@ import msgspec
 
 from suchas.io.documents import Document, FormatName, read_content, read_page, read_text
 from suchas.tree.nodes import (
+    BLOCKS,
     DOCUMENT,
     MAIN,
     TEXT,
@@ -25,6 +26,7 @@ from suchas.tree.syntax import attribute_step, css_name, is_plain_name
 
 _REMEMBERED_LEVELS = 64
 _FOREIGN_ROOTS = ("svg", "math")
+_COMMON = BLOCKS | {"a", "span"}
 _FEW_SIBLINGS = 8
 _LARGE = 200_000
 _READERS = {"html": read_page, "xml": read_content}
@@ -132,7 +134,9 @@ class Page:
                 sibling = sibling.prev
             if index > _FEW_SIBLINGS:
                 ranks[identity] = index, rank
-            if tag == TEXT:
+            if tag in _COMMON and not is_foreign:
+                xpath = f"{xpath}/{tag}[{rank}]"
+            elif tag == TEXT:
                 xpath = f"{xpath}/text()[{rank}]"
             else:
                 is_foreign = is_foreign or (tag in _FOREIGN_ROOTS and self.format == "html")

@@ -6,17 +6,20 @@ Only what is left is checked in Python, from each candidate upwards.
 
 from collections.abc import Hashable, Iterable, Sequence
 from importlib import import_module
-from typing import cast
+from time import perf_counter
 
 import msgspec
 
 from suchas.errors import SuchasError
 from suchas.tree.conditions import Column, ColumnNumber, Condition
+from suchas.tree.landmarks import Landmark
 from suchas.tree.nodes import DOCUMENT, TEXT, Node, own_texts
 from suchas.tree.page import Hit, Page
 from suchas.tree.query import Query, Step
 from suchas.tree.syntax import css_name
 from suchas.tree.table_grid import grid_of
+
+_TRIALS = 10
 
 
 class Selector:
@@ -38,12 +41,27 @@ class Selector:
         ]
         self._unchecked = _beyond_lexbor(self._elements)
         self._beyond_tag = (*self._elements[:-1], msgspec.structs.replace(self._elements[-1], tag=None))
+        self._landmark = Landmark(query)
+        self._looks_for_label = False
+        self._trials: list[float] = []
 
     def select(self, page: Page) -> list[Hit]:
         """The nodes in document order, each with its text."""
         # Several fields may be parts of the same nodes.
         if (hits := page.selections.get(self._key)) is None:
-            hits = page.selections[self._key] = self._search(page)
+            is_trial = len(self._trials) < _TRIALS and self._landmark.search
+            hits = page.selections[self._key] = self._tried(page) if is_trial else self._search(page)
+        return hits
+
+    def _tried(self, page: Page) -> list[Hit]:
+        """Both ways give the same. The first pages take them in turn, and the rest take the faster."""
+        trials, started = self._trials, perf_counter()
+        hits = self._search(page)
+        trials.append((perf_counter() - started) / (1 + len(page.source)))
+        self._looks_for_label = len(trials) % 2 == 1
+        if len(trials) >= _TRIALS:
+            plain, by_label = (sorted(trials[way::2])[_TRIALS // 4] for way in (0, 1))
+            self._looks_for_label = by_label < plain
         return hits
 
     def nodes(self, page: Page) -> Iterable[Node]:
@@ -75,7 +93,8 @@ class Selector:
         """What lexbor finds in an HTML page, before the rest of the query is checked."""
         css = self._sieved(page) if self._columns else self._whole_css
         try:
-            return cast("list[Node]", page.tree.css(css))
+            regions = self._landmark.regions(page) if self._looks_for_label else None
+            return list(page.tree.css(css) if regions is None else (n for r in regions for n in r.css(css)))
         except import_module("selectolax.lexbor").SelectolaxError as error:
             raise SuchasError(
                 f"The rule {self._query} is damaged. `suchas learn` writes a new one."

@@ -13,12 +13,32 @@ from suchas.tree.page import Page, remembered
 XPATH_TEXT = 'normalize-space(translate(.,"\xa0"," "))'
 """`words`, in XPath. The first literal is a no-break space."""
 
+_NEAR = 8
 _SPACES = re.compile(r"[ \t\r\n\xa0]+")
 
 
 def words(node: Node) -> str:
     """All the text at or below the node, with spaces and no-break spaces collapsed."""
-    if (text := node.text()).isascii():
+    return _tidy(node.text())
+
+
+def is_after(node: Node, page: Page, labels: tuple[str, ...], tag: str | None) -> bool:
+    """Whether the `words` of `label_before` are one of the labels. Most texts need no tidying."""
+    before = None if tag else node.prev
+    if before is None or not (text := before.text()).strip(" \t\r\n\xa0"):
+        if (before is None and not tag) or (
+            before := label_before(node if before is None else before, page, tag)
+        ) is None:
+            return False
+        text = before.text()
+    for label in labels:
+        if label.partition(" ")[0] in text:
+            return _tidy(text) in labels
+    return False
+
+
+def _tidy(text: str) -> str:
+    if text.isascii():
         return " ".join(text.split())
     # Bytes are split at ASCII spaces only, and many times faster than by a regex.
     pieces = text.replace("\xa0", " ").encode(errors="surrogatepass").split()
@@ -41,7 +61,20 @@ def has_words(node: Node) -> bool:
 
 def label_before(node: Node, page: Page, tag: str | None = None) -> Node | None:
     """The nearest earlier sibling that has the tag or, with no tag, that has any text."""
-    return _nearest(node, page, ("before", tag), has_words if tag is None else lambda one: one.tag == tag)
+    if tag is not None:
+        sibling = node.prev
+        for _ in range(_NEAR):
+            if sibling is None or sibling.tag == tag:
+                return sibling
+            node, sibling = sibling, sibling.prev
+        return _nearest(node, page, ("tag before", tag), lambda sibling: sibling.tag == tag)
+    sibling = node.prev
+    if sibling is None or has_words(sibling):
+        return sibling
+    sibling = sibling.prev
+    if sibling is None or has_words(sibling):
+        return sibling
+    return _nearest(sibling, page, "text before", has_words)
 
 
 def label_after(node: Node, page: Page) -> Node | None:
