@@ -11,12 +11,12 @@ from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.prefixes import shared_start
 from suchas.records.rows import Row, texts_of
+from suchas.text.rows.stream import is_of_rows
 from suchas.training import ResolvedExample, TrainingSet
 
 # Whoever types more rows than this for one document is listing them all.
 _MOST_TYPED = 12
-# One more row may be a total.
-_FEWEST_MORE = 2
+_USUALLY_TYPED = 3
 _FOUND_FOR_EACH_TYPED = 4
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
@@ -28,6 +28,7 @@ class Found(NamedTuple):
     leading: int
     rows: int
     goes_on: bool
+    fewest_more: int
 
     @property
     def is_whole(self) -> bool:
@@ -35,12 +36,12 @@ class Found(NamedTuple):
 
     @property
     def is_a_beginning(self) -> bool:
-        return self.goes_on and self.leading == self.typed <= self.rows - _FEWEST_MORE
+        return self.goes_on and self.leading == self.typed <= self.rows - self.fewest_more
 
     @property
     def is_mended(self) -> bool:
         """The first rows, and some that were added to mend the rule."""
-        return self.goes_on and 2 * self.leading > self.typed and self.rows >= self.typed + _FEWEST_MORE
+        return self.goes_on and 2 * self.leading > self.typed and self.rows >= self.typed + self.fewest_more
 
     @property
     def is_a_small_part(self) -> bool:
@@ -88,7 +89,9 @@ def found_in(extractor: Extractor, example: ResolvedExample[Any]) -> Found:
     goes_on = 1 < leading < len(rows) and _goes_on(
         rows[: leading + 1], example, FORMATS[extractor.format] is TEXT
     )
-    return Found(len(records), leading, len(rows), goes_on)
+    # One more row may be a total, but a rule for rows of text has kept those out.
+    one_is_enough = len(records) <= _USUALLY_TYPED and is_of_rows(extractor.saved.rule)
+    return Found(len(records), leading, len(rows), goes_on, 1 if one_is_enough else 2)
 
 
 def _goes_on(rows: Sequence[Row], example: ResolvedExample[Any], is_text: bool) -> bool:

@@ -14,8 +14,10 @@ DELIMITERS = "\t|;,│"
 RARE_DELIMITERS = ":~#"
 """These delimit only a line that has no other separator."""
 CLOSING = dict(zip("([{<\"'", ")]}>\"'", strict=True))
-NAME_AFTER_A_KEY = re.compile(r"(\s*[^\W\d][\w-]*: +)([A-Z][\w.'-]*(?: [\w.'-]+)+)( *(?:<.*)?)")
-"""Such as `Author: Build Robot <`. That the examples share the name does not make it a label."""
+NAME_AFTER_A_KEY = re.compile(
+    r"(\s*(?:[^\W\d][\w-]*:|-+) +)([A-Z][\w.'-]*(?: [\w.'-]+)+|[^\s<][^<\n]*?(?= <))( *(?:<.*)?)"
+)
+"""Such as `Author: Build Robot <` or `-- ann <`. A name that the examples share is still no label."""
 
 _MARKS = re.escape(DELIMITERS + '"()[]{}<>=')
 _TOKEN = re.compile(rf"(?:\s|[{_MARKS}])+|[^\s{_MARKS}]+")

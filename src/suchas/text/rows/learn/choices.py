@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from suchas.prefixes import shared_start
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, Piece
+from suchas.text.rows.learn.evidence import sigil_of
 from suchas.text.rows.template import escaped
 
 LAZY, REST, PHRASE = r"\S.*?", r".*\S", r"\S+(?: \S+)*"
 LAST_RESORT = 20.0
 """The cost of a choice that only the labelled rows can call for."""
-NEXT_LINE = r"[ \t]*\r?\n"
+NEXT_LINE, LINE_END = r"[ \t]*\r?\n", r"\s*$"
 DAY_OR_MONTH = re.compile(rf"(?:{'|'.join([*day_name, *day_abbr, *month_name[1:], *month_abbr[1:]])})\b,?")
 """Such a word is no label, though the first rows all have it."""
 
@@ -248,6 +249,8 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         yield Choice(0.02, r"\d" + rest + "*")
         yield Choice(0.03, but(stop, r"\s\d") + r"*\d" + rest + "*")
         yield from (Choice(0.08, first + rest + "*") for first in ("[a-z]", "[A-Z]"))
+        if sigil := sigil_of(values):
+            yield Choice(-0.01, sigil + rest + "+")
     yield from (Choice(0.019, r"\d+"), Choice(0.06, r"[^\W\d]+"), Choice(0.09, r"[\d.]+"))
     if any(" " in value for value in values):
         yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", r"[^\s\d]+"))

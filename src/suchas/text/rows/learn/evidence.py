@@ -22,6 +22,7 @@ SUMS = r"[\d.,\t ]+total\b\r?"
 """A line of numbers that ends with its name, as those of `wc` and `du` do."""
 
 _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
+_SIGIL = re.compile(r"[-@#%]+(?=[^\W\d])")
 _TRAIT_WEIGHTS = (0.35, 0.25, 0.25, 0.15)
 _SIGNATURE_LENGTH = 48
 _LIKE_ENOUGH = 0.8
@@ -137,6 +138,7 @@ class Profile(dict[str | None, float]):
         self._trust = len(set(known)) / (len(set(known)) + 1)
         self._is_free_text = all(value.count(" ") > 1 and value[0].isalpha() for value in known)
         self._is_tidy = all(map(_is_tidy, known))
+        self._sigil = sigil_of(known)
 
     def __missing__(self, value: str) -> float:
         likeness = 0.0
@@ -147,7 +149,7 @@ class Profile(dict[str | None, float]):
         for trait, seen, weight in zip(traits, self._seen, _TRAIT_WEIGHTS, strict=True):
             # Where the examples differ in a trait, one more difference says little.
             likeness += weight if trait in seen else -weight * self._trust if len(seen) == 1 else 0
-        likeness -= self._is_tidy and not _is_tidy(value)
+        likeness -= (self._is_tidy and not _is_tidy(value)) or not value.startswith(self._sigil)
         self[value] = max(likeness, _MAY_LACK) if PLACEHOLDER.fullmatch(value) else likeness
         return self[value]
 
@@ -173,6 +175,12 @@ def _is_tidy(value: str) -> bool:
         and (len(value) > 60 or not GAP.search(value))
         and value.count('"') != 1
     )
+
+
+def sigil_of(values: Sequence[str]) -> str:
+    """The mark that all these words open with, such as the `--` of options. A number's sign is none."""
+    sigils = {found[0] if (found := _SIGIL.match(value)) else "" for value in values}
+    return sigils.pop() if len(sigils) == 1 and len(set(values)) > 1 else ""
 
 
 def signature(text: str) -> str:

@@ -12,6 +12,7 @@ from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import line_end, line_start
 
 _CHARACTERS_READ = 12_000
+_LEAST_OF_A_TEXT = 2000
 _LINES_THAT_HALVE_FREEDOM = 20
 # Rows of one report say much the same, so a prior is not outweighed by their number alone.
 _ROWS_THAT_DOUBLE_THE_PRIOR = 12
@@ -91,8 +92,9 @@ class Judge:
 
     def _rows_of(self, engine: TextEngine) -> Iterator[Found]:
         room = _CHARACTERS_READ
-        for text, labelled, *_ in self._sheets:
-            end = line_end(text, labelled + room)
+        for number, (text, labelled, *_) in enumerate(self._sheets):
+            # One long text must not hide how the others differ from it.
+            end = line_end(text, labelled + max(room // (len(self._sheets) - number), _LEAST_OF_A_TEXT))
             for row in engine.rows(TextRegion(text, 0, end)):
                 lines = [line_start(text, cell[0].position) for cell in row.values()]
                 values = frozenset((name, cell[0].match.value) for name, cell in row.items())

@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     r"(?P<mark>(?:[ \t]?\.){2,}[ \t]*:?|[ \t]*:(?!\S)|(?<=[^\W\d]):$|[ \t]*=|[,;|&{]|(?=\s|$))(?P<space>\s*)"
 )
 _LINE_START, _SECOND_LINE = r"^[ \t]*", r"\n[ \t]*"
-_NEXT_KEY = r"(?= +[\w.-]+=|\s*$)"
+# In quotes, or up to the next key.
+_KEYS_VALUE = r'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?(?= +[\w.-]+=|\s*$))'
 _FREE_TEXT = re.compile(r"(?i)descr|name|comment|remark|title|subject|message|note|location|reason|text")
 _FLAG = r"[^\sa-z\d]"
 _MOST_WORDS = 10
@@ -221,7 +222,10 @@ def _values(name: str, values: Sequence[str], afters: Sequence[str], left: str) 
         return
     following = [after for after in afters if after]
     if left.endswith("=") and all(re.fullmatch(r'"?(?: +[\w.-]+=.*)?', after) for after in afters):
-        yield rf'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?{_NEXT_KEY})'
+        yield _KEYS_VALUE
+    if all(re.match(r" +<\S+@", after) for after in afters):
+        # A name before an address has any number of words.
+        yield f"({LAZY}) +<"
     is_a_word = not any(" " in value for value in values)
     is_in_a_sentence = left.endswith(" +") and not _FREE_TEXT.search(f"{name} {left}")
     ends_a_clause = all(after[:1] in ("", ",") for after in afters)

@@ -33,6 +33,7 @@ from suchas.text.rows.template import (
 Rule = RecordRule[Any, Any]
 
 _MOST_LAYOUTS = 4
+_A_ROW = 0.7
 _LINES_OF_A_TEMPLATE, _LINES_WITHOUT_A_VALUE = 5, 2
 _KEY = re.compile(r'[^\W\d][\w.-]*"?(?:=|": ?)"?$')
 _FLAGS = r"[A-Za-z]{1,5}(?: {1,2}[A-Z]{1,3})*"
@@ -156,6 +157,7 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     )
     found = _templates(rows, material) if is_short or (not blocks and len(rows[0].cells) < 4) else []
     # Labels lower the cost. They favour a template only so far, and not one of several lines over blocks.
+    found = [own for own in found if own.cost >= found[0].cost or own.gain > found[0].gain - _A_ROW]
     lowest = min((own.cost for own in found), default=0)
     relief = lowest / 2 + min(max(-lowest / 4, 0), 0.25) * are_one_line
     yield from (

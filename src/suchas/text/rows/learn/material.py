@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -17,6 +17,7 @@ from suchas.text.rows.template import line_start, lines_of
 from suchas.training import TrainingSet
 
 _LINES_READ = 4000
+_LEAST_OF_A_TEXT = 200
 _LINES_KEPT = 300
 _OF_ONE_SHAPE = 2
 _ALIKE, _AKIN = 0.03, -0.4
@@ -57,10 +58,11 @@ class Material:
             end = max((row.end for row in own), default=0) if example.is_partial or is_cut else len(text)
             self.sheets.append(Sheet(text, end, example.is_partial, starts))
         known, room = {example.index.document for example in training.examples}, _LINES_READ
-        for _, document in training.documents:
+        for number, (_, document) in enumerate(training.documents):
             with suppress(SuchasError):
                 if room > 0 and (text := read_text(document)) not in known:
-                    lines = text.split("\n", room)[:room]
+                    share = max(room // (len(training.documents) - number), _LEAST_OF_A_TEXT)
+                    lines = text.split("\n", share)[:share]
                     self.sheets.append(Sheet("\n".join(lines)))
                     room -= len(lines)
         self.lines = [
@@ -73,21 +75,25 @@ class Material:
     def evidence(self, rows: Sequence[Row], taken: Taken = ()) -> Evidence:
         """A few lines of each outline. If the rows are headings, what they head is `taken`."""
         headings = {_kind(row.content) for row in rows} if taken else ()
-        lines, shapes, room = [], Counter[tuple[float, str]](), Counter[bool]()
+        shared = _shared_words(row.content for row in rows)
+        lines, shapes, room = [], Counter[object](), Counter[object]()
         for line in self.weighed(rows):
             if line[:2] in taken:
                 line = line._replace(weight=UNLABELLED)
             elif line.weight == UNLABELLED and _kind(line.content) in headings:
                 # No record names a heading that has no rows.
                 continue
-            is_no_row = line.weight <= NO_ROW
+            content, is_no_row, is_like = line.content, line.weight <= NO_ROW, line.weight > _AKIN
+            # Only a like line without one of the rows' shared words can show that it is no label.
+            lacking = frozenset(word for word in shared if word not in content) if is_like else None
             shape = (
                 line.weight,
-                re.sub(r"\d+", "9", line.content[:80]) if is_no_row else _outline(line.content),
+                re.sub(r"\d+", "9", content[:80]) if is_no_row else _outline(content),
+                lacking,
             )
             shapes[shape] += 1
-            if shapes[shape] <= _OF_ONE_SHAPE and room[is_no_row] < _LINES_KEPT:
-                room[is_no_row] += 1
+            if shapes[shape] <= _OF_ONE_SHAPE and room[is_no_row, is_like] < _LINES_KEPT:
+                room[is_no_row, is_like] += 1
                 lines.append(line)
         return Evidence(rows, lines, self._filled)
 
@@ -144,9 +150,12 @@ class Material:
         alike = {place: line for place, line in akin.items() if kinship.weight(line) > _ALIKE}
         # Where most are rows, the others differ only in their free text.
         alike = akin if 2 * len(alike) > len(akin) else alike
-        shared = set.intersection(*(set(re.findall(r"[^\W\d]{2,}", line)) for line in firsts))
-        is_selection = any(not any(word in line for line in alike.values()) for word in shared)
+        is_selection = any(not any(word in line for line in alike.values()) for word in _shared_words(firsts))
         return set() if is_selection else set(alike)
+
+
+def _shared_words(texts: Iterable[str]) -> set[str]:
+    return set.intersection(*(set(re.findall(r"[^\W\d]{2,}", text)) for text in texts))
 
 
 def _kind(line: str) -> tuple[str, str]:

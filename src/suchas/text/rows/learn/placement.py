@@ -71,9 +71,6 @@ class _Page:
             span[1] : line_end(self.text, span[1])
         ]
 
-    def label(self, span: Span) -> set[Hashable]:
-        return {part for part in self.surroundings(span) if part[0] in ("words before", "edges")}
-
     def _surroundings(self, span: Span) -> frozenset[tuple[object, ...]]:
         """What a field's places have in common from record to record."""
         before, after = self._beside(span)
@@ -158,6 +155,14 @@ class _Record:
             ("side", lines > 0, lines < 0),
             ("order", *order),
         }
+
+    def renews(self, heading: Span, span: Span) -> bool:
+        """Whether the place has a heading's value anew: after the same words, or in a like line above."""
+        alike = {part[0] for part in self.page.surroundings(span) & self.page.surroundings(heading)}
+        line = self.page.line(span)
+        return (line <= self.anchor and alike >= {"edges", "words before"}) or (
+            line < self.anchor and alike >= {"edges", "nth", "column"}
+        )
 
     def take(self, name: str, span: Span) -> None:
         self.cells[name] = span
@@ -312,9 +317,7 @@ def _track(
         scores = {span: appeal + 0.7 * len(model & record.features(span)) for span, appeal in appeals.items()}
         earlier = records[number - 1]
         is_repeated = number and earlier.page is record.page and earlier.values[name] == record.values[name]
-        # A heading's value does not hold for a record that has it again, after the same words.
-        above = (span for span in scores if record.page.line(span) <= record.anchor)
-        is_repeated = is_repeated and record.page.label(spans[-1]) not in map(record.page.label, above)
+        is_repeated = is_repeated and not any(record.renews(spans[-1], span) for span in scores)
         if is_repeated and (record.page.line(spans[-1]) < earlier.anchor or not scores):
             scores[spans[-1]] = score / number - (1 if record.page.line(spans[-1]) < earlier.anchor else 5)
         if not scores:

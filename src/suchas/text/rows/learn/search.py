@@ -9,6 +9,7 @@ from typing import NamedTuple
 from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, RARE_DELIMITERS, Piece
 from suchas.text.rows.learn.choices import (
     DAY_OR_MONTH,
+    LINE_END,
     REST,
     Choice,
     Setting,
@@ -21,7 +22,7 @@ from suchas.text.rows.learn.evidence import NO_ROW, SUMS, Evidence, Line, is_a_t
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.template import Option, Parts, Slot, Template, escaped, line_end
 
-_LINE_END, _WORD_END = r"\s*$", r"(?:\s|$)"
+_WORD_END = r"(?:\s|$)"
 _NUMBER = r"[-+]?[\d.,]+"
 _TIME = re.compile(r".*\d:\d\d:\d\d")
 _DASH = r"(?:-(?!\S))?"
@@ -141,7 +142,7 @@ class Search:
             max(own, key=lambda one: one.cost if one.cost < 0.05 else -one.cost) if piece.is_cell else own[0]
             for piece, own in zip(self.pieces, cheap, strict=True)
         ]
-        whole = next(one for one in endings if isinstance(one, Ending) and one.pattern == _LINE_END)
+        whole = next(one for one in endings if isinstance(one, Ending) and one.pattern == LINE_END)
         for number in range(max(map(len, absences))):
             ways = [own[min(number, len(own) - 1)] for own in absences]
             ways = [
@@ -285,7 +286,7 @@ class Search:
         is_implied = last.endswith(REST) or (ending.pattern == _WORD_END and last.endswith((r"\S+", r"\S*")))
         return (
             (*parts, ending.pattern)
-            if ending.pattern and not (is_implied and ending.pattern in (_LINE_END, _WORD_END))
+            if ending.pattern and not (is_implied and ending.pattern in (LINE_END, _WORD_END))
             else parts
         )
 
@@ -520,7 +521,7 @@ class Search:
             and final < last + 4
         )
         yield Ending(
-            -0.02 if is_bracketed else 0.02 * (final - last - 1) + 0.1 * is_loose, final + 1, _LINE_END
+            -0.02 if is_bracketed else 0.02 * (final - last - 1) + 0.1 * is_loose, final + 1, LINE_END
         )
         yield Ending(
             (0 if is_loose else 1 if self.is_opening else 0.3) + 0.02 * (final - last),
