@@ -5,8 +5,6 @@ matches are `repeats`: neither right nor wrong, since the label did not say whic
 Everything here takes time linear in the number of values.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple

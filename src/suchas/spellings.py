@@ -48,6 +48,11 @@ def plain(value: str) -> str:
     return " ".join(unicodedata.normalize("NFC", html.unescape(value)).split())
 
 
+def signature(text: str) -> str:
+    """The text's shape: `a 9 9:9:9` for `Jul  4 06:53:43`."""
+    return re.sub(" +", " ", re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text)))
+
+
 def is_whole_token(text: str, span: Span) -> bool:
     """Whether the span cuts through no word or number."""
     return not any(0 < cut < len(text) and text[cut - 1 : cut + 1].isalnum() for cut in span)

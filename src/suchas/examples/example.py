@@ -73,7 +73,7 @@ class Example:
             origin for origin, some in zip(record_origins, by_record, strict=False) for _ in some
         ]
         rows = list(map(parsed_fields, records))
-        self.types = types_asked([fields or {}, *records]) | parsed_types(types)
+        self.types = types_asked([fields, *records]) | parsed_types(types)
         # Where a record has a list, its first value is enough to tell the row.
         self.records = tuple({name: next(iter(values), None) for name, values in row.items()} for row in rows)
         self.value_origins: dict[str, dict[Value, str]] = {}

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from suchas.display.safe import for_terminal
 from suchas.examples.readers.spans import LabelledSpan
-from suchas.spellings import is_same_value
+from suchas.spellings import is_same_value, signature
 
 CODE_POINTS = "code points"
 UTF_16 = "UTF-16 units"
@@ -103,7 +103,7 @@ def _misfit(texts: Sequence[LabelledText]) -> _Misfit:
     return _Misfit(
         impossible=sum(not holds(text, span) for text, span in spans),
         cut_words=sum(_cuts_a_word(text, span) for text, span in spans),
-        shapes=len({(field, _shape(value)) for field, value in values}),
+        shapes=len({(field, signature(value.strip())) for field, value in values}),
         outer_spaces=sum(value != value.strip() for _, value in values),
     )
 
@@ -112,11 +112,6 @@ def _cuts_a_word(text: str, span: LabelledSpan) -> bool:
     """Only letters that have case count, since Chinese or Thai has no spaces between words."""
     pairs = (text[cut - 1 : cut + 1] for cut in (span.start, span.end) if 0 < cut < len(text))
     return any(pair.isdigit() or all(each.lower() != each.upper() for each in pair) for pair in pairs)
-
-
-def _shape(value: str) -> str:
-    """`INV-2041` is `a-0`."""
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", value.strip()))
 
 
 def _say_doubt(

@@ -7,17 +7,13 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from suchas.prefixes import shared_start
-from suchas.text.rows.learn.evidence import signature
+from suchas.spellings import signature
 from suchas.text.rows.learn.row import Row
 
 DELIMITERS = "\t|;,│"
 RARE_DELIMITERS = ":~#"
 """These delimit only a line that has no other separator."""
 CLOSING = dict(zip("([{<\"'", ")]}>\"'", strict=True))
-NAME_AFTER_A_KEY = re.compile(
-    r"(\s*(?:[^\W\d][\w-]*:|-+) +)([A-Z][\w.'-]*(?: [\w.'-]+)+|[^\s<][^<\n]*?(?= <))( *(?:<.*)?)"
-)
-"""Such as `Author: Build Robot <` or `-- ann <`. A name that the examples share is still no label."""
 
 _MARKS = re.escape(DELIMITERS + '"()[]{}<>=')
 _TOKEN = re.compile(rf"(?:\s|[{_MARKS}])+|[^\s{_MARKS}]+")
@@ -100,7 +96,7 @@ def delimited(rows: Sequence[Row]) -> list[Piece] | None:
 
 
 def _line(row: Row) -> str:
-    return row.text[row.start : row.end].rstrip("\r")
+    return row.content.rstrip("\r")
 
 
 def _gap(texts: Sequence[str], after_field: bool, before_field: bool, is_coarse: bool) -> Iterator[Piece]:
@@ -139,10 +135,6 @@ def _split(texts: Sequence[str]) -> Iterator[Piece]:
                 if number < len(columns) - 1:
                     yield Piece((mark,) * len(texts))
             return
-    if len(set(texts)) == 1 and (named := NAME_AFTER_A_KEY.fullmatch(texts[0])):
-        key, name, rest = ([part] * len(texts) for part in named.groups())
-        yield from (*_split(key), *_whole(name), *_split(rest))
-        return
     rows = [_TOKEN.findall(text) for text in texts]
     is_parallel = len({tuple(map(_kind, tokens)) for tokens in rows}) == 1
     front = _shared_tokens(rows, is_parallel)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
+from suchas.spellings import signature
 from suchas.text.rows.cells import GAP, PLACEHOLDER
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.table import RULER, TOTAL
-from suchas.text.rows.template import escaped, line_end
+from suchas.text.rows.template import line_end
 
 NO_ROW = -3.0
 """The weight of a line that is plainly no row, such as a total or a repeated header."""
@@ -30,7 +31,6 @@ _MAY_LACK = 0.5
 _SHARE_OF_A_MARK = 0.08
 _MOST_BY_MARKS = 0.4
 _PADDED = 0.6
-_AFTER_A_LABEL = 0.3
 _IN_PART = 0.8
 _DOUBTFUL = 0.3
 _STRANGE = 0.35
@@ -75,14 +75,6 @@ class Evidence:
             )
         )
 
-    @cached_property
-    def _label(self) -> re.Pattern[str] | None:
-        """The words that stand before the first value of every row."""
-        leads = {next(iter(row.gaps.values()), "") for row in self.rows}
-        labels = {re.sub(r"(?<=\S) +", " +", escaped(lead)) for lead in leads}
-        is_a_label = len(labels) == 1 and re.fullmatch(r"\D*[^\W\d]{2}\D*", min(leads))
-        return re.compile(labels.pop()) if is_a_label else None
-
     def gain(
         self, line: Line, values: Mapping[str, str | None], may_lack: bool = False, marks: int = 0
     ) -> float:
@@ -100,9 +92,6 @@ class Evidence:
             # A log's other messages may have as many words, which mean other things.
             return _OF_ANOTHER_KIND + min(line.weight + 1, 0)
         gain = line.weight + min(likeness / len(self.profiles), _LIKE_ENOUGH)
-        if self._label and line.weight > NO_ROW and self._label.match(line.text, line.start):
-            # What follows the rows' own label is their value, however odd it looks.
-            gain = max(gain, _AFTER_A_LABEL + gain / 10)
         # Three rows show little of what a row can be, so a doubtful line speaks neither for nor against.
         gain = gain if gain > 0 else min(0, gain + _DOUBTFUL)
         share = min(marks * _SHARE_OF_A_MARK, _MOST_BY_MARKS)
@@ -136,17 +125,12 @@ class Profile(dict[str | None, float]):
         known = [value for value in labelled if value]
         self._seen = [set(traits) for traits in zip(*map(_traits, known), strict=True)]
         self._trust = len(set(known)) / (len(set(known)) + 1)
-        self._is_free_text = all(value.count(" ") > 1 and value[0].isalpha() for value in known)
         self._is_tidy = all(map(_is_tidy, known))
         self._sigil = sigil_of(known)
 
     def __missing__(self, value: str) -> float:
         likeness = 0.0
-        traits = list(_traits(value))
-        if self._is_free_text and value[0].isalpha():
-            # Any sentence may hold a number or a mark, so cutting them off makes it no likelier.
-            traits[0], traits[2] = next(iter(self._seen[0])), next(iter(self._seen[2]))
-        for trait, seen, weight in zip(traits, self._seen, _TRAIT_WEIGHTS, strict=True):
+        for trait, seen, weight in zip(_traits(value), self._seen, _TRAIT_WEIGHTS, strict=True):
             # Where the examples differ in a trait, one more difference says little.
             likeness += weight if trait in seen else -weight * self._trust if len(seen) == 1 else 0
         likeness -= (self._is_tidy and not _is_tidy(value)) or not value.startswith(self._sigil)
@@ -181,11 +165,6 @@ def sigil_of(values: Sequence[str]) -> str:
     """The mark that all these words open with, such as the `--` of options. A number's sign is none."""
     sigils = {found[0] if (found := _SIGIL.match(value)) else "" for value in values}
     return sigils.pop() if len(sigils) == 1 and len(set(values)) > 1 else ""
-
-
-def signature(text: str) -> str:
-    """The text's shape: `a 9 9:9:9` for `Jul  4 06:53:43`."""
-    return re.sub(" +", " ", re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text)))
 
 
 class Kinship:

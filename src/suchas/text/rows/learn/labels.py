@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from suchas.prefixes import shared_start
 from suchas.text.rows.blocks import Label
-from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS, NAME_AFTER_A_KEY
+from suchas.text.rows.learn.alignment import CLOSING, DELIMITERS
 from suchas.text.rows.learn.choices import DAY_OR_MONTH, LAZY, NEXT_LINE, PHRASE, REST, but, shape
 from suchas.text.rows.learn.evidence import Profile
 from suchas.text.rows.learn.row import Row
@@ -18,6 +18,10 @@ _TOKEN = re.compile(
     r"(?P<word>[^\s,;|&{=]*?|\S+?)"
     r"(?P<mark>(?:[ \t]?\.){2,}[ \t]*:?|[ \t]*:(?!\S)|(?<=[^\W\d]):$|[ \t]*=|[,;|&{]|(?=\s|$))(?P<space>\s*)"
 )
+_NAME_AFTER_A_KEY = re.compile(
+    r"(\s*(?:[^\W\d][\w-]*:|-+) +)([A-Z][\w.'-]*(?: [\w.'-]+)+|[^\s<][^<\n]*?(?= <))( *(?:<.*)?)"
+)
+"""Such as `Author: Build Robot <` or `-- ann <`. A name that the examples share is still no label."""
 _LINE_START, _SECOND_LINE = r"^[ \t]*", r"\n[ \t]*"
 # In quotes, or up to the next key.
 _KEYS_VALUE = r'"?((?<=")(?:[^"\\\n]|\\.)*|[^\s"].*?(?= +[\w.-]+=|\s*$))'
@@ -26,7 +30,6 @@ _FLAG = r"[^\sa-z\d]"
 _MOST_WORDS = 10
 # A value that stands further in is aligned to the right, or under a title.
 _DEEPEST = 8
-_AFTER_A_LABEL = 0.3
 
 
 class Block(NamedTuple):
@@ -60,9 +63,7 @@ def learn_label(name: str, blocks: Sequence[Block], profile: Profile) -> Label |
             elif found == best or any(old not in (None, new) for old, new in zip(best, found, strict=True)):
                 # A later form of value has to find more, and must not just cut values to look alike.
                 continue
-            # What follows a plain label is its value, however odd it looks.
-            least = _AFTER_A_LABEL if cost < 0 and best is None and label.pattern[0] in "^," else -1
-            gain = sum(max(min(profile[value], 0.6), least) - 0.1 for value in found if value)
+            gain = sum(min(profile[value], 0.6) - 0.1 for value in found if value)
             fitting.append((cost + 0.02 * (best is not None) - gain / (len(others) + 1), label))
             if all(best := found):
                 break
@@ -119,7 +120,7 @@ def _tokens_before(name: str, row: Row) -> list[_Token]:
                 + _BLOT * (1 + (" " in text[other - first : end - first]))
                 + text[end - first :]
             )
-    if (named := NAME_AFTER_A_KEY.fullmatch(text)) and named[3].strip():
+    if (named := _NAME_AFTER_A_KEY.fullmatch(text)) and named[3].strip():
         text = named[1] + _BLOT * 2 + named[3]
     return [
         _Token(*found)
@@ -174,8 +175,6 @@ def _is_of_the_label(columns: Sequence[Sequence[_Token]]) -> bool:
 def _word(tokens: Sequence[_Token], is_nearest: bool) -> str:
     """What stays the same is spelt out, but for numbers that stand alone."""
     words = [token.word for token in tokens]
-    if is_nearest and set(words) == {'"'}:
-        return '"'
     keeps_digits = all(token.mark for token in tokens) and len(set(words)) == 1 and not words[0].isdigit()
     shapes = {
         escaped(word) if keeps_digits else re.sub(r"(?<![^\W_])\d+(?!\w)", r"\\d+", escaped(word))

@@ -7,11 +7,12 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from suchas.records.rule import RecordRule
+from suchas.spellings import signature
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.learn.alignment import Piece, aligned, delimited
 from suchas.text.rows.learn.choices import opening_choices
 from suchas.text.rows.learn.columns import tables
-from suchas.text.rows.learn.evidence import Evidence, signature
+from suchas.text.rows.learn.evidence import Evidence
 from suchas.text.rows.learn.labels import Block, learn_label
 from suchas.text.rows.learn.material import Material, Taken
 from suchas.text.rows.learn.row import Row
@@ -155,7 +156,7 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         row.lines == 1 or row.content.count("\n") < min(_LINES_OF_A_TEMPLATE, row.lines + spare)
         for row in rows
     )
-    found = _templates(rows, material) if is_short or (not blocks and len(rows[0].cells) < 4) else []
+    found = _templates(rows, material) if is_short else []
     # Labels lower the cost. They favour a template only so far, and not one of several lines over blocks.
     found = [own for own in found if own.cost >= found[0].cost or own.gain > found[0].gain - _A_ROW]
     lowest = min((own.cost for own in found), default=0)
@@ -186,9 +187,6 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     are_tabbed = all("\t" in row.content for row in rows)
     are_barred = all(len(re.findall(" [|│] ", row.content)) > 1 for row in rows) and delimited(rows)
     for number, table in enumerate(tables(evidence)):
-        if not table.is_titled and _keys(rows, _KEY):
-            # Keys line up only while their values are equally long.
-            return
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
         if are_barred or (are_tabbed and not (table.is_titled and any("\t\t" in r.content for r in rows))):
             # Tabs and bars part the cells by themselves, and a long cell moves the rest by a tab stop.
@@ -237,11 +235,8 @@ def further_layouts(rows: Sequence[Row], material: Material) -> Iterator[tuple[R
     if any(row.lines > 1 for row in rows) and (blocks := list(_blocks(rows, material))):
         yield from (each.rules for each in sorted(blocks, key=lambda each: -each.prior)[:3])
         return
-    found = _templates(rows, material)[:2]
-    yield from ((_rule(own.template),) for own in found)
+    yield from ((_rule(own.template),) for own in _templates(rows, material)[:2])
     yield from (candidate.rules for candidate in islice(_tables(rows, material), 1))
-    if not found:
-        yield from (candidate.rules for candidate in _several(rows, material))
 
 
 def _several(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
@@ -352,11 +347,8 @@ def _blocks(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
 
 def _first_line(row: Row) -> Row:
     end = line_end(row.text, row.start)
-    return (
-        Row(row.text, {name: span for name, span in row.cells.items() if span[1] <= end})
-        if any(span[1] <= end for span in row.cells.values())
-        else row
-    )
+    names = [name for name, span in row.cells.items() if span[1] <= end]
+    return row.only(names) if names else row
 
 
 def _labelled(

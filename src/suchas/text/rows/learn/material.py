@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.io.documents import read_text
-from suchas.text.rows.learn.evidence import NO_ROW, UNLABELLED, Evidence, Kinship, Line, signature
+from suchas.spellings import signature
+from suchas.text.rows.learn.evidence import NO_ROW, UNLABELLED, Evidence, Kinship, Line
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.table import RULER, is_header
 from suchas.text.rows.template import line_start, lines_of
@@ -138,18 +139,15 @@ class Material:
         That is so unless the labelled rows all have a word that those lines lack, as a log's errors do.
         """
         kinship = Kinship(firsts, ())
-        akin = {
+        alike = {
             (sheet.text, start): line
             for sheet, start, line in rest
             if sheet.is_partial
             and start < sheet.labelled
             and start not in sheet.unwanted
-            and kinship.weight(line) > _AKIN
+            and kinship.weight(line) > _ALIKE
             and re.search(r"\d", line)
         }
-        alike = {place: line for place, line in akin.items() if kinship.weight(line) > _ALIKE}
-        # Where most are rows, the others differ only in their free text.
-        alike = akin if 2 * len(alike) > len(akin) else alike
         is_selection = any(not any(word in line for line in alike.values()) for word in _shared_words(firsts))
         return set() if is_selection else set(alike)
 

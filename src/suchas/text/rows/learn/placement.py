@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from suchas.labels import Value
@@ -265,7 +265,7 @@ def _linked(
         for values, line in zip(records, lines, strict=True)
     ]
     linked.sort(key=lambda record: record.anchor)
-    for one, other in zip(linked, linked[1:], strict=False):  # noqa: RUF007
+    for one, other in pairwise(linked):
         one.following, other.previous = other, one
     return linked
 

@@ -95,7 +95,7 @@ class Search:
         self.pieces, self.evidence, self.is_quoted = list(pieces), evidence, is_quoted
         self.is_opening = is_opening
         self.closers = [self._closer(number) for number in range(len(pieces))]
-        has_digits = any(re.search(r"\d", row.text[row.start : row.end]) for row in evidence.rows)
+        has_digits = any(re.search(r"\d", row.content) for row in evidence.rows)
         self.decoys = "\n".join(decoys) if has_digits else ""
         numbers = range(len(pieces))
         alternatives: list[Sequence[Alternative]] = [
@@ -130,26 +130,17 @@ class Search:
         return [Scored(cost, self._guarded(self._parts(s)), seen[s] + cost) for s, cost in costs.items()]
 
     def _starts(self) -> Iterator[State]:
-        """The cheapest choices. If they lead nowhere, strict ones, and other ways for cells to be missing."""
-        count = len(self.pieces)
-        cheap, absences, endings = (
-            self.alternatives[:count],
-            self.alternatives[count:-1],
-            self.alternatives[-1],
-        )
-        yield tuple(own[0] for own in self.alternatives)
-        strict = [
-            max(own, key=lambda one: one.cost if one.cost < 0.05 else -one.cost) if piece.is_cell else own[0]
-            for piece, own in zip(self.pieces, cheap, strict=True)
-        ]
+        """The cheapest choices. If they lead nowhere, other ways for cells to be missing."""
+        cheapest, count = tuple(own[0] for own in self.alternatives), len(self.pieces)
+        yield cheapest
+        *absences, endings = self.alternatives[count:]
         whole = next(one for one in endings if isinstance(one, Ending) and one.pattern == LINE_END)
         for number in range(max(map(len, absences))):
             ways = [own[min(number, len(own) - 1)] for own in absences]
             ways = [
                 way if way.cost < _NEVER_MISSING else own[0] for way, own in zip(ways, absences, strict=True)
             ]
-            yield (*(own[0] for own in cheap), *ways, whole)
-            yield (*strict, *ways, endings[-1])
+            yield (*cheapest[:count], *ways, whole)
 
     def _is_a_suffix(self, number: int) -> bool:
         """Whether the cell is a number that hangs on the field before it, as a port does."""
@@ -244,9 +235,7 @@ class Search:
             opening = line.content[: words.end()].lstrip()
             # A table counts its columns by the plain tabs of its template.
             pattern = re.sub(" +", " +", escaped(opening)).replace(r"\t", r"[ \t]") + r"\b" * (opening != "#")
-            if not any(
-                re.match(r"\s*" + pattern, row.text[row.start : row.end]) for row in self.evidence.rows
-            ):
+            if not any(re.match(r"\s*" + pattern, row.content) for row in self.evidence.rows):
                 is_data = re.search(r"\b\d", opening) or line.content.rstrip() in self.evidence.filled
                 return "" if is_data else pattern
         return ""
@@ -345,12 +334,10 @@ class Search:
         # Of two cells that keep the same lines out, the earlier is the safer.
         choices = cell_choices(piece, setting)
         if setting.is_label:
-            key, is_below = escaped(piece.texts[0]), any("\n" in text for text in before)
+            key = escaped(piece.texts[0])
             if after[0][:1] == "=":
                 # Another key has another value, but may come first.
                 choices = [Choice(-0.3, key), Choice(-0.28, key, r"(?:\S.*? )??")]
-            elif (self.is_opening or is_below) and ":" in piece.texts[0][-1:] + after[0]:
-                choices = [Choice(-0.3, key)]
             elif key.isalpha() and number > 2 and pieces[number - 2].field and set(before) == {" "}:
                 # So may a word and its value that the labelled rows lack.
                 choices.append(Choice(-0.26, key, r"(?:[a-z]+ \S+ )*?"))
@@ -481,7 +468,6 @@ class Search:
         else:
             ways.append(Absence(0.04 * (not earlier), first - 1, number))
             ways += [Absence(0.02, first, number + 1)] if not self.closers[number] else []
-            ways += [Absence(0.01, earlier[-1] + 1, number)] if earlier and earlier[-1] + 2 < first else []
             ways += [Absence(0.015, first - 3, number)] if first > 2 else []
             ways += [
                 Absence(0.02, start, final) for start in (first - 1, first - 3) if start > 0 and not later
