@@ -60,6 +60,13 @@ def test_a_line_whose_word_lacks_the_values_sigil_is_no_row(tmp_path):
     assert learned(tmp_path, text, rows).records(text) == rows
 
 
+def test_a_longer_sigil_is_not_the_fields(tmp_path):
+    pairs = ("-a", "--all"), ("-b", "--brief"), ("-c", "--count"), (None, "--dry"), ("-e", "--each")
+    text = "".join(f"{short + ', ' if short else ''}{long} do so\n" for short, long in pairs)
+    rows = [{"short": short, "long": long} for short, long in pairs]
+    assert learned(tmp_path, text, rows).values(text)["short"] == ["-a", "-b", "-c", "-e"]
+
+
 def test_a_value_that_two_headings_share_by_chance_is_in_each(tmp_path):
     commits = [("9fa01be", 5, 2), ("1e97cc3", 5, 1), ("dc48a72", 4, 3), ("77b0e1f", 2, 2)]
     text, rows = "", []

@@ -250,7 +250,7 @@ def _strict_choices(values: Sequence[str], setting: Setting) -> Iterator[Choice]
         yield Choice(0.03, but(stop, r"\s\d") + r"*\d" + rest + "*")
         yield from (Choice(0.08, first + rest + "*") for first in ("[a-z]", "[A-Z]"))
         if sigil := sigil_of(values):
-            yield Choice(-0.01, sigil + rest + "+")
+            yield Choice(-0.01, sigil + r"\w" + rest + "*")
     yield from (Choice(0.019, r"\d+"), Choice(0.06, r"[^\W\d]+"), Choice(0.09, r"[\d.]+"))
     if any(" " in value for value in values):
         yield from (Choice(0.2, f"{word}(?: {word})*") for word in (r"\S", r"[^\s\d]+"))

@@ -133,7 +133,8 @@ class Profile(dict[str | None, float]):
         for trait, seen, weight in zip(_traits(value), self._seen, _TRAIT_WEIGHTS, strict=True):
             # Where the examples differ in a trait, one more difference says little.
             likeness += weight if trait in seen else -weight * self._trust if len(seen) == 1 else 0
-        likeness -= (self._is_tidy and not _is_tidy(value)) or not value.startswith(self._sigil)
+        lacks_the_sigil = bool(self._sigil) and not re.match(self._sigil + r"\w", value)
+        likeness -= lacks_the_sigil or (self._is_tidy and not _is_tidy(value))
         self[value] = max(likeness, _MAY_LACK) if PLACEHOLDER.fullmatch(value) else likeness
         return self[value]
 

@@ -157,8 +157,9 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         for row in rows
     )
     found = _templates(rows, material) if is_short else []
-    # Labels lower the cost. They favour a template only so far, and not one of several lines over blocks.
+    # The search has seen lines that the judge does not, so a cheaper rival that loses one is out.
     found = [own for own in found if own.cost >= found[0].cost or own.gain > found[0].gain - _A_ROW]
+    # Labels lower the cost. They favour a template only so far, and not one of several lines over blocks.
     lowest = min((own.cost for own in found), default=0)
     relief = lowest / 2 + min(max(-lowest / 4, 0), 0.25) * are_one_line
     yield from (
