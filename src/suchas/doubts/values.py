@@ -29,7 +29,7 @@ class Looks:
 
     def _departures(self, value: str) -> Iterator[tuple[str, float]]:
         if outline_of(value) not in self._outlines:
-            yield "other outline", 1 / len(self._outlines)
+            yield "other outline", 1 / (len(self._outlines) or 1)
         traits = _traits(value)
         for trait in self._usual - traits:
             yield f"lacks {trait if len(trait) > 1 else 'symbol'}", 1

@@ -86,3 +86,32 @@ def test_three_typed_rows_of_four_are_a_beginning(tmp_path, last, is_a_row):
     rows = [{"kind": kind, "url": f"https://{host}.example"} for host, kind in kinds.items()]
     text = "".join(f"Link: {row['kind']}, {row['url']}\n" for row in rows[:3]) + last
     assert learned(tmp_path, text, rows).records(text) == rows[: 3 + is_a_row]
+
+
+BLANK_AT_FIRST = {
+    "last in its line": ("", "text/{name}\t{port}\n", "text/{name}\t{port}\t{state}\n"),
+    "in blocks": ("", "Name: {name}\nPort: {port}\n\n", "Name: {name}\nState: {state}\nPort: {port}\n\n"),
+    "among keys": ("", "name={name} port={port}\n", 'name={name} state="{state}" port={port}\n'),
+    "in a table": ("NAME     STATE       PORT\n", "{name:20} {port}\n", "{name:8} {state:11} {port}\n"),
+}
+
+
+@pytest.mark.parametrize("layout", BLANK_AT_FIRST)
+def test_a_field_that_is_blank_in_all_typed_rows_is_found_by_its_name_or_place(tmp_path, layout):
+    header, plain, full = BLANK_AT_FIRST[layout]
+    states = {"ash": None, "birch": None, "cedar": None, "elm": "on loan", "fir": None, "oak": "spare"}
+    rows = [{"name": name, "port": str(8000 + n), "state": states[name]} for n, name in enumerate(states)]
+    text = header + "".join((full if row["state"] else plain).format(**row) for row in rows)
+    assert learned(tmp_path, text, rows).records(text) == rows
+
+
+def test_a_remark_before_a_colon_is_no_part_of_the_values_before_it():
+    rows = [
+        {"program": name, "pid": str(40 + n), "user": None}
+        for n, name in enumerate(["cron", "ssh", "at"] * 3)
+    ]
+    lines = [f"10:00:0{n} {row['program']}[{row['pid']}]: ran job {n}" for n, row in enumerate(rows)]
+    lines[5:] = [line.replace("]:", "] (#root):") for line in lines[5:]]
+    rows = [row | {"job": str(n)} for n, row in enumerate(rows)]
+    extractor = suchas.learn(list(map(suchas.Example, lines[:3], rows)), documents=lines)
+    assert [extractor.records(line)[0] for line in lines] == rows

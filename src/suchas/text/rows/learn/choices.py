@@ -128,6 +128,9 @@ def separator_choices(texts: Sequence[str], is_first: bool, before_number: bool)
     if marks and "\t" not in marks:
         yield Choice(0.2, joined([gap.replace(" +", " *") for gap in spaces]))
         yield Choice(0.1, joined([spaces[0] or " *", *spaces[1:]]).replace(r"\*", "[*]?"))
+        if marks[0] == ":":
+            # A remark in brackets may stand before a colon, as in `cron[41] (root): started`.
+            yield Choice(0.15, r"(?: \([^)\n]*\))?" + joined(spaces))
     elif spaces == [""]:
         yield Choice(0.15, " *")
     elif spaces == [" +"]:

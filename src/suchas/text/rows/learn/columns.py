@@ -19,7 +19,7 @@ _UNDER_TITLES = 0.7
 _LIKE_A_ROW = -0.15
 
 
-def tables(evidence: Evidence) -> Iterator[Table]:
+def tables(evidence: Evidence, blank_fields: Sequence[str]) -> Iterator[Table]:
     """By the nearest line above the rows that can be their header, or else by the rows alone."""
     rows = [first for row in evidence.rows if len((first := _first_line(row)).cells) == len(row.cells)]
     own = [shown(row.content)[0].rstrip() for row in rows]
@@ -47,7 +47,7 @@ def tables(evidence: Evidence) -> Iterator[Table]:
     # Before habits are known: by position, and if the labelled rows are out of line, a word for each column.
     tries = (tuple(replace(column, words=words) for column in own) for own in layouts for words in (0, 1))
     for columns in dict.fromkeys(tries):
-        if len(columns) > 1 and (table := _table(columns, Evidence(rows, evidence.lines))):
+        if len(columns) > 1 and (table := _table(columns, Evidence(rows, evidence.lines), blank_fields)):
             for variant in dict.fromkeys([_with_wraps(table, evidence), table]):
                 yield from (variant, replace(variant, ends_at_blank=True))
             return
@@ -143,7 +143,7 @@ def _by_fields(rows: Sequence[Row]) -> tuple[Column, ...]:
     return tuple(Column("", start, end) for start, end in extents)
 
 
-def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
+def _table(columns: tuple[Column, ...], evidence: Evidence, blank_fields: Sequence[str]) -> Table | None:
     """Once lines are cut into cells, the values within them are learned as for any delimited line."""
     table = Table(columns, Template(()), has_totals=any(TOTAL.match(row.content) for row in evidence.rows))
     places = [(row.text, row.start) for row in evidence.rows]
@@ -162,7 +162,10 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     pieces = [Piece(("",))]
     for number, column in enumerate(by_column):
         filled = [cell for cell in column if cell.cells]
-        whole = [Piece((*(cell.text for cell in column), ""), True)]
+        # An empty column is a blank field's, if it has that name for its title.
+        is_empty, title = not any(cell.text for cell in column), _letters(columns[number].title)
+        field = next((name for name in blank_fields if is_empty and title and _letters(name) == title), None)
+        whole = [Piece((*(cell.text for cell in column), ""), True, field)]
         if (inside := aligned(filled) if filled else whole) is None:
             return None
         pieces += [Piece(("\t" if number else "",)), *inside]
@@ -183,6 +186,10 @@ def _table(columns: tuple[Column, ...], evidence: Evidence) -> Table | None:
     joined = list(map(_joined, rows))
     best = Search(by_turns([*pieces, Piece(("",))]), Evidence(joined, lines), decoys=()).best()
     return replace(table, row=best[0].template) if best else None
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def _weight(table: Table, line: Line, cut: Cut) -> float:

@@ -83,6 +83,7 @@ class Judge:
         gain *= _OUT_OF_PLACE if gain > 0 and not (found.is_in_place or candidate.may_lack) else 1
         # Of two readings that are both good, the fuller.
         gain -= _MISSING * candidate.may_lack * (len(self._evidence.profiles) - len(values))
+        gain += _MISSING * len(values.keys() - self._evidence.profiles.keys())
         return gain + _AS_BEFORE if found in self._before else gain
 
     def reading(self, engine: TextEngine) -> list[Found]:

@@ -70,6 +70,16 @@ def learn_label(name: str, blocks: Sequence[Block], profile: Profile) -> Label |
     return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
 
+def label_by_name(name: str, blocks: Sequence[Block]) -> Label | None:
+    """For a field that is blank in the labelled blocks: its name as a key, if only other blocks have that."""
+    key = "[ _-]".join(map(escaped, re.split(r"[ _-]", name)))
+    for pattern in rf"{_LINE_START}(?i:{key})[ \t]*:[ \t]*({REST})", rf"(?<![\w-])(?i:{key})={_KEYS_VALUE}":
+        label = Label(pattern)
+        if {block.row is None for block in blocks if _value(label, block)} == {True}:
+            return label
+    return None
+
+
 def _value(label: Label, block: Block) -> str | None:
     cell = label.cell(block.text, block.start, block.end)
     return cell and cell[2]

@@ -10,10 +10,10 @@ from suchas.records.rule import RecordRule
 from suchas.spellings import signature
 from suchas.text.rows.blocks import Blocks, Label
 from suchas.text.rows.learn.alignment import Piece, aligned, delimited
-from suchas.text.rows.learn.choices import opening_choices
+from suchas.text.rows.learn.choices import LINE_END, REST, opening_choices
 from suchas.text.rows.learn.columns import tables
 from suchas.text.rows.learn.evidence import Evidence
-from suchas.text.rows.learn.labels import Block, learn_label
+from suchas.text.rows.learn.labels import Block, label_by_name, learn_label
 from suchas.text.rows.learn.material import Material, Taken
 from suchas.text.rows.learn.row import Row
 from suchas.text.rows.learn.search import Scored, Search, marks_in
@@ -166,6 +166,12 @@ def _plain(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
         Candidate((_rule(template),), relief - cost / 2, marks=marks_in(template))
         for cost, template, _ in found
     )
+    if material.last_field in material.blank_fields:
+        rest = Option((r"[ \t]+", Slot(material.last_field, REST)))
+        ended = (own for own in found if str(own.template.parts[-1]).endswith(("$", "$)")))
+        for cost, template, _ in islice(ended, 1):
+            longer = Template((*template.parts[:-1], rest, LINE_END))
+            yield Candidate((_rule(longer),), relief - cost / 2 - 1e-4, marks=marks_in(template))
     if any(row.lines == 1 for row in rows):
         yield from _tables(rows, material)
     if are_one_line:
@@ -187,7 +193,7 @@ def _tables(rows: Sequence[Row], material: Material) -> Iterator[Candidate]:
     has_gaps = any(len(row.cells) < len(evidence.profiles) for row in rows)
     are_tabbed = all("\t" in row.content for row in rows)
     are_barred = all(len(re.findall(" [|│] ", row.content)) > 1 for row in rows) and delimited(rows)
-    for number, table in enumerate(tables(evidence)):
+    for number, table in enumerate(tables(evidence, material.blank_fields)):
         prior, freedom, marks = (-0.02, 1, len(table.columns)) if table.is_titled else (-0.1, 0.05, 0)
         if are_barred or (are_tabbed and not (table.is_titled and any("\t\t" in r.content for r in rows))):
             # Tabs and bars part the cells by themselves, and a long cell moves the rest by a tab stop.
@@ -373,6 +379,7 @@ def _labelled(
                 fields[name], freedom = _by_its_line(name, rows, material), 0
             if fields[name] is None:
                 return
+    fields |= {name: label for name in material.blank_fields if (label := label_by_name(name, blocks))}
     yield Candidate((RecordRule(region, fields),), prior, freedom, freedom > 0, len(fields))
 
 

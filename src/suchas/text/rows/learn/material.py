@@ -44,6 +44,9 @@ class Material:
         """If `is_cut`, the rows are only the first of those that are labelled."""
         self.sheets: list[Sheet] = []
         self.has_records = any(example.records for example in training.examples)
+        self.blank_fields = [name for name, own in training.labels.items() if not any(e.wanted for e in own)]
+        """With no value in any example. Only the name, or being named last, says where one would be."""
+        self.last_field = list(training.labels)[-1]
         self.searched: dict[object, list[Any]] = {}
         """The templates found so far, by the rows that they are for. Several layouts ask for the same."""
         self._weighed: dict[object, list[Line]] = {}
