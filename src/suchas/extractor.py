@@ -17,7 +17,7 @@ from suchas.datatypes.engine import name_of
 from suchas.drift import Review, Tally, review
 from suchas.errors import SuchasError
 from suchas.formats import FORMATS, TEXT
-from suchas.io.documents import Document, document_of, is_document, read_text, source_of
+from suchas.io.documents import Document, decoded_text, document_of, is_document, source_of
 from suchas.matches import Match, Rule
 from suchas.report import Report
 
@@ -89,7 +89,7 @@ class Extractor:
         """
         from suchas.replacement.edits import Replacer
 
-        return Replacer(self.saved, template).edited(read_text(self._checked(document)))
+        return Replacer(self.saved, template).edited(decoded_text(self._checked(document)))
 
     def table(self, frame: Any, column: str | None = None, *, base_url: str | None = None) -> Any:
         """A frame of pandas, Polars or Arrow: the given one's columns and index, then a column a field.

@@ -42,9 +42,10 @@ TEXT = st.text("a1 é😀𠀀\r\n\u2028", max_size=12)
 @given(TEXT, TEXT.map(str.strip).filter(bool), TEXT)
 def test_every_tools_offsets_land_on_the_value(tmp_path_factory, before, value, after):
     text = before + value + after
+    as_read = value if "\n" in text else value.replace("\r", "\n")
     for tool, content in exports(text, len(before), len(before + value)).items():
         [example] = read(tmp_path_factory.getbasetemp() / "export.json", content)
-        assert (example.document, pins(example)) == (text, {"value": [(value, len(before))]}), tool
+        assert (example.document, pins(example)) == (text, {"value": [(as_read, len(before))]}), tool
 
 
 # What each piece counts for: in code points, in UTF-16, in grapheme clusters, and in UTF-16 with CRLF as one.

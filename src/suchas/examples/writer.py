@@ -24,7 +24,8 @@ def encode_example(example: Example, folder: Path) -> bytes:
     if isinstance(example.document, Path):
         line["file"] = Path(os.path.relpath(example.document.resolve(), folder.resolve())).as_posix()
     else:
-        line["text"] = FORMATS[example.format].text(example.document)
+        given = example.document
+        line["text"] = given if isinstance(given, str) else FORMATS[example.format].text(given)
     line["format"] = example.format
     labels = {
         "fields": _fields(example.fields),

@@ -44,7 +44,9 @@ class Cutter(NamedTuple):
             if self.by_line and (len(opening) > LARGE or b"\n" in with_line_feeds(opening).rstrip(b"\n")):
                 return lines_in(source, map(with_line_feeds, chain([opening], blocks)))
             if len(opening) > LARGE:
-                return self._passages(source, chain([opening], blocks), is_numbered=False)
+                whole = chain([opening], blocks)
+                ended = whole if b"\n" in opening else map(with_line_feeds, whole)
+                return self._passages(source, ended, is_numbered=False)
         return iter([Named(source, opening.decode())])
 
     def _passages(self, source: str, blocks: Iterable[bytes], is_numbered: bool) -> Iterator[Passage]:

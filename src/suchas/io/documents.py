@@ -147,9 +147,19 @@ def content_of(content: bytes, name: str, suffix: str, encoding: str | None) -> 
 
 
 def read_text(document: Document, is_page: bool = False) -> str:
-    """The decoded document, with its line ends as they are. A page may declare its encoding."""
+    """The decoded document, whose lines end in LF or CRLF. A page may declare its encoding."""
+    return with_lf_for_cr(decoded_text(document, is_page))
+
+
+def decoded_text(document: Document, is_page: bool = False) -> str:
+    """With its line ends as they are."""
     text = read_content(document)
     return text if isinstance(text, str) else _text_of(text, name_of(document), is_page=is_page)
+
+
+def with_lf_for_cr(text: str) -> str:
+    """Where all lines end in CR alone. It keeps every offset. A last CR may be half of a CRLF."""
+    return text.replace("\r", "\n") if "\n" not in text and text.find("\r", 0, -1) >= 0 else text
 
 
 def read_page(document: Document) -> str | bytes:
@@ -165,8 +175,8 @@ def is_mail(document: Document) -> TypeGuard[Path]:
 
 
 def text_as_saved(document: Document) -> str:
-    """As `read_text`, but mail keeps its transfer encodings."""
-    return read_text(document.read_bytes() if is_mail(document) else document)
+    """As `decoded_text`, but mail keeps its transfer encodings."""
+    return decoded_text(document.read_bytes() if is_mail(document) else document)
 
 
 def _text_of(content: bytes, name: str, encoding: str | None = None, is_page: bool = False) -> str:

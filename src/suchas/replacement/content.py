@@ -10,7 +10,7 @@ from suchas.errors import SuchasError
 from suchas.inputs.batches import gathered
 from suchas.inputs.sources import Reading, is_bundle
 from suchas.inputs.streams import Input, plain_suffix
-from suchas.io.documents import CONVERTED_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, read_text
+from suchas.io.documents import CONVERTED_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, decoded_text, read_text
 from suchas.replacement.cells import Stretch, csv_stretches, json_stretches
 from suchas.replacement.edits import Edit, Replacer, edited
 from suchas.replacement.tape import Tape
@@ -36,7 +36,7 @@ def replaced_content(stream: Input, reading: Reading, replacer: Replacer, as_tex
     elif reading.column:
         raise SuchasError("Its name does not say what kind of table it is. Add --input-format.")
     elif as_text:
-        text = read_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, stream.encoding))
+        text = decoded_text(content_of(stream.read(MAX_DOCUMENT_SIZE + 1), "It", suffix, stream.encoding))
         if suffix not in CONVERTED_SUFFIXES:
             _refuse_mail(text, reading)
         yield replacer.edited(text).encode(errors="replace")

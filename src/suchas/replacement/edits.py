@@ -7,6 +7,7 @@ from string import Formatter
 from typing import Any
 
 from suchas.errors import SuchasError
+from suchas.io.documents import with_lf_for_cr
 from suchas.matches import Match
 from suchas.regex import ast
 from suchas.regex.charset import charset_of
@@ -70,7 +71,7 @@ class Replacer:
     def edits(self, text: str) -> list[Edit]:
         """In order. Values that overlap make one edit, for the first and then the longest."""
         fixed, edits = self._fixed, []
-        searched = text.replace("\r", "\n") if self.by_line else text
+        searched = text.replace("\r", "\n") if self.by_line else with_lf_for_cr(text)
         for field, spans in self._spans(searched).items():
             label = fixed[field] if fixed else field
             edits += [(start, end, label) for start, end in spans]

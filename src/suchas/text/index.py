@@ -132,6 +132,8 @@ def _stand_in_order(values: Sequence[Value], text: str) -> bool:
 def _at_its_pin(value: Value, field: str, text: str, origin: str) -> Value:
     if value.start is None or text.startswith(value.text, value.start):
         return value
+    if text.startswith(as_read := value.text.replace("\r", "\n"), value.start):
+        return Value(as_read, value.start)
     if spelling := spelling_at(value.text, text, value.start):
         return Value(spelling, value.start)
     starts = [start for start, _ in occurrences(value.text, text)]
