@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from suchas.errors import unknown_name
-from suchas.io.documents import Document, FormatName, opening_of, read_text
+from suchas.io.documents import Document, FormatName, opening_of, plain_suffix, read_text
 from suchas.records.engine import Engine
 from suchas.records.rule import RecordRule
 
@@ -214,7 +214,7 @@ FORMATS: dict[str, Format] = {
 
 
 def format_by_suffix(document: object) -> Format | None:
-    suffix = document.suffix.lower() if isinstance(document, Path) else ""
+    suffix = plain_suffix(document) if isinstance(document, Path) else ""
     return next((format for format in FORMATS.values() if suffix in format.suffixes), None)
 
 

@@ -11,8 +11,7 @@ from suchas.inputs.batches import Lines, Named
 from suchas.inputs.paths import find_files
 from suchas.inputs.sample import front_of
 from suchas.inputs.sources import Reading
-from suchas.inputs.streams import plain_suffix
-from suchas.io.documents import CONVERTED_SUFFIXES
+from suchas.io.documents import CONVERTED_SUFFIXES, plain_suffix
 
 _NAME_OF_A_LOG = re.compile(r"(?i)(?:^|[._-]|sys)log(?:[.-]\d+)*(?:\.(?:gz|bz2|xz|zst))?$")
 _FILES_LISTED, _FILES_JUDGED = 200, 5

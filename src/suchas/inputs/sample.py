@@ -15,9 +15,8 @@ from suchas.examples.sampling import spread
 from suchas.inputs.batches import Lines, Named, Part, Passage, TableRows
 from suchas.inputs.paths import find_files
 from suchas.inputs.sources import Reading, is_bundle, is_one_plain_document, parts_of, parts_of_stream
-from suchas.inputs.streams import COMPRESSIONS
 from suchas.io.charsets import marked_encoding
-from suchas.io.documents import CONVERTED_SUFFIXES, cost_of
+from suchas.io.documents import COMPRESSIONS, CONVERTED_SUFFIXES, cost_of
 
 Sampled = Named | Lines | Passage
 

@@ -12,8 +12,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Batch, Content, Named, Part, batched
 from suchas.inputs.paths import STANDARD_INPUT, find_files
-from suchas.inputs.streams import COMPRESSIONS, Input, decompressed, plain_suffix, read_lines
-from suchas.io.documents import MAIL_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, in_encoding, read_text
+from suchas.inputs.streams import Input, decompressed, read_lines
+from suchas.io.documents import (
+    COMPRESSIONS,
+    MAIL_SUFFIXES,
+    MAX_DOCUMENT_SIZE,
+    content_of,
+    in_encoding,
+    plain_suffix,
+    read_text,
+)
 
 if TYPE_CHECKING:
     from suchas.inputs.large import Slicer

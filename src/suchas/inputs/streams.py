@@ -20,21 +20,13 @@ from suchas.io.charsets import (
     sample_of,
     say_encoding,
 )
-from suchas.io.documents import HOLE, MAX_DOCUMENT_SIZE, checked_text, without_holes
+from suchas.io.documents import COMPRESSIONS, HOLE, MAX_DOCUMENT_SIZE, ZSTD, checked_text, without_holes
 
-ZSTD = "compression.zstd"
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
 MAGIC = {"gzip": b"\x1f\x8b", ZSTD: b"\x28\xb5\x2f\xfd", "lzma": b"\xfd7zXZ"}
 _LOOK_AHEAD = 2**23
 _BLOCK_SIZE = 2**20
 _MOST_LINES = 2**14
 _LINES_WORTH_NUMPY = 2**17
-
-
-def plain_suffix(path: Path) -> str:
-    """`.csv` for both a.csv and a.csv.gz."""
-    suffix = path.suffix.lower()
-    return Path(path.stem).suffix.lower() if suffix in COMPRESSIONS else suffix
 
 
 class Input(BufferedIOBase):

@@ -11,8 +11,8 @@ from warcio.bufferedreaders import ChunkedDataReader
 
 from suchas.errors import SuchasError
 from suchas.inputs.batches import Content, Named
-from suchas.inputs.streams import MAGIC, ZSTD, Input
-from suchas.io.documents import MAX_DOCUMENT_SIZE, fetched
+from suchas.inputs.streams import MAGIC, Input
+from suchas.io.documents import MAX_DOCUMENT_SIZE, ZSTD, fetched
 
 _RECORDS_WITH_CONTENT = ("response", "resource", "conversion")
 _PAGE_PARTS = ("image/", "audio/", "video/", "font/", "text/css", "javascript", "text/dns")

@@ -1,6 +1,7 @@
 """What a document is, and how its bytes become text."""
 
 import re
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal, TypeGuard
@@ -14,6 +15,8 @@ FormatName = Literal["text", "html", "xml", "json"]
 
 MAX_DOCUMENT_SIZE = 256 * 2**20
 
+ZSTD = "compression.zstd"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
 MAIL_SUFFIXES = (".eml", ".mbox")
 CONVERTED_SUFFIXES = (*MAIL_SUFFIXES, ".pdf")
 """Files whose text is made from their bytes, and is not a stretch of them."""
@@ -84,6 +87,12 @@ def document_of(given: object) -> Document:
     )
 
 
+def plain_suffix(path: Path) -> str:
+    """`.csv` for both a.csv and a.csv.gz."""
+    suffix = path.suffix.lower()
+    return Path(path.stem).suffix.lower() if suffix in COMPRESSIONS else suffix
+
+
 def cost_of(size: int, suffix: str) -> int:
     """The size of a plain text that takes as long to read. Mail and PDF are slow however short they are."""
     return max(size, _LEAST_COST.get(suffix, 0))
@@ -124,7 +133,13 @@ def read_content(document: Document) -> str | bytes:
         content = document.read_bytes()
     except OSError as error:
         raise _unreadable(document, error) from error
-    return content_of(content, str(document), document.suffix.lower(), getattr(document, "encoding", None))
+    if module := COMPRESSIONS.get(document.suffix.lower()):
+        try:
+            content = import_module(module).open(BytesIO(content)).read(MAX_DOCUMENT_SIZE + 1)
+        # Each decompressor has its own errors.
+        except Exception as error:
+            raise SuchasError(f"{document} is damaged or cut short: {error}.") from error
+    return content_of(content, str(document), plain_suffix(document), getattr(document, "encoding", None))
 
 
 def content_of(content: bytes, name: str, suffix: str, encoding: str | None) -> str | bytes:

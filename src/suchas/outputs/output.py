@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, cast
 
 from suchas.errors import SuchasError
-from suchas.inputs.streams import COMPRESSIONS, plain_suffix
+from suchas.io.documents import COMPRESSIONS, plain_suffix
 from suchas.io.files import replacing
 from suchas.outputs.columns import Column, Rows
 

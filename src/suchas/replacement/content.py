@@ -9,8 +9,15 @@ from pathlib import Path
 from suchas.errors import SuchasError
 from suchas.inputs.batches import gathered
 from suchas.inputs.sources import Reading, is_bundle
-from suchas.inputs.streams import Input, plain_suffix
-from suchas.io.documents import CONVERTED_SUFFIXES, MAX_DOCUMENT_SIZE, content_of, decoded_text, read_text
+from suchas.inputs.streams import Input
+from suchas.io.documents import (
+    CONVERTED_SUFFIXES,
+    MAX_DOCUMENT_SIZE,
+    content_of,
+    decoded_text,
+    plain_suffix,
+    read_text,
+)
 from suchas.replacement.cells import Stretch, csv_stretches, json_stretches
 from suchas.replacement.edits import Edit, Replacer, edited
 from suchas.replacement.tape import Tape

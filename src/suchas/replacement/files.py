@@ -13,9 +13,9 @@ from suchas.errors import SuchasError
 from suchas.inputs.batches import Named
 from suchas.inputs.paths import STANDARD_INPUT, find_files
 from suchas.inputs.sources import Reading, failure_of, opened
-from suchas.inputs.streams import COMPRESSIONS, decompressed, plain_suffix
+from suchas.inputs.streams import decompressed
 from suchas.io.charsets import SAMPLE_SIZE, decoded
-from suchas.io.documents import CONVERTED_SUFFIXES
+from suchas.io.documents import COMPRESSIONS, CONVERTED_SUFFIXES, plain_suffix
 from suchas.io.files import replacing
 from suchas.outputs.overwrites import protect_inputs, status_of
 from suchas.replacement.content import replaced_content
