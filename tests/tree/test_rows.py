@@ -521,3 +521,14 @@ def test_a_number_before_its_unit_is_not_looked_for_in_the_next_row():
     lines = (f"<a href=#>{row['name']}</a> 20 Mar 10:1{n} {row['size']}K\n" for n, row in enumerate(wanted))
     source = f"<pre>{''.join(lines)}</pre>"
     assert from_two_rows(source, wanted).records(source) == wanted
+
+
+def test_a_column_that_is_blank_in_the_labelled_rows_is_found_by_its_header():
+    notes = [None, None, "Felled", None, "Leans"]
+    wanted = [{"tree": w, "note": note, "plot": f"P-{len(w)}"} for w, note in zip(WORDS, notes, strict=False)]
+    body = "".join(f"<tr><td>{row['tree']}<td><td>{row['note'] or ''}<td>{row['plot']}" for row in wanted)
+    source = f"<table><tr><th>Tree<th>Owner<th>Notes<th>Plot{body}</table>"
+    extractor = from_two_rows(source, wanted)
+    assert extractor.records(source) == wanted
+    assert list(extractor.records(source)[0]) == ["tree", "note", "plot"]
+    assert "“Notes”" in extractor.report.doubts["note"][0]

@@ -14,6 +14,7 @@ from suchas.records.rule import RecordRule
 from suchas.run import Run
 from suchas.training import Learned, ResolvedExample, Solution, TrainingSet
 from suchas.tree.learn.alternatives import fit
+from suchas.tree.learn.blank_columns import blank_column
 from suchas.tree.learn.clues import Data, Frame
 from suchas.tree.learn.forest import ITSELF, Forest, bits, lowest, members
 from suchas.tree.learn.goal import Sought, Task
@@ -148,6 +149,11 @@ class _Learner:
             wanted = sum(len(labelled.wanted) for labelled in self._labels[name])
             if wanted > len(listing.rows) and Slots(listing.homes).repeats(self._selected(fields[name])):
                 lists.append(name)
+        for name, labels in self._labels.items():
+            is_blank = name not in self._learned and not any(labelled.wanted for labelled in labels)
+            is_own = is_blank and group_of(name) == group_of(listing.fields[0])
+            if is_own and (column := blank_column(forest, listing, queries, name)):
+                self._learned[name], fields[name] = column, column.rule
         is_heading = forest.is_html and listing.is_heading and not group_of(listing.fields[0])
         if is_heading and listing.is_run:
             fields = {name: self._at_all_levels(name, listing) for name in fields}
@@ -156,7 +162,7 @@ class _Learner:
             if queries
             else self._opened_by_field(listing, fields)
         )
-        layout = Layout(tuple(listing.fields), roles=dict.fromkeys(lists, "list"))
+        layout = Layout(tuple(fields), roles=dict.fromkeys(lists, "list"))
         return RecordRule(region, fields, children, layout, needs_children=is_heading)
 
     def _at_all_levels(self, name: str, listing: Listing) -> QueryRule:
