@@ -72,6 +72,17 @@ def test_the_index_stays_and_each_record_has_a_row(extractor):
     assert result["total"].sum() == Decimal("7500.30")
 
 
+@pytest.mark.parametrize("library", FRAMES)
+@pytest.mark.parametrize("fewest", [0, 100], ids=["compiled", "plain"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_text_of_several_lines_has_a_row_for_each_record(extractor, monkeypatch, library, fewest, end):
+    monkeypatch.setattr(frames, "_FEWEST_COMPILED", fewest)
+    named = extractor_of(extractor, RecordRule(fields={"name": regex(r"(?m)^Name: (.+)")}))
+    frame = FRAMES[library]({"n": [1, 2], "text": [f"Name: Bo{end}Name: Cy{end}", "Name: Di"]})
+    result = arrow.table(named.table(frame)).to_pydict()
+    assert (result["n"], result["name"]) == ([1, 1, 2], ["Bo", "Cy", "Di"])
+
+
 def test_a_value_that_will_not_convert_is_an_error_in_its_row(extractor, caplog):
     result = extractor.table(polars.Series([NEW, BAD]))
     assert result["total"].to_list() == [Decimal("2500.1"), 5]

@@ -74,6 +74,10 @@ def _searched(
     spans = spans_between(offsets)
     spans[~filled(texts)] = 0
     values, _, is_left = search.values(data, spans)
+    # A CR with no LF after it may end a line.
+    returns = np.flatnonzero(data[offsets[0] : offsets[-1]] == ord("\r")) + offsets[0]
+    lone = returns[data.take(returns + 1, mode="clip") != ord("\n")]
+    is_left[np.searchsorted(offsets, lone, "right") - 1] = True
     repeating = np.flatnonzero(values.counts > 1) // len(columns)
     if not rule.is_flat or rule.layout.fields_with("page"):
         is_left[repeating] = True

@@ -84,7 +84,9 @@ class _Polars(Frame):
         return self.native.to_series(place).to_arrow()
 
     def rows(self, numbers: Any) -> Frame:
-        return _Polars(self.native[numbers], self.names)
+        from polars import Int64, Series
+
+        return _Polars(self.native[Series(numbers, dtype=Int64)], self.names)
 
     def beside(self, names: Sequence[str], arrays: Mapping[str, Any]) -> Any:
         from polars import Series

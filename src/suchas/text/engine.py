@@ -8,7 +8,7 @@ from itertools import chain, compress, repeat
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
-from suchas.io.documents import Document, read_text
+from suchas.io.documents import Document, read_text, with_lf_for_cr
 from suchas.matches import Grouped, Match, Owners, Rule, Trace
 from suchas.records import tabulation
 from suchas.records.engine import Engine
@@ -140,7 +140,9 @@ class TextEngine(Engine):
         return {field: own if all(own) else [text or None for text in own] for field, own in columns.items()}
 
     def table(self, documents: Sequence[Any], in_records: bool) -> tabulation.Table | None:
-        are_lines, count = "\n" not in "".join(documents), len(documents)
+        if "\r" in (joined := "".join(documents)):
+            joined = "".join(documents := list(map(with_lf_for_cr, documents)))
+        are_lines, count = "\n" not in joined, len(documents)
         if self.rule.is_flat:
             values = self.values_of_each(documents, are_lines)
             return tabulation.Table(values, self._records_of_each(documents, values) if in_records else ())
