@@ -16,7 +16,7 @@ from suchas.spellings import Span, cuts_of
 Shown = tuple[str, Sequence[Span]]
 """An example's text, with the places of one field's values."""
 
-_TOKEN = re.compile(r"\d+|[^\W\d\u2e80-\U0010ffff]+|\s+|.")
+TOKEN = re.compile(r"\d+|[^\W\d\u2e80-\U0010ffff]+|\s+|.")
 _BEFORE = re.compile(r"(?:([^\W\d]+\d*)|\d+|^)([^\w\n]*)\Z", re.MULTILINE)
 _AFTER = re.compile(r"([^\w\n]*)(?:([^\W\d]+)|\d+|$)", re.MULTILINE)
 # These two read `a` for a letter and `9` for a digit. The punctuation of prose marks nothing.
@@ -110,7 +110,7 @@ def _cues(
     """Regexes for what is shaped like a value, holds a part of one, or follows a value's label."""
     counts: Counter[tuple[str, str]] = Counter()
     for text, (start, end) in places:
-        tokens = _TOKEN.findall(text[start:end][:_REACH])
+        tokens = TOKEN.findall(text[start:end][:_REACH])
         shapes = list(map(_shape, tokens))
         own = {(rf"(?<!\w)({''.join(shapes)})(?!\w)", "shaped like a value")}
         for number, token in enumerate(tokens if len(tokens) > 1 else ()):

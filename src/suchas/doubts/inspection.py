@@ -1,13 +1,14 @@
 """All the spots in one document where a rule may be wrong, judged without the document's labels."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from suchas.comparison import compare
 from suchas.doubts.committee import Committee, overlap
 from suchas.doubts.cues import Lines, Shown, Surroundings, names
+from suchas.doubts.forms import Form, forms_at
 from suchas.doubts.spot import Spot
 from suchas.doubts.values import Looks, outline_of
 from suchas.drift.profile import DIGITS
@@ -20,6 +21,8 @@ from suchas.training import ResolvedExample
 
 _LONGEST_TEXT = 30_000
 _MOST_ROWS = 300
+_MOST_SPOTS = 100
+_OPENING = 0, 16
 # A tag's name or an attribute, unless a number, a path or its length marks that as one page's own.
 _MARKUP = re.compile(r"""<[A-Za-z][\w:-]*+| [\w:-]++=["'][^"'\d/]{1,40}+["']""")
 
@@ -35,8 +38,12 @@ class Inspector:
         }
         self._has_lists = any(len(_wanted(each, field)) > 1 for each in examples for field in self._profiles)
         self._gaps = self._gaps_in(examples)
+        self.labelled_forms: list[Form] = []
         if self._format is TEXT:
             places = [(example, self._places(example)) for example in examples]
+            for example, own in places:
+                for field, spans in own.items():
+                    self.labelled_forms += (f for s in spans for f in forms_at(field, example.index.shown, s))
             self._surroundings = {
                 field: Surroundings(field, *_texts(places, [field])) for field in self._profiles
             }
@@ -64,6 +71,18 @@ class Inspector:
             spots += self._lines.empty(taken[0].field, text, list(map(_span, taken)))
         spots += self._absences(document, text, counts)
         return spots
+
+    def forms(self, document: Document, spots: Sequence[Spot]) -> dict[Hashable, Counter[Form]]:
+        """Those of each kind of spot in a text. If the rule finds nothing, the text's opening stands in."""
+        by_kind: defaultdict[Hashable, Counter[Form]] = defaultdict(Counter)
+        text = self._format.text(document) if self._format is TEXT else ""
+        for spot in spots[:_MOST_SPOTS] if text else ():
+            profile = self._profiles[spot.field]
+            if spot.place and spot.standing != "gap":
+                by_kind[spot.kind].update(forms_at(spot.field, text, _span(spot.place)))
+            elif not spot.place and profile.present == profile.documents:
+                by_kind[spot.kind].update((*form, "gap") for form in forms_at(spot.field, text, _OPENING))
+        return by_kind
 
     def _describe(self, spot: Spot, text: str | None, count: int) -> None:
         assert spot.place

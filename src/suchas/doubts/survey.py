@@ -1,14 +1,15 @@
 """The spots of many documents: which kinds are likely to be wrong, and which documents would settle most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from heapq import nlargest
-from math import log, sqrt
+from heapq import heapify, heappop, heappushpop, nlargest
+from math import log, sqrt, sumprod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from suchas.comparison import compare
+from suchas.doubts.forms import Coverage, Form
 from suchas.doubts.inspection import Inspector
 from suchas.doubts.spot import Spot, chance_of
 from suchas.doubts.wording import question_about
@@ -24,6 +25,10 @@ from suchas.training import ResolvedExample
 _SHORTLIST = 1000
 _LEFT_ONCE_SETTLED = 0.1
 _COMMONNESS_POWER = 0.25
+# A document is measured by the common forms of value that it adds, by those of its likely mistakes, and by
+# its doubts. Each measure has a weight, and an amount that is too slight to choose by.
+_MEASURES = (1, 0.005), (0.5, 0.002), (1, 0.1)
+_FAINT = 0.02
 # Lines that differ only in their digits raise the same doubts, so a few stand for all.
 _DIGITS_ALIKE = str.maketrans("012345678", "9" * 9)
 _INSPECTED_A_FORM, _MOST_FORMS, _LONGEST_FORM = 10, 50_000, 500
@@ -53,6 +58,11 @@ class Candidate(NamedTuple):
     document: Document
     spots: dict[Hashable, Spot]
     """One of each kind."""
+    forms: dict[Hashable, Counter[Form]]
+    """By the kind of spot. It is emptied once they are counted."""
+    values: defaultdict[Form, float]
+    mistakes: defaultdict[Form, float]
+    """The expected counts of each form among its values, and among the rule's mistakes."""
 
 
 def identity_of(document: Document, format: FormatName) -> Path | str:
@@ -64,7 +74,7 @@ class Survey:
     """Of the documents that are added, `count` will be chosen."""
 
     def __init__(
-        self, extractor: Extractor, examples: Sequence[ResolvedExample[Any]], count: int = 1
+        self, extractor: Extractor, examples: Sequence[ResolvedExample[Any]], count: int = 0
     ) -> None:
         self._inspector = Inspector(extractor, examples)
         self._format = FORMATS[extractor.format]
@@ -78,6 +88,7 @@ class Survey:
         self._forms: dict[str | None, tuple[int, list[Hashable]]] = {}
         self._settled: Counter[Hashable] = Counter()
         self._chances: dict[Spot, float] = {}
+        self._values, self._mistakes = (Coverage(self._inspector.labelled_forms) for _ in range(2))
 
     def add(self, number: int, document: Document, source: str, stands_for: float = 1) -> None:
         identity = identity_of(document, self._format.name)
@@ -89,18 +100,19 @@ class Survey:
             spots = self._inspector.spots(document)
             spots = [spot for spot in spots if not (example and _is_answered(spot, example))]
             keys = [key for spot in spots for key in (spot.kind, (spot.field, spot.standing))]
-            if spots:
+            if spots and identity not in self.candidates:
                 by_kind = {spot.kind: spot for spot in spots[::-1]}
-                self.candidates.setdefault(identity, Candidate(number, source, document, by_kind))
+                forms = self._inspector.forms(document, spots) if self._count else {}
+                counts = defaultdict[Form, float](float), defaultdict[Form, float](float)
+                self.candidates[identity] = Candidate(number, source, document, by_kind, forms, *counts)
             if form and len(self._forms) < _MOST_FORMS:
                 self._forms[form] = inspected + 1, keys
         for key in keys:
             self._spots[key] += stands_for
         self._chances.clear()
         if len(self.candidates) > 2 * (size := max(self._count, _SHORTLIST)):
-            self.candidates = {
-                key: self.candidates[key] for key in nlargest(size, self.candidates, self._worth)
-            }
+            kept = nlargest(size, self.candidates, self._ranking())
+            self.candidates = {key: self.candidates[key] for key in kept}
 
     def features(self, spot: Spot) -> dict[str, float]:
         """The spot's signs, and what all the documents say of its kind."""
@@ -140,12 +152,22 @@ class Survey:
     def best(self) -> list[Suggestion]:
         """Each choice settles its spots for those after it, so that a batch is varied."""
         suggestions: list[Suggestion] = []
-        while self.candidates and len(suggestions) < self._count:
-            candidate = self.candidates.pop(max(self.candidates, key=self._worth))
+        worth = self._ranking()
+        queue = [(-worth(key), candidate.number, key) for key, candidate in self.candidates.items()]
+        heapify(queue)
+        while queue and len(suggestions) < self._count:
+            # A worth only falls, so only the leader's needs working out again.
+            _, number, key = heappop(queue)
+            while (leader := heappushpop(queue, (-worth(key), number, key)))[1] != number:
+                _, number, key = leader
+            candidate = self.candidates.pop(key)
             chief = max(candidate.spots.values(), key=self.chance)
             reason = self._doubt(candidate, chief).question
             suggestions.append(Suggestion(*candidate[:3], chief.field, chief.place, reason))
             self._settled.update(candidate.spots.keys())
+            self._values.show(candidate.values)
+            self._mistakes.show(candidate.values)
+            self._mistakes.show(candidate.mistakes)
         return suggestions
 
     def chance(self, spot: Spot) -> float:
@@ -170,10 +192,37 @@ class Survey:
             commonness /= 1 + self._blanks[spot.field]
         return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[spot.kind]
 
-    def _worth(self, identity: Path | str) -> float:
+    def _ranking(self) -> Callable[[Path | str], float]:
+        """A document's worth: by each measure, its share of the most that any document offers."""
+        for candidate in self.candidates.values():
+            self._count_forms(candidate)
+        columns = zip(*map(self._measures, self.candidates.values()), strict=True)
+        scales = [w / (max(each) + slight) for each, (w, slight) in zip(columns, _MEASURES, strict=False)]
+        return lambda identity: sumprod(scales, self._measures(self.candidates[identity]))
+
+    def _count_forms(self, candidate: Candidate) -> None:
+        if not candidate.forms:
+            return
+        for kind, forms in candidate.forms.items():
+            chance = self.chance(spot := candidate.spots[kind])
+            # Where every example has a value, a document without a match is taken to have one too.
+            of_a_value = chance if spot.standing == "untaken" else 1
+            for form, count in forms.items() if of_a_value >= _FAINT else ():
+                candidate.values[form] += count * of_a_value
+                candidate.mistakes[form] += count * chance
+        self._values.add(candidate.values)
+        self._mistakes.add(candidate.mistakes)
+        candidate.forms.clear()
+
+    def _measures(self, candidate: Candidate) -> tuple[float, float, float]:
+        total = self._values.total or 1
+        values, mistakes = self._values.gain(candidate.values), self._mistakes.gain(candidate.mistakes)
+        return values / total, mistakes / total, self._doubtfulness(candidate)
+
+    def _doubtfulness(self, candidate: Candidate) -> float:
         """One likely mistake is worth more than many faint ones, and so are doubts about several fields."""
         by_field: defaultdict[str, float] = defaultdict(float)
-        spots = self.candidates[identity].spots.values()
+        spots = candidate.spots.values()
         for spot in spots:
             by_field[spot.field] += self._weight(spot) * self.chance(spot)
         # Each example without a value makes it likelier that this is one more, which teaches little.
