@@ -88,7 +88,7 @@ def test_the_command_suggests_unlabelled_lines_and_reports_failures():
 def test_a_shared_doubt_comes_before_a_rare_one_that_is_as_likely(extractor, monkeypatch):
     monkeypatch.setattr(survey, "chance_of", lambda _, standing, __: 0.5 * (standing == "untaken"))
     shared = [f"job {job} open on port 5000" for job in range(7000, 7010)]
-    documents = ["open on port 5000 since 1999", *shared, *USUAL]
+    documents = ["in 1999: open on port 5000", *shared, *USUAL]
     assert suchas.suggest(PORTS, documents, extractor=extractor)[0].document in shared
 
 
@@ -133,3 +133,19 @@ def test_a_value_of_a_new_form_comes_before_one_more_document_without_any():
     examples = [*PORTS, *(Example(f"closed on gate {gate}", {"port": None}) for gate in range(7, 13))]
     picks = suchas.suggest(examples, ["shut at 10:30", "open on port 51", *USUAL[:3]], count=1)
     assert [pick.document for pick in picks] == ["open on port 51"]
+
+
+def test_common_forms_of_value_come_before_rare_ones_and_shown_ones():
+    shown = [Example(f"ref: {number}", {"ref": number}) for number in ("12", "345", "6789")]
+    start = suchas.learn(shown, start={"ref": r"ref: (\S+)"})
+    common = [f"ref: {letters}-{number}" for number, letters in enumerate(("AB", "CD", "EF", "GH", "KL"))]
+    documents = [*(f"ref: {number}" for number in range(20, 28)), "ref: x/y", *common]
+    assert suchas.suggest(shown, documents, count=1, extractor=start)[0].document in common
+
+
+def test_many_lines_without_a_value_are_asked_about_where_every_example_has_one():
+    shown = [Example(f"2027-01-0{day} job {day} ran", {"day": f"2027-01-0{day}"}) for day in range(1, 9)]
+    words = "ran", "failed", "began", "ended", "waits"
+    dated = [f"2027-02-1{day} job {day} {word}" for day in range(4) for word in words]
+    compact = [f"27021{day} job {day} {word}" for day, word in enumerate(words)]
+    assert suchas.suggest(shown, [*dated, *compact], count=1)[0].document in compact
