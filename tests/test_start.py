@@ -121,3 +121,29 @@ def test_corrections_do_not_heap_branches_on_a_learned_regex():
         examples = [Example(text, {"v": value}) for text, value in labels.items()]
         start = suchas.learn(examples, documents=documents, start=start)
     assert [start.values(text)["v"] for text in documents] == [["MISS"], ["STALE"], ["HIT"], ["BYPASS"]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "others"),
+    [
+        (
+            {"Ed Lyle Stone IV": "IV", "Ray Neal Sr.": "Sr.", "Ivan Petrie": None},
+            {"Walter Boyd Jr.": "Jr.", "Henry Alcott III": "III"},
+        ),
+        (
+            {"Jo has 12 days annual leave left": "annual", "On parental leave now": "parental"}
+            | {"Kai will leave early on Tuesday": None},
+            {"Priya is on sick leave until Friday": "sick", "Two weeks unpaid leave for Max": "unpaid"},
+        ),
+        (
+            {"10x5x2 cm": "5", "1200 x 1000 x 144 mm": "1000", "160 x 230 cm": "230"},
+            {"120 x 60 x 75 cm": "60", "80 x 40 x 35 cm": "40"},
+        ),
+    ],
+)
+def test_a_correction_leaves_alone_the_values_that_it_says_nothing_against(labels, others):
+    examples = [Example(text, {"v": value}) for text, value in labels.items()]
+    start = suchas.learn(examples[:-1], documents=others)
+    mended = suchas.learn(examples, documents=others, start=start)
+    for text, value in (labels | others).items():
+        assert mended.values(text)["v"] == [value] * bool(value), (start, mended)

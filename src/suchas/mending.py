@@ -10,17 +10,20 @@ from suchas.comparison import compare, compare_rows
 from suchas.errors import SuchasError
 from suchas.examples.sampling import spread
 from suchas.formats import FORMATS, TEXT
+from suchas.io.documents import read_text
 from suchas.methods import Learner
 from suchas.records.learner import in_one_region
 from suchas.records.rows import texts_of
 from suchas.records.rule import RecordRule
 from suchas.run import Run
+from suchas.text.learn.trust import Trust
 from suchas.training import Learned, Solution, TrainingSet
 
 _ROWS = ""
-_DOCUMENTS_COMPARED, _OPTIONS_COMPARED = 60, 6
+_DOCUMENTS_COMPARED, _OPTIONS_COMPARED = 60, 10
+_LONGEST_COMPARED = 5000
 # In log odds. A learned regex that is mended again and again gathers branches, so a fresh one has the lead.
-_ALL_CHANGED, _FOR_A_FRESH_RULE, _FOR_A_MEND = 4, 0.5, 0.6
+_ALL_CHANGED, _ALL_HARMED, _FOR_A_FRESH_RULE, _FOR_A_MEND = 4, 15, 0.5, 0.6
 
 
 def solved(training: TrainingSet[Any], learner: Learner, run: Run) -> Solution:
@@ -66,6 +69,9 @@ class _Taken:
         self._format, self._documents = FORMATS[training.format], spread(others, _DOCUMENTS_COMPARED)
         self.values = self._of(start)
 
+    def texts_with(self, field: str) -> list[str]:
+        return [read_text(self._documents[n])[:_LONGEST_COMPARED] for n, own in self.values if own == field]
+
     def cost_of(self, rule: RecordRule[Any, Any], field: str | None = None) -> float:
         """By the share that the rule no longer takes. One that nothing replaces counts twice."""
         new, cost, total = self._of(rule) if self.values else {}, 0, 0
@@ -90,12 +96,14 @@ def _gentlest(
     """The likeliest regex of either kind, counting what it changes in the documents."""
     assert training.start
     lead = _FOR_A_FRESH_RULE if training.start.fields[field].natural else -_FOR_A_MEND
+    trust = Trust(training.start.fields[field].spans, training.labels[field], taken.texts_with(field))
 
     def merit(option: tuple[Learned[Any], int]) -> tuple[int, float]:
         learned, rank = option
         rule = RecordRule[Any, Any](fields={field: (learned.rule, *learned.rivals)[rank]})
         odds = log(learned.odds()[rank] / max(learned.odds())) if rank else 0
-        return -_faults(rule, training)[field], odds + lead * (learned is fresh) - taken.cost_of(rule, field)
+        cost = taken.cost_of(rule, field) + _ALL_HARMED * trust.harm(rule.fields[field].spans)
+        return -_faults(rule, training)[field], odds + lead * (learned is fresh) - cost
 
     options = [
         (learned, rank)

@@ -151,6 +151,10 @@ class Side:
                 parts = (r"\d" if token.isdecimal() else escaped(token) for token in tokens)
                 yield Context(look.format("".join(parts)), "exception", words=tuple(filter(is_word, tokens)))
 
+    def word_edge(self) -> Context:
+        is_in_word = self._neighbour.isalnum() or not self._inner.isalnum()
+        return NO_CONTEXT if is_in_word or script_of(self._inner) else WORD_EDGE
+
     def _guards(self) -> Iterator[Context]:
         """Ways to say that the value's token ends here."""
         # Where words are not spaced, the next number may well touch a letter.

@@ -19,7 +19,7 @@ from suchas.text.learn.evidence import Evidence, Outcome, bit_set, members
 from suchas.text.learn.excerpts import Place
 from suchas.text.learn.features import Features
 from suchas.text.learn.habits import is_of_use
-from suchas.text.learn.pieces import Body, compiled, regex_of, within
+from suchas.text.learn.pieces import Body, compiled, regex_of, script_of, within
 from suchas.text.learn.prior import Errors, Prior
 from suchas.text.learn.unlabelled import Unlabelled
 
@@ -55,7 +55,7 @@ class Judge:
 
     def __init__(self, evidence: Evidence, start: Rule = (), documents: Sequence[str] = ()) -> None:
         self.evidence, self.start, self.prior = evidence, start, Prior(evidence, start)
-        self.unlabelled = Unlabelled(evidence, documents)
+        self.unlabelled = Unlabelled(evidence, documents, start)
         demands = evidence.demands[:: 1 + (len(evidence.demands) - 1) // MOST_VALUES_IN_VIEW]
         numbers = [n for d in demands for n in list(members(d.places))[: d.needed * _MOST_PLACES_A_VALUE]]
         self.in_view = bit_set(numbers)
@@ -67,9 +67,6 @@ class Judge:
         self._outcomes: dict[str, Outcome] = {}
         self.spanned_by, self.followed_by = cache(self._spanned_by), cache(self._followed_by)
         self.aim(())
-        if start and not self.errors(start).stray:
-            # No example speaks against what the start takes.
-            self.unlabelled.keep_values_of(compiled(regex_for(start)))
 
     def aim(self, beside: Sequence[Branch], leniency: float = 1) -> None:
         """Aim at the values that these other branches leave unexplained. `leniency` scales the misses."""
@@ -258,12 +255,15 @@ def _further(branch: Branch, hits: float, oddness: float) -> Iterable[tuple[str,
     roles = [piece.role for piece in within(branch.body)]
     is_bare = branch.left.is_assertion and branch.right.is_assertion
     is_shape = is_bare and len(roles) > 1 and all(map(_EXACT_ROLE.fullmatch, roles))
+    is_vague = is_bare and not {"word", "kind", "sign"}.intersection(roles)
     amounts = {
         "": 1,
         " length": len(roles) / 10,
         " words": roles.count("word") + roles.count("figure"),
         " context": (not branch.left.is_assertion) + (not branch.right.is_assertion),
-        " vagueness": is_bare and not {"word", "kind", "sign"}.intersection(roles),
+        " vagueness": is_vague,
+        # Between words that are not spaced, no guard holds it back.
+        " unspaced vagueness": is_vague and any(map(script_of, regex_of(branch.body))),
         " oddness": oddness / 5,
         " unknown kind": "kind" not in roles and not is_shape,
         " shape": is_shape,

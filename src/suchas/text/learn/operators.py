@@ -176,7 +176,11 @@ class Breeder:
             return
         document, start, end = self.rng.choice(strays)
         for side, old in (LEFT, parent.branch.left), (RIGHT, parent.branch.right):
-            for new in Side(self._judge.evidence.texts[document], (start, end), side).exceptions():
+            beside = Side(self._judge.evidence.texts[document], (start, end), side)
+            if self._judge.start and old == NO_CONTEXT:
+                # Or the body would slip past the exception, by giving up a character.
+                old = beside.word_edge()
+            for new in beside.exceptions():
                 if old.is_assertion:
                     joined = new._replace(regex=old.regex + new.regex, words=old.words + new.words)
                 else:

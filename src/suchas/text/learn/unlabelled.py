@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import sqrt
 
+from suchas.spellings import Span
+from suchas.text.learn.branch import Rule, regex_for
 from suchas.text.learn.evidence import Evidence
 from suchas.text.learn.pieces import TOKEN, compiled
-from suchas.text.learn.reading import Reading
+from suchas.text.learn.reading import Reading, as_written
+from suchas.text.learn.trust import Trust
 
 _LONGEST_DOCUMENT = 1000
 _MOST_VALUES = 100
@@ -21,7 +24,7 @@ _CUTS = {
 
 
 class Unlabelled:
-    def __init__(self, evidence: Evidence, documents: Sequence[str]) -> None:
+    def __init__(self, evidence: Evidence, documents: Sequence[str], start: Rule) -> None:
         whole_lines = (
             d if len(d) <= _LONGEST_DOCUMENT else d[:_LONGEST_DOCUMENT].rpartition("\n")[0] for d in documents
         )
@@ -34,25 +37,25 @@ class Unlabelled:
         )
         self._alike = {text for text in self._texts if len(shared & _wording(text)) >= _ALIKE * len(shared)}
         """Those with the examples' wording. The others may well be about something else."""
-        self._served: set[str] = set()
+        self._trust = None
+        if start and self._texts:
+            self._trust = Trust(
+                _finder(compiled(as_written(regex_for(start)))), evidence.examples, self._texts
+            )
         self._has_blanks = not all(example.wanted for example in evidence.examples)
         self._usual = {trait for at, *span in places for trait in self._traits(evidence.texts[at], *span)}
 
-    def keep_values_of(self, start: re.Pattern[str]) -> None:
-        """Count it against a rule if it finds nothing where this one found a value."""
-        self._served = set(filter(start.search, self._texts))
-
     def features(self, regex: re.Pattern[str]) -> dict[str, float]:
         """The root of each share, since the first odd value says most."""
-        counts = Counter[str]()
+        counts, find = Counter[str](), _finder(regex)
         for text in self._texts:
-            spans = [found.span(found.lastindex or 0) for found in regex.finditer(text)][:_MOST_VALUES]
+            spans = find(text)
             counts.update({trait for span in spans for trait in self._traits(text, *span)} - self._usual)
-            if not spans and text in self._served:
-                counts["a lost value"] += 1
             if not spans and text in self._alike:
                 counts["no value, as in an example" if self._has_blanks else "no value"] += 1
-        return {f"documents with {trait}": sqrt(count / len(self._texts)) for trait, count in counts.items()}
+        shares = {trait: sqrt(count / len(self._texts)) for trait, count in counts.items()}
+        shares |= {"a lost value": self._trust.harm(find)} if self._trust else {}
+        return {f"documents with {trait}": share for trait, share in shares.items()}
 
     def _traits(self, text: str, start: int, end: int) -> Iterator[str]:
         for name, cut in _CUTS.items():
@@ -67,6 +70,10 @@ class Unlabelled:
             yield "a value with loose punctuation"
         if " " in value:
             yield "a value of several words"
+
+
+def _finder(regex: re.Pattern[str]) -> Callable[[str], list[Span]]:
+    return lambda text: [found.span(found.lastindex or 0) for found in regex.finditer(text)][:_MOST_VALUES]
 
 
 def _wording(text: str) -> set[str]:
