@@ -372,6 +372,25 @@ def test_a_citation_runs_to_its_abbreviation():
     assert values(extractor, "Gemäß § 44a Abs. 3 VwGO ist sie es.") == ["§ 44a Abs. 3 VwGO"], extractor
 
 
+def test_citations_with_several_openings_survive_a_document_full_of_look_alikes():
+    cited = [
+        "§ 12 Abs. 1 BGB",
+        "Art. 3 Abs. 1 GG",
+        "§ 7 StPO",
+        "Art. 6 DSGVO",
+        "§ 301 Satz 2 Nr. 4 ZPO",
+        "§ 9 HGB",
+    ]
+    leads = ["Das folgt aus", "Es gilt", "Er rügt", "Verletzt ist", "Sie nennt", "Dazu kommt"]
+    ends = [".", " entsprechend.", " als verletzt.", ", wie gezeigt.", " ( dazu oben ).", " hinzu."]
+    pairs = [(f"{lead} {each}{end}", each) for lead, each, end in zip(leads, cited, ends, strict=True)]
+    pairs.append(("Weder § 2 UWG noch Art. 14 GG helfen.", ["§ 2 UWG", "Art. 14 GG"]))
+    reports = " ; ".join(f"§ {number} Nr 2 BSGE" for number in range(40, 52))
+    extractor = learn(*pairs, (f"So § 5 AO , ebenso die Sammlung ( {reports} ).", "§ 5 AO"))
+    for each in "§ 44a Abs. 3 VwGO", "Art. 8 EMRK":
+        assert values(extractor, f"Gemäß {each} ist sie es.") == [each], extractor
+
+
 def test_odd_forms_and_a_wrong_label_leave_the_common_form_alone():
     rng = random.Random(2)
     days = [f"20{rng.randint(10, 29)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}" for _ in range(8)]

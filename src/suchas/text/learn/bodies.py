@@ -1,6 +1,7 @@
 """Ways to describe a set of texts: by kind, by what they run up to, and by their shape."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product, takewhile
@@ -57,6 +58,8 @@ NUMBER = Piece(r"\d+(?:[.,]\d+)*", "number", "number, grouped")
 FILLINGS = (*RUNS[:3], NUMBER, _TOKEN, LAZY)
 ABBREVIATION = Piece(r"[A-Z]\w*[A-Z](?: [IVX]+)?", "letters", "abbreviation")
 _ABBREVIATION_LAST = re.compile(r" \w*[A-Z]$")
+_SHORT_WORDS = Piece(r"\S?(?: \S{1,6}){1,20}? ", "lazy", "short words")
+_CITATION = re.compile(rf"({LETTERS}|[^\w\s]){_SHORT_WORDS.regex}{ABBREVIATION.regex}")
 _SPACE = spelt_out(" ")
 _OPTIONAL_SPACE = Piece(" ?", "space", "optional")
 # Three ways to cut a text: digits apart from letters, together with them, and numbers whole.
@@ -302,6 +305,14 @@ def _with_shaped_ends(texts: Sequence[str]) -> Iterator[Body]:
         )
         for middle in (*alphabet_of(filled).runs(), *[LAZY] * bool(kept)):
             yield *opening, *(optional((middle,)) if "" in middles else (middle,)), *closing
+
+
+def citations(texts: Sequence[str]) -> Iterator[Body]:
+    """Such as `Art. 6 (1) GDPR`: an opening, numbers and short words, and an abbreviation."""
+    openings = Counter(found[1] for text in texts if (found := _CITATION.match(text)))
+    commonest = [spelt_out(opening) for opening, _ in openings.most_common(_LONGEST_LIST)]
+    for count in range(1, len(commonest) + 1):
+        yield *((either(commonest[:count]),) if count > 1 else commonest[0]), _SHORT_WORDS, ABBREVIATION
 
 
 def word_by_word(texts: Sequence[str]) -> Iterator[Body]:

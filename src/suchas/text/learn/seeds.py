@@ -16,6 +16,7 @@ from suchas.text.learn.bodies import (
     NUMBER,
     RUNS,
     SINGLE_SPACED,
+    citations,
     descriptions,
     shapes,
     sort_of,
@@ -145,6 +146,8 @@ class Seeder:
         if evidence.values > _FEW_VOTERS:
             bodies += (body for alike in (distinct, *clusters) for body in word_by_word(alike))
             bodies += (body for alike in _codes(distinct) for body in shapes(alike))
+        if evidence.values >= 2 * _FEW_VOTERS:
+            bodies += citations(distinct)
         if not any("  " in text or "\t" in text for text in lines[RIGHT]):
             bodies = [body for body in bodies if body != (SINGLE_SPACED,)]
         if all(map(_CELL_END.match, lines[RIGHT])) and any(lines[RIGHT]):
