@@ -88,7 +88,7 @@ def test_the_command_suggests_unlabelled_lines_and_reports_failures():
 def test_a_shared_doubt_comes_before_a_rare_one_that_is_as_likely(extractor, monkeypatch):
     monkeypatch.setattr(survey, "chance_of", lambda _, standing, __: 0.5 * (standing == "untaken"))
     shared = [f"job {job} open on port 5000" for job in range(7000, 7010)]
-    documents = ["in 1999: open on port 5000", *shared, *USUAL]
+    documents = ["open on port 5000 since 1999", *shared, *USUAL]
     assert suchas.suggest(PORTS, documents, extractor=extractor)[0].document in shared
 
 

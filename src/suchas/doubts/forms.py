@@ -49,11 +49,11 @@ class Coverage:
     def __init__(self, shown: Iterable[Form]) -> None:
         self._shown: defaultdict[Form, float] = defaultdict(float, Counter(shown))
         self._documents: dict[Form, float] = {}
-        self._total = 0.0
+        self.total = 0.0
 
     def add(self, counts: Mapping[Form, float]) -> None:
         for form, count in counts.items():
-            self._total += (share := _learned(count))
+            self.total += (share := _learned(count))
             if form in self._documents or len(self._documents) < _MOST_FORMS:
                 self._documents[form] = self._documents.get(form, 0) + share
 
@@ -64,7 +64,7 @@ class Coverage:
             if (shown := self._shown.get(form, 0)) < _ENOUGH_LABELS:
                 others = max(0, self._documents.get(form, 0) - _learned(count))
                 gain += others * (_learned(shown + count) - _learned(shown))
-        return gain / (self._total or 1)
+        return gain
 
     def show(self, counts: Mapping[Form, float]) -> None:
         for form, count in counts.items():

@@ -25,8 +25,9 @@ from suchas.training import ResolvedExample
 _SHORTLIST = 1000
 _LEFT_ONCE_SETTLED = 0.1
 _COMMONNESS_POWER = 0.25
-# A gain in forms, and an amount of doubt, that are too slight to choose by.
-_SLIGHT = 0.005, 0.1
+# A document is measured by the common forms of value that it adds, by those of its likely mistakes, and by
+# its doubts. Each measure has a weight, and an amount that is too slight to choose by.
+_MEASURES = (1, 0.005), (0.5, 0.002), (1, 0.1)
 # A spot that is less likely to be a value adds no forms.
 _FAINT = 0.02
 # Lines that differ only in their digits raise the same doubts, so a few stand for all.
@@ -61,7 +62,8 @@ class Candidate(NamedTuple):
     forms: dict[Hashable, Counter[Form]]
     """By the kind of spot. It is emptied once they are counted."""
     values: defaultdict[Form, float]
-    """The expected count of each form among its values."""
+    mistakes: defaultdict[Form, float]
+    """The expected counts of each form among its values, and among the rule's mistakes."""
 
 
 def identity_of(document: Document, format: FormatName) -> Path | str:
@@ -87,7 +89,7 @@ class Survey:
         self._forms: dict[str | None, tuple[int, list[Hashable]]] = {}
         self._settled: Counter[Hashable] = Counter()
         self._chances: dict[Spot, float] = {}
-        self._coverage = Coverage(self._inspector.labelled_forms)
+        self._values, self._mistakes = (Coverage(self._inspector.labelled_forms) for _ in range(2))
 
     def add(self, number: int, document: Document, source: str, stands_for: float = 1) -> None:
         identity = identity_of(document, self._format.name)
@@ -102,9 +104,8 @@ class Survey:
             if spots and identity not in self.candidates:
                 by_kind = {spot.kind: spot for spot in spots[::-1]}
                 forms = self._inspector.forms(document, spots) if self._count else {}
-                self.candidates[identity] = Candidate(
-                    number, source, document, by_kind, forms, defaultdict(float)
-                )
+                counts = defaultdict[Form, float](float), defaultdict[Form, float](float)
+                self.candidates[identity] = Candidate(number, source, document, by_kind, forms, *counts)
             if form and len(self._forms) < _MOST_FORMS:
                 self._forms[form] = inspected + 1, keys
         for key in keys:
@@ -165,7 +166,9 @@ class Survey:
             reason = self._doubt(candidate, chief).question
             suggestions.append(Suggestion(*candidate[:3], chief.field, chief.place, reason))
             self._settled.update(candidate.spots.keys())
-            self._coverage.show(candidate.values)
+            self._values.show(candidate.values)
+            self._mistakes.show(candidate.values)
+            self._mistakes.show(candidate.mistakes)
         return suggestions
 
     def chance(self, spot: Spot) -> float:
@@ -191,50 +194,41 @@ class Survey:
         return self.chance(spot) * commonness * _LEFT_ONCE_SETTLED ** self._settled[spot.kind]
 
     def _ranking(self) -> Callable[[Path | str], float]:
-        """A document's forms and its doubts count alike, each as a share of the most that any offers."""
+        """A document's worth: by each measure, its share of the most that any document offers."""
         for candidate in self.candidates.values():
-            self._count_values(candidate)
+            self._count_forms(candidate)
         columns = zip(*map(self._measures, self.candidates.values()), strict=True)
-        scales = [1 / (max(each) + slight) for each, slight in zip(columns, _SLIGHT, strict=False)]
+        scales = [w / (max(each) + slight) for each, (w, slight) in zip(columns, _MEASURES, strict=False)]
         return lambda identity: sumprod(scales, self._measures(self.candidates[identity]))
 
-    def _count_values(self, candidate: Candidate) -> None:
+    def _count_forms(self, candidate: Candidate) -> None:
         if not candidate.forms:
             return
         for kind, forms in candidate.forms.items():
-            chance = self._chance_of_a_value(candidate.spots[kind])
-            for form, count in forms.items() if chance >= _FAINT else ():
-                candidate.values[form] += count * chance
-        self._coverage.add(candidate.values)
+            chance = self.chance(spot := candidate.spots[kind])
+            # Where every example has a value, a document without a match is taken to have one too.
+            of_a_value = chance if spot.standing == "untaken" else 1
+            for form, count in forms.items() if of_a_value >= _FAINT else ():
+                candidate.values[form] += count * of_a_value
+                candidate.mistakes[form] += count * chance
+        self._values.add(candidate.values)
+        self._mistakes.add(candidate.mistakes)
         candidate.forms.clear()
 
-    def _chance_of_a_value(self, spot: Spot) -> float:
-        if spot.standing == "gap":
-            # Every example has a value. The more of the documents do too, the likelier that this one does.
-            taken = self._spots[spot.field, "taken"]
-            return (taken / (taken + self._spots[spot.field, "gap"])) ** 2
-        return self.chance(spot) if spot.standing == "untaken" else 1 - self.chance(spot) / 2
-
-    def _measures(self, candidate: Candidate) -> tuple[float, float]:
-        # Each example without a value makes it likelier that this is one more, which teaches little.
-        has_value = any(spot.standing == "taken" for spot in candidate.spots.values())
-        share = 1 if has_value else 0.5 ** max(self._blanks.values())
-        return share * self._coverage.gain(candidate.values), share * self._doubtfulness(candidate)
+    def _measures(self, candidate: Candidate) -> tuple[float, float, float]:
+        total = self._values.total or 1
+        values, mistakes = self._values.gain(candidate.values), self._mistakes.gain(candidate.mistakes)
+        return values / total, mistakes / total, self._doubtfulness(candidate)
 
     def _doubtfulness(self, candidate: Candidate) -> float:
-        """One likely mistake is worth more than many faint ones, and so are doubts about several fields.
-
-        Of a regex's false hits only the likeliest counts: examples full of them would make it too narrow.
-        """
-        false: defaultdict[str, float] = defaultdict(float)
-        missed = dict.fromkeys((spot.field for spot in candidate.spots.values()), 0.0)
-        for spot in candidate.spots.values():
-            amount = self._weight(spot) * self.chance(spot)
-            if spot.standing == "taken" and self.domain == "text":
-                false[spot.field] = max(false[spot.field], amount)
-            else:
-                missed[spot.field] += amount
-        return sum(sqrt(false[field] + amount) for field, amount in missed.items())
+        """One likely mistake is worth more than many faint ones, and so are doubts about several fields."""
+        by_field: defaultdict[str, float] = defaultdict(float)
+        spots = candidate.spots.values()
+        for spot in spots:
+            by_field[spot.field] += self._weight(spot) * self.chance(spot)
+        # Each example without a value makes it likelier that this is one more, which teaches little.
+        has_value = any(spot.standing == "taken" for spot in spots)
+        return sum(map(sqrt, by_field.values())) / (1 if has_value else 2.0 ** max(self._blanks.values()))
 
 
 def _domain_of(extractor: Extractor, examples: Sequence[ResolvedExample[Any]]) -> str:

@@ -5,8 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import cycle, groupby
-from operator import attrgetter
+from itertools import cycle
 from typing import NamedTuple
 
 from suchas.labels import Labelled
@@ -23,7 +22,6 @@ _MANY_VALUES = 250
 _VALUES_OF_LONG_EXAMPLES = 150
 _STRAYS_ADDED = 100
 _SHORTEST_MENTION = 6
-_ENOUGH_DOCUMENTS = 5
 
 
 class Demand(NamedTuple):
@@ -151,21 +149,10 @@ class Evidence:
             elif not self.examples[match.document].partial or self._spoils_a_value(match):
                 strays.append(match)
                 if len(strays) > self.values * self._stride + _STRAYS_TOLERATED:
-                    return Outcome(taken, strays, **others)
+                    break
             else:
                 others["skipped" if match.start < self.last_label[match.document] else "unlabelled"] += 1
-        return Outcome(taken, self._telling(strays), **others)
-
-    def _telling(self, strays: list[Place]) -> list[Place]:
-        """An odd document must not outvote the rest. Past its count of values, a doubling is one more."""
-        if len(self.examples) < _ENOUGH_DOCUMENTS:
-            return strays
-        return [
-            stray
-            for document, own in groupby(strays, key=attrgetter("document"))
-            for beyond, stray in enumerate(own, 1 - max(1, len(self.examples[document].wanted)))
-            if beyond <= 0 or (beyond > 1 and beyond.bit_count() == 1)
-        ]
+        return Outcome(taken, strays, **others)
 
     def surplus(self, taken: int) -> int:
         """How many more occurrences are taken than were listed, in examples that list them all."""
