@@ -11,7 +11,6 @@ from suchas.extractor import Extractor
 from suchas.formats import FORMATS, TEXT
 from suchas.prefixes import shared_start
 from suchas.records.rows import Row, texts_of
-from suchas.text.rows.stream import is_of_rows
 from suchas.training import ResolvedExample, TrainingSet
 
 # Whoever types more rows than this for one document is listing them all.
@@ -90,7 +89,7 @@ def found_in(extractor: Extractor, example: ResolvedExample[Any]) -> Found:
         rows[: leading + 1], example, FORMATS[extractor.format] is TEXT
     )
     # One more row may be a total, but a rule for rows of text has kept those out.
-    one_is_enough = len(records) <= _USUALLY_TYPED and is_of_rows(extractor.saved.rule)
+    one_is_enough = len(records) <= _USUALLY_TYPED and extractor.engine.is_of_rows
     return Found(len(records), leading, len(rows), goes_on, 1 if one_is_enough else 2)
 
 

@@ -16,6 +16,8 @@ def blank_column(
     forest: Forest, listing: Listing, rows: Sequence[Query], field: str
 ) -> Learned[QueryRule] | None:
     """The column whose header repeats most of the field's name. `rows` select the listing's records."""
+    if not rows:
+        return None
     given = bits(start for start, _ in listing.homes)
     cells = forest.below(given, 1) & forest.holders("td")
     filled = bits(number for number in members(cells) if forest.text(number, None))
@@ -26,7 +28,7 @@ def blank_column(
         if isinstance(label.condition, Column) and not filled & forest.holders("td", label.condition)
     }
     column = max(headers, key=headers.__getitem__, default=None)
-    if column is None or not headers[column] or not rows:
+    if column is None or not headers[column]:
         return None
     queries = tuple(Query((*query.steps, Step("td", (column,)))) for query in rows)
     doubt = f"No example has a value for this field, so it is read from the column “{column.header}”."

@@ -85,7 +85,8 @@ def _exceptions(clues: Clues, goal: Goal) -> list[Clue]:
         is_sound = clue.evidence == "tag" or (clue.evidence in ("mark", "label") and clue.worth.is_sound)
         if is_sound and goal.hits(nodes & clue.nodes) == hits:
             nodes &= clue.nodes
-            loosely &= loosely if clue.links else clue.nodes
+            if not clue.links:
+                loosely &= clue.nodes
     # What is struck out stands a level lower, and so does the value that takes its place.
     struck = loosely & clues.forest.struck_out & ~goal.wanted
     strays = islice(members(nodes & goal.wrong | struck), _MOST_STRAYS)

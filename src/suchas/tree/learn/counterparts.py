@@ -49,9 +49,11 @@ def narrowed(nodes: int, clues: Iterable[Clue], given: int, beside: int, is_run:
         is_general = narrower & ~given or not nodes & ~given & ~beside
         if is_general and (nodes & beside & ~narrower or _is_template(clue, narrower, nodes)):
             nodes = narrower
+    if not (is_run and nodes & beside):
+        return nodes
     # A page may have no other heading than the labelled one.
     alone = (clue for clue in true if clue.evidence != "position" and not nodes & beside & clue.nodes)
-    return nodes & next((clue.nodes for clue in alone), nodes) if is_run and nodes & beside else nodes
+    return nodes & next((clue.nodes for clue in alone), nodes)
 
 
 def _is_template(clue: Clue, narrower: int, nodes: int) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import exp
@@ -258,11 +258,11 @@ class Lister:
             )
             for opener in unlabelled
         }
-        builds = {
-            opener: (likeness.class_of(opener), *map(self._markup, parts, (own[opener] for own in held)))
-            for opener in (*given, *unlabelled)
-        }
-        for opener in _like_skipped(forest, sorted(given), builds):
+
+        def build(opener: int) -> Hashable:
+            return likeness.class_of(opener), *map(self._markup, parts, (own[opener] for own in held))
+
+        for opener in _like_skipped(forest, sorted(given), unlabelled, build):
             described[opener]["record: built like those skipped"] = 1
         # A header or a notice is one of few in its list.
         kinds = Counter(tuple(own) for own in described.values() if IN_THE_LIST in own)
@@ -286,17 +286,19 @@ class Lister:
         return Counterpart(text, is_alike, is_misshapen, bool(marked), part.is_optional)
 
 
-def _like_skipped(forest: Forest, given: Sequence[int], builds: Mapping[int, Hashable]) -> list[int]:
+def _like_skipped(
+    forest: Forest, given: Sequence[int], others: Sequence[int], build: Callable[[int], Hashable]
+) -> list[int]:
     """Where all that stands between the labelled records is built otherwise, it is the rest of a record."""
-    openers = sorted(builds)
     skipped = {
-        builds[opener]
+        build(opener)
         for start, later in pairwise(given)
         if forest.page_number(start) == forest.page_number(later)
-        for opener in openers[bisect_left(openers, forest.ends[start]) : bisect_left(openers, later)]
+        for opener in others[bisect_left(others, forest.ends[start]) : bisect_left(others, later)]
     }
-    is_telling = skipped.isdisjoint(builds[opener] for opener in given)
-    return [opener for opener in openers if is_telling and builds[opener] in skipped]
+    if not skipped or not skipped.isdisjoint(map(build, given)):
+        return []
+    return [opener for opener in others if build(opener) in skipped]
 
 
 def _openers_by_sibling(forest: Forest, spans: Mapping[int, Span]) -> dict[int, int]:
